@@ -25,6 +25,9 @@ pub struct Capabilities {
     pub vectors: bool,
     /// Its compiler inlines small functions by itself.
     pub cheap_calls: bool,
+    /// Each step of its code is dear beside a call to its library. So its arrays grow and shrink, and it spells
+    /// `Unwrapped`, `OnArray`, `InsertAt` and `DeleteAt`. It needs `native_dict`.
+    pub interpreted: bool,
     pub loops: bool,
     pub early_return: bool,
     /// The null handle has no `val`. Otherwise it has a default one, so a back end may skip the test for it.
@@ -45,6 +48,7 @@ impl Capabilities {
         pure_expressions: false,
         vectors: false,
         cheap_calls: true,
+        interpreted: false,
         loops: true,
         early_return: true,
         null: true,

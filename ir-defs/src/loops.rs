@@ -4,7 +4,7 @@
 
 use passmill_framework::language;
 
-use crate::imperative;
+use crate::{ArrayOp, imperative, smart};
 
 language! { Loops extends imperative {
     Item {
@@ -31,6 +31,10 @@ language! { Loops extends imperative {
         + Matches(Expr, Expr, Expr),
         /// Likewise, of 16 Ints or Longs: how many are less than the value.
         + CountBelow(Expr, Expr, Expr),
+        /// For `interpreted` targets: arithmetic on integers that neither wraps nor rounds a negative quotient.
+        + Unwrapped(BinOp, Expr, Expr) => smart::arithmetic,
+        /// For `interpreted` targets.
+        + OnArray(ArrayOp, [Expr]),
         /// A handle of the type, with that `val`.
         + NewHandle(Expr, Type),
         /// An object, by the constructor that takes state if there are arguments.
@@ -47,6 +51,10 @@ language! { Loops extends imperative {
         + Receive(Expr, Name, [Expr], bind Param, in Stmt),
         + DictSet(Expr, Expr, Expr),
         + DictDelete(Expr, Expr),
+        /// For `interpreted` targets: makes an array longer, by an element at an index.
+        + InsertAt(Expr, Expr, Expr),
+        /// Likewise, shorter.
+        + DeleteAt(Expr, Expr),
         /// Writes a String, Int or Long to standard output, with nothing after it.
         + Print(Expr),
     }

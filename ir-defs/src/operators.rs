@@ -40,6 +40,20 @@ terminal! {
 }
 
 terminal! {
+    /// What an interpreter's library computes from an array, and one or two more operands.
+    pub enum ArrayOp {
+        /// How many of its sorted Ints, Longs or Strings are less than a value.
+        Bisect,
+        /// Where a scalar other than a Float first is, or -1.
+        Find,
+        /// A new array of the elements from one index to just before another, which is no less.
+        Section,
+        /// The sum of such a stretch of Ints or Longs.
+        Sum,
+    }
+}
+
+terminal! {
     /// The keywords that take a collection.
     pub enum Keyword { Sum, Len, Empty, Exists, All, Any, Distinct, Unique, The, Min, Max, Reversed }
 }

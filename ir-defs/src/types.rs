@@ -3,7 +3,7 @@
 use passmill_framework::{Branch, Field, Has, cast};
 
 use crate::any::*;
-use crate::{BinOp, Keyword, Kind};
+use crate::{ArrayOp, BinOp, Keyword, Kind};
 
 type TypeIn<Node> = <<Node as Branch>::Lang as Has<forms::TypeShape>>::Field;
 
@@ -50,6 +50,12 @@ fn of_expr(expr: Expr) -> Type {
         Str(_) => string_type(),
         Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div | BinOp::Rem, _, right) => of_expr(right),
         Binary(..) => bool_type(),
+        Unwrapped(.., right) => of_expr(right),
+        OnArray(ArrayOp::Bisect | ArrayOp::Find, _) => int_type(),
+        OnArray(op, operands) => {
+            let array = of_expr(operands.get(0).unwrap_or_else(|| ill_typed(expr)));
+            if op == ArrayOp::Sum { element_type(array) } else { array }
+        }
         Var(_, ty) | StateVar(_, ty) | EnumCase(_, ty) | Zero(ty) | Deref(_, ty) | Coerce(_, ty) => ty,
         Call(.., ty)
         | CallExtern(.., ty)

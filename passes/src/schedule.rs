@@ -144,8 +144,8 @@ impl Program for Body {
             _ => (None, Control::Always, Vec::new()),
         };
         let (place, mut values) = match stmt.view() {
-            Assign(place, a) | Insert(place, a) | DictDelete(place, a) => (Some(place), vec![a]),
-            DictSet(place, a, b) => (Some(place), vec![a, b]),
+            Assign(place, a) | Insert(place, a) | DictDelete(place, a) | DeleteAt(place, a) => (Some(place), vec![a]),
+            DictSet(place, a, b) | InsertAt(place, a, b) => (Some(place), vec![a, b]),
             DeleteBack(place) => (Some(place), vec![]),
             ForRange(_, a, b, _) => (None, vec![a, b]),
             Bind(_, a, _) | Declare(_, a, _) | ForEach(_, a, _) | While(a, _) | If(a, ..) => (None, vec![a]),
@@ -174,13 +174,13 @@ impl Program for Body {
             Cond(a, b, c) | Replaced(a, b, c) | DictGet(a, b, c) | Matches(a, b, c) | CountBelow(a, b, c) => {
                 facts.operands.extend([a, b, c])
             }
-            Binary(_, a, b) | Bits(_, a, b) | Element(a, b) | Pushed(a, b) => facts.operands.extend([a, b]),
+            Binary(_, a, b) | Unwrapped(_, a, b) | Bits(_, a, b) | Element(a, b) | Pushed(a, b) => facts.operands.extend([a, b]),
             Not(a) | Popped(a) | Negate(a) | Widen(a) | Length(a) | TrailingZeros(a) | HashOf(a)
             | Duplicate(a) => facts.operands.push(a),
             GetPart(a, _) | GetField(a, _) | Deref(a, _) | NewArray(a, _) | Convert(a, _) => {
                 facts.operands.push(a)
             }
-            MakeTuple(parts) | Invoke(_, parts, _) | CallExtern(_, parts, _) => facts.operands.extend(parts),
+            MakeTuple(parts) | OnArray(_, parts) | Invoke(_, parts, _) | CallExtern(_, parts, _) => facts.operands.extend(parts),
             MakeRecord(fields) => {
                 facts.operands.extend(fields.iter().map(FieldValue::view).map(|FieldValue(_, value)| value))
             }
@@ -198,9 +198,10 @@ impl Program for Body {
                 facts.reads = if effect == Effect::Pure { HEAP } else { SHARED };
             }
             DictGet(..) | Matches(..) | CountBelow(..) | Duplicate(_) | NewArray(..) | Pushed(..)
-            | Popped(_) | Replaced(..) => (facts.can_fail, facts.cost) = (true, 4),
+            | Popped(_) | Replaced(..) | OnArray(..) => (facts.can_fail, facts.cost) = (true, 4),
             Element(..)
             | TrailingZeros(_)
+            | Unwrapped(..)
             | Binary(BinOp::Div | BinOp::Rem, ..)
             | Bits(BitOp::ShiftLeft | BitOp::ShiftRight, ..) => {
                 (facts.can_fail, facts.cost) = (true, 1);

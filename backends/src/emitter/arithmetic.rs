@@ -39,6 +39,7 @@ fn unwrapped_bounds(expr: Expr, depth: u32) -> Option<Bounds> {
         Int(value) => (value.into(), value.into()),
         Long(value) => (value.into(), value.into()),
         Length(_) => (0, greatest),
+        Unwrapped(..) => (least, greatest),
         Widen(a) => of(a)?,
         Convert(a, _) if type_of(a) == long_type() => of(a)?,
         Negate(a) => corners(a, a, |a, _| -a)?,
@@ -71,9 +72,10 @@ impl Narrowing {
         let [shift, sum, product, prefix] = self.levels;
         Some(match expr.view() {
             Negate(operand) if is_integer(operand) => Pattern::operator(prefix, "-$0"),
-            Binary(BinOp::Add, ..) => Pattern::left(sum, "$0 + $1"),
-            Binary(BinOp::Sub, ..) => Pattern::left(sum, "$0 - $1"),
-            Binary(BinOp::Mul, ..) => Pattern::left(product, "$0 * $1"),
+            Binary(BinOp::Add, ..) | Unwrapped(BinOp::Add, ..) => Pattern::left(sum, "$0 + $1"),
+            Binary(BinOp::Sub, ..) | Unwrapped(BinOp::Sub, ..) => Pattern::left(sum, "$0 - $1"),
+            Binary(BinOp::Mul, ..) | Unwrapped(BinOp::Mul, ..) => Pattern::left(product, "$0 * $1"),
+            Unwrapped(..) => Pattern::left(product, "$0 / $1"),
             Binary(BinOp::Div, _, right) if !is_integer(right) => Pattern::left(product, "$0 / $1"),
             Bits(BitOp::ShiftLeft, ..) => Pattern::left(shift, "$0 << $1"),
             Bits(BitOp::ShiftRight, ..) if type_of(expr) == int_type() => {

@@ -86,7 +86,7 @@ impl Builder<'_, '_> {
                 self.line(format_args!("call void @fail_with({message})"));
                 self.end("unreachable");
             }
-            DictSet(..) | DictDelete(..) => unreachable!("LLVM IR asks for no dicts"),
+            DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) => unreachable!("LLVM IR asks for no dicts, and is compiled"),
         }
     }
 

@@ -80,6 +80,31 @@ def hashText(text) as DeepFrozen:
 
 def withoutLast(items) as DeepFrozen:
     return items.slice(0, items.size() - 1)
+#: withoutAt
+
+# A mutable list can only lose its last element.
+def withoutAt(items, at) as DeepFrozen:
+    return (items.slice(0, at) + items.slice(at + 1, items.size())).diverge()
+#: sumOf
+
+def sumOf(numbers) as DeepFrozen:
+    var sum := 0
+    for number in (numbers):
+        sum += number
+    return sum
+#: bisect
+
+# How many items of a sorted list are less than a value.
+def bisect(items, value) as DeepFrozen:
+    var low := 0
+    var high := items.size()
+    while (low < high):
+        def middle := (low + high) >> 1
+        if (items[middle] < value):
+            low := middle + 1
+        else:
+            high := middle
+    return low
 #: readAll
 
 def readAll(source) as DeepFrozen:

@@ -2,10 +2,10 @@
 
 use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{Access, BinOp, BitOp, type_of};
+use passmill_ir::{Access, ArrayOp, BinOp, BitOp, element_type, type_of};
 
 use crate::emitter::functional::is_negative;
-use crate::emitter::{Definition, Emitter, comparison, is_integer};
+use crate::emitter::{Definition, Emitter, cannot_wrap, comparison, is_integer};
 
 const CHOICE: Level = 1;
 const OR: Level = 2;
@@ -41,16 +41,18 @@ fn arithmetic(expr: Expr) -> Option<Pattern<'static>> {
     let ty = type_of(expr);
     let operation = operator(match expr.view() {
         Negate(_) => "-($0)",
-        Binary(BinOp::Add, ..) => "$0 + $1",
-        Binary(BinOp::Sub, ..) => "$0 - $1",
-        Binary(BinOp::Mul, ..) => "$0 * $1",
+        Binary(BinOp::Add, ..) | Unwrapped(BinOp::Add, ..) => "$0 + $1",
+        Binary(BinOp::Sub, ..) | Unwrapped(BinOp::Sub, ..) => "$0 - $1",
+        Binary(BinOp::Mul, ..) | Unwrapped(BinOp::Mul, ..) => "$0 * $1",
         Binary(BinOp::Div, ..) if ty == float_type() => "$0 / $1",
+        Unwrapped(..) => "$0 // $1",
         Bits(BitOp::ShiftLeft, ..) => "$0 << $1",
         Bits(BitOp::ShiftRight, ..) if ty == int_type() => "($0 & 0xffffffff) >> $1",
         Bits(BitOp::ShiftRight, ..) => "($0 & 0xffffffffffffffff) >> $1",
         _ => return None,
     });
     Some(operation.inside(match ty.view() {
+        _ if cannot_wrap(expr) => return Some(operation),
         IntType => "int32",
         LongType => "int64",
         _ => "float32",
@@ -83,7 +85,15 @@ fn atom(expr: Expr) -> Option<&'static str> {
         HashOf(value) if matches!(type_of(value).view(), HandleType(_)) => "hashHandle($0)",
         HashOf(_) => "hashText(M.toString($0))",
         Length(_) => "$0.size()",
+        NewArray(_, ty) if matches!(element_type(ty).view(), ArrayType(_) | DictType(..)) => {
+            "[for _ in ([null].multiply($0)) $Z].diverge()"
+        }
         NewArray(..) => "[$Z].multiply($0).diverge()",
+        OnArray(ArrayOp::Bisect, _) => "bisect($0, $1)",
+        OnArray(ArrayOp::Find, _) => "$0.indexOf($1)",
+        OnArray(ArrayOp::Section, _) => "$0.slice($1, $2).diverge()",
+        OnArray(ArrayOp::Sum, _) if type_of(expr) == int_type() => "int32(sumOf($0.slice($1, $2)))",
+        OnArray(ArrayOp::Sum, _) => "int64(sumOf($0.slice($1, $2)))",
         Pushed(..) => "$0.with($1)",
         Popped(_) => "withoutLast($0)",
         Replaced(..) => "$0.with($1, $2)",
@@ -142,9 +152,12 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
         Declare(..) => "var $N := $0",
         Assign(..) => "$0 := $1",
         DictSet(..) => "$0[$1] := $2",
+        Insert(..) => "$0.push($1)",
+        DeleteBack(_) => "$0.pop()",
+        InsertAt(..) => "$0.insert($1, $2)",
+        DeleteAt(..) => "$0 := withoutAt($0, $1)",
         DictDelete(..) => "$0.removeKey($1)",
         ForEach(..) => "for $N in ($0):\n$B",
-        ForRange(..) => "for $N in (($0)..!($1)):\n$B",
         While(..) => "while ($0):\n$B",
         Yield(_) => "$C($0)",
         Receive(_, _, arguments, ..) if arguments.is_empty() => "def $V($N):\n$B\n$0.$C($V)",

@@ -31,6 +31,7 @@ pub const BACKEND: Backend = Backend {
     capabilities: Capabilities {
         record_keys: true,
         cheap_calls: false,
+        interpreted: true,
         ..crate::rpython::BACKEND.capabilities
     },
     passes: Default::default,

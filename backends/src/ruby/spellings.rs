@@ -2,7 +2,7 @@
 
 use passmill_framework::emit::{Level, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, BitOp, element_type, type_of};
+use passmill_ir::{ArrayOp, BinOp, BitOp, element_type, type_of};
 
 use crate::emitter::{Narrowing, comparison, is_integer, is_mutable};
 
@@ -23,6 +23,12 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Binary(BinOp::Or, ..) => Pattern::left(OR, "$0 || $1"),
         Binary(BinOp::And, ..) => Pattern::left(AND, "$0 && $1"),
         Not(_) => Pattern::operator(PREFIX, "!$0"),
+        Binary(BinOp::Eq, _, null) if is_null(null) => Pattern::atom("$0.nil?"),
+        Binary(BinOp::Ne, _, null) if is_null(null) => Pattern::operator(PREFIX, "!$0.nil?"),
+        OnArray(ArrayOp::Bisect, _) => Pattern::operator(OR, "$0.bsearch_index { _1 >= $1 } || $0.size"),
+        OnArray(ArrayOp::Find, _) => Pattern::operator(OR, "$0.index($1) || -1"),
+        // The containers keep only numbers in dicts.
+        DictGet(..) => Pattern::operator(OR, "$0[$1] || $2"),
         Binary(op, ..) if op.is_comparison() => Pattern::operator(COMPARISON, comparison(op)),
         Bits(BitOp::Or, ..) => Pattern::left(BIT_OR, "$0 | $1"),
         Bits(BitOp::Xor, ..) => Pattern::left(BIT_OR, "$0 ^ $1"),
@@ -31,6 +37,10 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Float(f32::NEG_INFINITY) => Pattern::operator(PREFIX, "-Float::INFINITY"),
         _ => return atom(expr).map(Pattern::atom),
     })
+}
+
+fn is_null(value: Expr) -> bool {
+    matches!(value.view(), Zero(ty) if matches!(ty.view(), HandleType(_)))
 }
 
 pub const NARROWING: Narrowing = Narrowing {
@@ -46,6 +56,7 @@ fn atom(expr: Expr) -> Option<&'static str> {
         Float(value) if f64::from(value).to_string() != value.to_string() => "float32($N)",
         Zero(ty) => match ty.view() {
             CollectionType(..) | ArrayType(_) => "[]",
+            DictType(key, _) if matches!(key.view(), HandleType(_)) => "{}.compare_by_identity",
             DictType(..) => "{}",
             ObjectType => "$T.new",
             _ => "nil",
@@ -66,7 +77,10 @@ fn atom(expr: Expr) -> Option<&'static str> {
         Length(_) => "$0.size",
         NewArray(_, ty) if is_mutable(element_type(ty)) => "Array.new($0) { $Z }",
         NewArray(..) => "Array.new($0, $Z)",
-        DictGet(..) => "$0.fetch($1, $2)",
+        OnArray(ArrayOp::Section, _) => "$0[$1...$2]",
+        // A slice would share the array, which the next write would then copy.
+        OnArray(ArrayOp::Sum, _) if type_of(expr) == int_type() => "int32($0.values_at($1...$2).sum)",
+        OnArray(ArrayOp::Sum, _) => "int64($0.values_at($1...$2).sum)",
         Duplicate(_) => "$0.dup",
         ReadLong => "$$stdin.gets.to_i",
         _ => return None,
@@ -78,12 +92,12 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
         Bind(..) | Declare(..) => "$U$N = $0",
         Insert(..) => "$0.push($1)",
         DeleteBack(_) => "$0.pop",
+        InsertAt(..) => "$0.insert($1, $2)",
+        DeleteAt(..) => "$0.delete_at($1)",
         DictDelete(..) => "$0.delete($1)",
         ForEach(..) => "$0.each do |$U$N|\n$B\nend",
-        ForRange(_, start, ..) if start == int(0) => "$1.times do |$U$N|\n$B\nend",
-        ForRange(..) => "$0.upto($1.pred) do |$U$N|\n$B\nend",
         While(..) => "while $0\n$B\nend",
-        Yield(_) => "$C.call($0)",
+        Yield(_) => "yield($0)",
         Receive(..) => "$0.$C($*) do |$U$N|\n$B\nend",
         Print(_) => "$$stdout.write($0)",
         Fail(_) => "raise ArgumentError, $0",

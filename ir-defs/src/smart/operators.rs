@@ -73,7 +73,7 @@ pub fn binary(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
     }
 }
 
-fn arithmetic(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
+pub fn arithmetic(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
     match (op, integer(left), integer(right)) {
         (Add, Some(a), Some(b)) => Some(wrapped(left, a.wrapping_add(b))),
         (Sub, Some(a), Some(b)) => Some(wrapped(left, a.wrapping_sub(b))),

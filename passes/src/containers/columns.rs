@@ -6,7 +6,7 @@ use passmill_framework::{Name, exists};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{Capabilities, Spread};
 
-use super::layout::Keys;
+use super::layout::{Keys, suits_native_dict};
 use super::library::*;
 use super::reader::{Instance, Source, Value};
 use super::usage::Needs;
@@ -68,8 +68,14 @@ impl Setting {
 
     fn group(&self, member: Type, spread: Spread) -> Instance {
         let by_value = spread != Spread::RowNumber;
-        let bags = if self.has_few_keys() { &LISTS } else { &GROUP };
-        let instance = self.instance(&[bags, if by_value { &CHAINS } else { &POSITIONS }]);
+        let [bags, search] = match self.has_few_keys() {
+            _ if self.target.interpreted => [&BAGS, &TWINS],
+            true => [&LISTS, &CHAINS],
+            false => [&GROUP, &CHAINS],
+        };
+        let instance = self.instance(&[bags, if by_value { search } else { &POSITIONS }]);
+        instance.give("NATIVE_KEYS", suits_native_dict([member].into(), self.target));
+        instance.give("COMPOUND", exists!(member, loops { RecordType(_) | TupleType(_) | CollectionType(..) => true }));
         instance.give("CHAINED", by_value && (self.needs.shrinks || self.needs.searched));
         instance.give("Member", member);
         instance.give("LONE", i32::from(spread == Spread::Lone));
@@ -82,9 +88,13 @@ impl Setting {
         match !sums && !walks && !weighted {
             true if !shrinks => vec![&RECORD],
             // Each heap has arrays of its own, which would be dear for each of many keys.
-            true if self.has_few_keys() && least != greatest => vec![&HEAP],
-            _ => vec![&TREE, &TREE_READS],
+            true if self.has_few_keys() && least != greatest && !self.target.interpreted => vec![&HEAP],
+            _ => self.tree_sources(),
         }
+    }
+
+    fn tree_sources(&self) -> Vec<&'static Source> {
+        if self.target.interpreted { vec![&WIDE, &WIDE_READS, &TREE_READS] } else { vec![&TREE, &TREE_READS] }
     }
 
     fn ordered(&self, sources: Vec<&'static Source>, order: Type, amount: Type) -> Instance {
@@ -109,7 +119,7 @@ impl Setting {
             ..*self
         };
         let groups = Rc::new(inner.group(member, Spread::Lone));
-        let tree = self.ordered(vec![&TREE, &TREE_READS], order, int_type());
+        let tree = self.ordered(self.tree_sources(), order, int_type());
         tree.give("GROUPED", true);
         tree.give("Member", member);
         tree.give(

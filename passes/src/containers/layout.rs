@@ -28,6 +28,8 @@ pub struct Layout {
     /// The type of a slot; or, with no key, the fields that hold the cells.
     pub declarations: Vec<Item>,
     keys: Keys,
+    /// Its keys are two Ints, which a dict takes as one Long.
+    packed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +50,8 @@ impl Layout {
             panic!("not a table and its uses")
         };
         let keys = Keys::of(key_types, spread);
+        let packed = target.interpreted && key_types == [int_type(); 2].into();
+        let key_types = if packed { [long_type()].into() } else { key_types };
         let hashed = keys == Keys::Other && !suits_native_dict(key_types, target);
         let bare = hashed
             && matches!(columns.to_vec()[..], [only]
@@ -85,6 +89,7 @@ impl Layout {
             branchless,
             declarations: Vec::new(),
             keys,
+            packed,
         };
         match key_types.to_vec()[..] {
             [] => layout.keep_cells_in_fields(),
@@ -104,6 +109,7 @@ impl Layout {
         match (self.keys, &parts.to_vec()[..]) {
             (Keys::Cases(_), _) => parts.iter().fold(int(0), position).into(),
             (_, [only]) => (*only).into(),
+            (_, &[first, second]) if self.packed => self.table.call("packed", &[first.into(), second.into()]),
             _ => make_tuple(parts).into(),
         }
     }
@@ -205,7 +211,7 @@ pub fn column_name(column: Column) -> Name {
 
 /// Other keys go in a table of ours, which calls the order-blind equality and hash that lowering makes.
 /// Targets differ on NaN and -0, so a Float is one of those.
-fn suits_native_dict(key_types: List<Type>, target: Capabilities) -> bool {
+pub fn suits_native_dict(key_types: List<Type>, target: Capabilities) -> bool {
     let has_parts = key_types.len() > 1
         || exists!(key_types, loops { RecordType(_) | TupleType(_) | CollectionType(..) => true });
     let has_own_equality =

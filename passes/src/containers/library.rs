@@ -17,3 +17,6 @@ sources! { SINGLE = "single", DENSE = "dense", DICT = "dict", HASHED = "hashed",
 sources! { TOTAL = "total", PLAIN = "plain", EXACT = "exact" }
 sources! { GROUP = "group", LISTS = "lists", POSITIONS = "positions", CHAINS = "chains" }
 sources! { TREE = "tree", TREE_READS = "tree_reads", HEAP = "heap", RECORD = "record", CODES = "codes" }
+
+// Columns for interpreted targets.
+sources! { BAGS = "bags", TWINS = "twins", WIDE = "wide", WIDE_READS = "wide_reads" }

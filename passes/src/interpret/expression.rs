@@ -137,6 +137,8 @@ impl Scope<'_> {
             CountBelow(array, from, value) => {
                 self.lanes([array, from, value], |_, x, value| i32::from(x < value))
             }
+            Unwrapped(op, a, b) => self.binary(a, b, move |a, b| operators::unwrapped(op, &a, &b)),
+            OnArray(op, operands) => self.on_array(op, operands),
             NewArray(length, ty) => {
                 let zero = Value::zero(element_type(ty));
                 self.unary(length, move |length| match usize::try_from(length.int()) {

@@ -4,6 +4,7 @@
 //! are looked up once. A [`Machine`] holds one instance of the class, and the handles.
 
 mod aliases;
+mod arrays;
 mod collections;
 mod exact;
 mod expression;

@@ -121,3 +121,16 @@ pub(super) fn convert(value: Value, to: Type) -> Value {
         _ => value.is_not(&format!("convertible to {to:?}")),
     }
 }
+
+/// Arithmetic on which a target with unbounded integers, whose quotients round down, agrees.
+pub(super) fn unwrapped(op: BinOp, a: &Value, b: &Value) -> Outcome<Value> {
+    let wide = |value: &Value| if let Long(value) = *value { i128::from(value) } else { value.int().into() };
+    let exact = match op {
+        BinOp::Add => Some(wide(a) + wide(b)),
+        BinOp::Sub => Some(wide(a) - wide(b)),
+        BinOp::Mul => Some(wide(a) * wide(b)),
+        _ => (wide(b) > 0).then(|| wide(a).div_euclid(wide(b))),
+    };
+    let result = arithmetic(op, a, b);
+    if exact == Some(wide(&result)) { Ok(result) } else { undefined("wraps where it must not") }
+}

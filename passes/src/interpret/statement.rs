@@ -167,6 +167,8 @@ impl Scope<'_> {
                 self.write(dict, [key, value], |dict, [key, value]| _ = dict.dict_mut().insert(key, value))
             }
             DictDelete(dict, key) => self.write(dict, [key], |dict, [key]| _ = dict.dict_mut().remove(&key)),
+            InsertAt(array, at, element) => self.splice(array, at, Some(element)),
+            DeleteAt(array, at) => self.splice(array, at, None),
             Update(table, key, changes) => self.update(table, key, changes),
         }
     }

@@ -83,7 +83,7 @@ fn reads_on_the_way(place: Expr) -> Vec<Path> {
 pub fn targets(code: impl Branch<Lang = Lang>) -> Vec<Expr> {
     collect!(code, any {
         Assign(place, _) | Insert(place, _) | InsertFront(place, _) | Delete(place, _) | DeleteFront(place)
-        | DeleteBack(place) | DictSet(place, ..) | DictDelete(place, _) => place,
+        | DeleteBack(place) | DictSet(place, ..) | DictDelete(place, _) | InsertAt(place, ..) | DeleteAt(place, _) => place,
         Take(place) => place,
     })
 }

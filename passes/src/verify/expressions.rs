@@ -1,7 +1,7 @@
 //! An expression or rows, given that its children are well typed.
 
 use passmill_ir::any::*;
-use passmill_ir::{BinOp, BitOp, Keyword, row_type, type_of};
+use passmill_ir::{ArrayOp, BinOp, BitOp, Keyword, row_type, type_of};
 
 use super::{Declarations, Verdict, elements, ensure, entries, has_type, same, sought};
 
@@ -95,6 +95,13 @@ impl Declarations {
             Matches(array, from, value) | CountBelow(array, from, value) => {
                 index(from).and(has_type(value, elements(array)?))
             }
+            Unwrapped(_, a, b) => has_type(a, type_of(b)).and(is_integer(type_of(a))),
+            OnArray(op, operands) => match (op, &operands.to_vec()[..]) {
+                (ArrayOp::Bisect | ArrayOp::Find, &[array, value]) => has_type(value, elements(array)?),
+                (ArrayOp::Section, &[array, from, to]) => elements(array).and(index(from)).and(index(to)),
+                (ArrayOp::Sum, &[array, from, to]) => is_integer(elements(array)?).and(index(from)).and(index(to)),
+                _ => Err("it has the wrong number of operands".into()),
+            },
             DictGet(dict, key, otherwise) => {
                 let (keys, values) = entries(dict)?;
                 has_type(key, keys).and(has_type(otherwise, values))

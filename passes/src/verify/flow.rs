@@ -35,7 +35,8 @@ pub(super) fn method(item: Item, language: &Language) -> Verdict {
     let assigned = collect!(item, any {
         bind(_, binder) => matches!(binder.get::<Stmt>().map(Stmt::view), Some(Declare(..)))
             || matches!(binder.get::<Expr>().map(Expr::view), Some(Compute(..))),
-        Assign(place, _) | Insert(place, _) | DeleteBack(place) | DictSet(place, _, _) | DictDelete(place, _) => {
+        Assign(place, _) | Insert(place, _) | DeleteBack(place) | DictSet(place, _, _) | DictDelete(place, _)
+        | InsertAt(place, ..) | DeleteAt(place, _) => {
             // Where loops became calls, no variable is assigned, but the collection in one may still change.
             let in_collection = !matches!(this.view(), Assign(..)) || exists!(place, any { Element(..) => true });
             let any_variable = in_collection && language == low::Lang::LANGUAGE;

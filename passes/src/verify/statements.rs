@@ -25,6 +25,8 @@ impl Declarations {
                 has_type(key, keys).and(has_type(value, values))
             }
             DictDelete(dict, key) => has_type(key, entries(dict)?.0),
+            InsertAt(array, at, x) => has_type(at, int_type()).and(has_type(x, elements(array)?)),
+            DeleteAt(array, at) => elements(array).and(has_type(at, int_type())),
             Update(table, key, changes) => {
                 changes.iter().try_for_each(|change| self.change(table, key, change))
             }

@@ -14,6 +14,7 @@ pub const SCALAR: Capabilities =
     Capabilities { inline_records: true, ownership: true, ..Capabilities::COLLECTED };
 const VECTORS: Capabilities = Capabilities { vectors: true, ..SCALAR };
 const DICT: Capabilities = Capabilities { native_dict: true, ..SCALAR };
+const INTERPRETED: Capabilities = Capabilities { interpreted: true, record_keys: true, ..DICT };
 
 /// Makes the key or the value of a row, given how many rows came before.
 type Maker = fn(&mut Rng, i32) -> Value;
@@ -194,6 +195,8 @@ fn small_keys_index_arrays_and_some_targets_use_their_dicts() {
     {
         subject.totals(DICT, column, subject.value());
     }
+    let pairs = Subject::new(PAIRS, FEW, 100);
+    pairs.totals(INTERPRETED, column, pairs.value());
 }
 
 #[test]
@@ -206,6 +209,16 @@ fn groups_keep_their_members_at_every_size() {
     for keys in [FEW, BOOLS] {
         Subject::new(keys, RISING, 250).groups(SCALAR, Spread::RowNumber);
     }
+}
+
+#[test]
+fn an_interpreters_groups_keep_their_members_and_repeats() {
+    for (keys, members) in [(NOTHING, REPEATED), (FEW, STRINGS), (FEW, PAIRS), (BOOLS, FRACTIONS), (REPEATED, FEW)] {
+        for spread in [Spread::Unknown, Spread::Lone] {
+            Subject::new(keys, members, 250).groups(INTERPRETED, spread);
+        }
+    }
+    Subject::new(FEW, RISING, 250).groups(INTERPRETED, Spread::RowNumber);
 }
 
 #[test]
@@ -222,7 +235,7 @@ fn trees_sum_rank_and_walk() {
         (REPEATED, SPARSE),
     ];
     for (target, (keys, orders)) in
-        [VECTORS, VECTORS, SCALAR].into_iter().cycle().zip(cases).chain([(VECTORS, cases[2])])
+        [VECTORS, VECTORS, SCALAR].into_iter().cycle().zip(cases).chain([(VECTORS, cases[2])]).chain(cases.map(|case| (INTERPRETED, case)))
     {
         let subject = Subject::new(keys, orders, 500);
         let (cell, order) = (subject.cell(), orders.0());
@@ -243,6 +256,16 @@ fn trees_sum_rank_and_walk() {
 }
 
 #[test]
+fn wide_trees_split_and_lose_their_branches() {
+    for orders in [RISING, SPARSE] {
+        let subject = Subject::new(NOTHING, orders, 3000);
+        let count = between(subject.cell(), inclusive(subject.value()), inclusive(subject.other()), int_type());
+        let rank = between(subject.cell(), unbounded(), exclusive(subject.value()), int_type());
+        subject.counts(INTERPRETED, &[Sign::Plus, Sign::Minus], &[count, nth(subject.cell(), rank, int_type())]);
+    }
+}
+
+#[test]
 fn ends_are_kept_with_and_without_removal() {
     for (keys, orders) in
         [(NOTHING, SPARSE), (NOTHING, RISING), (NOTHING, REPEATED), (BOOLS, STRINGS), (REPEATED, FLOATS)]
@@ -251,6 +274,7 @@ fn ends_are_kept_with_and_without_removal() {
         subject.counts(VECTORS, &[Sign::Plus], &subject.ends());
         for end in subject.ends() {
             subject.counts(VECTORS, &[Sign::Plus, Sign::Minus], &[end]);
+            subject.counts(INTERPRETED, &[Sign::Plus, Sign::Minus], &[end]);
         }
     }
 }
@@ -265,13 +289,13 @@ fn exact_sums_round_once() {
     let changes = [Sign::Plus, Sign::Minus].map(|sign| shift(name, subject.value(), sign, subject.other()));
     let reads =
         subject.ranges().map(|(low, high)| between(subject.cell(), low, high, float_type())).collect_vec();
-    subject.check(VECTORS, ordered(name, float_type(), exact_type()), &changes, &reads);
+    for target in [VECTORS, INTERPRETED] { subject.check(target, ordered(name, float_type(), exact_type()), &changes, &reads); }
 }
 
 #[test]
 fn ranked_trees_keep_the_rows_that_tie() {
     for (target, keys, orders) in
-        [(VECTORS, NOTHING, SPARSE), (VECTORS, REPEATED, FEW), (SCALAR, FEW, REPEATED)]
+        [(VECTORS, NOTHING, SPARSE), (VECTORS, REPEATED, FEW), (SCALAR, FEW, REPEATED), (INTERPRETED, NOTHING, SPARSE), (INTERPRETED, FEW, REPEATED)]
     {
         let (subject, name) = (Subject::new(keys, orders, 300), "column".into());
         let changes =
@@ -317,8 +341,8 @@ fn taking_what_is_absent_does_no_harm() {
         ),
         lone.program(ordered(name, int_, int_), &shifts(int(1)), &[extreme(lone.cell(), End::Least, int_)]),
     ];
-    for items in programs {
-        let items = Session::default().run(&containers::passes(VECTORS), items).unwrap();
+    for (items, target) in programs.into_iter().cartesian_product([VECTORS, INTERPRETED]) {
+        let items = Session::default().run(&containers::passes(target), items).unwrap();
         let program = Program::new(any::of(items), Rules::Total);
         let (mut machine, mut rng) = (Machine::new(&program), Rng::with_seed(7));
         machine.fuel = 1_000_000;

@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use passmill_ir::loops::{self, *};
-use passmill_ir::{BinOp, Kind, parts, type_of};
+use passmill_ir::{ArrayOp, BinOp, Kind, parts, type_of};
 
 use super::Value;
 
@@ -33,6 +33,13 @@ pub fn get(name: &str) -> Option<Value> {
         "trailing_zeros" => Value::host(|a| trailing_zeros(a[0].expr())),
         "matches" => Value::host(|a| loops::matches(a[0].expr(), a[1].expr(), a[2].expr())),
         "count_below" => Value::host(|a| count_below(a[0].expr(), a[1].expr(), a[2].expr())),
+        "String" => string_type().into(),
+        "insert_at" => Value::host(|a| insert_at(a[0].expr(), a[1].expr(), a[2].expr())),
+        "delete_at" => Value::host(|a| delete_at(a[0].expr(), a[1].expr())),
+        "bisect" => Value::host(|a| on_array(ArrayOp::Bisect, a.iter().map(Value::expr))),
+        "index_of" => Value::host(|a| on_array(ArrayOp::Find, a.iter().map(Value::expr))),
+        "section" => Value::host(|a| on_array(ArrayOp::Section, a.iter().map(Value::expr))),
+        "sum_of" => Value::host(|a| on_array(ArrayOp::Sum, a.iter().map(Value::expr))),
         _ => return None,
     })
 }

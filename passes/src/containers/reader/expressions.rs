@@ -10,11 +10,12 @@ use super::{Reader, Value};
 pub(super) enum Operator {
     Binary(BinOp),
     Bits(BitOp),
+    Unwrapped(BinOp),
 }
 
 /// An operator, and how tightly it binds.
 pub(super) fn operator(token: &str) -> Option<(Operator, u8)> {
-    use Operator::{Binary, Bits};
+    use Operator::{Binary, Bits, Unwrapped};
     Some(match token {
         "||" => (Binary(BinOp::Or), 1),
         "&&" => (Binary(BinOp::And), 2),
@@ -33,6 +34,10 @@ pub(super) fn operator(token: &str) -> Option<(Operator, u8)> {
         "-" => (Binary(BinOp::Sub), 8),
         "*" => (Binary(BinOp::Mul), 9),
         "/" => (Binary(BinOp::Div), 9),
+        "+!" => (Unwrapped(BinOp::Add), 8),
+        "-!" => (Unwrapped(BinOp::Sub), 8),
+        "*!" => (Unwrapped(BinOp::Mul), 9),
+        "/!" => (Unwrapped(BinOp::Div), 9),
         _ => return None,
     })
 }
@@ -42,6 +47,7 @@ impl Operator {
         match self {
             Operator::Bits(op @ (BitOp::ShiftLeft | BitOp::ShiftRight)) => bits(op, left, right),
             Operator::Bits(op) => bits(op, as_wide_as(right, left), as_wide_as(left, right)),
+            Operator::Unwrapped(op) => unwrapped(op, as_wide_as(right, left), as_wide_as(left, right)),
             Operator::Binary(op) => binary(op, as_wide_as(right, left), as_wide_as(left, right)),
         }
     }

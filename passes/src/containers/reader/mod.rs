@@ -11,6 +11,7 @@
 //! Operators are Java's with Rust's precedence, and an Int widens to a Long. Types are expressions, such as
 //! `record(size: Int)`, and calling one converts. A condition that is known skips the code that it rules
 //! out, so one text serves many configurations. A variable, parameter or field of the type `()` disappears.
+//! For `interpreted` targets, `+!`, `-!`, `*!` and `/!` promise not to wrap.
 //!
 //! The files are part of the compiler, so a fault in one is a panic.
 

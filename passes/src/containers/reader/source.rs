@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 enum Token {
     #[regex(r"//[^\n]*", allow_greedy = true)]
     Comment,
-    #[regex(r"[0-9A-Za-z_]+|[-+*/&|^=!<>]=?|>>>|<<|&&|\|\||->|\.\.|[~?:;,.()\[\]{}]")]
+    #[regex(r"[0-9A-Za-z_]+|[-+*/&|^=!<>]=?|[-+*/]!|>>>|<<|&&|\|\||->|\.\.|[~?:;,.()\[\]{}]")]
     Code,
 }
 

@@ -50,7 +50,7 @@ impl Referents<'_> {
         overlap(&places(place), self.paths)
     }
 
-    fn changed_by_calls(&self, code: impl Branch<Lang = Lang>) -> bool {
+    pub fn changed_by_calls(&self, code: impl Branch<Lang = Lang>) -> bool {
         let (mut seen, mut pending) = (Vec::new(), callees(code));
         while let Some(callee) = pending.pop() {
             if seen.contains(&callee) {

@@ -82,6 +82,7 @@ impl Copier<'_> {
             Declare(name, value, scope) => declare(name, self.own(value), scope),
             Assign(place, value) => assign(place, self.own(value)),
             Insert(place, value) => insert(place, self.own(value)),
+            InsertAt(array, at, value) => insert_at(array, at, self.own(value)),
             DictSet(dict, key, value) => dict_set(dict, self.own(key), self.own(value)),
             Return(Some(value)) => return_(Some(self.own(value))),
             // A target with owners lends the callback a value that it cannot change.

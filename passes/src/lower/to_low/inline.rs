@@ -9,13 +9,14 @@ use indexmap::IndexSet;
 use passmill_framework::{
     List, Name, Pass, collect, exists, freshen, rewrite, substitute, substitute_all, uses,
 };
-use passmill_ir::Access;
 use passmill_ir::loops::{self, *};
+use passmill_ir::{Access, Effect, any};
 use rustc_hash::FxHashMap;
 
 use crate::lower::build::Operand;
+use crate::lower::footprint::{overlap, places, writes};
 
-/// The most expressions and statements that a function may have, and still be written out at each call.
+/// The most expressions and statements that a function with no loop may have, and still be written out at each call.
 const SMALL: usize = 48;
 
 pub fn inline_calls() -> Pass<Item, Item> {
@@ -36,8 +37,11 @@ fn with_small_callees(program: List<Item>) -> Vec<(Item, List<Item>)> {
     let small = |item: Item| {
         let Function(name, _, Access::Private, .., body) = item.view() else { return None };
         let mut size = 0;
-        let is_large =
-            exists!(body, loops { Expr(_) => { size += 1; size > SMALL }, Stmt(_) => { size += 1; false } });
+        let is_large = exists!(body, loops {
+            While(..) | ForRange(..) | ForEach(..) => true,
+            Expr(_) => { size += 1; size > SMALL },
+            Stmt(_) => { size += 1; false },
+        });
         (!is_large).then_some((name, item))
     };
     let small: FxHashMap<Name, Item> = program.iter().filter_map(small).collect();
@@ -61,7 +65,11 @@ fn inline(body: Stmt, callees: List<Item>) -> Stmt {
         }
         Return(Some(call)) => callee(call).map(|callee| callee.around(callee.body)),
         Perform(call) => callee(call)?.followed_by(|result| result.is_none().then(|| block([]))),
-        Bind(name, call, scope) => callee(call)?.followed_by(|result| Some(bind(name, result?, scope))),
+        Bind(name, call, scope) => callee(call)?.followed_by(|result| {
+            let result = result?;
+            let is_steady = matches!(result.view(), Var(..)) && !overlap(&writes(any::of(scope)), &places(any::of(result)));
+            Some(if is_steady { substitute(scope, name, result) } else { bind(name, result, scope) })
+        }),
     })
 }
 
@@ -77,8 +85,9 @@ impl Callee {
         let item = callees.iter().find(|item| matches!(item.view(), Function(own, ..) if own == name))?;
         let Function(.., params, _, body) = freshen(item).view() else { return None };
         let names = params.iter().map(Param::view).map(|Param(name, _)| name);
-        // Leaving the function out ends any recursion.
-        let others = callees.iter().filter(|&other| other != item).collect();
+        // Leaving the function out ends any recursion. What it calls to write is its rare case.
+        let writes = |other: Item| matches!(other.view(), Function(_, _, _, Effect::Writes, ..));
+        let others = callees.iter().filter(|&other| other != item && !writes(other)).collect();
         Some(Callee { arguments: names.zip(arguments).collect(), body: inline(body, others) })
     }
 

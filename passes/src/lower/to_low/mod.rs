@@ -4,12 +4,14 @@
 mod aliasing;
 mod comparisons;
 mod copies;
+mod count_by_while;
 mod dead_items;
 mod dead_variables;
 mod deep_copies;
 mod exits;
 mod flatten;
 mod handle_chains;
+mod hold_vals;
 mod inline;
 mod moves;
 mod name_types;
@@ -35,10 +37,12 @@ pub fn to_low(target: Capabilities) -> Pipeline<loops::Item, low::Item> {
         .then(scalars::make_operators_total())
         .then_if(!target.cheap_calls, inline::inline_calls())
         .then_if(target.null && target.cheap_calls, handle_chains::name_handle_chains())
+        .then_if(target.interpreted, hold_vals::hold_vals())
         .then(nulls::guard_nulls())
         .then(exits::remove_labels())
         .then(unreachable::drop_unreachable())
         .then(single_rounds::unroll_single_rounds())
+        .then_if(target.interpreted, count_by_while::count_by_while())
         .then(dead_variables::drop_dead_variables())
         .then(drop_dead_items())
         .then_if(!target.immutable_values, copies::insert_copies(target))

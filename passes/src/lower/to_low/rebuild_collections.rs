@@ -13,8 +13,8 @@ use super::rebuild_records;
 pass! {
     /// Replaces a collection instead of changing it.
     pub fn rebuild_collections: low {
-        Insert(place, value) => replace(place, pushed(place, value)),
-        DeleteBack(place) => replace(place, popped(place)),
+        Insert(place, value) if is_collection(place) => replace(place, pushed(place, value)),
+        DeleteBack(place) if is_collection(place) => replace(place, popped(place)),
         Assign(place, value) => replace(place, value),
     }
 }
@@ -23,9 +23,13 @@ fn replace(place: Expr, value: Expr) -> Stmt {
     let outermost = rebuild_records::replace(place, value);
     if let Assign(place, value) = outermost.view()
         && let Element(whole, at) = place.view()
-        && let CollectionType(..) = type_of(whole).view()
+        && is_collection(whole)
     {
         return replace(whole, replaced(whole, at, value));
     }
     outermost
+}
+
+fn is_collection(place: Expr) -> bool {
+    matches!(type_of(place).view(), CollectionType(..))
 }

@@ -1,0 +1,45 @@
+//! What the library of an interpreted target does with arrays.
+
+use passmill_framework::List;
+use passmill_ir::any::{Expr, on_array};
+use passmill_ir::{ArrayOp, BinOp, Kind, type_of};
+
+use super::Value;
+use super::fault::undefined;
+use super::operators::arithmetic;
+use super::scope::{Code, Scope, code};
+use super::statement::Flow;
+
+impl Scope<'_> {
+    pub(super) fn on_array(&mut self, op: ArrayOp, operands: List<Expr>) -> Code {
+        let (zero, operands) = (Value::zero(type_of(on_array(op, operands))), self.expressions(operands));
+        code(move |m| {
+            let operands = operands(m)?;
+            let (all, operand) = (operands[0].elements(), &operands[1]);
+            let stretch = || match all.get(operand.int() as usize..operands[2].int() as usize) {
+                Some(stretch) => Ok(stretch),
+                None => undefined("reads out of range"),
+            };
+            Ok(match op {
+                ArrayOp::Bisect => Value::Int(all.partition_point(|x| x < operand) as i32),
+                ArrayOp::Find => Value::Int(all.iter().position(|x| x == operand).map_or(-1, |at| at as i32)),
+                ArrayOp::Section => Value::collection(Kind::List, stretch()?.to_vec()),
+                ArrayOp::Sum => stretch()?.iter().fold(zero.clone(), |sum, x| arithmetic(BinOp::Add, &sum, x)),
+            })
+        })
+    }
+
+    /// Inserts an element at an index; or, if none is given, deletes the one there.
+    pub(super) fn splice(&mut self, array: Expr, at: Expr, element: Option<Expr>) -> Code<Flow> {
+        let (array, at, element) = (self.place(array), self.expression(at), element.map(|x| self.expression(x)));
+        code(move |m| {
+            let (at, element) = (at(m)?.int() as usize, element.as_ref().map(|x| x(m)).transpose()?);
+            match (array.find(m)?.map(Value::elements_mut), element) {
+                (Some(all), Some(element)) if at <= all.len() => all.insert(at, element),
+                (Some(all), None) if at < all.len() => _ = all.remove(at),
+                _ => return undefined("writes out of range"),
+            }
+            Ok(Flow::Next)
+        })
+    }
+}
