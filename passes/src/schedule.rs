@@ -144,7 +144,9 @@ impl Program for Body {
             _ => (None, Control::Always, Vec::new()),
         };
         let (place, mut values) = match stmt.view() {
-            Assign(place, a) | Insert(place, a) | DictDelete(place, a) | DeleteAt(place, a) => (Some(place), vec![a]),
+            Assign(place, a) | Insert(place, a) | DictDelete(place, a) | DeleteAt(place, a) => {
+                (Some(place), vec![a])
+            }
             DictSet(place, a, b) | InsertAt(place, a, b) => (Some(place), vec![a, b]),
             DeleteBack(place) => (Some(place), vec![]),
             ForRange(_, a, b, _) => (None, vec![a, b]),
@@ -174,13 +176,17 @@ impl Program for Body {
             Cond(a, b, c) | Replaced(a, b, c) | DictGet(a, b, c) | Matches(a, b, c) | CountBelow(a, b, c) => {
                 facts.operands.extend([a, b, c])
             }
-            Binary(_, a, b) | Unwrapped(_, a, b) | Bits(_, a, b) | Element(a, b) | Pushed(a, b) => facts.operands.extend([a, b]),
+            Binary(_, a, b) | Unwrapped(_, a, b) | Bits(_, a, b) | Element(a, b) | Pushed(a, b) => {
+                facts.operands.extend([a, b])
+            }
             Not(a) | Popped(a) | Negate(a) | Widen(a) | Length(a) | TrailingZeros(a) | HashOf(a)
             | Duplicate(a) => facts.operands.push(a),
             GetPart(a, _) | GetField(a, _) | Deref(a, _) | NewArray(a, _) | Convert(a, _) => {
                 facts.operands.push(a)
             }
-            MakeTuple(parts) | OnArray(_, parts) | Invoke(_, parts, _) | CallExtern(_, parts, _) => facts.operands.extend(parts),
+            MakeTuple(parts) | OnArray(_, parts) | Invoke(_, parts, _) | CallExtern(_, parts, _) => {
+                facts.operands.extend(parts)
+            }
             MakeRecord(fields) => {
                 facts.operands.extend(fields.iter().map(FieldValue::view).map(|FieldValue(_, value)| value))
             }

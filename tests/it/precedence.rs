@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use passmill::backends::{Backend, registry};
 use passmill::framework::emit::Memo;
+use passmill::framework::registry::Toolchain;
 use passmill::framework::{List, Session};
 use passmill::ir::loops::*;
 use passmill::ir::{Access, BinOp, BitOp, Effect, any};
@@ -10,7 +11,7 @@ use passmill::passes::interpret::{Machine, Program, Rules};
 use passmill::passes::pipeline;
 use passmill::{Emitted, Options, toolchain};
 
-use crate::support::runnable_backends;
+use crate::support::{monte, runnable_backends};
 
 const TREES: usize = 240;
 const DEPTH: u32 = 4;
@@ -89,6 +90,16 @@ fn emit(backend: &Backend, program: List<Item>) -> Emitted {
 
 #[test]
 fn every_target_computes_what_random_trees_mean() {
+    compute_random_trees(runnable_backends());
+}
+
+#[test]
+#[ignore = "needs Typhon, named by PASSMILL_MONTE"]
+fn monte_computes_what_random_trees_mean() {
+    compute_random_trees(monte());
+}
+
+fn compute_random_trees(targets: Vec<(Backend, Toolchain)>) {
     let rng = &mut Rng::with_seed(1);
     let types = [bool_type(), int_type(), long_type(), float_type()];
     let trees: Vec<Expr> = (0..TREES).map(|at| tree(rng, types[at % 4], 1 + at as u32 / 4 % DEPTH)).collect();
@@ -98,7 +109,7 @@ fn every_target_computes_what_random_trees_mean() {
     machine.input = Vec::from(INPUTS).into_iter();
     machine.call("main".into(), &[]).unwrap();
     let input: String = INPUTS.map(|value| format!("{value}\n")).concat();
-    for (backend, tools) in runnable_backends() {
+    for (backend, tools) in targets {
         let printed = toolchain::run(&tools, &emit(&backend, program), &input, false);
         let printed = printed.unwrap_or_else(|error| panic!("{}: {error}", backend.name));
         assert_eq!(printed.lines().count(), TREES, "{}", backend.name);

@@ -42,6 +42,12 @@ pub fn runnable_backends() -> Vec<(Backend, Toolchain)> {
     all.filter(|(backend, _)| backend.name != "monte").collect()
 }
 
+/// What `runnable_backends` leaves out.
+pub fn monte() -> Vec<(Backend, Toolchain)> {
+    let backend = passmill::backends::monte::BACKEND;
+    Vec::from_iter(backend.toolchain.map(|tools| (backend, tools)))
+}
+
 /// A folder that holds `tally.ds` and a copy of `examples`.
 pub struct Scratch(TempDir);
 

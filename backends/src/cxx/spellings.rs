@@ -129,6 +129,8 @@ pub fn stmt(stmt: Stmt) -> &'static str {
         Print(_) => "print_text($0);",
         Label(..) | Jump(..) => unreachable!("the target has loops"),
         Fail(_) => "throw std::invalid_argument($0);",
-        DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) | Block(_) | If(..) => unreachable!("C++ asks for no dicts, and is compiled"),
+        DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) | Block(_) | If(..) => {
+            unreachable!("C++ asks for no dicts, and is compiled")
+        }
     }
 }

@@ -153,7 +153,9 @@ impl Builder<'_, '_> {
             Not(a) | Negate(a) | Widen(a) | Convert(a, _) | TrailingZeros(a) | HashOf(a) => {
                 self.lend(&[a], |b, operand| b.unary(expr, &ty, &operand[0]))
             }
-            DictGet(..) | Unwrapped(..) | OnArray(..) => unreachable!("LLVM IR asks for no dicts, and is compiled"),
+            DictGet(..) | Unwrapped(..) | OnArray(..) => {
+                unreachable!("LLVM IR asks for no dicts, and is compiled")
+            }
         }
     }
 

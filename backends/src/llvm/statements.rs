@@ -86,7 +86,9 @@ impl Builder<'_, '_> {
                 self.line(format_args!("call void @fail_with({message})"));
                 self.end("unreachable");
             }
-            DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) => unreachable!("LLVM IR asks for no dicts, and is compiled"),
+            DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) => {
+                unreachable!("LLVM IR asks for no dicts, and is compiled")
+            }
         }
     }
 

@@ -25,10 +25,18 @@ pub fn function(e: &mut Emitter, function: Definition) {
     } else if let Yields(_) = function.output.view() {
         let (name, callback) = (e.program.function_name(function.name), e.callback.clone());
         let item = e.locals.claim("item");
-        e.line(format_args!("def {name}({})", Code::list(names().chain([Code::atom(format!("{callback} = nil"))]))));
+        e.line(format_args!(
+            "def {name}({})",
+            Code::list(names().chain([Code::atom(format!("{callback} = nil"))]))
+        ));
         e.nested(|e| {
-            let (arguments, call) = (Code::list(names()), Code::list([Code::atom(format!(":{name}"))].into_iter().chain(names())));
-            e.line(format_args!("return {name}({arguments}) {{ |{item}| {callback}.call({item}) }} if {callback}"));
+            let (arguments, call) = (
+                Code::list(names()),
+                Code::list([Code::atom(format!(":{name}"))].into_iter().chain(names())),
+            );
+            e.line(format_args!(
+                "return {name}({arguments}) {{ |{item}| {callback}.call({item}) }} if {callback}"
+            ));
             e.line(format_args!("return enum_for({call}) unless block_given?\n"));
         });
     } else if params.is_empty() {

@@ -141,6 +141,8 @@ pub fn stmt(stmt: Stmt, variables: &Variables, is_last: bool) -> &'static str {
         Print(_) => "print_value($0);",
         Label(..) | Jump(..) => unreachable!("the target has loops"),
         Fail(_) => "panic!($0);",
-        DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) | Block(_) | If(..) => unreachable!("Rust asks for no dicts, and is compiled"),
+        DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) | Block(_) | If(..) => {
+            unreachable!("Rust asks for no dicts, and is compiled")
+        }
     }
 }

@@ -17,7 +17,12 @@ const BACKEND: Backend = Backend {
     name: SYNTAX.name,
     description: "JavaScript, as a module with one class",
     // Like Ruby, but a `Map` compares objects by identity, and the JIT inlines.
-    capabilities: Capabilities { record_keys: false, cheap_calls: true, interpreted: false, ..ruby::BACKEND.capabilities },
+    capabilities: Capabilities {
+        record_keys: false,
+        cheap_calls: true,
+        interpreted: false,
+        ..ruby::BACKEND.capabilities
+    },
     passes: Default::default,
     write: |items, memo| emitter::emit(&JavaScript, items, memo),
     toolchain: Some(Toolchain { quick: RUN, thorough: RUN }),

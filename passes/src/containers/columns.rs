@@ -75,7 +75,10 @@ impl Setting {
         };
         let instance = self.instance(&[bags, if by_value { search } else { &POSITIONS }]);
         instance.give("NATIVE_KEYS", suits_native_dict([member].into(), self.target));
-        instance.give("COMPOUND", exists!(member, loops { RecordType(_) | TupleType(_) | CollectionType(..) => true }));
+        instance.give(
+            "COMPOUND",
+            exists!(member, loops { RecordType(_) | TupleType(_) | CollectionType(..) => true }),
+        );
         instance.give("CHAINED", by_value && (self.needs.shrinks || self.needs.searched));
         instance.give("Member", member);
         instance.give("LONE", i32::from(spread == Spread::Lone));

@@ -24,14 +24,17 @@ impl Scope<'_> {
                 ArrayOp::Bisect => Value::Int(all.partition_point(|x| x < operand) as i32),
                 ArrayOp::Find => Value::Int(all.iter().position(|x| x == operand).map_or(-1, |at| at as i32)),
                 ArrayOp::Section => Value::collection(Kind::List, stretch()?.to_vec()),
-                ArrayOp::Sum => stretch()?.iter().fold(zero.clone(), |sum, x| arithmetic(BinOp::Add, &sum, x)),
+                ArrayOp::Sum => {
+                    stretch()?.iter().fold(zero.clone(), |sum, x| arithmetic(BinOp::Add, &sum, x))
+                }
             })
         })
     }
 
     /// Inserts an element at an index; or, if none is given, deletes the one there.
     pub(super) fn splice(&mut self, array: Expr, at: Expr, element: Option<Expr>) -> Code<Flow> {
-        let (array, at, element) = (self.place(array), self.expression(at), element.map(|x| self.expression(x)));
+        let (array, at, element) =
+            (self.place(array), self.expression(at), element.map(|x| self.expression(x)));
         code(move |m| {
             let (at, element) = (at(m)?.int() as usize, element.as_ref().map(|x| x(m)).transpose()?);
             match (array.find(m)?.map(Value::elements_mut), element) {

@@ -99,7 +99,9 @@ impl Declarations {
             OnArray(op, operands) => match (op, &operands.to_vec()[..]) {
                 (ArrayOp::Bisect | ArrayOp::Find, &[array, value]) => has_type(value, elements(array)?),
                 (ArrayOp::Section, &[array, from, to]) => elements(array).and(index(from)).and(index(to)),
-                (ArrayOp::Sum, &[array, from, to]) => is_integer(elements(array)?).and(index(from)).and(index(to)),
+                (ArrayOp::Sum, &[array, from, to]) => {
+                    is_integer(elements(array)?).and(index(from)).and(index(to))
+                }
                 _ => Err("it has the wrong number of operands".into()),
             },
             DictGet(dict, key, otherwise) => {

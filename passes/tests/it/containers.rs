@@ -213,7 +213,9 @@ fn groups_keep_their_members_at_every_size() {
 
 #[test]
 fn an_interpreters_groups_keep_their_members_and_repeats() {
-    for (keys, members) in [(NOTHING, REPEATED), (FEW, STRINGS), (FEW, PAIRS), (BOOLS, FRACTIONS), (REPEATED, FEW)] {
+    for (keys, members) in
+        [(NOTHING, REPEATED), (FEW, STRINGS), (FEW, PAIRS), (BOOLS, FRACTIONS), (REPEATED, FEW)]
+    {
         for spread in [Spread::Unknown, Spread::Lone] {
             Subject::new(keys, members, 250).groups(INTERPRETED, spread);
         }
@@ -234,8 +236,12 @@ fn trees_sum_rank_and_walk() {
         (FEW, LONGS),
         (REPEATED, SPARSE),
     ];
-    for (target, (keys, orders)) in
-        [VECTORS, VECTORS, SCALAR].into_iter().cycle().zip(cases).chain([(VECTORS, cases[2])]).chain(cases.map(|case| (INTERPRETED, case)))
+    for (target, (keys, orders)) in [VECTORS, VECTORS, SCALAR]
+        .into_iter()
+        .cycle()
+        .zip(cases)
+        .chain([(VECTORS, cases[2])])
+        .chain(cases.map(|case| (INTERPRETED, case)))
     {
         let subject = Subject::new(keys, orders, 500);
         let (cell, order) = (subject.cell(), orders.0());
@@ -259,9 +265,14 @@ fn trees_sum_rank_and_walk() {
 fn wide_trees_split_and_lose_their_branches() {
     for orders in [RISING, SPARSE] {
         let subject = Subject::new(NOTHING, orders, 3000);
-        let count = between(subject.cell(), inclusive(subject.value()), inclusive(subject.other()), int_type());
+        let count =
+            between(subject.cell(), inclusive(subject.value()), inclusive(subject.other()), int_type());
         let rank = between(subject.cell(), unbounded(), exclusive(subject.value()), int_type());
-        subject.counts(INTERPRETED, &[Sign::Plus, Sign::Minus], &[count, nth(subject.cell(), rank, int_type())]);
+        subject.counts(
+            INTERPRETED,
+            &[Sign::Plus, Sign::Minus],
+            &[count, nth(subject.cell(), rank, int_type())],
+        );
     }
 }
 
@@ -289,14 +300,20 @@ fn exact_sums_round_once() {
     let changes = [Sign::Plus, Sign::Minus].map(|sign| shift(name, subject.value(), sign, subject.other()));
     let reads =
         subject.ranges().map(|(low, high)| between(subject.cell(), low, high, float_type())).collect_vec();
-    for target in [VECTORS, INTERPRETED] { subject.check(target, ordered(name, float_type(), exact_type()), &changes, &reads); }
+    for target in [VECTORS, INTERPRETED] {
+        subject.check(target, ordered(name, float_type(), exact_type()), &changes, &reads);
+    }
 }
 
 #[test]
 fn ranked_trees_keep_the_rows_that_tie() {
-    for (target, keys, orders) in
-        [(VECTORS, NOTHING, SPARSE), (VECTORS, REPEATED, FEW), (SCALAR, FEW, REPEATED), (INTERPRETED, NOTHING, SPARSE), (INTERPRETED, FEW, REPEATED)]
-    {
+    for (target, keys, orders) in [
+        (VECTORS, NOTHING, SPARSE),
+        (VECTORS, REPEATED, FEW),
+        (SCALAR, FEW, REPEATED),
+        (INTERPRETED, NOTHING, SPARSE),
+        (INTERPRETED, FEW, REPEATED),
+    ] {
         let (subject, name) = (Subject::new(keys, orders, 300), "column".into());
         let changes =
             [Sign::Plus, Sign::Minus].map(|sign| shift(name, subject.value(), sign, subject.other()));

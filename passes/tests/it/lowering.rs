@@ -11,7 +11,8 @@ use passmill_passes::pipeline::{self, Options};
 use crate::containers::SCALAR as OWNED;
 
 const COLLECTED: Capabilities = Capabilities { ownership: false, inline_records: false, ..OWNED };
-const INTERPRETED: Capabilities = Capabilities { cheap_calls: false, native_dict: true, interpreted: true, ..COLLECTED };
+const INTERPRETED: Capabilities =
+    Capabilities { cheap_calls: false, native_dict: true, interpreted: true, ..COLLECTED };
 
 pub fn lower(spec: &str, simple: bool, target: Capabilities) -> List<Item> {
     let (options, parsed) = (Options { simple, no_checks: true, ..Options::default() }, front::parse(spec));
