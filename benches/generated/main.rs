@@ -4,6 +4,7 @@
 //! the rows whose titles contain it, or the whole `race` or `growth` table.
 
 mod contestant;
+mod functional;
 mod growth;
 mod java;
 mod race;

@@ -6,7 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::contestant::{Contestant, benches, best_runs};
-use crate::{Result, java, ruby, rust};
+use crate::{Result, functional, java, ruby, rust};
 
 /// Elements, and rounds.
 const SIZES: [(u32, u32); 2] = [(1_000, 200), (300_000, 2)];
@@ -22,6 +22,8 @@ pub const RACES: &[(&str, Field)] = &[
     ("java", java::against_util),
     ("rust", rust::against_std),
     ("ll", rust::llvm_against_std),
+    ("ocaml", functional::against_stdlib),
+    ("hs", functional::against_containers),
 ];
 
 fn against_boost(folder: &Path) -> Result<[Contestant; 2]> {

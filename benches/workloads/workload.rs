@@ -2,8 +2,6 @@
 //!
 //! It is built beside a workload's `driver.rs`, and a `subject.rs` that is generated or direct.
 
-use std::time::{Duration, Instant};
-
 /// Gives direct code the same handles that generated code has.
 #[allow(unused_macros)]
 macro_rules! handles {
@@ -104,6 +102,13 @@ fn allocated_bytes() -> i64 {
     mapped + in_use
 }
 
+fn cpu_seconds() -> f64 {
+    unsafe extern "C" {
+        safe fn clock() -> i64;
+    }
+    clock() as f64 / 1e6
+}
+
 /// `workload ELEMENTS ROUNDS`. The first round warms the caches and measures memory.
 fn main() {
     let numbers: Vec<i32> = std::env::args().skip(1).map(|word| word.parse().expect("a number")).collect();
@@ -113,14 +118,14 @@ fn main() {
     let before = allocated_bytes();
     driver::replay(elements, &steps, &mut outcome);
 
-    let (mut spent, mut calls) = (Duration::ZERO, 0);
+    let (mut spent, mut calls) = (0.0, 0);
     for _ in 0..rounds {
         let steps = driver::plan(elements, &mut dice);
-        let start = Instant::now();
+        let start = cpu_seconds();
         driver::replay(elements, &steps, &mut outcome);
-        spent += start.elapsed();
+        spent += cpu_seconds() - start;
         calls += steps.len();
     }
-    let (ns, bytes) = (spent.as_secs_f64() * 1e9 / calls as f64, outcome.bytes.unwrap_or(before) - before);
+    let (ns, bytes) = (spent * 1e9 / calls as f64, outcome.bytes.unwrap_or(before) - before);
     println!(r#"{{"digest": {}, "ns": {ns}, "bytes": {bytes}}}"#, outcome.digest);
 }
