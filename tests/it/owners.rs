@@ -96,3 +96,36 @@ fn a_c_client_frees_its_results_and_the_vals_that_ops_wrote() {
         scratch.ok("valgrind -q --leak-check=full --errors-for-leak-kinds=all --error-exitcode=1 ./a.out");
     assert_eq!(printed, "x ant 7 1ant ");
 }
+
+#[test]
+fn a_native_that_c_knows_keeps_its_type_in_the_header() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "natives.ds",
+        r#"Natives: type Entry = { code : Native "short", size : Native "size_t", weight : Native "double", image : Native "Image *" }
+        state entries : Bag<Entry>
+        query coded(code : Native "short") [e.image | e <- entries, e.code == code]
+        query weighing(weight : Native "double") len [e | e <- entries, e.weight == weight]
+        query lightest() assume exists entries; min [e.weight | e <- entries]
+        query largest() assume exists entries; max [e.size | e <- entries]
+        query showing(image : Native "Image *") len [e | e <- entries, e.image == image]
+        op add(e : Entry) entries.add(e);"#,
+    );
+    scratch.write(
+        "main.c",
+        r#"#include <stdio.h>
+        #include "natives.h"
+        static void show(void *out, void *image) { fputs(image, out); }
+        int main(void) {
+          char cat[] = "cat ", dog[] = "dog ";
+          Natives *natives = Natives_new();
+          Natives_add(natives, &(Natives_Entry){-2, 1, -0.0, cat});
+          Natives_add(natives, &(Natives_Entry){3, (size_t)-1, -0.25, dog});
+          Natives_coded(natives, -2, show, stdout);
+          printf("%d %d ", Natives_weighing(natives, 0.0), Natives_showing(natives, dog));
+          printf("%g %d", Natives_lightest(natives), Natives_largest(natives) == (size_t)-1);
+        }"#,
+    );
+    scratch.ok("passmill natives.ds --output-ll natives.ll && llvm-as natives.ll");
+    assert_eq!(scratch.ok("clang -Wall -Werror main.c natives.bc -Wno-override-module && ./a.out"), "cat 1 1 -0.25 1");
+}

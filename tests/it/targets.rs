@@ -35,6 +35,33 @@ fn awkward_names_text_and_keys_mean_the_same_everywhere() {
 }
 
 #[test]
+fn a_handle_type_may_hold_itself() {
+    replay_everywhere("tests/specs/cycles.ds".as_ref(), "");
+}
+
+#[test]
+fn a_type_that_no_method_mentions_is_not_exported() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "hidden.ds",
+        "Hidden: state marks : Bag<Long>  query span() (len marks, len distinct [(n > 0, n / 2) | n <- marks])",
+    );
+    for (backend, file, export) in [
+        ("rust", "hidden.rs", "pub type $ "),
+        ("java", "Hidden.java", "public static final class $ "),
+        ("ocaml", "hidden.mli", "$ : sig"),
+        ("hs", "Hidden.hs", "$ (..)"),
+        ("ll", "hidden.h", "Hidden_$;"),
+    ] {
+        let output = file.replace(".mli", ".ml").replace("hidden.h", "hidden.ll");
+        scratch.ok(&format!("passmill hidden.ds --simple --backend {backend} --output {output}"));
+        let exports = |name| scratch.read(file).contains(&export.replace('$', name));
+        assert!(exports("IntIntPair") && !exports("BoolLongPair"), "{backend}");
+        assert!(scratch.read(&output).contains("BoolLongPair"), "{backend}");
+    }
+}
+
+#[test]
 fn cxx_passes_the_sanitizers_ruby_warns_of_nothing_and_rpython_translates() {
     let scratch = Scratch::new();
     let spec = std::path::absolute("tests/specs/awkward").unwrap();

@@ -14,7 +14,7 @@ class Client {
   public static void main(String[] arguments) throws Exception {
     var marks = new ArrayList<>(List.of(1f, -0f));
     var crate = new Depot.Crate(7, "tea", marks, Depot.Size.Small, 3, 4L);
-    var depot = new Depot(new HashSet<>(Set.of(crate)), new HashSet<HashSet<Integer>>(), new ArrayList<>(), new ArrayList<>());
+    var depot = new Depot(new HashSet<>(Set.of(crate)), new HashSet<HashSet<Integer>>(), new ArrayList<>(), new ArrayList<>(), List.of());
     assert depot.has(crate).booleanValue();
     assert crate.getPlace().get_1().equals(4L) && crate.getVal().getPlace()._0 == 3;
 
@@ -40,6 +40,17 @@ class Client {
     for (int i = 0; i < 2; i++) depot.log((short) 1000, LocalDate.of(2000, 1, 1));
     assert depot.coded((short) 1000) == 2 && depot.on(LocalDate.of(2000, 1, 1)) == 2 && depot.on(null) == 0;
     assert depot.before(new Depot.Clerk("\uffff"), new Depot.Clerk("\ud83d\ude00"));
+
+    // A handle can stand for its record, as it is at that time. It still equals only itself.
+    var seal = new Depot.Seal(5);
+    Depot.Stamp five = new Depot.Stamp(5), view = seal;
+    var form = new Depot.Form(seal);
+    var preloaded = new Depot(Set.of(), Set.of(), List.of(), List.of(), List.of(view));
+    depot.stamp(seal);
+    assert depot.stamped(seal) == 1 && !seal.equals(five) && !five.equals(seal) && five.equals(seal.getVal());
+    depot.dry(seal);
+    assert view.getInk() == 0 && form.getStamp().equals(five) && depot.stamped(seal) == 0;
+    assert depot.stamped(five) == 1 && preloaded.stamped(five) == 1;
 
     // A handle is still found after it has been read back, as another object.
     var bytes = new ByteArrayOutputStream();

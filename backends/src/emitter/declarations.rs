@@ -1,9 +1,10 @@
 //! What a program declares, and the name of each thing in the target.
 
 use heck::ToUpperCamelCase;
+use indexmap::IndexSet;
 use itertools::Itertools;
 use passmill_framework::emit::{Memo, Names, words};
-use passmill_framework::{List, Name, Text, collect, remembered};
+use passmill_framework::{List, Name, Text, collect, exists, remembered};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect};
 use rustc_hash::FxHashMap;
@@ -62,6 +63,27 @@ impl Definition {
             (Access::Private, _) => Role::Helper,
         }
     }
+
+    /// A container's usual paths are straight-line code, and those that reorganize it are loops.
+    pub fn inlining(self) -> Inlining {
+        match exists!(self.body, low { While(..) | ForRange(..) | ForEach(..) | Label(..) => true }) {
+            _ if self.access != Access::Private => Inlining::Default,
+            false => Inlining::Always,
+            true if self.effect == Effect::Writes => Inlining::Never,
+            true => Inlining::Default,
+        }
+    }
+}
+
+/// What a target's compiler should be told about inlining a function.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Inlining {
+    /// Inline it.
+    Always,
+    /// Keep it out of its callers.
+    Never,
+    /// Nothing.
+    Default,
 }
 
 /// A program's declarations. Fields have a namespace of their own, and all else shares one, where the
@@ -90,6 +112,7 @@ pub struct Declarations {
     definers: FxHashMap<Type, Name>,
     state_positions: FxHashMap<Name, usize>,
     vals: FxHashMap<Name, Type>,
+    public: IndexSet<Type>,
     functions: FxHashMap<Name, Definition>,
 }
 
@@ -141,6 +164,7 @@ impl Declarations {
             definers: FxHashMap::default(),
             state_positions: FxHashMap::default(),
             vals: FxHashMap::default(),
+            public: public_types(summary),
             functions: FxHashMap::default(),
         };
         let mut fields = program.globals.clone();
@@ -261,6 +285,16 @@ impl Declarations {
         self.items.iter().filter_map(defined).collect()
     }
 
+    /// The types that a client or an extern can meet, each after its parts.
+    pub fn public_types(&self) -> impl Iterator<Item = Type> {
+        self.public.iter().copied()
+    }
+
+    /// Whether it is one of those, rather than internal.
+    pub fn is_public(&self, ty: Type) -> bool {
+        self.public.contains(&ty)
+    }
+
     /// The target's name for a case of an enum.
     pub fn case_name(&self, ty: Type, case: Name) -> &str {
         &self.cases[&(ty, case)]
@@ -293,6 +327,23 @@ impl Declarations {
     pub fn val_type(&self, handle: Name) -> Type {
         self.vals[&handle]
     }
+}
+
+fn public_types(summary: List<Item>) -> IndexSet<Type> {
+    fn note(ty: Type, met: &mut IndexSet<Type>) {
+        if !met.contains(&ty) {
+            collect!(ty, low { stop Type(part) if part != ty => part }).into_iter().for_each(|part| note(part, met));
+            met.insert(ty);
+        }
+    }
+    let seen = summary.iter().filter(|item| match item.view() {
+        Alias(name, _) => name.serial() == 0,
+        Function(_, _, access, ..) => matches!(access, Access::Public | Access::Constructor),
+        other => matches!(other, HandleDef(..) | Extern(..)),
+    });
+    let mut met = IndexSet::new();
+    seen.flat_map(|item| collect!(item, low { stop Type(ty) => ty })).for_each(|ty| note(ty, &mut met));
+    met
 }
 
 /// A name in the target's style.

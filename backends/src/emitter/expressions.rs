@@ -118,7 +118,7 @@ fn number(text: String) -> Code {
     if text.starts_with('-') { Code::new(u8::MAX - 1, text) } else { Code::atom(text) }
 }
 
-pub(super) fn operand(expr: Expr, at: usize) -> Expr {
+pub(crate) fn operand(expr: Expr, at: usize) -> Expr {
     match expr.view() {
         Cond(a, b, c) | Replaced(a, b, c) | DictGet(a, b, c) | Matches(a, b, c) | CountBelow(a, b, c) => {
             [a, b, c][at]

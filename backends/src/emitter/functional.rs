@@ -1,8 +1,7 @@
 //! What targets share that apply functions by juxtaposition, and have labels in place of loops.
 
-use itertools::Itertools;
 use passmill_framework::emit::{Code, Level, Pattern};
-use passmill_framework::{Diagnostic, Diagnostics, List, Name, collect, exists};
+use passmill_framework::{List, Name, exists};
 use passmill_ir::low::{self, *};
 
 use super::{Definition, Emitter, Parameter, Role};
@@ -24,29 +23,6 @@ pub fn is_negative(expr: Expr) -> bool {
         Long(value) => value < 0,
         Float(value) => value.is_sign_negative(),
         _ => false,
-    }
-}
-
-/// Refuses a handle type that holds itself through no record: as a synonym, it would never end.
-pub fn check_handles(items: List<Item>) -> Result<(), Diagnostics> {
-    let vals = collect!(items, low { stop HandleDef(name, val) => (name, val), stop Function(..) });
-    let held = |name: Name| {
-        let of_name = vals.iter().filter(move |(own, _)| *own == name);
-        of_name.flat_map(
-            |(_, val)| collect!(*val, low { stop RecordType(_) | TupleType(_), HandleType(inner) => inner }),
-        )
-    };
-    let holds_itself = |name: Name| {
-        std::iter::successors(held(name).next(), |at| held(*at).next()).take(vals.len()).contains(&name)
-    };
-    match vals.iter().find(|(name, _)| holds_itself(*name)) {
-        Some((name, _)) => Err(vec![
-            Diagnostic::new(format!(
-                "this target has no type for `{name}`, whose `val` leads straight back to it"
-            ))
-            .help("make the `val` a record, with that as its field"),
-        ]),
-        None => Ok(()),
     }
 }
 
@@ -91,6 +67,12 @@ impl Emitter<'_> {
     /// The name of a label that is in scope.
     pub fn label_name(&mut self, label: Name) -> String {
         self.locals.mention(label).unwrap_or_else(|| panic!("`{label}` is not in scope")).to_owned()
+    }
+
+    /// The name of a function. `constructors` are without and with state.
+    pub fn name_of(&self, function: Definition, constructors: [&str; 2]) -> String {
+        let is_constructor = function.role() == Role::Class;
+        if is_constructor { constructors[1] } else { self.program.function_name(function.name) }.to_owned()
     }
 
     /// The name and the arguments of a call, the object first. `constructors` are without and with state.

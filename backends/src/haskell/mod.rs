@@ -9,7 +9,7 @@ use passmill_ir::Capabilities;
 use passmill_ir::low::*;
 
 use crate::Backend;
-use crate::emitter::functional::{check_handles, with_initial};
+use crate::emitter::functional::with_initial;
 use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
 
 const GHC: Tool = Tool {
@@ -29,7 +29,7 @@ pub const BACKEND: Backend = Backend {
         ..crate::ocaml::BACKEND.capabilities
     },
     passes: Default::default,
-    write: |items, memo| check_handles(items).and_then(|()| emitter::emit(&Haskell, items, memo)),
+    write: |items, memo| emitter::emit(&Haskell, items, memo),
     toolchain: Some(Toolchain {
         quick: &[Step::Tool(GHC, "-ignore-dot-ghci -Wall -Werror -e $STEM.main $FILE")],
         thorough: &[

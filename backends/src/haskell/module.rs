@@ -11,11 +11,6 @@ use super::spellings::{CONSTRUCTORS, selector};
 use crate::emitter::functional::applied;
 use crate::emitter::{Definition, Emitter, Role};
 
-fn name_of(e: &Emitter, function: Definition) -> String {
-    if function.role() == Role::Class { CONSTRUCTORS[1] } else { e.program.function_name(function.name) }
-        .to_owned()
-}
-
 /// A type where it is not an argument. A Native's text may need its brackets anywhere.
 fn unbracketed(ty: String) -> String {
     ty.strip_prefix("(Seq.Seq ")
@@ -32,7 +27,7 @@ fn documentation(e: &mut Emitter, text: &str) {
 
 pub fn function(e: &mut Emitter, function: Definition) {
     let (params, body) = e.body(function);
-    let (name, class) = (name_of(e, function), e.program.class.clone());
+    let (name, class) = (e.name_of(function, CONSTRUCTORS), e.program.class.clone());
     let mut all: Vec<(String, String)> = params
         .iter()
         .map(|param| (format!("!{}", e.parameter_name(param)), unbracketed(e.ty(param.ty))))
@@ -67,7 +62,7 @@ pub fn file(e: &mut Emitter) -> Emitted {
             .iter()
             .map(|(function, _)| *function)
             .filter(is_public)
-            .map(|function| name_of(e, function)),
+            .map(|function| e.name_of(function, CONSTRUCTORS)),
     );
     let declarations = e.aside(|e| {
         types(e, &mut exports);
@@ -109,7 +104,9 @@ fn types(e: &mut Emitter, exports: &mut Vec<String>) {
     for item in program.items {
         let Alias(alias, ty) = item.view() else { continue };
         let name = program.name(Role::Type, alias);
-        exports.push(if program.defines(alias, ty) { format!("{name} (..)") } else { name.to_owned() });
+        if program.is_public(ty) {
+            exports.push(if program.defines(alias, ty) { format!("{name} (..)") } else { name.to_owned() });
+        }
         match ty.view() {
             _ if !program.defines(alias, ty) => e.line(format!("\ntype {name} = {}", e.ty(ty))),
             EnumType(cases) => {

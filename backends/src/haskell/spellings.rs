@@ -115,8 +115,10 @@ fn typed(e: &mut Emitter, expr: Expr) -> Code {
 }
 
 /// The name of a record's field. No name of the spec has an apostrophe, so it clashes with none.
+/// A field of an internal type may never be read.
 pub fn selector(program: &Declarations, record: Type, field: &str) -> String {
-    format!("{}'{field}", with_initial(program.type_name(record).to_owned(), false))
+    let unused = if program.is_public(record) { "" } else { "_" };
+    format!("{unused}{}'{field}", with_initial(program.type_name(record).to_owned(), false))
 }
 
 /// Calls, records, and the forms that would leave the type of an operand open.

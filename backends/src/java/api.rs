@@ -47,6 +47,28 @@ pub fn holds_collection(ty: Type) -> bool {
     exists!(ty, low { CollectionType(..) => true })
 }
 
+/// Whether it is a record that a handle's class extends, as in Cozy. Such a handle can be passed as its `val`.
+pub fn is_extended(e: &Emitter, ty: Type) -> bool {
+    let leaves_room = |(field, _): &(&str, Type)| !field.trim_end_matches('_').eq_ignore_ascii_case("val");
+    matches!(ty.view(), RecordType(fields) if !fields.is_empty())
+        && e.program.handles().any(|(_, val)| val == ty)
+        && e.program.fields(ty).iter().all(leaves_room)
+}
+
+/// Whether what a client gives may change later.
+pub fn may_change(e: &Emitter, ty: Type) -> bool {
+    is_collection(ty) || is_extended(e, ty)
+}
+
+/// What is kept of a value that a client gives.
+pub fn taken_in(e: &Emitter, ty: Type, given: &str) -> String {
+    match is_collection(ty) {
+        true => convert(e, Into::Inside, ty, given),
+        false if is_extended(e, ty) => format!("{given}.snapshot()"),
+        false => given.to_owned(),
+    }
+}
+
 /// The type as an object that a client is given.
 pub fn object_type(e: &Emitter, ty: Type) -> String {
     match ty.view() {
@@ -89,6 +111,7 @@ pub fn convert(e: &Emitter, into: Into, ty: Type, value: &str) -> String {
         return match into {
             Into::Comparable if ty == float_type() => format!("{value} + 0f"),
             Into::Inside | Into::Outside if holds_collection(ty) => format!("{value}.copy()"),
+            Into::Inside => taken_in(e, ty, value),
             _ => value.to_owned(),
         };
     };
@@ -124,6 +147,6 @@ pub fn give_all(e: &mut Emitter, values: List<Expr>) -> Code {
 
 /// Declares a variable that holds what came through the API.
 pub fn receive(e: &mut Emitter, name: Name, ty: Type, given: &str) {
-    let (value, own) = (convert(e, Into::Inside, ty, given), e.declare(name));
+    let (value, own) = (taken_in(e, ty, given), e.declare(name));
     e.line(format!("{} {own} = {value};", e.ty(ty)));
 }

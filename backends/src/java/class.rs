@@ -44,7 +44,7 @@ pub fn function(e: &mut Emitter, java: &Java, function: Definition) {
     });
     e.nested(|e| {
         for (name, ty, given) in &declared {
-            if is_api && api::is_collection(*ty) && uses(function.body, *name) > 0 {
+            if is_api && api::may_change(e, *ty) && uses(function.body, *name) > 0 {
                 api::receive(e, *name, *ty, given);
             }
         }

@@ -5,9 +5,11 @@ use passmill_framework::emit::{Code, Names};
 use passmill_ir::low::*;
 
 use super::Java;
-use super::api::{self, Into, convert, holds_collection, is_collection};
+use super::api::{self, Into, convert, holds_collection, is_collection, is_extended, taken_in};
 use super::class::SERIAL_VERSION;
 use crate::emitter::Emitter;
+
+const SERIALIZABLE: &str = "implements java.io.Serializable";
 
 type Fields<'a> = [(&'a str, Type)];
 
@@ -18,23 +20,25 @@ pub fn has_fields(ty: Type) -> bool {
 pub fn declare_all(e: &mut Emitter, java: &Java) {
     let program = e.program;
     for ty in program.defined_types() {
-        let name = program.type_name(ty);
+        let (name, access) = (program.type_name(ty), if program.is_public(ty) { "public" } else { "private" });
         let EnumType(cases) = ty.view() else {
-            class(e, "final class", name, |e| record(e, java, name, &program.fields(ty)));
+            let kind = if is_extended(e, ty) { "class" } else { "final class" };
+            class(e, format!("{access} static {kind} {name} {SERIALIZABLE}"), |e| record(e, java, name, ty));
             continue;
         };
         e.page.gap();
         let cases = Code::list(cases.iter().map(|case| Code::atom(program.case_name(ty, case))));
-        e.line(format_args!("public enum {name} {{ {cases} }}"));
+        e.line(format_args!("{access} enum {name} {{ {cases} }}"));
     }
     for (name, val) in program.handles() {
-        class(e, "class", name, |e| handle(e, java, name, val));
+        let above = if is_extended(e, val) { format!("extends {}", e.ty(val)) } else { SERIALIZABLE.into() };
+        class(e, format!("public static class {name} {above}"), |e| handle(e, java, name, val));
     }
 }
 
-fn class(e: &mut Emitter, kind: &str, name: &str, members: impl FnOnce(&mut Emitter)) {
+fn class(e: &mut Emitter, heading: String, members: impl FnOnce(&mut Emitter)) {
     e.page.gap();
-    e.line(format_args!("public static {kind} {name} implements java.io.Serializable {{"));
+    e.line(format_args!("{heading} {{"));
     e.nested(|e| {
         e.line(SERIAL_VERSION);
         members(e);
@@ -69,16 +73,27 @@ fn getters(e: &mut Emitter, java: &Java, fields: &Fields, taken: &[&'static str]
     }
 }
 
-fn record(e: &mut Emitter, java: &Java, name: &str, fields: &Fields) {
+fn record(e: &mut Emitter, java: &Java, name: &str, own: Type) {
+    let (program, extended) = (e.program, is_extended(e, own));
+    let fields = &program.fields(own);
     for &(field, ty) in fields {
-        let access = if holds_collection(ty) { "private" } else { "public" };
-        e.line(format!("{access} final {} {field};", e.ty(ty)));
+        let access = match holds_collection(ty) {
+            _ if extended => "",
+            true => "private final ",
+            false => "public final ",
+        };
+        e.line(format!("{access}{} {field};", e.ty(ty)));
+    }
+    if extended {
+        e.page.gap();
+        e.line(format_args!("private {name}() {{}}"));
+        e.page.gap();
+        e.comment("This value, which is copied if it is a handle's and so may change.");
+        e.line(format_args!("{name} snapshot() {{ return this; }}"));
     }
     let parameters = list(fields, |field, ty| format!("{} {field}", api::parameter_type(e, ty)));
-    let taken_in = |field: &str, ty| {
-        if is_collection(ty) { convert(e, Into::Inside, ty, field) } else { field.to_owned() }
-    };
-    method(e, format!("public {name}({parameters})"), assignments(fields, taken_in));
+    let body = assignments(fields, |field, ty| taken_in(e, ty, field));
+    method(e, format!("public {name}({parameters})"), body);
     if fields.iter().any(|&(_, ty)| is_collection(ty)) {
         let parameters = list(fields, |field, ty| format!("{} {field}", e.ty(ty)));
         method(e, format!("private {name}({parameters})"), assignments(fields, |field, _| field.to_owned()));
@@ -101,7 +116,8 @@ fn record(e: &mut Emitter, java: &Java, name: &str, fields: &Fields) {
             comparable("_that.", field, ty)
         ),
     });
-    let test = [format!("return _other instanceof {name} _that")].into_iter().chain(same).join("\n") + ";";
+    let is_no_handle = extended.then(|| format!("    && _that.getClass() == {name}.class"));
+    let test = [format!("return _other instanceof {name} _that")].into_iter().chain(is_no_handle).chain(same).join("\n") + ";";
     let hash =
         format!("return java.util.Objects.hash({});", list(fields, |field, ty| comparable("", field, ty)));
     method(e, "@Override public boolean equals(Object _other)".into(), test.lines().map(str::to_owned));
@@ -115,7 +131,9 @@ fn handle(e: &mut Emitter, java: &Java, name: &str, val: Type) {
     e.line("private static int _made;");
     e.comment("Unlike an identity hash, this survives serialization.");
     e.line("private final int _hash = ++_made;");
-    fields.iter().for_each(|&(field, ty)| e.line(format!("private {} {field};", e.ty(ty))));
+    if !is_extended(e, val) {
+        fields.iter().for_each(|&(field, ty)| e.line(format!("private {} {field};", e.ty(ty))));
+    }
 
     let (mut parameters, mut names) = (Vec::new(), Names::new([], |_| false));
     let mut flattened = |&(field, ty): &(&str, Type)| {
@@ -128,7 +146,14 @@ fn handle(e: &mut Emitter, java: &Java, name: &str, val: Type) {
         let (whole, copy) =
             (list(&fields, |field, _| field.to_owned()), convert(e, Into::Outside, val, "value()"));
         method(e, format!("public {name}({ty} _val)"), [format!("assign({own});")]);
-        getters(e, java, &fields, &["getClass", "getVal"]);
+        if is_extended(e, val) {
+            e.page.gap();
+            e.line("@Override public boolean equals(Object _other) { return this == _other; }");
+            e.line("@Override public int hashCode() { return System.identityHashCode(this); }");
+            e.line(format_args!("@Override {ty} snapshot() {{ return getVal(); }}"));
+        } else {
+            getters(e, java, &fields, &["getClass", "getVal"]);
+        }
         e.line(format_args!("public {ty} getVal() {{ return {copy}; }}"));
         method(e, format!("private {ty} value()"), [format!("return new {ty}({whole});")]);
         method(

@@ -8,6 +8,7 @@ use passmill_ir::low::*;
 use passmill_ir::{BinOp, BitOp, type_of};
 
 use super::builder::{Builder, Value};
+use super::natives::{Scalar, native};
 use super::types::{item_type, size_of};
 use crate::emitter::is_place;
 
@@ -237,8 +238,14 @@ impl Builder<'_, '_> {
             }
             (HashOf(_), "%string") => self.op(ty, format_args!("call i64 @hash_string({operand})")),
             (_, same) if same == ty => operand.clone(),
-            (HashOf(_), _) => self.cast("ptrtoint", operand, ty),
-            (Widen(_), _) => self.cast("sext", operand, ty),
+            (HashOf(_), real @ ("float" | "double")) => {
+                // The two zeros are equal, and this makes them one.
+                let sum = self.op(real, format_args!("fadd {operand}, 0.0"));
+                let bits = self.cast("bitcast", &sum, if real == "float" { "i32" } else { "i64" });
+                self.unary(expr, ty, &bits)
+            }
+            (HashOf(_), pointer) if pointer.ends_with('*') => self.cast("ptrtoint", operand, ty),
+            (Widen(_) | HashOf(_), _) => self.cast("sext", operand, ty),
             (_, "i64") => self.cast("trunc", operand, ty),
             _ => self.cast("bitcast", operand, ty),
         }
@@ -252,7 +259,8 @@ impl Builder<'_, '_> {
                 self.op("i1", format_args!("xor {opposite}, true"))
             }
             Binary(op, a, b) if op.is_comparison() => {
-                self.lend(&[a, b], |b, sides| b.compare(op, &sides[0], &sides[1]))
+                let is_unsigned = native(type_of(a)).is_some_and(Scalar::is_unsigned);
+                self.lend(&[a, b], |b, sides| b.compare(op, is_unsigned, &sides[0], &sides[1]))
             }
             _ => {
                 let value = self.value(expr);
@@ -261,7 +269,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn compare(&mut self, op: BinOp, left: &Value, right: &Value) -> Value {
+    fn compare(&mut self, op: BinOp, is_unsigned: bool, left: &Value, right: &Value) -> Value {
         let (for_integers, for_floats) = match op {
             BinOp::Eq => ("eq", "oeq"),
             BinOp::Ne => ("ne", "une"),
@@ -270,13 +278,14 @@ impl Builder<'_, '_> {
             BinOp::Gt => ("sgt", "ogt"),
             _ => ("sge", "oge"),
         };
+        let for_integers = for_integers.replace('s', if is_unsigned { "u" } else { "s" });
         match left.ty.as_str() {
-            "float" => self.op("i1", format_args!("fcmp {for_floats} {left}, {}", right.text)),
+            "float" | "double" => self.op("i1", format_args!("fcmp {for_floats} {left}, {}", right.text)),
             "%string" => {
                 let verb =
                     if matches!(op, BinOp::Eq | BinOp::Ne) { "strings_differ" } else { "compare_strings" };
                 let order = self.op("i32", format_args!("call i32 @{verb}({left}, {right})"));
-                self.compare(op, &order, &Value::new("i32", 0))
+                self.compare(op, false, &order, &Value::new("i32", 0))
             }
             _ => self.op("i1", format_args!("icmp {for_integers} {left}, {}", right.text)),
         }

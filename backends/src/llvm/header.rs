@@ -1,12 +1,12 @@
 //! The C header. Every name in it starts with the class's.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 use passmill_framework::emit::{Code, Comments, Names};
 use passmill_ir::low::*;
 use passmill_ir::{Access, Effect};
 
 use super::SYNTAX;
+use super::natives::native;
 use super::types::{holds_memory, is_struct, item_type, tag};
 use crate::emitter::{Declarations, Definition, Emitter, Role};
 
@@ -50,7 +50,8 @@ fn declarator(program: &Declarations, ty: Type, name: &str) -> String {
     match ty.view() {
         BoolType => format!("bool {name}"),
         IntType => format!("int32_t {name}"),
-        LongType | NativeType(_) => format!("int64_t {name}"),
+        LongType => format!("int64_t {name}"),
+        _ if let Some(scalar) = native(ty) => format!("{} {name}", scalar.c).replace("* ", "*"),
         FloatType => format!("float {name}"),
         ByteType => format!("const char {name}"),
         HandleType(_) => format!("{}_{} *{name}", program.class, tag(program, ty)),
@@ -72,15 +73,9 @@ fn types(e: &mut Emitter) {
         Alias(name, ty) if name.serial() == 0 => Some((name, ty)),
         _ => None,
     });
-    let in_signature = |function: Definition| {
-        let result = if let Returns(ty) | Yields(ty) = function.output.view() { Some(ty) } else { None };
-        function.params.iter().map(Param::view).map(|Param(_, ty)| ty).chain(result)
-    };
-    let mut ordered = IndexMap::new();
-    (declared.clone().map(|(_, ty)| ty))
-        .chain(program.handles().map(|(_, val)| val))
-        .chain(api(program).flat_map(in_signature))
-        .for_each(|ty| note(program, ty, &mut ordered));
+    let is_declared = |&ty: &Type| is_struct(ty) || matches!(ty.view(), EnumType(_));
+    let met = program.public_types().filter(is_declared);
+    let ordered = met.map(|ty| (tag(program, ty), ty)).unique_by(|(name, _)| name.clone());
 
     program
         .handles()
@@ -118,14 +113,6 @@ fn types(e: &mut Emitter) {
     }
     for (name, val) in program.handles() {
         e.line(format_args!("struct {class}_{name} {{ {}; }};", declarator(program, val, "val")));
-    }
-}
-
-fn note(program: &Declarations, ty: Type, ordered: &mut IndexMap<String, Type>) {
-    if is_struct(ty) || matches!(ty.view(), EnumType(_)) {
-        let parts = program.fields(ty).into_iter().map(|(_, part)| part).chain(item_type(ty));
-        parts.for_each(|part| note(program, part, ordered));
-        ordered.entry(tag(program, ty)).or_insert(ty);
     }
 }
 

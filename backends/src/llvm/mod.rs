@@ -7,6 +7,7 @@ mod expressions;
 mod functions;
 mod header;
 mod module;
+mod natives;
 mod statements;
 mod types;
 
@@ -63,7 +64,7 @@ pub const SYNTAX: Syntax = Syntax {
     name: "ll",
     is_reserved: |name| {
         matches!(name, "restrict" | "int32_t" | "int64_t" | "self" | "result" | "context" | "from_state")
-            || matches!(name, "byte" | "string")
+            || matches!(name, "byte" | "string" | "pointer" | "const_pointer")
             || (name.starts_with("list_of_") || name.starts_with("free_")) && !name.ends_with('_')
             || (cxx::SYNTAX.is_reserved)(name)
     },

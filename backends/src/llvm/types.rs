@@ -6,6 +6,7 @@
 use passmill_framework::exists;
 use passmill_ir::low::{self, *};
 
+use super::natives::native;
 use crate::emitter::Declarations;
 
 /// The type's name, as part of other names.
@@ -14,7 +15,8 @@ pub fn tag(program: &Declarations, ty: Type) -> String {
         BoolType => "bool".into(),
         ByteType => "byte".into(),
         IntType => "int".into(),
-        LongType | NativeType(_) => "long".into(),
+        LongType => "long".into(),
+        _ if let Some(scalar) = native(ty) => scalar.tag.into(),
         FloatType => "float".into(),
         StringType => "string".into(),
         TupleType(parts) if parts.is_empty() => "void".into(),
@@ -27,7 +29,8 @@ pub fn spelled(program: &Declarations, ty: Type) -> String {
     match ty.view() {
         BoolType | ByteType => "i8".into(),
         IntType | EnumType(_) => "i32".into(),
-        LongType | NativeType(_) => "i64".into(),
+        LongType => "i64".into(),
+        _ if let Some(scalar) = native(ty) => scalar.ir.into(),
         FloatType => "float".into(),
         TupleType(parts) if parts.is_empty() => "{}".into(),
         HandleType(_) | ObjectType => format!("%{}*", tag(program, ty)),
@@ -59,9 +62,13 @@ pub fn passed(program: &Declarations, ty: Type) -> String {
     spelled(program, ty) + if is_struct(ty) { "*" } else { "" }
 }
 
-/// C may count on a `bool` to fill its register.
+/// C may count on a `bool` or a small number to fill its register.
 pub fn extension(ty: Type) -> &'static str {
-    if ty == bool_type() { "zeroext " } else { "" }
+    match native(ty).filter(|scalar| matches!(scalar.ir, "i8" | "i16")) {
+        Some(scalar) if !scalar.is_unsigned() => "signext ",
+        small if small.is_some() || ty == bool_type() => "zeroext ",
+        _ => "",
+    }
 }
 
 /// The size of a type that is spelled so, as a constant.

@@ -9,7 +9,7 @@ use passmill_ir::Capabilities;
 use passmill_ir::low::*;
 
 use crate::Backend;
-use crate::emitter::functional::{check_handles, with_initial};
+use crate::emitter::functional::with_initial;
 use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
 
 const OCAMLOPT: Tool = Tool {
@@ -27,7 +27,7 @@ pub const BACKEND: Backend = Backend {
     description: "OCaml, as a module with its signature",
     capabilities: Capabilities { loops: false, early_return: false, ..Capabilities::COLLECTED },
     passes: Default::default,
-    write: |items, memo| check_handles(items).and_then(|()| emitter::emit(&OCaml, items, memo)),
+    write: |items, memo| emitter::emit(&OCaml, items, memo),
     toolchain: Some(Toolchain { quick: RUN, thorough: RUN }),
 };
 
@@ -38,7 +38,7 @@ pub const SYNTAX: Syntax = Syntax {
         function functor if in include inherit initializer land lazy let lor lsl lsr lxor match method mod module
         mutable new nonrec not object of open or private rec sig struct then to true try type val virtual when while with
         create ignore infinity invalid_arg nan neg_infinity of_state print_int print_string read_line self
-        Array Hashtbl Int32 Int64 List Obj Std_exit Stdlib",
+        Array Bool Bytes Hashtbl Int32 Int64 List Obj Std_exit Stdlib",
     is_reserved: |_| false,
     runtime: Runtime { marker: "(*:", text: include_str!("runtime.ml") },
     layout: Layout { indent: "  ", continuation: "" },
@@ -77,6 +77,7 @@ impl Target for OCaml {
             ObjectType => "t".into(),
             NativeType(text) => format!("({text})"),
             CollectionType(_, element) => format!("{} Vec.t", e.ty(element)),
+            _ if spellings::is_packed(ty) => "Bytes.t".into(),
             ArrayType(element) => format!("{} array", e.ty(element)),
             _ => format!("{}.t", e.program.type_name(ty)),
         }

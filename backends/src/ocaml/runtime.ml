@@ -34,6 +34,18 @@ end
 (*: wrap32 *)
 
 let[@inline] wrap32 value = (value lsl 31) asr 31
+(*: make_longs *)
+
+let make_longs count = Bytes.make (8 * count) '\000'
+(*: count_longs *)
+
+let[@inline] count_longs longs = Bytes.length longs / 8
+(*: get_long *)
+
+let[@inline] get_long longs at = Bytes.get_int64_ne longs (8 * at)
+(*: set_long *)
+
+let[@inline] set_long longs at value = Bytes.set_int64_ne longs (8 * at) value
 (*: round32 *)
 
 let[@inline] round32 value = Int32.float_of_bits (Int32.bits_of_float value)

@@ -1,4 +1,4 @@
-//! The spellings and precedences of OCaml. An Int is an `int`, wrapped after each operation.
+//! The spellings and precedences of OCaml. An Int is an `int`, wrapped where its high bits could matter.
 
 use itertools::Itertools;
 use passmill_framework::emit::{Code, Level, Pattern};
@@ -6,7 +6,7 @@ use passmill_ir::low::*;
 use passmill_ir::{BinOp, BitOp, type_of};
 
 use crate::emitter::functional::{APPLICATION, applied, is_negative};
-use crate::emitter::{Common, Emitter, Parameter, Role, Target, comparison, is_empty};
+use crate::emitter::{Common, Emitter, Parameter, Role, Target, cannot_wrap, comparison, is_empty, operand};
 
 const CHOICE: Level = 1;
 const OR: Level = 2;
@@ -25,6 +25,8 @@ const fn call(text: &'static str) -> Pattern<'static> {
 pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
     let is = |operand: Expr, test: fn(TypeView) -> bool| test(type_of(operand).view());
     Some(match expr.view() {
+        // Unlike an `if`, this is no branch.
+        Cond(_, yes, no) if (yes, no) == (int(1), int(0)) => call("Bool.to_int $0"),
         Cond(..) => Pattern::right(CHOICE, "if $0 then $1 else $2"),
         Binary(BinOp::Or, ..) => Pattern::right(OR, "$0 || $1"),
         Binary(BinOp::And, ..) => Pattern::right(AND, "$0 && $1"),
@@ -37,11 +39,8 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
                 _ => comparison(op),
             },
         ),
-        Binary(..) | Bits(..) | Negate(_) => match type_of(expr).view() {
-            IntType => on_int(expr),
-            LongType => call(on_long(expr)),
-            _ => on_float(expr),
-        },
+        Binary(..) | Bits(..) | Negate(_) if type_of(expr) == long_type() => call(on_long(expr)),
+        Binary(..) | Negate(_) => on_float(expr),
         Not(_) => call("not $0"),
         Float(value) if value.is_nan() => Pattern::atom("nan"),
         Float(value) if value.is_infinite() => {
@@ -52,11 +51,15 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         _ if is_negative(expr) => Pattern::atom("($N)"),
         Zero(ty) => match ty.view() {
             CollectionType(..) => call("Vec.create ()"),
+            _ if is_packed(ty) => Pattern::atom("Bytes.empty"),
             ArrayType(_) => Pattern::atom("[||]"),
             HandleType(_) => Pattern::atom("Handle.null"),
             _ => Pattern::atom("(Obj.magic 0 : $T)"),
         },
         StateVar(..) => Pattern::atom("self.$N"),
+        Element(whole, _) if is_packed(type_of(whole)) => call("get_long $0 $1"),
+        Length(whole) if is_packed(type_of(whole)) => call("count_longs $0"),
+        NewArray(_, ty) if is_packed(ty) => call("make_longs $0"),
         Element(whole, _) if is_array(whole) => Pattern::atom("$0.($1)"),
         Length(whole) if is_array(whole) => call("Array.length $0"),
         Element(..) => call("Vec.get $0 $1"),
@@ -79,11 +82,8 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         }
         HashOf(value) if is(value, |ty| matches!(ty, HandleType(_))) => call("Int64.of_int (Handle.id $0)"),
         HashOf(_) => call("Int64.of_int (Hashtbl.hash $0)"),
-        Convert(from, to) => call(match (type_of(from).view(), to.view()) {
-            (FloatType, _) => "Int32.to_int (Int32.bits_of_float $0)",
-            (_, FloatType) => "Int32.float_of_bits (Int32.of_int $0)",
-            _ => "wrap32 (Int64.to_int $0)",
-        }),
+        Convert(_, to) if to == float_type() => call("Int32.float_of_bits (Int32.of_int $0)"),
+        Convert(..) => call("Int32.to_int (Int32.bits_of_float $0)"),
         ReadLong => call("Int64.of_string (read_line ())"),
         _ => return None,
     })
@@ -93,21 +93,47 @@ fn is_array(whole: Expr) -> bool {
     matches!(type_of(whole).view(), ArrayType(_))
 }
 
-fn on_int(operation: Expr) -> Pattern<'static> {
-    let wrapped = |level: Level, text| call(text).bracketing_below(level + 1);
-    match operation.view() {
-        Binary(BinOp::Add, ..) => wrapped(SUM, "wrap32 ($0 + $1)"),
-        Binary(BinOp::Sub, ..) => wrapped(SUM, "wrap32 ($0 - $1)"),
-        Binary(BinOp::Mul, ..) => wrapped(PRODUCT, "wrap32 ($0 * $1)"),
+/// An `int64 array` would box each element.
+pub fn is_packed(ty: Type) -> bool {
+    ty == array_type(long_type())
+}
+
+/// An operation on Ints, whose result is right in its low 32 bits.
+fn on_int(operation: Expr) -> Option<Pattern<'static>> {
+    Some(match operation.view() {
+        _ if type_of(operation) != int_type() => return None,
+        Binary(BinOp::Add, ..) => Pattern::left(SUM, "$0 + $1"),
+        Binary(BinOp::Sub, ..) => Pattern::left(SUM, "$0 - $1"),
+        Binary(BinOp::Mul, ..) => Pattern::left(PRODUCT, "$0 * $1"),
         Binary(BinOp::Div, ..) => Pattern::left(PRODUCT, "$0 / $1"),
         Binary(..) => Pattern::left(PRODUCT, "$0 mod $1"),
         Bits(BitOp::And, ..) => Pattern::left(PRODUCT, "$0 land $1"),
         Bits(BitOp::Or, ..) => Pattern::left(PRODUCT, "$0 lor $1"),
         Bits(BitOp::Xor, ..) => Pattern::left(PRODUCT, "$0 lxor $1"),
-        Bits(BitOp::ShiftLeft, ..) => wrapped(SHIFT, "wrap32 ($0 lsl $1)"),
-        Bits(BitOp::ShiftRight, ..) => wrapped(SHIFT, "wrap32 (($0 land 0xFFFF_FFFF) lsr $1)"),
-        _ => wrapped(SHIFT, "wrap32 (- $0)"),
-    }
+        Bits(BitOp::ShiftLeft, ..) => Pattern::operator(SHIFT, "$0 lsl $1"),
+        Bits(BitOp::ShiftRight, ..) => Pattern::operator(SHIFT, "($0 land 0xFFFF_FFFF) lsr $1"),
+        Negate(_) => Pattern::operator(SUM, "- $0").bracketing_below(APPLICATION),
+        Convert(from, _) if type_of(from) == long_type() => call("Int64.to_int $0"),
+        _ => return None,
+    })
+}
+
+/// Int arithmetic. If `only_low_bits` matter to what takes it, that does the wrapping.
+fn arithmetic(e: &mut Emitter, expr: Expr, only_low_bits: bool) -> Option<Code> {
+    let spelling = on_int(expr)?;
+    let divides = matches!(expr.view(), Binary(BinOp::Div | BinOp::Rem, ..));
+    let wraps = !divides && !matches!(expr.view(), Bits(BitOp::And | BitOp::Or | BitOp::Xor, ..)) && !cannot_wrap(expr);
+    let code = spelling.fill(|hole| {
+        let is_loose = match (expr.view(), hole) {
+            (Bits(BitOp::ShiftLeft | BitOp::ShiftRight, ..), '1') => false,
+            (Bits(BitOp::ShiftRight, ..), _) => true,
+            (Bits(BitOp::And, _, mask), _) if matches!(mask.view(), Int(0..)) => true,
+            _ => !divides && (wraps || only_low_bits),
+        };
+        let part = operand(expr, usize::from(hole == '1'));
+        arithmetic(e, part, is_loose).unwrap_or_else(|| e.expr(part))
+    });
+    Some(if wraps && !only_low_bits { applied("wrap32", [code]) } else { code })
 }
 
 fn on_long(operation: Expr) -> &'static str {
@@ -140,6 +166,9 @@ fn on_float(operation: Expr) -> Pattern<'static> {
 /// Calls, and the forms whose names need their type's module.
 pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
     let program = e.program;
+    if let Some(code) = arithmetic(e, expr, false) {
+        return Some(code);
+    }
     if let Some((name, arguments)) = e.call_parts(expr, CONSTRUCTORS) {
         return Some(applied_or_unit(name, arguments));
     }
@@ -219,6 +248,7 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) {
         }
         Assign(place, value) => match place.view() {
             Deref(handle, _) => ("Handle.set".into(), vec![handle, value]),
+            Element(whole, at) if is_packed(type_of(whole)) => ("set_long".into(), vec![whole, at, value]),
             Element(whole, at) if !is_array(whole) => ("Vec.set".into(), vec![whole, at, value]),
             _ => return e.spell_stmt("$0 <- $1", stmt),
         },

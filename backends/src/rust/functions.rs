@@ -9,7 +9,10 @@ use passmill_passes::lower::HandleUse;
 
 use super::Rust;
 use super::values::lent_type;
-use crate::emitter::{Definition, Emitter, Parameter};
+use crate::emitter::{Definition, Emitter, Inlining, Parameter};
+
+/// As many as Clippy accepts.
+const MOST_ARGUMENTS: usize = 7;
 
 impl Rust {
     pub(super) fn define(&self, e: &mut Emitter, function: Definition) {
@@ -29,7 +32,7 @@ impl Rust {
             HandleUse::Writes => declared.push(format!("{}handles: &mut Handles", unused("handles"))),
         }
         if function.access == Access::Constructor {
-            from_state(e, handles, &params);
+            from_state(e, function, handles, &params);
         }
         params.iter_mut().filter(|param| !param.used).for_each(|param| param.name.insert(0, '_'));
         declared.extend(params.iter().map(|param| parameter(e, param)));
@@ -48,9 +51,11 @@ impl Rust {
             _ => self.own_name(e, function.name),
         };
         let visibility = if function.access == Access::Public || is_main { "pub " } else { "" };
+        let attributes = attributes(function, declared.len());
         let line =
             format!("{visibility}fn {name}({}){result} {{", Code::list(declared.into_iter().map(Code::atom)));
         e.comment(function.doc.as_str());
+        attributes.into_iter().for_each(|attribute| e.line(attribute));
         e.line(line);
         if is_main && handles != HandleUse::None {
             e.nested(|e| e.line("let handles = &mut Handles::default();"));
@@ -105,20 +110,32 @@ impl Rust {
     }
 }
 
+fn attributes(function: Definition, parameters: usize) -> Vec<&'static str> {
+    let inlining = match function.inlining() {
+        Inlining::Always => Some("#[inline(always)]"),
+        Inlining::Never => Some("#[inline(never)]"),
+        Inlining::Default => None,
+    };
+    let many = (parameters > MOST_ARGUMENTS).then_some("#[allow(clippy::too_many_arguments)]");
+    inlining.into_iter().chain(many).collect()
+}
+
 fn parameter(e: &Emitter, Parameter { name, ty, .. }: &Parameter) -> String {
     format!("{name}: {}", lent_type(e, *ty))
 }
 
-fn from_state(e: &mut Emitter, handles: HandleUse, params: &[Parameter]) {
+fn from_state(e: &mut Emitter, function: Definition, handles: HandleUse, params: &[Parameter]) {
     let handles =
         (handles != HandleUse::None).then(|| ("handles".to_owned(), "handles: &Handles".to_owned()));
     let (names, declared): (Vec<_>, Vec<_>) = handles
         .into_iter()
         .chain(params.iter().map(|param| (param.name.clone(), parameter(e, param))))
         .unzip();
+    let attributes = attributes(function, names.len());
     let [names, declared] = [names, declared].map(|list| Code::list(list.into_iter().map(Code::atom)));
     let object = e.locals.claim("object");
     e.comment("Starts from that state.");
+    attributes.into_iter().for_each(|attribute| e.line(attribute));
     e.line(format_args!("pub fn from_state({declared}) -> Self {{"));
     e.nested(|e| {
         e.line(format_args!("let mut {object} = Self::default();"));

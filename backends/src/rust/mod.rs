@@ -41,8 +41,7 @@ pub const BACKEND: Backend = Backend {
         inline_records: true,
         ownership: true,
         borrow_checker: true,
-        // Safe code has no vector instructions, and what the compiler makes of a loop gains nothing.
-        vectors: false,
+        vectors: true,
         null: false,
         ..Capabilities::COLLECTED
     },

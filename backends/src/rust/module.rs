@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase;
 use itertools::Itertools;
-use passmill_framework::emit::{Code, Comments};
+use passmill_framework::emit::{Code, Comments, Runtime};
 use passmill_framework::registry::Emitted;
 use passmill_framework::{Name, exists};
 use passmill_ir::low::{self, *};
@@ -15,8 +15,11 @@ use crate::emitter::{Emitter, Role};
 
 const REMARKS: Comments = Comments { brackets: None, margin: "//", replacements: &[] };
 
-/// The lints that would judge what a spec's author wrote, or how a pass arranged it.
-const ALLOWED: &str = include_str!("allowed.rs.in");
+const ALLOWED: Runtime = Runtime { text: include_str!("allowed.rs.in"), ..super::SYNTAX.runtime };
+const PROSE: &str = "#[allow(
+    clippy::doc_lazy_continuation, clippy::doc_overindented_list_items,
+    reason = \"the comments are the spec's\"
+)]";
 
 impl Rust {
     pub(super) fn module(&self, e: &mut Emitter) -> Emitted {
@@ -24,7 +27,7 @@ impl Rust {
         let code = e.aside(|e| {
             program.items.iter().for_each(|item| {
                 if let Alias(name, ty) = item.view() {
-                    declare_type(e, name, ty);
+                    declare_type(e, name, ty, if program.is_public(ty) { "pub " } else { "" });
                 }
             });
             self.class(e);
@@ -39,13 +42,17 @@ impl Rust {
         e.page.gap();
         e.line("pub use generated::*;");
         e.page.gap();
-        e.page.verbatim(ALLOWED);
-        if program.items.iter().any(|item| matches!(item.view(), Extern(..))) {
-            e.line("#[allow(unused_parens)]");
+        e.page.verbatim(&ALLOWED.needed_by([&*code]).concat());
+        if code.lines().tuple_windows().any(|(a, b)| [a, b].iter().all(|line| line.trim_start().starts_with("///"))) {
+            e.page.lines(PROSE);
         }
+        if program.items.iter().any(|item| matches!(item.view(), Extern(..))) {
+            e.line("#[allow(unused_parens, reason = \"an extern's text is kept whole\")]");
+        }
+        e.line("#[rustfmt::skip]");
         e.line("mod generated {");
         e.nested(|e| {
-            e.line("#[allow(unused_imports)]");
+            e.line("#[allow(unused_imports, reason = \"Native types and externs are named from outside\")]");
             e.line("use super::*;");
             e.page.gap();
             e.page.lines(&code);
@@ -116,35 +123,35 @@ fn structure(e: &mut Emitter, heading: &str, fields: impl FnOnce(&mut Emitter)) 
     braced(e, heading, fields);
 }
 
-fn declare_type(e: &mut Emitter, alias: Name, ty: Type) {
+fn declare_type(e: &mut Emitter, alias: Name, ty: Type, visible: &str) {
     let program = e.program;
     let name = program.name(Role::Type, alias);
     let types =
         |e: &Emitter| Code::list(program.fields(ty).into_iter().map(|(_, part)| Code::atom(e.ty(part))));
     match ty.view() {
-        _ if !program.defines(alias, ty) => e.line(format!("pub type {name} = {};", e.ty(ty))),
+        _ if !program.defines(alias, ty) => e.line(format!("{visible}type {name} = {};", e.ty(ty))),
         TupleType(parts) if is_native_tuple(ty) => {
-            e.line(format!("pub type {name} = ({}{});", types(e), if parts.len() == 1 { "," } else { "" }));
+            e.line(format!("{visible}type {name} = ({}{});", types(e), if parts.len() == 1 { "," } else { "" }));
         }
         TupleType(parts) => {
             derive(e, ty);
-            let parts = Code::list(parts.iter().map(|part| Code::atom(format!("pub {}", e.ty(part)))));
-            e.line(format_args!("pub struct {name}({parts});"));
+            let parts = Code::list(parts.iter().map(|part| Code::atom(format!("{visible}{}", e.ty(part)))));
+            e.line(format_args!("{visible}struct {name}({parts});"));
         }
         EnumType(cases) => {
             derive(e, ty);
-            braced(e, &format!("pub enum {name}"), |e| {
+            braced(e, &format!("{visible}enum {name}"), |e| {
                 e.line("#[default]");
                 cases.iter().for_each(|case| e.line(format_args!("{},", program.case_name(ty, case))));
             });
         }
         _ => {
             derive(e, ty);
-            braced(e, &format!("pub struct {name}"), |e| {
+            braced(e, &format!("{visible}struct {name}"), |e| {
                 program
                     .fields(ty)
                     .into_iter()
-                    .for_each(|(field, ty)| e.line(format!("pub {field}: {},", e.ty(ty))));
+                    .for_each(|(field, ty)| e.line(format!("{visible}{field}: {},", e.ty(ty))));
             });
         }
     }

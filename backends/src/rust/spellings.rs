@@ -92,6 +92,8 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Convert(from, _) if type_of(from) == float_type() => return cast("$0.to_bits() as i32"),
         Convert(..) => return cast("$0 as i32"),
         Length(_) => return cast("$0.len() as i32"),
+        Matches(..) => "matches16(&$0[$1 as usize..], $2)",
+        CountBelow(..) => "count_below16(&$0[$1 as usize..], $2)",
         Widen(_) => "i64::from($0)",
         HashOf(_) => "i64::from($0.0)",
         Deref(..) => "handles[$0]",

@@ -104,6 +104,17 @@ fn listed(list: Expr) -> Vec<Expr> {
     items
 }
 
+/// What holds of two Floats that are ordered, and not in that way.
+fn opposite_order(op: BinOp) -> Option<&'static str> {
+    match op {
+        BinOp::Lt => Some("is_ge"),
+        BinOp::Le => Some("is_gt"),
+        BinOp::Gt => Some("is_le"),
+        BinOp::Ge => Some("is_lt"),
+        _ => None,
+    }
+}
+
 fn is_byte(value: Expr) -> bool {
     matches!(value.view(), Element(array, _) if type_of(array) == array_type(byte_type()))
 }
@@ -199,6 +210,11 @@ impl Rust {
                 Code::list(listed(expr).into_iter().map(|item| e.stored(item)))
             )),
             Duplicate(original) => self.cloned(e, original),
+            Not(test) if let Binary(op, a, b) = test.view() && type_of(a) == float_type() && let Some(opposite) = opposite_order(op) => {
+                let spelling = format!("$0.partial_cmp($1).is_none_or(std::cmp::Ordering::{opposite})");
+                let (a, b) = (e.expr(a), Pattern::operator(PREFIX, "&$0").apply([e.expr(b)]));
+                Pattern::atom(&spelling).apply([a, b])
+            }
             Binary(op @ (BinOp::Eq | BinOp::Ne), text, empty)
             | Binary(op @ (BinOp::Eq | BinOp::Ne), empty, text)
                 if empty == str("".into()) =>

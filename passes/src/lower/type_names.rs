@@ -10,12 +10,14 @@ use passmill_ir::any::*;
 pub fn aliases<I: Branch<Shape = ItemShape>>(program: List<I>) -> List<I> {
     let declared = program.iter().filter(|&item| matches!(of(item).view(), Alias(_, ty) if needs_name(ty)));
     let vals = program.iter().filter_map(|item| match of(item).view() {
-        HandleDef(name, val) if needs_name(val) => {
-            Some(alias(Name::numbered(&format!("{}Val", name.as_str()), name.serial() + 1), val))
-        }
+        HandleDef(name, val) if needs_name(val) => Some(alias(val_name(name), val)),
         _ => None,
     });
     declared.chain(vals.map(|val| I::from_raw(val.raw()))).collect()
+}
+
+pub fn val_name(handle: Name) -> Name {
+    Name::numbered(&format!("{}Val", handle.as_str()), handle.serial() + 1)
 }
 
 pub fn needs_name(ty: Type) -> bool {

@@ -3,6 +3,7 @@
 mod name_reads;
 mod only_while;
 mod tail_calls;
+mod wrap_cycles;
 
 use passmill_framework::Pipeline;
 use passmill_ir::{Capabilities, low};
@@ -11,6 +12,7 @@ use passmill_ir::{Capabilities, low};
 pub fn for_functional(target: Capabilities) -> Pipeline<low::Item, low::Item> {
     let jumps = !target.loops || !target.early_return;
     Pipeline::default()
+        .then_if(jumps, wrap_cycles::wrap_cycles())
         .then_if(jumps || target.pure_expressions, only_while::only_while())
         .then_if(target.pure_expressions, name_reads::name_reads())
         // Binding in place of assignment shows some values to be unused, and with them their functions.
