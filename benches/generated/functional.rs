@@ -31,8 +31,12 @@ pub fn against_containers(folder: &Path) -> Result<[Contestant; 2]> {
     let module = passmill::compile(&Source::read(&folder.join("spec.ds"))?, "hs")?;
     let (driver, harness, handle) = (read("driver.hs")?, read("../Workload.hs")?, read("../Handle.hs")?);
     let build = |subject: &str| {
-        let files =
-            [(&*module.file_name, subject), ("Main.hs", &driver), ("Workload.hs", &harness), ("Handle.hs", &handle)];
+        let files = [
+            (&*module.file_name, subject),
+            ("Main.hs", &driver),
+            ("Workload.hs", &harness),
+            ("Handle.hs", &handle),
+        ];
         Contestant::build(&files, &[GHC], "./driver +RTS -T -RTS")
     };
     Ok([build(&module.text)?, build(&read("direct.hs")?)?])

@@ -127,5 +127,8 @@ fn a_native_that_c_knows_keeps_its_type_in_the_header() {
         }"#,
     );
     scratch.ok("passmill natives.ds --output-ll natives.ll && llvm-as natives.ll");
-    assert_eq!(scratch.ok("clang -Wall -Werror main.c natives.bc -Wno-override-module && ./a.out"), "cat 1 1 -0.25 1");
+    assert_eq!(
+        scratch.ok("clang -Wall -Werror main.c natives.bc -Wno-override-module && ./a.out"),
+        "cat 1 1 -0.25 1"
+    );
 }

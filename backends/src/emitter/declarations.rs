@@ -332,7 +332,9 @@ impl Declarations {
 fn public_types(summary: List<Item>) -> IndexSet<Type> {
     fn note(ty: Type, met: &mut IndexSet<Type>) {
         if !met.contains(&ty) {
-            collect!(ty, low { stop Type(part) if part != ty => part }).into_iter().for_each(|part| note(part, met));
+            collect!(ty, low { stop Type(part) if part != ty => part })
+                .into_iter()
+                .for_each(|part| note(part, met));
             met.insert(ty);
         }
     }

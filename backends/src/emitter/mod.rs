@@ -18,8 +18,8 @@ use passmill_ir::low::*;
 
 pub use arithmetic::{Narrowing, cannot_wrap};
 pub use declarations::{Declarations, Definition, Inlining, Role};
-pub use expressions::{comparison, is_integer, is_mutable, is_place};
 pub(crate) use expressions::operand;
+pub use expressions::{comparison, is_integer, is_mutable, is_place};
 pub(crate) use statements::is_empty;
 pub use target::{Common, Syntax, Target};
 

@@ -20,7 +20,8 @@ pub fn has_fields(ty: Type) -> bool {
 pub fn declare_all(e: &mut Emitter, java: &Java) {
     let program = e.program;
     for ty in program.defined_types() {
-        let (name, access) = (program.type_name(ty), if program.is_public(ty) { "public" } else { "private" });
+        let (name, access) =
+            (program.type_name(ty), if program.is_public(ty) { "public" } else { "private" });
         let EnumType(cases) = ty.view() else {
             let kind = if is_extended(e, ty) { "class" } else { "final class" };
             class(e, format!("{access} static {kind} {name} {SERIALIZABLE}"), |e| record(e, java, name, ty));
@@ -117,7 +118,12 @@ fn record(e: &mut Emitter, java: &Java, name: &str, own: Type) {
         ),
     });
     let is_no_handle = extended.then(|| format!("    && _that.getClass() == {name}.class"));
-    let test = [format!("return _other instanceof {name} _that")].into_iter().chain(is_no_handle).chain(same).join("\n") + ";";
+    let test = [format!("return _other instanceof {name} _that")]
+        .into_iter()
+        .chain(is_no_handle)
+        .chain(same)
+        .join("\n")
+        + ";";
     let hash =
         format!("return java.util.Objects.hash({});", list(fields, |field, ty| comparable("", field, ty)));
     method(e, "@Override public boolean equals(Object _other)".into(), test.lines().map(str::to_owned));

@@ -33,7 +33,9 @@ pub fn native(ty: Type) -> Option<Scalar> {
         "uint16_t" | "unsigned short" => number("uint16_t", "i16"),
         "int32_t" | "int" => Scalar { tag: "int", ..number("int32_t", "i32") },
         "uint32_t" | "unsigned" | "unsigned int" => number("uint32_t", "i32"),
-        "uint64_t" | "size_t" | "uintptr_t" | "unsigned long" | "unsigned long long" => number("uint64_t", "i64"),
+        "uint64_t" | "size_t" | "uintptr_t" | "unsigned long" | "unsigned long long" => {
+            number("uint64_t", "i64")
+        }
         "float" => number("float", "float"),
         "double" => number("double", "double"),
         text if text.ends_with('*') && text.starts_with("const ") => {

@@ -122,7 +122,9 @@ fn on_int(operation: Expr) -> Option<Pattern<'static>> {
 fn arithmetic(e: &mut Emitter, expr: Expr, only_low_bits: bool) -> Option<Code> {
     let spelling = on_int(expr)?;
     let divides = matches!(expr.view(), Binary(BinOp::Div | BinOp::Rem, ..));
-    let wraps = !divides && !matches!(expr.view(), Bits(BitOp::And | BitOp::Or | BitOp::Xor, ..)) && !cannot_wrap(expr);
+    let wraps = !divides
+        && !matches!(expr.view(), Bits(BitOp::And | BitOp::Or | BitOp::Xor, ..))
+        && !cannot_wrap(expr);
     let code = spelling.fill(|hole| {
         let is_loose = match (expr.view(), hole) {
             (Bits(BitOp::ShiftLeft | BitOp::ShiftRight, ..), '1') => false,

@@ -43,7 +43,11 @@ impl Rust {
         e.line("pub use generated::*;");
         e.page.gap();
         e.page.verbatim(&ALLOWED.needed_by([&*code]).concat());
-        if code.lines().tuple_windows().any(|(a, b)| [a, b].iter().all(|line| line.trim_start().starts_with("///"))) {
+        if code
+            .lines()
+            .tuple_windows()
+            .any(|(a, b)| [a, b].iter().all(|line| line.trim_start().starts_with("///")))
+        {
             e.page.lines(PROSE);
         }
         if program.items.iter().any(|item| matches!(item.view(), Extern(..))) {
@@ -131,7 +135,11 @@ fn declare_type(e: &mut Emitter, alias: Name, ty: Type, visible: &str) {
     match ty.view() {
         _ if !program.defines(alias, ty) => e.line(format!("{visible}type {name} = {};", e.ty(ty))),
         TupleType(parts) if is_native_tuple(ty) => {
-            e.line(format!("{visible}type {name} = ({}{});", types(e), if parts.len() == 1 { "," } else { "" }));
+            e.line(format!(
+                "{visible}type {name} = ({}{});",
+                types(e),
+                if parts.len() == 1 { "," } else { "" }
+            ));
         }
         TupleType(parts) => {
             derive(e, ty);

@@ -210,7 +210,11 @@ impl Rust {
                 Code::list(listed(expr).into_iter().map(|item| e.stored(item)))
             )),
             Duplicate(original) => self.cloned(e, original),
-            Not(test) if let Binary(op, a, b) = test.view() && type_of(a) == float_type() && let Some(opposite) = opposite_order(op) => {
+            Not(test)
+                if let Binary(op, a, b) = test.view()
+                    && type_of(a) == float_type()
+                    && let Some(opposite) = opposite_order(op) =>
+            {
                 let spelling = format!("$0.partial_cmp($1).is_none_or(std::cmp::Ordering::{opposite})");
                 let (a, b) = (e.expr(a), Pattern::operator(PREFIX, "&$0").apply([e.expr(b)]));
                 Pattern::atom(&spelling).apply([a, b])

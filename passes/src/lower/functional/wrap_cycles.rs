@@ -36,8 +36,9 @@ fn wrap(item: Item, endless: List<Item>) -> Vec<Item> {
     let field = Name::new("value");
     let (record_of, wrapped) =
         (|val| record_type([field_type(field, val)]), |val| make_record([field_value(field, val)]));
-    let is_endless =
-        |ty: Type| endless.iter().any(|own| matches!(own.view(), HandleDef(name, _) if ty == handle_type(name)));
+    let is_endless = |ty: Type| {
+        endless.iter().any(|own| matches!(own.view(), HandleDef(name, _) if ty == handle_type(name)))
+    };
     match item.view() {
         _ if endless.is_empty() => vec![item],
         HandleDef(name, val) if is_endless(handle_type(name)) => {
