@@ -24,7 +24,7 @@ pub fn against_stdlib(folder: &Path) -> Result<[Contestant; 2]> {
 }
 
 /// GHC 9.0's default nursery of 1 MB would make the direct code collect far more often than it need.
-const GHC: &str = "ghc -O -Wall -Werror -with-rtsopts=-A16m -rtsopts Main.hs -o driver";
+const GHC: &str = "ghc +RTS -A64m -RTS -O -Wall -Werror -with-rtsopts=-A16m -rtsopts Main.hs -o driver";
 
 pub fn against_containers(folder: &Path) -> Result<[Contestant; 2]> {
     let read = |name| read_to_string(folder.join(name));

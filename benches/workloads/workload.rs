@@ -9,6 +9,7 @@ macro_rules! handles {
         #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $handle(u32);
 
+        #[allow(dead_code)]
         impl $handle {
             pub const NULL: Self = Self(0);
         }

@@ -31,9 +31,10 @@ pub const BACKEND: Backend = Backend {
     passes: Default::default,
     write: |items, memo| emitter::emit(&Haskell, items, memo),
     toolchain: Some(Toolchain {
-        quick: &[Step::Tool(GHC, "-ignore-dot-ghci -Wall -Werror -e $STEM.main $FILE")],
+        // With its default nursery, GHC spends a third of its time collecting.
+        quick: &[Step::Tool(GHC, "+RTS -A64m -RTS -ignore-dot-ghci -Wall -Werror -e $STEM.main $FILE")],
         thorough: &[
-            Step::Tool(GHC, "-O -Wall -Werror -main-is $STEM $FILE -o driver"),
+            Step::Tool(GHC, "+RTS -A64m -RTS -O -Wall -Werror -main-is $STEM $FILE -o driver"),
             Step::Built("driver"),
         ],
     }),
