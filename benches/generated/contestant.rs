@@ -2,11 +2,15 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use passmill::Source;
 use tempfile::TempDir;
 
 use crate::Result;
+
+/// After this long, a measurement is not repeated.
+const PATIENCE: Duration = Duration::from_secs(15);
 
 pub struct Contestant {
     folder: TempDir,
@@ -83,7 +87,8 @@ pub fn best_runs<const N: usize>(
     repeats: u32,
 ) -> Result<[Run; N]> {
     let mut best = [Run { digest: 0, ns: f64::INFINITY, bytes: 0.0 }; N];
-    for _ in 0..repeats {
+    let started = Instant::now();
+    for _ in (0..repeats).take_while(|_| started.elapsed() < PATIENCE) {
         for (contestant, best) in contestants.iter().zip(&mut best) {
             let run = contestant.run(elements, rounds)?;
             if run.ns < best.ns {
