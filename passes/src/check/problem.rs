@@ -168,6 +168,12 @@ impl Problem {
         matches!(self.body, Body::Effect(_))
     }
 
+    /// Whether an op's body, or a query that the op calls, has anything that can fault.
+    pub fn effect_can_fault(&self) -> bool {
+        let in_body = matches!(self.body, Body::Effect(body) if can_fault(body, &self.queries));
+        in_body || callees(self.subject, &self.queries).iter().any(|query| can_fault(*query, &self.queries))
+    }
+
     /// The state variables, then the parameters.
     pub fn inputs(&self) -> impl Iterator<Item = (Name, Type)> {
         self.state.iter().chain(&self.parameters).map(|(name, ty)| (*name, *ty))
