@@ -40,5 +40,9 @@ pub use source::Source;
 
 /// Compiles a spec with the default options, for the back end of that name.
 pub fn compile(spec: &Source, backend: &str) -> Result<Emitted> {
-    error::on_own_thread(|| Compiler::default().compile(spec, backend))
+    error::on_own_thread(|| {
+        let mut compiler = Compiler::default();
+        workbench::Workbench::runner(&mut compiler).expect_no_edits();
+        compiler.compile(spec, backend)
+    })
 }

@@ -201,9 +201,17 @@ impl AnyPass {
 
     /// Runs the pass on a program of its source language, remembering nothing.
     pub fn apply_once(&self, program: Raw) -> Result<Raw, Diagnostics> {
-        self.apply(program, |job, _, items| {
+        self.apply_counting(program).map(|(output, _)| output)
+    }
+
+    /// Likewise, with the number of jobs.
+    pub(crate) fn apply_counting(&self, program: Raw) -> Result<(Raw, usize), Diagnostics> {
+        let mut jobs = 0;
+        let output = self.apply(program, |job, count, items| {
+            jobs = count;
             self.run(job).map(|results| items.extend(results.into_iter().map(Raw::word)))
-        })
+        })?;
+        Ok((output, jobs))
     }
 }
 

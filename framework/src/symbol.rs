@@ -1,30 +1,40 @@
 //! Interned text and names.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::hash::Hash;
 use std::str::FromStr;
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Mutex, PoisonError};
 
-use indexmap::{Equivalent, IndexSet};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::field::plain_terminal;
 
-/// Gives each distinct value a word, for the life of the process.
-pub(crate) struct Interner<T>(RwLock<IndexSet<T, FxBuildHasher>>);
+/// Gives each distinct value a word, for the life of the process. Reading takes no lock.
+pub(crate) struct Interner<T> {
+    words: Mutex<FxHashMap<T, u32>>,
+    values: boxcar::Vec<T>,
+}
 
 impl<T: Copy + Eq + Hash> Interner<T> {
     pub(crate) const fn new() -> Self {
-        Interner(RwLock::new(IndexSet::with_hasher(FxBuildHasher)))
+        Interner { words: Mutex::new(FxHashMap::with_hasher(FxBuildHasher)), values: boxcar::Vec::new() }
     }
 
-    pub(crate) fn intern<K: Hash + Equivalent<T> + ?Sized>(&self, key: &K, value: impl FnOnce() -> T) -> u32 {
-        let mut values = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        values.get_index_of(key).unwrap_or_else(|| values.insert_full(value()).0) as u32
+    pub(crate) fn intern<K: Eq + Hash + ?Sized>(&self, key: &K, value: impl FnOnce() -> T) -> u32
+    where
+        T: Borrow<K>,
+    {
+        let mut words = self.words.lock().unwrap_or_else(PoisonError::into_inner);
+        words.get(key).copied().unwrap_or_else(|| {
+            let value = value();
+            *words.entry(value).or_insert(self.values.push(value) as u32)
+        })
     }
 
+    #[inline]
     pub(crate) fn get(&self, word: u32) -> T {
-        self.0.read().unwrap_or_else(PoisonError::into_inner)[word as usize]
+        self.values[word as usize]
     }
 }
 

@@ -16,9 +16,9 @@ pub mod unplaced {
     } }
 }
 
-/// No query calls another.
+/// Calls are written out, but for those that `kernel` allows.
 pub mod inlined {
-    passmill_framework::language! { Inlined extends super::unplaced { Expr { - Call } } }
+    passmill_framework::language! { Inlined extends super::unplaced {} }
 }
 
 /// A Map is the Set of its pairs.

@@ -11,7 +11,7 @@ language! { Imperative extends viewed {
     - View,
     Cell { - Defined }
     Item {
-        - Holds, - Wants, - Numbered, - Query, - Op, - Invariant,
+        - Holds, - Wants, - Numbered, - UniqueKey, - Query, - Op, - Invariant,
         /// Its parameters are never written.
         + Function(Name, Text, Access, Effect, bind [Param], Output, in Stmt),
     }
@@ -27,7 +27,7 @@ language! { Imperative extends viewed {
         + ArrayType(Type),
     }
     Expr {
-        - Require, - KeysOf,
+        - Require, - KeysOf, - Call,
         /// What a variable holds after a statement, which writes nothing else that outlives it.
         + Compute(bind Name, Expr, in Stmt),
         /// Of a function with no output, the type is the empty tuple.

@@ -1,4 +1,5 @@
-//! No sugar: every collection is built from `Rows` or consumed as `Rows`, and queries call no others.
+//! No sugar: every collection is built from `Rows` or consumed as `Rows`, and a `Call` is only
+//! of a private query, for a part of another query's answer.
 //! `len xs` is a `Sum` of ones, and `x in xs` an `Exists`.
 
 use passmill_framework::language;
@@ -8,7 +9,7 @@ use crate::{smart, typed};
 language! { Kernel extends typed {
     Type { - MapType }
     Expr {
-        - At, - Implies, - Member, - Comprehension, - Prefix, - ArgBest, - Call, - Coerce, - Join,
+        - At, - Implies, - Member, - Comprehension, - Prefix, - ArgBest, - Coerce, - Join,
         /// The rows of a Set are known to differ.
         + Collect(Kind, Rows) => smart::collect,
         /// Each row that equals none before it.

@@ -101,6 +101,8 @@ terminal! {
         RowNumber,
         /// Most groups have one member. It is only a hint.
         Lone,
+        /// No group should have two. That too is only a hint.
+        Unique,
     }
 }
 

@@ -25,5 +25,7 @@ language! { Viewed extends indexed {
         + Wants(Name, View, Spread),
         /// The elements of this state are row numbers.
         + Numbered(Name),
+        /// A hint: no two elements of this state should have the same key.
+        + UniqueKey(Name, bind Param, in Expr),
     }
 } }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::cozy::CozyFlags;
+use crate::workbench::Workbench;
 use crate::{Compiler, Emitted, Error, Result, Source, files};
 
 #[derive(clap::Args)]
@@ -45,6 +46,7 @@ impl Compile {
     pub fn run(self, compiler: &mut Compiler) -> Result<()> {
         let targets = self.outputs.targets(compiler)?;
         self.cozy.explain();
+        compiler.runner().expect_no_edits();
         write_targets(compiler, &self.spec, &Source::read(&self.spec)?, &targets)
     }
 }

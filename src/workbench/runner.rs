@@ -33,6 +33,10 @@ impl Runner {
         &self.session
     }
 
+    pub(crate) fn expect_no_edits(&mut self) {
+        self.session.expect_no_edits();
+    }
+
     pub(crate) fn experiments(&self) -> &Experiments {
         &self.experiments
     }

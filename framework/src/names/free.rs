@@ -1,5 +1,7 @@
 //! Free variables.
 
+use std::ops::ControlFlow;
+
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -19,6 +21,14 @@ fn fold_free<B: Branch, R, F: Flow>(node: B, default: R, compose: impl FnMut(&mu
 pub fn free_names(node: impl Branch) -> IndexSet<Name, FxBuildHasher> {
     fold_free(node, IndexSet::default(), |names, name| {
         names.insert(name);
+    })
+}
+
+/// Whether some free name of a node passes a test.
+pub fn any_free(node: impl Branch, mut test: impl FnMut(Name) -> bool) -> bool {
+    fold_free(node, false, |found, name| {
+        *found = test(name);
+        if *found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })
 }
 

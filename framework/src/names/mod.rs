@@ -4,7 +4,7 @@ mod free;
 mod fresh;
 mod substitute;
 
-pub use free::{free_names, uses};
+pub use free::{any_free, free_names, uses};
 pub use fresh::fresh;
 pub(crate) use fresh::with_fresh_names;
 pub use substitute::{canonical, freshen, rename_binders, substitute, substitute_all};

@@ -17,6 +17,7 @@ use crate::{AnyPass, Branch, Diagnostics, List, Name, Pipeline, Raw, Sort};
 pub struct Session {
     database: Database,
     program: Option<Program>,
+    expects_edits: bool,
     executed: Arc<Mutex<Vec<DatabaseKeyIndex>>>,
     statistics: Vec<Statistics>,
 }
@@ -109,6 +110,8 @@ impl Hash for Stored {
 struct Program {
     #[returns(copy)]
     items: Stored,
+    #[returns(copy)]
+    may_change: bool,
 }
 
 /// A pass, with all that ran before it.
@@ -139,6 +142,9 @@ fn after_stage<'db>(
         None => program.items(db),
     };
     let pass = stage.pass(db);
+    if !program.may_change(db) {
+        return pass.apply_counting(items.raw()).map(|(output, jobs)| (output.into(), jobs));
+    }
     let last_runs = || db.last_runs().lock().unwrap_or_else(PoisonError::into_inner);
     let (last, mut this) = (last_runs().remove(&stage.as_id()).unwrap_or_default(), LastRun::default());
     let memoized = |job: [Raw; 2], count: usize, items: &mut Vec<u32>| {
@@ -172,6 +178,7 @@ impl Default for Session {
         Session {
             database: Database { storage, last_runs: Arc::default() },
             program: None,
+expects_edits: true,
             executed,
             statistics: Vec::new(),
         }
@@ -179,6 +186,11 @@ impl Default for Session {
 }
 
 impl Session {
+    /// Before the first run: remembers only whole programs, which is quicker where there will be no edit.
+    pub fn expect_no_edits(&mut self) {
+        self.expects_edits = false;
+    }
+
     /// The program after the whole pipeline.
     pub fn run<A: Sort, B: Sort>(
         &mut self,
@@ -198,7 +210,7 @@ impl Session {
         let executed = || self.executed.lock().unwrap_or_else(PoisonError::into_inner);
         executed().clear();
         self.statistics.clear();
-        let program = *self.program.get_or_insert_with(|| Program::new(&self.database, items.into()));
+        let program = *self.program.get_or_insert_with(|| Program::new(&self.database, items.into(), self.expects_edits));
         if program.items(&self.database) != items.into() {
             program.set_items(&mut self.database).to(items.into());
         }
@@ -210,7 +222,10 @@ impl Session {
             let (output, jobs) = after_stage(&self.database, program, stage).clone()?;
             items = output.raw();
             // Of what salsa executed, one is the stage itself.
-            let cached = jobs.saturating_sub((executed().len() - executed_before).saturating_sub(1));
+            let cached = match executed().len() - executed_before {
+                1 if !program.may_change(&self.database) => 0,
+                count => jobs.saturating_sub(count.saturating_sub(1)),
+            };
             let (time, built) = (started.elapsed(), Raw::allocated() - nodes_before);
             self.statistics.push(Statistics {
                 name: pass.name,

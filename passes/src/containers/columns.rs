@@ -73,7 +73,10 @@ impl Setting {
             true => [&LISTS, &CHAINS],
             false => [&GROUP, &CHAINS],
         };
-        let instance = self.instance(&[bags, if by_value { search } else { &POSITIONS }]);
+        let instance = match spread {
+            Spread::Unique if !self.target.interpreted => self.instance(&[&UNIQUE]),
+            _ => self.instance(&[bags, if by_value { search } else { &POSITIONS }]),
+        };
         instance.give("NATIVE_KEYS", suits_native_dict([member].into(), self.target));
         instance.give(
             "COMPOUND",
@@ -81,7 +84,7 @@ impl Setting {
         );
         instance.give("CHAINED", by_value && (self.needs.shrinks || self.needs.searched));
         instance.give("Member", member);
-        instance.give("LONE", i32::from(spread == Spread::Lone));
+        instance.give("LONE", i32::from(matches!(spread, Spread::Lone | Spread::Unique)));
         instance.give("OWNS", holds_memory(member));
         instance
     }

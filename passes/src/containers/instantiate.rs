@@ -6,6 +6,9 @@
 //! Lookup(Cell(degree, n, [node]))    =>  degree_total_at(degree_find(node))
 //! ```
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use indexmap::IndexSet;
 use itertools::Itertools;
 use passmill_framework::{List, Name, Pass, collect, remembered, rewrite};
@@ -23,7 +26,7 @@ pub fn instantiate_containers(target: Capabilities) -> Pass<Item, Item> {
         description,
         with_their_tables,
         move |item: Item, tables: List<Item>| {
-            let layouts = tables.iter().tuples().map(|(table, uses)| Layout::new(table, uses, target));
+            let layouts = tables.iter().tuples().map(|(table, uses)| layout_of(table, uses, target));
             let operations = Operations(layouts.map(|layout| (layout.name, layout)).collect());
             Ok(match item.view() {
                 Table(name, ..) => containers(&operations.0[&name], &operations),
@@ -34,6 +37,17 @@ pub fn instantiate_containers(target: Capabilities) -> Pass<Item, Item> {
             })
         },
     )
+}
+
+/// Every function that uses a table needs its layout.
+fn layout_of(table: Item, uses: Item, target: Capabilities) -> Rc<Layout> {
+    let layouts = remembered(List::from([table, uses]), |_| RefCell::<Vec<(Capabilities, Rc<Layout>)>>::default());
+    let known = layouts.borrow().iter().find(|(own, _)| *own == target).map(|(_, layout)| Rc::clone(layout));
+    known.unwrap_or_else(|| {
+        let layout = Rc::new(Layout::new(table, uses, target));
+        layouts.borrow_mut().push((target, Rc::clone(&layout)));
+        layout
+    })
 }
 
 /// Each item, with the survey of the tables that it names.

@@ -15,7 +15,7 @@ sources! { SINGLE = "single", DENSE = "dense", DICT = "dict", HASHED = "hashed",
 
 // Columns, which keep cells in a slot. The first cell of each is zero just when the column is.
 sources! { TOTAL = "total", PLAIN = "plain", EXACT = "exact" }
-sources! { GROUP = "group", LISTS = "lists", POSITIONS = "positions", CHAINS = "chains" }
+sources! { GROUP = "group", UNIQUE = "unique", LISTS = "lists", POSITIONS = "positions", CHAINS = "chains" }
 sources! { TREE = "tree", TREE_READS = "tree_reads", HEAP = "heap", RECORD = "record", CODES = "codes" }
 
 // Columns for interpreted targets.

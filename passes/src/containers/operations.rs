@@ -1,5 +1,7 @@
 //! Writes each read and update of a table as calls to its containers.
 
+use std::rc::Rc;
+
 use indexmap::{IndexMap, IndexSet};
 use passmill_framework::{List, Name, collect, forall, free_names, fresh, rewrite};
 use passmill_ir::loops::{self, *};
@@ -10,7 +12,7 @@ use super::layout::Layout;
 use super::reader::Value;
 use super::usage::can_empty;
 
-pub struct Operations(pub IndexMap<Name, Layout>);
+pub struct Operations(pub IndexMap<Name, Rc<Layout>>);
 
 impl Operations {
     pub fn lower(&self, body: Stmt) -> Stmt {

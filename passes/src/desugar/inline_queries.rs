@@ -1,4 +1,5 @@
-//! Takes queries that call others, none of them itself. Leaves no call, and no private query.
+//! Takes queries that call others, none of them itself. Leaves each call written out, but for those that
+//! `shared_queries` spares.
 //!
 //! ```text
 //! private query above(y) [x | x <- xs, x > y]     query rank(x) len above(x + 1)
@@ -7,9 +8,10 @@
 
 use indexmap::IndexSet;
 use passmill_framework::{List, Name, Pass, collect, fresh, rewrite, substitute_all};
-use passmill_ir::Access;
 use passmill_ir::desugaring::{inlined, unplaced};
 use rustc_hash::FxHashMap;
+
+use super::shared_queries::methods_and_bodies;
 
 pub fn inline_queries() -> Pass<unplaced::Item, inlined::Item> {
     Pass::jobs(
@@ -33,7 +35,9 @@ fn by_name(items: List<unplaced::Item>) -> FxHashMap<Name, unplaced::Item> {
 /// Each item that stays, with the queries that it reaches.
 fn with_callees(program: List<unplaced::Item>) -> Vec<(unplaced::Item, List<unplaced::Item>)> {
     let queries = by_name(program);
-    let called = |item: unplaced::Item| collect!(item, unplaced { Call(name, ..) => queries[&name] });
+    let called = |item: unplaced::Item| {
+        collect!(item, unplaced { Call(name, ..) => queries.get(&name).copied() }).into_iter().flatten()
+    };
     let callees = |item| {
         let (mut reached, mut next) = (IndexSet::<_>::from_iter(called(item)), 0);
         while let Some(&callee) = reached.get_index(next) {
@@ -42,9 +46,7 @@ fn with_callees(program: List<unplaced::Item>) -> Vec<(unplaced::Item, List<unpl
         }
         reached.into_iter().collect()
     };
-    let kept =
-        program.iter().filter(|item| !matches!(item.view(), unplaced::Query(_, _, Access::Private, ..)));
-    kept.map(|item| (item, callees(item))).collect()
+    methods_and_bodies(program, &queries).into_iter().map(|item| (item, callees(item))).collect()
 }
 
 struct Inliner {
@@ -54,7 +56,7 @@ struct Inliner {
 
 impl Inliner {
     fn item(&mut self, item: unplaced::Item) -> inlined::Item {
-        rewrite!(item, unplaced -> inlined { Call(name, arguments, _) => self.call(name, arguments) })
+        rewrite!(item, unplaced -> inlined { Call(name, arguments, _) if self.callees.contains_key(&name) => self.call(name, arguments) })
     }
 
     fn call(&mut self, name: Name, arguments: List<inlined::Expr>) -> inlined::Expr {

@@ -15,9 +15,12 @@ mod places;
 mod rows;
 mod self_assignments;
 mod set_arguments;
+mod shared_queries;
 
 use passmill_framework::Pipeline;
 use passmill_ir::{kernel, typed};
+
+pub(crate) use shared_queries::as_written;
 
 /// With `check_assumptions`, a call whose `assume` is false fails.
 pub fn passes(check_assumptions: bool) -> Pipeline<typed::Item, kernel::Item> {

@@ -2,18 +2,23 @@
 //! the code does not do.
 
 use std::fmt;
+use std::rc::Rc;
 
 use itertools::Itertools;
 use passmill_framework::{List, Name, collect, exists, uses};
 use passmill_ir::indexed::{self, *};
 use passmill_ir::{Access, BinOp, Kind, type_of};
 
+use rustc_hash::FxHashMap;
+
 use super::describe::describe;
 
 /// The cost of each public method.
 pub fn costs(program: List<Item>) -> Vec<(Name, Cost)> {
+    let private = collect!(program, indexed { stop Query(name, _, Access::Private, .., body) => (name, body) });
+    let private: Rc<FxHashMap<Name, Expr>> = Rc::new(private.into_iter().collect());
     let measure = |walk: &dyn Fn(&mut Cost)| {
-        let mut cost = Cost::default();
+        let mut cost = Cost { private: Rc::clone(&private), ..Cost::default() };
         walk(&mut cost);
         cost
     };
@@ -34,6 +39,8 @@ pub struct Cost {
     depth: usize,
     /// In the second part of a disjunction, which skips only rows that the first part gave.
     follows_output: bool,
+    /// The bodies of the queries that it may call.
+    private: Rc<FxHashMap<Name, Expr>>,
     /// Where it visits rows that it does not give.
     pub scans: Vec<Scan>,
 }
@@ -73,7 +80,7 @@ impl Cost {
             stop Sum(_) | Exists(_) | First(_) | Best(..) | Collect(..) | Distinct(..) | Sorted(..) | Without(..) => this,
             stop Members(..) | Walk(..) | Index(..) | Element(..) => this,
             StateVar(_, ty) if matches!(ty.view(), CollectionType(..)) => this,
-            Between(..) | Nth(..) => this,
+            Between(..) | Nth(..) | Call(..) => this,
         });
         for part in parts {
             match part.view() {
@@ -92,6 +99,7 @@ impl Cost {
                         .for_each(|part| self.expr(part, Use::Reduced));
                 }
                 Between(..) | Nth(..) => self.logarithmic = true,
+Call(name, ..) => self.expr(self.private[&name], Use::Reduced),
                 _ => self.repeat(part, None, wanted, |_| ()),
             }
         }

@@ -21,11 +21,12 @@ mod share_tables;
 mod split_state;
 mod terms;
 mod trust_assumptions;
+mod unique_keys;
 mod use_tables;
 mod view;
 
 use passmill_framework::{Pass, Pipeline};
-use passmill_ir::{indexed, kernel, viewed};
+use passmill_ir::{indexed, kernel};
 
 pub use cost::{Cost, Scan, costs};
 pub use explain::explain;
@@ -51,6 +52,7 @@ pub const RULES: &[&str] = &[
     "exists-as-key",
     "nested-total",
     "cache-per-row",
+    "unique-key",
     "number-rows",
     "split-state",
     "handle-write",
@@ -72,9 +74,9 @@ fn fired(rule: &'static str) {
 /// The optimizer; or, if `simple`, just the pass that keeps the state as the spec declares it.
 pub fn passes(simple: bool) -> Pipeline<kernel::Item, indexed::Item> {
     if simple {
-        return drop_invariants("keep-state", "Keeps the state as it is declared.", indexed::of).into();
+        return keep_state().into();
     }
-    drop_invariants("drop-invariants", "Drops the invariants, which no optimization trusts.", viewed::of)
+    unique_keys::drop_invariants()
         .then(split_state::split_state())
         .then(normalize::normalize().optional())
         .then(expose_writes::expose_writes())
@@ -91,11 +93,7 @@ pub fn passes(simple: bool) -> Pipeline<kernel::Item, indexed::Item> {
         .always_smart()
 }
 
-fn drop_invariants<Next: passmill_framework::Sort>(
-    name: &'static str,
-    description: &'static str,
-    adopt: fn(kernel::Item) -> Next,
-) -> Pass<kernel::Item, Next> {
-    let keep = move |item: kernel::Item| (!matches!(item.view(), kernel::Invariant(..))).then(|| adopt(item));
-    Pass::with_context(name, description, |_| ops::nothing::<kernel::Item>(), move |item, _| Ok(keep(item)))
+fn keep_state() -> Pass<kernel::Item, indexed::Item> {
+    let keep = |item: kernel::Item, _| Ok((!matches!(item.view(), kernel::Invariant(..))).then(|| indexed::of(item)));
+    Pass::with_context("keep-state", "Keeps the state as it is declared.", |_| ops::nothing::<kernel::Item>(), keep)
 }

@@ -1,16 +1,16 @@
 //! Small questions and operations on expressions.
 
-use passmill_framework::{Branch, Field, Has, Name, exists, fold, free_names, fresh, rewrite};
+use passmill_framework::{Branch, Field, Has, Name, any_free, exists, fold, fresh, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Kind, type_of};
 pub use passmill_ir::{assemble, parts as leaves};
 
 pub fn mentions(node: impl Branch, names: &[Name]) -> bool {
-    free_names(node).iter().any(|name| names.contains(name))
+    any_free(node, |name| names.contains(&name))
 }
 
 pub fn mentions_only(node: impl Branch, names: &[Name]) -> bool {
-    free_names(node).iter().all(|name| names.contains(name))
+    !any_free(node, |name| !names.contains(&name))
 }
 
 pub fn has_loop(node: impl Branch<Lang = Lang>) -> bool {

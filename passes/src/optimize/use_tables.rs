@@ -23,7 +23,7 @@ fn with_their_tables(program: List<viewed::Item>) -> Vec<(viewed::Item, List<vie
     };
     let held: FxHashMap<_, _> = program.iter().filter_map(holds).collect();
     let lasting =
-        program.iter().filter(|item| !matches!(item.view(), viewed::Holds(..) | viewed::Numbered(_)));
+        program.iter().filter(|item| !matches!(item.view(), viewed::Holds(..) | viewed::Numbered(_) | viewed::UniqueKey(..)));
     lasting
         .map(|item| {
             let views = remembered(item, |item| {
@@ -44,6 +44,6 @@ fn name_tables(item: viewed::Item, tables: List<viewed::Item>) -> indexed::Item 
             named.expect("each view that is read has a table")
         }
         before KeysOf(..) => unreachable!("only views run over the keys of a view"),
-        before Holds(..) | Wants(..) | Numbered(_) => unreachable!("these are given no job"),
+        before Holds(..) | Wants(..) | Numbered(_) | UniqueKey(..) => unreachable!("these are given no job"),
     })
 }

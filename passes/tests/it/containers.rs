@@ -202,7 +202,7 @@ fn small_keys_index_arrays_and_some_targets_use_their_dicts() {
 #[test]
 fn groups_keep_their_members_at_every_size() {
     for (keys, members) in [(NOTHING, RISING), (FEW, REPEATED), (REPEATED, STRINGS), (SPARSE, PAIRS)] {
-        for spread in [Spread::Unknown, Spread::Lone] {
+        for spread in [Spread::Unknown, Spread::Lone, Spread::Unique] {
             Subject::new(keys, members, 250).groups(VECTORS, spread);
         }
     }

@@ -76,6 +76,9 @@ impl Claim {
             {
                 Claim::of(literal(prefix(Keyword::Exists, xs), op == BinOp::Gt))
             }
+            Binary(BinOp::Eq, a, b) if let (MakeTuple(a), MakeTuple(b)) = (a.view(), b.view()) => {
+                Claim::of(a.iter().zip(b).map(|(a, b)| equal(a, b)).fold(bool(true), and))
+            }
             Prefix(Keyword::Empty, xs) => some(rows_of(xs)).negated(),
             Prefix(Keyword::Any, xs) => some(such_that(rows_of(xs), |row| row)),
             Prefix(Keyword::All, xs) => some(such_that(rows_of(xs), not)).negated(),

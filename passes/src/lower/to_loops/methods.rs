@@ -4,7 +4,7 @@
 //! query evens() [x | x <- xs, even(x)]   =>   fn evens() yields { for x in [..] { yield x } }
 //! ```
 
-use passmill_framework::{Pass, fresh, rewrite};
+use passmill_framework::{Branch, Has, Pass, fresh, rewrite};
 use passmill_ir::imperative::{self, *};
 use passmill_ir::{Effect, indexed, type_of};
 
@@ -20,29 +20,38 @@ pub fn methods_to_functions() -> Pass<indexed::Item, Item> {
 }
 
 fn to_function(item: indexed::Item) -> Item {
-    rewrite!(item, indexed -> imperative {
-        before Invariant(..) => unreachable!("invariants are dropped"),
-        before Require(..) => unreachable!("a requirement is only around a query's body"),
-        before Op(name, doc, access, params, _, body) => {
-            function(name, doc, access, Effect::Writes, of(params), no_output(), of(body))
+    match item.view() {
+        indexed::Op(name, doc, access, params, _, body) => {
+            function(name, doc, access, Effect::Writes, of(params), no_output(), invoking(body))
         }
-        before Query(name, doc, access, params, _, answer) => {
+        indexed::Query(name, doc, access, params, _, answer) => {
             let output = match type_of(answer).view() {
                 indexed::CollectionType(_, element) => yields(of(element)),
                 _ => returns(of(type_of(answer))),
             };
-            let body = give(answer);
-            function(name, doc, access, Effect::Reads, of(params), output, body)
+            function(name, doc, access, Effect::Reads, of(params), output, give(answer))
         }
-    })
+        _ => invoking(item),
+    }
 }
 
 fn give(answer: indexed::Expr) -> Stmt {
     match (answer.view(), type_of(answer).view()) {
         (indexed::Require(test, message, rest), _) => {
-            block([provided(not(of(test)), fail(message)), give(rest)])
+            block([provided(not(invoking(test)), fail(message)), give(rest)])
         }
-        (_, indexed::CollectionType(..)) => visiting(fresh("x"), of(answer), yield_),
-        _ => return_(Some(of(answer))),
+        (_, indexed::CollectionType(..)) => visiting(fresh("x"), invoking(answer), yield_),
+        _ => return_(Some(invoking(answer))),
     }
+}
+
+fn invoking<B: Branch<Lang = indexed::Lang>>(node: B) -> <Lang as Has<B::Shape>>::Field
+where
+    Lang: Has<B::Shape>,
+{
+    rewrite!(node, indexed -> imperative {
+        before Invariant(..) | Query(..) | Op(..) => unreachable!("methods are taken apart, and invariants dropped"),
+        before Require(..) => unreachable!("a requirement is only around a query's body"),
+        Call(name, arguments, ty) => invoke(name, arguments, ty),
+    })
 }

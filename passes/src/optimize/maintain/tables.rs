@@ -7,7 +7,9 @@ use passmill_ir::{Holding, Sign, Spread, any, type_of};
 use rustc_hash::FxHashMap;
 
 use super::memberships::Occurrences;
+use crate::desugar::as_written;
 use crate::optimize::describe::{describe_view, hint};
+use crate::optimize::unique_keys::is_unique;
 use crate::optimize::view::Definition;
 
 /// A view, and where it is kept.
@@ -31,6 +33,7 @@ pub struct Tables {
     copies: FxHashMap<View, (usize, usize)>,
     serials: FxHashMap<String, u32>,
     numbered: Vec<Name>,
+    unique_keys: Vec<Item>,
     /// For updates of a total whose key is a row of a Set: whether the row is in the Set at that moment.
     /// Equal updates that differ in this say nothing.
     pub presence: FxHashMap<Stmt, Option<Occurrences>>,
@@ -50,7 +53,8 @@ impl Tables {
             copies: FxHashMap::default(),
             serials,
             numbered,
-            presence: FxHashMap::default(),
+unique_keys: collect!(items, viewed { stop UniqueKey(..) => this, stop Op(..) }),
+presence: FxHashMap::default(),
         }
     }
 
@@ -95,7 +99,7 @@ impl Tables {
             |value: Expr| if matches!(value.view(), Var(..)) { "value".to_owned() } else { hint(value) };
         let mut source = hint(definition.nest.sources[0].collection);
         if let Some(user) = user.filter(|_| !definition.nest.conditions.is_empty()) {
-            source = format!("{source}_for_{}", user.as_str());
+            source = format!("{source}_for_{}", as_written(user));
         }
         let keys = definition.keys.iter().map(|key| word(*key)).unique().take(3).join("_");
         let table = if keys.is_empty() { source } else { format!("{source}_by_{keys}") };
@@ -150,6 +154,12 @@ impl Tables {
             (Holding::Group, _) => {
                 let members = match spread(&[definition.value]) {
                     Spread::RowNumber if definition.nest.sources.len() == 1 => Spread::RowNumber,
+                    _ if let [source] = definition.nest.sources[..]
+                        && is_unique(source, &definition.keys, &self.unique_keys) =>
+                    {
+                        crate::optimize::fired("unique-key");
+                        Spread::Unique
+                    }
                     _ if kept.lone && !definition.keys.is_empty() => Spread::Lone,
                     _ => Spread::Unknown,
                 };
@@ -162,7 +172,7 @@ impl Tables {
         let users = if kept.users.is_empty() {
             "updates".to_owned()
         } else {
-            kept.users.iter().map(|user| user.as_str()).join(", ")
+            kept.users.iter().map(|user| as_written(*user)).unique().join(", ")
         };
         let comment = format!("For {users}: {}.", describe_view(any::of(kept.view)));
         table(

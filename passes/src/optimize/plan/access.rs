@@ -61,7 +61,7 @@ impl Comparison {
 
     /// Whether the outer side is the same in every call, which makes the condition a filter.
     pub fn is_constant(self) -> bool {
-        !exists!(self.outer, viewed { Var(..) | StateVar(..) => true, Defined(..) | Cell(..) => true })
+        !exists!(self.outer, viewed { Var(..) | StateVar(..) | Call(..) => true, Defined(..) | Cell(..) => true })
     }
 
     pub fn is_lower(self) -> bool {

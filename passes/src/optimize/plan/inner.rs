@@ -46,7 +46,7 @@ impl Planner<'_> {
                 stop View(..),
                 // A pool's row does not change while its number is in use.
                 stop Element(_, number) => self.can_follow(number, names),
-                StateVar(..) | KeysOf(..) | Members(..) | Between(..) | Walk(..) | Extreme(..) | Nth(..) => false,
+                StateVar(..) | KeysOf(..) | Members(..) | Between(..) | Walk(..) | Extreme(..) | Nth(..) | Call(..) => false,
                 Lookup(cell, ty) => {
                     let (Defined(_, keys) | Cell(_, _, keys)) = cell.view();
                     is_integer(ty) && keys.iter().all(of_the_row) && mentions(keys, names) && nesting(cell) <= MOST_NESTED
