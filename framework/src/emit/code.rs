@@ -1,6 +1,13 @@
 //! Expressions as text, bracketed just where their precedence asks for it.
 
+use std::borrow::Borrow;
+
+use memchr::memchr_iter;
+
 use super::page::{BREAK, BREAK_IN_BRACKETS};
+
+/// Most expressions fit, so their text is allocated once.
+const USUAL_LENGTH: usize = 128;
 
 /// How tightly an expression holds together. Higher is tighter.
 pub type Level = u8;
@@ -25,7 +32,7 @@ impl Code {
 
     /// Expressions with commas between them, to go inside brackets.
     pub fn list(parts: impl IntoIterator<Item = Code>) -> Code {
-        let mut text = String::new();
+        let mut text = String::with_capacity(USUAL_LENGTH);
         for (at, part) in parts.into_iter().enumerate() {
             if at > 0 {
                 text.extend([',', BREAK_IN_BRACKETS]);
@@ -40,16 +47,28 @@ impl Code {
         if self.level >= level {
             return self;
         }
-        let mut text = String::from("(");
-        self.write_enclosed(&mut text);
-        Code::atom(text + ")")
+        let mut text = String::with_capacity(self.text.len() + 2);
+        self.write_at(level, &mut text);
+        Code::atom(text)
+    }
+
+    fn write_at(&self, level: Level, out: &mut String) {
+        if self.level >= level {
+            return out.push_str(&self.text);
+        }
+        out.push('(');
+        self.write_enclosed(out);
+        out.push(')');
     }
 
     fn write_enclosed(&self, out: &mut String) {
-        match self.text.contains(BREAK) {
-            true => out.extend(self.text.chars().map(|c| if c == BREAK { BREAK_IN_BRACKETS } else { c })),
-            false => out.push_str(&self.text),
+        let mut start = 0;
+        for at in memchr_iter(BREAK as u8, self.text.as_bytes()) {
+            out.push_str(&self.text[start..at]);
+            out.push(BREAK_IN_BRACKETS);
+            start = at + 1;
         }
+        out.push_str(&self.text[start..]);
     }
 }
 
@@ -130,18 +149,26 @@ impl<'a> Pattern<'a> {
 
     /// Fills `$0`, `$1` and so on.
     pub fn apply<const N: usize>(self, operands: [Code; N]) -> Code {
-        self.fill(|hole| operands[hole as usize - '0' as usize].clone())
+        self.fill_from(|hole| &operands[hole as usize - '0' as usize])
     }
 
     /// Fills each hole with what `operand` gives for its character, from left to right.
     pub fn fill(self, mut operand: impl FnMut(char) -> Code) -> Code {
-        if let [b'$', hole] = self.text.as_bytes() {
-            return operand(char::from(*hole));
+        match self.text.as_bytes() {
+            [b'$', hole] => operand(char::from(*hole)),
+            _ => self.fill_from(operand),
         }
-        let (mut text, mut rest) = (String::with_capacity(64), self.text);
-        while let Some((before, after)) = rest.split_once('$') {
-            let is_first = rest.len() == self.text.len();
-            let mut after = after.chars();
+    }
+
+    /// Likewise, with operands that may be borrowed.
+    pub fn fill_from<C: Borrow<Code>>(self, mut operand: impl FnMut(char) -> C) -> Code {
+        if let [b'$', hole] = self.text.as_bytes() {
+            return operand(char::from(*hole)).borrow().clone();
+        }
+        let (mut text, mut rest) = (String::with_capacity(USUAL_LENGTH), self.text);
+        while let Some(at) = rest.bytes().position(|byte| byte == b'$') {
+            let (before, is_first) = (&rest[..at], rest.len() == self.text.len());
+            let mut after = rest[at + 1..].chars();
             let hole = after.next().unwrap_or('$');
             rest = after.as_str();
             text.push_str(before);
@@ -149,13 +176,14 @@ impl<'a> Pattern<'a> {
                 text.push('$');
                 continue;
             }
-            let enclosed = before.trim_end().ends_with(['(', '[', '{', ','])
-                && rest.trim_start().starts_with([')', ']', '}', ',']);
+            let enclosed = matches!(before.as_bytes().trim_ascii_end(), [.., b'(' | b'[' | b'{' | b','])
+                && matches!(rest.as_bytes().trim_ascii_start(), [b')' | b']' | b'}' | b',', ..]);
             if !is_first && self.bare > 0 && before.ends_with(' ') {
                 text.pop();
                 text.push(if enclosed { BREAK_IN_BRACKETS } else { BREAK });
             }
             let code = operand(hole);
+            let code = code.borrow();
             let side = if is_first && before.is_empty() {
                 Some(Side::Left)
             } else {
@@ -163,12 +191,12 @@ impl<'a> Pattern<'a> {
             };
             if enclosed {
                 code.write_enclosed(&mut text);
-            } else if rest.starts_with(['.', '[', '(']) || rest.starts_with("->") {
-                text.push_str(&code.at(Level::MAX).text);
+            } else if let [b'.' | b'[' | b'(', ..] | [b'-', b'>', ..] = rest.as_bytes() {
+                code.write_at(Level::MAX, &mut text);
             } else if side.is_some() && side == self.chains && code.level == self.level {
                 text.push_str(&code.text);
             } else {
-                text.push_str(&code.at(self.bare).text);
+                code.write_at(self.bare, &mut text);
             }
         }
         let code = Code::new(self.level, text + rest);

@@ -8,27 +8,15 @@ const fn is_word_character(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
-const IS_WORD: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
-    while byte < table.len() {
-        table[byte] = is_word_character(byte as u8 as char);
-        byte += 1;
-    }
-    table
-};
-
 /// The identifiers in some code.
 pub fn words(code: &str) -> impl Iterator<Item = &str> {
-    // By bytes, which is several times faster than by characters: whole files go through here.
-    let (bytes, mut end) = (code.as_bytes(), 0);
-    std::iter::from_fn(move || {
-        let is_word = |byte: &u8| IS_WORD[usize::from(*byte)];
-        let start = end + bytes[end..].iter().position(is_word)?;
-        end = bytes[start..]
-            .iter()
-            .position(|byte| !is_word(byte))
-            .map_or(bytes.len(), |length| start + length);
-        Some(&code[start..end])
+    code.split(|c| !is_word_character(c)).filter(|word| !word.is_empty())
+}
+
+/// Whether that is one of the code's [`words`].
+pub(super) fn has_word(code: &str, word: &str) -> bool {
+    memchr::memmem::find_iter(code.as_bytes(), word).any(|at| {
+        !code[..at].ends_with(is_word_character) && !code[at + word.len()..].starts_with(is_word_character)
     })
 }
 
@@ -67,16 +55,20 @@ impl Names {
 
     fn free_name(&self, wanted: &str, mut suffix: usize, hidden: impl Fn(&str) -> bool) -> (String, usize) {
         let is_reserved = |name: &str| self.reserved.contains(name) || (self.is_reserved)(name);
-        let mut stem = wanted.replace(|c| !is_word_character(c), "_");
-        if stem.chars().next().is_none_or(|first| first.is_ascii_digit()) {
-            stem.insert(0, 'x');
-        }
+        let mut name = String::with_capacity(wanted.len() + 4);
+        name.extend(wanted.chars().next().is_none_or(|first| first.is_ascii_digit()).then_some('x'));
+        name.extend(wanted.chars().map(|c| if is_word_character(c) { c } else { '_' }));
+        let stem = name.len();
         loop {
-            let mut name = if suffix == 1 { stem.clone() } else { format!("{stem}{suffix}") };
-            if is_reserved(&name) {
-                name.push('_');
+            name.truncate(stem);
+            if suffix > 1 {
+                name.push_str(&suffix.to_string());
             }
-            if !is_reserved(&name) && !self.taken.contains(&name) && !hidden(&name) {
+            let is_legal = !is_reserved(&name) || {
+                name.push('_');
+                !is_reserved(&name)
+            };
+            if is_legal && !self.taken.contains(&name) && !hidden(&name) {
                 return (name, suffix);
             }
             suffix += 1;

@@ -6,7 +6,6 @@ use std::fmt::{Display, Write};
 pub(super) const BREAK: char = '\u{1}';
 /// Stands for a space at which a line may break in any target.
 pub(super) const BREAK_IN_BRACKETS: char = '\u{2}';
-const BREAKS: [char; 2] = [BREAK, BREAK_IN_BRACKETS];
 const WIDTH: usize = 104;
 
 /// How a target lays out its lines.
@@ -40,7 +39,7 @@ impl Page {
         write!(self.text, "{line}").expect("a String takes any text");
         if self.text.len() == margin {
             self.text.truncate(start);
-        } else if self.text.as_bytes()[margin..].iter().any(|&byte| byte <= BREAK_IN_BRACKETS as u8) {
+        } else if breaks(&self.text[margin..]).next().is_some() {
             let line = self.text.split_off(margin);
             self.wrap(&line);
         }
@@ -49,9 +48,11 @@ impl Page {
 
     /// Writes lines that were laid out on another page, at this one's depth.
     pub fn lines(&mut self, lines: &str) {
+        let margin = self.layout.indent.repeat(self.depth);
         for line in lines.lines() {
-            self.indent(if line.is_empty() { 0 } else { self.depth });
-            self.text.extend([line, "\n"]);
+            self.text.push_str(if line.is_empty() { "" } else { &margin });
+            self.text.push_str(line);
+            self.text.push('\n');
         }
     }
 
@@ -84,14 +85,28 @@ impl Page {
     fn wrap(&mut self, mut line: &str) {
         let room = WIDTH.saturating_sub((self.depth + 2) * self.layout.indent.len()).max(WIDTH / 2);
         while let Some(at) = best_break(line, room) {
-            self.text.push_str(&line[..at].replace(BREAKS, " "));
+            self.unbroken(&line[..at]);
             self.text.push_str(if line[at..].starts_with(BREAK) { self.layout.continuation } else { "" });
             self.text.push('\n');
             self.indent(self.depth + 2);
             line = &line[at + 1..];
         }
-        self.text.push_str(&line.replace(BREAKS, " "));
+        self.unbroken(line);
     }
+
+    fn unbroken(&mut self, line: &str) {
+        let mut start = 0;
+        for at in breaks(line) {
+            self.text.push_str(&line[start..at]);
+            self.text.push(' ');
+            start = at + 1;
+        }
+        self.text.push_str(&line[start..]);
+    }
+}
+
+fn breaks(line: &str) -> impl Iterator<Item = usize> {
+    memchr::memchr2_iter(BREAK as u8, BREAK_IN_BRACKETS as u8, line.as_bytes())
 }
 
 /// Of the breaks that leave the line well filled, the last of those inside the fewest brackets.
@@ -100,8 +115,8 @@ fn best_break(line: &str, room: usize) -> Option<usize> {
         return None;
     }
     let (mut nesting, mut best) = (0, None::<((bool, i32), usize)>);
-    for (at, c) in line.char_indices() {
-        match c {
+    for (at, byte) in line.bytes().enumerate() {
+        match char::from(byte) {
             _ if at > room && best.is_some() => break,
             '(' | '[' | '{' => nesting += 1,
             ')' | ']' | '}' => nesting -= 1,

@@ -132,7 +132,8 @@ impl Knowledge {
     }
 
     fn rewritten(&self, atom: Expr) -> Expr {
-        self.equalities.iter().fold(atom, |atom, &(old, new)| {
+        // Either of two equalities can make room for the other.
+        self.equalities.iter().rev().chain(self.equalities.iter().skip(1)).fold(atom, |atom, &(old, new)| {
             let is_hidden = |env: &passmill_framework::Env<()>| {
                 [old, new].into_iter().flat_map(free_names).any(|name| env.binds(name))
             };

@@ -6,6 +6,8 @@ mod before;
 mod claims;
 mod faults;
 mod knowledge;
+#[cfg(test)]
+mod tests;
 
 use passmill_framework::{Branch, rewrite};
 use passmill_ir::any::{self, *};

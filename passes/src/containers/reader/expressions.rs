@@ -44,11 +44,16 @@ pub(super) fn operator(token: &str) -> Option<(Operator, u8)> {
 
 impl Operator {
     pub(super) fn apply(self, left: Expr, right: Expr) -> Expr {
+        let (left, right) = match (self, type_of(left).view(), type_of(right).view()) {
+            (Operator::Bits(BitOp::ShiftLeft | BitOp::ShiftRight), ..) => (left, right),
+            (_, LongType, IntType) => (left, widen(right)),
+            (_, IntType, LongType) => (widen(left), right),
+            _ => (left, right),
+        };
         match self {
-            Operator::Bits(op @ (BitOp::ShiftLeft | BitOp::ShiftRight)) => bits(op, left, right),
-            Operator::Bits(op) => bits(op, as_wide_as(right, left), as_wide_as(left, right)),
-            Operator::Unwrapped(op) => unwrapped(op, as_wide_as(right, left), as_wide_as(left, right)),
-            Operator::Binary(op) => binary(op, as_wide_as(right, left), as_wide_as(left, right)),
+            Operator::Bits(op) => bits(op, left, right),
+            Operator::Unwrapped(op) => unwrapped(op, left, right),
+            Operator::Binary(op) => binary(op, left, right),
         }
     }
 }

@@ -71,12 +71,14 @@ pub struct Instance {
     serial: u32,
     /// The names that were given, and then those that have been looked up.
     meanings: RefCell<FxHashMap<&'static str, Value>>,
+    /// For each function that has been called, its name in the program and its result's type.
+    callees: RefCell<FxHashMap<&'static str, (Name, Type)>>,
 }
 
 impl Instance {
     /// No other instance in the program may have the same serial number.
     pub fn new(sources: Vec<&'static Source>, prefix: &str, serial: u32) -> Instance {
-        Instance { sources, prefix: format!("{prefix}_"), serial, meanings: RefCell::default() }
+        Instance { sources, prefix: format!("{prefix}_"), serial, meanings: RefCell::default(), callees: RefCell::default() }
     }
 
     /// Gives a meaning to a name that the files leave open.
@@ -97,7 +99,7 @@ impl Instance {
 
     /// The name in the program of something that the files define.
     pub fn name(&self, name: &str) -> Name {
-        Name::numbered(&format!("{}{name}", self.prefix), self.serial)
+        Name::numbered(&[&self.prefix, name].concat(), self.serial)
     }
 
     /// The field or function of that name, if it is this instance's, with its position in the files.
@@ -152,7 +154,13 @@ impl Instance {
             return reader.macro_body();
         }
         let arguments = arguments.iter().filter(|argument| !argument.is_unit()).map(Value::expr);
-        invoke(self.name(definition.name), arguments, reader.signature().1.unwrap_or(tuple_type([]))).into()
+        let known = self.callees.borrow().get(definition.name).copied();
+        let (name, result) = known.unwrap_or_else(|| {
+            let callee = (self.name(definition.name), reader.signature().1.unwrap_or(tuple_type([])));
+            self.callees.borrow_mut().insert(definition.name, callee);
+            callee
+        });
+        invoke(name, arguments, result).into()
     }
 
     fn definitions(&self) -> impl Iterator<Item = &'static Definition> {
