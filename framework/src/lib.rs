@@ -57,7 +57,9 @@ pub use field::{Branch, Field, Has, In, Kind, Sort, Terminal, cast};
 pub use language::{Form, FormSet, Lang, Language, without_smart_constructors};
 pub use list::List;
 pub use macros::{fold, language, pass, rewrite};
-pub use names::{any_free,canonical, free_names, fresh, freshen, rename_binders, substitute, substitute_all, uses};
+pub use names::{
+    any_free, canonical, free_names, fresh, freshen, rename_binders, substitute, substitute_all, uses,
+};
 pub use pass::{AnyPass, Pass, panic_message};
 pub use pipeline::Pipeline;
 pub use remember::{first_equal, remembered};

@@ -8,7 +8,7 @@ use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect};
 
 use super::spellings::is_heavy;
-use crate::emitter::{Definition, Emitter, Parameter, Role, is_mutable};
+use crate::emitter::{Definition, Emitter, Inlining, Parameter, Role, is_mutable};
 
 const INCLUDES: Runtime = Runtime { marker: "//:", text: include_str!("includes.h") };
 
@@ -28,7 +28,11 @@ pub fn function(e: &mut Emitter, function: Definition) {
     };
     let (program, params) = (e.program, Code::list(params));
     let name = || program.function_name(function.name);
-    let hint = inlining(function);
+    let hint = match function.inlining() {
+        Inlining::Always => "[[gnu::always_inline]] ",
+        Inlining::Never => "[[gnu::noinline]] ",
+        Inlining::Default => "",
+    };
     e.line(match function.role() {
         Role::Class => format!("explicit {}({params}) {{", program.class),
         Role::Function => format!("static {result} {}({params}) {{", name()),
@@ -37,16 +41,6 @@ pub fn function(e: &mut Emitter, function: Definition) {
     });
     e.page.verbatim(&body);
     e.line("}");
-}
-
-/// A container's usual paths are straight-line code, and those that reorganize it are loops.
-fn inlining(function: Definition) -> &'static str {
-    match exists!(function.body, low { While(..) | ForRange(..) | ForEach(..) => true }) {
-        _ if function.access != Access::Private => "",
-        false => "[[gnu::always_inline]] ",
-        true if function.effect == Effect::Writes => "[[gnu::noinline]] ",
-        true => "",
-    }
 }
 
 fn parameter(e: &Emitter, Parameter { name, ty, used }: &Parameter) -> String {

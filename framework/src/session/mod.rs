@@ -178,7 +178,7 @@ impl Default for Session {
         Session {
             database: Database { storage, last_runs: Arc::default() },
             program: None,
-expects_edits: true,
+            expects_edits: true,
             executed,
             statistics: Vec::new(),
         }
@@ -210,7 +210,9 @@ impl Session {
         let executed = || self.executed.lock().unwrap_or_else(PoisonError::into_inner);
         executed().clear();
         self.statistics.clear();
-        let program = *self.program.get_or_insert_with(|| Program::new(&self.database, items.into(), self.expects_edits));
+        let program = *self
+            .program
+            .get_or_insert_with(|| Program::new(&self.database, items.into(), self.expects_edits));
         if program.items(&self.database) != items.into() {
             program.set_items(&mut self.database).to(items.into());
         }

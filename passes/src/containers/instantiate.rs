@@ -41,7 +41,8 @@ pub fn instantiate_containers(target: Capabilities) -> Pass<Item, Item> {
 
 /// Every function that uses a table needs its layout.
 fn layout_of(table: Item, uses: Item, target: Capabilities) -> Rc<Layout> {
-    let layouts = remembered(List::from([table, uses]), |_| RefCell::<Vec<(Capabilities, Rc<Layout>)>>::default());
+    let layouts =
+        remembered(List::from([table, uses]), |_| RefCell::<Vec<(Capabilities, Rc<Layout>)>>::default());
     let known = layouts.borrow().iter().find(|(own, _)| *own == target).map(|(_, layout)| Rc::clone(layout));
     known.unwrap_or_else(|| {
         let layout = Rc::new(Layout::new(table, uses, target));

@@ -43,7 +43,14 @@ pub fn methods_and_bodies(program: List<Item>, queries: &FxHashMap<Name, Item>) 
             && chooser.shared.borrow().contains(&name)
         {
             let arguments = params.iter().map(Param::view).map(|Param(name, ty)| var(name, ty));
-            *item = query(name, doc, access, params, assumptions, call(body_name(name), arguments, type_of(body)));
+            *item = query(
+                name,
+                doc,
+                access,
+                params,
+                assumptions,
+                call(body_name(name), arguments, type_of(body)),
+            );
         }
     }
     [items, bodies].concat()
@@ -65,7 +72,11 @@ impl Chooser<'_> {
         if !exists!(body, unplaced { Call(..) => true }) {
             return item;
         }
-        let body = if let Collect(kind, rows) = body.view() { collect(kind, self.rows(rows)) } else { self.part(body) };
+        let body = if let Collect(kind, rows) = body.view() {
+            collect(kind, self.rows(rows))
+        } else {
+            self.part(body)
+        };
         query(name, doc, access, params, assumptions, body)
     }
 
@@ -86,7 +97,10 @@ impl Chooser<'_> {
             }
             MakeTuple(parts) => make_tuple(parts.iter().map(|part| self.part(part))),
             MakeRecord(fields) => make_record(
-                fields.iter().map(FieldValue::view).map(|FieldValue(name, value)| field_value(name, self.part(value))),
+                fields
+                    .iter()
+                    .map(FieldValue::view)
+                    .map(|FieldValue(name, value)| field_value(name, self.part(value))),
             ),
             Not(a) => not(self.part(a)),
             Binary(op, a, b) => binary(op, self.part(a), self.part(b)),
@@ -99,7 +113,8 @@ impl Chooser<'_> {
     /// A collection that is passed or given would have to be built.
     fn is_worth_sharing(&self, name: Name) -> bool {
         let Query(.., params, _, body) = self.queries[&name].view() else { return false };
-        let types: List<Type> = params.iter().map(Param::view).map(|Param(_, ty)| ty).chain([type_of(body)]).collect();
+        let types: List<Type> =
+            params.iter().map(Param::view).map(|Param(_, ty)| ty).chain([type_of(body)]).collect();
         !exists!(types, unplaced { CollectionType(..) | MapType(..) => true }) && self.size(name) > SMALL
     }
 

@@ -15,7 +15,8 @@ use super::describe::describe;
 
 /// The cost of each public method.
 pub fn costs(program: List<Item>) -> Vec<(Name, Cost)> {
-    let private = collect!(program, indexed { stop Query(name, _, Access::Private, .., body) => (name, body) });
+    let private =
+        collect!(program, indexed { stop Query(name, _, Access::Private, .., body) => (name, body) });
     let private: Rc<FxHashMap<Name, Expr>> = Rc::new(private.into_iter().collect());
     let measure = |walk: &dyn Fn(&mut Cost)| {
         let mut cost = Cost { private: Rc::clone(&private), ..Cost::default() };
@@ -99,7 +100,7 @@ impl Cost {
                         .for_each(|part| self.expr(part, Use::Reduced));
                 }
                 Between(..) | Nth(..) => self.logarithmic = true,
-Call(name, ..) => self.expr(self.private[&name], Use::Reduced),
+                Call(name, ..) => self.expr(self.private[&name], Use::Reduced),
                 _ => self.repeat(part, None, wanted, |_| ()),
             }
         }

@@ -67,7 +67,10 @@ fn histories(program: List<Item>) -> IndexMap<Name, Vec<Event>> {
 fn merges(program: List<Item>) -> List<List<Stmt>> {
     let lone =
         collect!(program, indexed { stop Table(.., columns) => columns }).into_iter().filter_map(|columns| {
-            let Group(name, _, Spread::Lone | Spread::Unique) = columns.iter().exactly_one().ok()?.view() else { return None };
+            let Group(name, _, Spread::Lone | Spread::Unique) = columns.iter().exactly_one().ok()?.view()
+            else {
+                return None;
+            };
             Some(name)
         });
     let lone = lone.collect_vec();

@@ -94,6 +94,13 @@ pub fn passes(simple: bool) -> Pipeline<kernel::Item, indexed::Item> {
 }
 
 fn keep_state() -> Pass<kernel::Item, indexed::Item> {
-    let keep = |item: kernel::Item, _| Ok((!matches!(item.view(), kernel::Invariant(..))).then(|| indexed::of(item)));
-    Pass::with_context("keep-state", "Keeps the state as it is declared.", |_| ops::nothing::<kernel::Item>(), keep)
+    let keep = |item: kernel::Item, _| {
+        Ok((!matches!(item.view(), kernel::Invariant(..))).then(|| indexed::of(item)))
+    };
+    Pass::with_context(
+        "keep-state",
+        "Keeps the state as it is declared.",
+        |_| ops::nothing::<kernel::Item>(),
+        keep,
+    )
 }

@@ -49,7 +49,11 @@ impl Nest {
     pub fn rows(&self) -> Rows {
         let mut latest = 0;
         let mut level = |condition: Expr| {
-            let own = self.sources.iter().rposition(|source| mentions(condition, &[source.name])).map_or(0, |at| at + 1);
+            let own = self
+                .sources
+                .iter()
+                .rposition(|source| mentions(condition, &[source.name]))
+                .map_or(0, |at| at + 1);
             latest = latest.max(own);
             if has_extern(condition) { latest } else { own }
         };

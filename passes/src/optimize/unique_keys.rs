@@ -39,7 +39,8 @@ fn as_hint(holds: Expr) -> Option<Item> {
     }
     let For(name, source, head) = rows.view() else { return None };
     let (StateVar(state, ty), One(key)) = (source.view(), head.view()) else { return None };
-    (!exists!(key, viewed { StateVar(..) => true })).then(|| unique_key(state, param(name, element_type(ty)), key))
+    (!exists!(key, viewed { StateVar(..) => true }))
+        .then(|| unique_key(state, param(name, element_type(ty)), key))
 }
 
 /// Whether a hint says that no two rows of the source agree on these keys.

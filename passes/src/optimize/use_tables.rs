@@ -22,8 +22,9 @@ fn with_their_tables(program: List<viewed::Item>) -> Vec<(viewed::Item, List<vie
         if let viewed::Holds(.., view) = item.view() { Some((view, item)) } else { None }
     };
     let held: FxHashMap<_, _> = program.iter().filter_map(holds).collect();
-    let lasting =
-        program.iter().filter(|item| !matches!(item.view(), viewed::Holds(..) | viewed::Numbered(_) | viewed::UniqueKey(..)));
+    let lasting = program.iter().filter(|item| {
+        !matches!(item.view(), viewed::Holds(..) | viewed::Numbered(_) | viewed::UniqueKey(..))
+    });
     lasting
         .map(|item| {
             let views = remembered(item, |item| {

@@ -47,7 +47,9 @@ fn before_write(write: Stmt, place: Expr, after: Expr) -> Expr {
 fn can_read(node: impl passmill_framework::Branch<Lang = Lang>, place: Expr) -> bool {
     match place.view() {
         StateVar(..) => exists!(node, any { StateVar(..) => this == place, Call(..) => true }),
-        Deref(handle, _) => exists!(node, any { Deref(other, _) => type_of(other) == type_of(handle), Call(..) => true }),
+        Deref(handle, _) => {
+            exists!(node, any { Deref(other, _) => type_of(other) == type_of(handle), Call(..) => true })
+        }
         GetField(whole, _) | GetPart(whole, _) | Index(whole, _) => can_read(node, whole),
         _ => true,
     }
@@ -62,27 +64,37 @@ fn before_assignment(place: Expr, value: Expr, after: Expr) -> Option<Expr> {
     }
     let GetField(val, field) = place.view() else { return None };
     let Deref(written, _) = val.view() else { return None };
-    let reads = collect!(after, any { Deref(handle, _) if type_of(handle) == type_of(written) => (handle, this) });
+    let reads =
+        collect!(after, any { Deref(handle, _) if type_of(handle) == type_of(written) => (handle, this) });
     let (handle, val) = reads.into_iter().unique().exactly_one().ok().filter(|_| !has_binders)?;
     let changed = replaced(get_field(val, field));
-    let reads_whole = rewrite!(after, any { before GetField(whole, _) if whole == val => zero(type_of(this)) });
+    let reads_whole =
+        rewrite!(after, any { before GetField(whole, _) if whole == val => zero(type_of(this)) });
     // A write through null leaves the old value, even where the handles are equal.
     (!can_read(reads_whole, place)).then(|| or(and(equal(handle, written), changed), after))
 }
 
-fn before_mutation(mutation: Mutation, xs: Expr, value: Option<Expr>, atom: Expr, holds: bool) -> Option<Expr> {
+fn before_mutation(
+    mutation: Mutation,
+    xs: Expr,
+    value: Option<Expr>,
+    atom: Expr,
+    holds: bool,
+) -> Option<Expr> {
     let adds = matches!(mutation, Mutation::Add | Mutation::AddFront | Mutation::AddBack);
     if mutation == Mutation::AddAll || is_map(xs) {
         return None;
     }
     let same = literal(atom, holds);
     match atom.view() {
-        Member(element, collection) if collection == xs && !can_read(element, xs) => Some(match (adds, holds) {
-            (true, true) => or(same, equal(element, value?)),
-            (false, false) if mutation == Mutation::Remove => or(same, equal(element, value?)),
-            (false, false) => return None,
-            _ => same,
-        }),
+        Member(element, collection) if collection == xs && !can_read(element, xs) => {
+            Some(match (adds, holds) {
+                (true, true) => or(same, equal(element, value?)),
+                (false, false) if mutation == Mutation::Remove => or(same, equal(element, value?)),
+                (false, false) => return None,
+                _ => same,
+            })
+        }
         Prefix(Keyword::Unique, keys) if !holds => {
             let rows = freshen(rows_of(keys));
             let For(name, source, rest) = rows.view() else { return None };

@@ -108,10 +108,17 @@ impl Knowledge {
             Claim::Both(a, b) => self.unread.extend([a, b]),
             Claim::Either(a, b) => self.choices.push((a, b)),
             Claim::Some(name, source, test) => self.unread.push(witness(name, source, test)),
-            Claim::Each(name, source, test) => self.rules.push(Rule { name, source, test, applied_to: Vec::new() }),
+            Claim::Each(name, source, test) => {
+                self.rules.push(Rule { name, source, test, applied_to: Vec::new() })
+            }
             Claim::Atom(atom, holds) => match (self.value(atom), self.rewritten(atom)) {
                 (Some(known), _) => self.is_contradictory |= known != holds,
-                (None, atom) if let (Binary(BinOp::Eq, a, b), true) = (atom.view(), holds) && self.equated < MOST_EQUALITIES => self.equate(a, b),
+                (None, atom)
+                    if let (Binary(BinOp::Eq, a, b), true) = (atom.view(), holds)
+                        && self.equated < MOST_EQUALITIES =>
+                {
+                    self.equate(a, b)
+                }
                 (None, atom) => self.atoms.push((atom, holds)),
             },
         }

@@ -63,9 +63,12 @@ fn random_spec(rng: &mut Rng) -> String {
     let mut some = |count, choices: &[&str], before: &str, after: &str| -> String {
         (0..count).map(|_| format!(" {before} {}{after}", choices[rng.usize(..choices.len())])).collect()
     };
-    let (invariants, assumed) = (some(invariants, FACTS, "invariant", ";"), some(assumptions, ASSUMPTIONS, "assume", ";"));
+    let (invariants, assumed) =
+        (some(invariants, FACTS, "invariant", ";"), some(assumptions, ASSUMPTIONS, "assume", ";"));
     let (body, answer) = (some(statements, STATEMENTS, "", ""), some(1, ANSWERS, "", ""));
-    format!("{DECLARATIONS} {invariants} op o(a : H, b : H) {assumed} {body} query q(a : H, b : H) {assumed} {answer}")
+    format!(
+        "{DECLARATIONS} {invariants} op o(a : H, b : H) {assumed} {body} query q(a : H, b : H) {assumed} {answer}"
+    )
 }
 
 #[test]
@@ -77,7 +80,8 @@ fn the_search_refutes_nothing_that_is_evident() {
         assert_eq!(parsed.errors, [], "{spec}");
         let program = Session::default().run(&front::passes(), parsed.items).expect(&spec);
         for problem in jobs(program).into_iter().filter_map(|(item, context)| Problem::new(item, context)) {
-            let (is_settled, is_refuted) = (is_evident(&problem), matches!(search(&problem), Found::Counterexample(_)));
+            let (is_settled, is_refuted) =
+                (is_evident(&problem), matches!(search(&problem), Found::Counterexample(_)));
             assert!(!(is_settled && is_refuted), "`{}` in {spec}", problem.name);
             (settled, refuted) = (settled + usize::from(is_settled), refuted + usize::from(is_refuted));
         }

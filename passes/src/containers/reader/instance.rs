@@ -78,7 +78,13 @@ pub struct Instance {
 impl Instance {
     /// No other instance in the program may have the same serial number.
     pub fn new(sources: Vec<&'static Source>, prefix: &str, serial: u32) -> Instance {
-        Instance { sources, prefix: format!("{prefix}_"), serial, meanings: RefCell::default(), callees: RefCell::default() }
+        Instance {
+            sources,
+            prefix: format!("{prefix}_"),
+            serial,
+            meanings: RefCell::default(),
+            callees: RefCell::default(),
+        }
     }
 
     /// Gives a meaning to a name that the files leave open.

@@ -53,8 +53,8 @@ impl Tables {
             copies: FxHashMap::default(),
             serials,
             numbered,
-unique_keys: collect!(items, viewed { stop UniqueKey(..) => this, stop Op(..) }),
-presence: FxHashMap::default(),
+            unique_keys: collect!(items, viewed { stop UniqueKey(..) => this, stop Op(..) }),
+            presence: FxHashMap::default(),
         }
     }
 
