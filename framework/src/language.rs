@@ -87,7 +87,7 @@ pub(crate) fn with_smart<R>(on: bool, run: impl FnOnce() -> R) -> R {
 
 impl Form {
     /// Builds a node of this form, through its smart constructor.
-    #[inline]
+    #[inline(always)]
     pub fn build(&self, words: &[u32]) -> Raw {
         let simpler = self.smart.filter(|_| SMART.get()).and_then(|smart| smart(words));
         simpler.unwrap_or_else(|| Raw::alloc(self.tag, self.children, words))
@@ -117,7 +117,7 @@ impl Language {
     }
 
     /// Builds a node like `old` with other fields.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn rebuild(&self, old: &Node, words: &[u32]) -> Raw {
         self.form(old).map_or_else(|| old.relist(words), |form| form.build(words))
     }

@@ -1,5 +1,6 @@
 //! What the macros' output calls. Not part of the API.
 
+use std::convert::Infallible;
 use std::ops::ControlFlow;
 
 pub use passmill_macros::{fold_with_language, language_with_parent, rewrite_with_languages};
@@ -75,6 +76,12 @@ pub fn replace_or_keep<S: Branch, R: Into<Option<S>>>(case: impl FnOnce() -> R) 
 #[inline]
 pub fn bind_units(threaded: bool) -> Option<impl Fn(Name, Binder)> {
     threaded.then_some(|_, _| ())
+}
+
+/// The hook's type has no values, so no code is made for an environment.
+#[inline]
+pub fn bind_nothing() -> Option<impl Fn(Name, Binder)> {
+    None::<Infallible>.map(|never| move |_, _| _ = &never)
 }
 
 #[inline]

@@ -2,6 +2,7 @@
 
 use passmill_framework::{Name, fold, rewrite};
 
+use self::sugar::Expr;
 use crate::tree::{Layer, NAMES, generate, mix};
 use crate::{Sample, sample};
 
@@ -19,23 +20,7 @@ mod core {
     passmill_framework::language! { Core extends super::sugar { Expr { - Neg } } }
 }
 
-fn identity(tree: sugar::Expr) -> sugar::Expr {
-    rewrite!(tree, sugar {})
-}
-
-fn remove_neg(tree: sugar::Expr) -> core::Expr {
-    rewrite!(tree, sugar -> core { Neg(e) => core::sub(core::num(0), e) })
-}
-
-fn count_free(tree: sugar::Expr) -> u32 {
-    fold!(tree, 0, |count, free| *count += u32::from(free), sugar { Var(x) => !env.binds(x) })
-}
-
-fn increment(tree: sugar::Expr) -> sugar::Expr {
-    rewrite!(tree, sugar { Num(n) => sugar::num(n + 1) })
-}
-
-pub fn round(size: u32) -> [Sample; 4] {
+pub fn round(size: u32, runs: u32) -> [Sample; 4] {
     let names: Vec<Name> = (0..NAMES).map(|number| Name::numbered("x", number)).collect();
     let tree = generate(size, |layer| match layer {
         Layer::Num(n) => sugar::num(n),
@@ -46,15 +31,21 @@ pub fn round(size: u32) -> [Sample; 4] {
         Layer::Sub(a, b) => sugar::sub(a, b),
         Layer::If(condition, a, b) => sugar::if_(condition, a, b),
     });
+
+    let identity = |e: Expr| rewrite!(e, sugar {});
+    let remove_neg = |e: Expr| rewrite!(e, sugar -> core { Neg(e) => core::sub(core::num(0), e) });
+    let count_free = |e: Expr| fold!(e, 0, |n, m| *n += u32::from(m), sugar { Var(x) => !env.binds(x) });
+    let increment = |e: Expr| rewrite!(e, sugar { Num(n) => sugar::num(n + 1) });
+
     [
-        sample(|| identity(tree), digest),
-        sample(|| remove_neg(tree), |result| digest(sugar::of(result))),
-        sample(|| count_free(tree), |count| count),
-        sample(|| increment(tree), digest),
+        sample(runs, || identity(tree), digest),
+        sample(runs, || remove_neg(tree), |result| digest(sugar::of(result))),
+        sample(runs, || count_free(tree), |count| count),
+        sample(runs, || increment(tree), digest),
     ]
 }
 
-fn digest(tree: sugar::Expr) -> u32 {
+fn digest(tree: Expr) -> u32 {
     match tree.view() {
         sugar::Num(n) => mix(&[1, n as u32]),
         sugar::Var(x) => mix(&[2, x.serial()]),

@@ -10,13 +10,19 @@ mod tree;
 use std::hint::black_box;
 use std::process::Command;
 use std::thread;
+use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
+/// The `passmill` command's allocator, for both contestants in Rust.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const PASSES: [&str; 4] = ["identity", "remove-neg", "count-free", "increment"];
 const SIZES: [u32; 4] = [10_000, 100_000, 1_000_000, 10_000_000];
+const ROUNDS: u32 = 5;
 
-/// One run of a pass.
+/// The best run of a pass.
 #[derive(Clone, Copy)]
 struct Sample {
     nanoseconds: f64,
@@ -24,26 +30,32 @@ struct Sample {
     digest: u32,
 }
 
-fn sample<R>(pass: impl FnOnce() -> R, digest: impl FnOnce(R) -> u32) -> Sample {
-    let start = ThreadTime::now();
-    let result = black_box(pass());
-    Sample { nanoseconds: start.elapsed().as_nanos() as f64, digest: digest(result) }
+/// Runs a pass again and again on the one tree, as `nanopass.ss` does.
+fn sample<R>(runs: u32, pass: impl Fn() -> R, digest: impl FnOnce(R) -> u32) -> Sample {
+    let (mut best, mut result) = (Duration::MAX, None);
+    for _ in 0..runs {
+        drop(result.take());
+        let start = ThreadTime::now();
+        result = Some(black_box(black_box(&pass)()));
+        best = best.min(start.elapsed());
+    }
+    Sample { nanoseconds: best.as_nanos() as f64, digest: digest(result.expect("at least one run")) }
 }
 
-/// The best run of each pass. A round has a thread, and so an arena, of its own.
-fn best(contestant: fn(u32) -> [Sample; 4], size: u32, rounds: u32) -> [Sample; 4] {
+/// The best run of each pass. An arena is freed with its thread, so each round has one of its own.
+fn best(contestant: fn(u32, u32) -> [Sample; 4], size: u32, runs: u32) -> [Sample; 4] {
     let faster = |a: Sample, b: Sample| if a.nanoseconds <= b.nanoseconds { a } else { b };
-    (0..rounds)
-        .map(|_| thread::spawn(move || contestant(size)).join().expect("a round ends"))
+    (0..ROUNDS)
+        .map(|_| thread::spawn(move || contestant(size, runs)).join().expect("a round ends"))
         .reduce(|a, b| std::array::from_fn(|pass| faster(a[pass], b[pass])))
         .expect("at least one round")
 }
 
-fn nanopass(size: u32, rounds: u32) -> Vec<Sample> {
+fn nanopass(size: u32, runs: u32) -> Vec<Sample> {
     let output = Command::new("chezscheme")
         .args(["--optimize-level", "3", "--libdirs", "/usr/share/r6rs", "--program"])
         .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/nanopass/nanopass.ss"))
-        .args([size, rounds].map(|number| number.to_string()))
+        .args([size, runs].map(|number| number.to_string()))
         .output()
         .expect("chezscheme is installed");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -56,24 +68,27 @@ fn nanopass(size: u32, rounds: u32) -> Vec<Sample> {
 
 fn main() {
     let asked: Vec<u32> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
-    let mut speedups = [const { Vec::new() }; 4];
+    let mut races = Vec::new();
     println!("| pass | nodes | passmill | plain Rust | nanopass |\n|---|--:|--:|--:|--:|");
     for &size in if asked.is_empty() { &SIZES[..] } else { &asked } {
-        let rounds = (5_000_000 / size).clamp(3, 200);
+        let runs = (1_000_000 / size).clamp(1, 40);
         let results = [
-            &best(framework::round, size, rounds)[..],
-            &best(plain::round, size, rounds),
-            &nanopass(size, rounds),
+            &best(framework::round, size, runs)[..],
+            &best(plain::round, size, runs),
+            &nanopass(size, ROUNDS * runs),
         ];
-        for (pass, name) in PASSES.iter().enumerate() {
+        for (pass, name) in PASSES.into_iter().enumerate() {
             assert!(results.iter().all(|of| of[pass].digest == results[0][pass].digest), "{name} disagrees");
             let [ours, plain, chez] = results.map(|of| of[pass].nanoseconds / f64::from(size));
             println!("| {name} | {size} | {ours:.1} | {plain:.1} | {chez:.1} |");
-            speedups[pass].push(chez / ours);
+            races.push((name, chez / ours, ours / plain));
         }
     }
-    println!("\nTimes as fast as nanopass, as a geometric mean over the sizes:");
-    for (name, ratios) in PASSES.iter().zip(speedups) {
-        println!("- {name}: {:.1}", ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64));
+    println!("\nTimes as fast as nanopass, as a geometric mean; the most of plain Rust's time:");
+    for passes in PASSES.chunks(1).chain([&PASSES[1..3], &PASSES[..3]]) {
+        let races: Vec<_> = races.iter().filter(|(name, ..)| passes.contains(name)).collect();
+        let speedup = races.iter().map(|race| race.1).product::<f64>().powf(1.0 / races.len() as f64);
+        let most = races.iter().map(|race| race.2).fold(0.0, f64::max);
+        println!("- {}: {speedup:.2}; {most:.2}", passes.join(", "));
     }
 }

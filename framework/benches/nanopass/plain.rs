@@ -49,26 +49,32 @@ fn count_free(tree: &Arena, id: u32, bound: &mut Vec<u32>) -> u32 {
     }
 }
 
-fn sample_rewrite(tree: &Arena, root: u32, change: impl Fn(Layer<u32>, &mut Arena) -> Layer<u32>) -> Sample {
+fn sample_rewrite(
+    runs: u32,
+    tree: &Arena,
+    root: u32,
+    change: impl Fn(Layer<u32>, &mut Arena) -> Layer<u32>,
+) -> Sample {
     let pass = || {
         let mut result = Arena::new();
         (rebuild(tree, root, &mut result, &change), result)
     };
-    sample(pass, |(root, result)| digest(&result, root))
+    sample(runs, pass, |(root, result)| digest(&result, root))
 }
 
-pub fn round(size: u32) -> [Sample; 4] {
+pub fn round(size: u32, runs: u32) -> [Sample; 4] {
     let mut tree = Arena::new();
     let root = generate(size, |layer| push(&mut tree, layer));
     [
-        sample_rewrite(&tree, root, |node, _| node),
+        sample_rewrite(runs, &tree, root, |node, _| node),
         sample_rewrite(
+            runs,
             &tree,
             root,
             |node, to| if let Neg(e) = node { Sub(push(to, Num(0)), e) } else { node },
         ),
-        sample(|| count_free(&tree, root, &mut Vec::new()), |count| count),
-        sample_rewrite(&tree, root, |node, _| if let Num(n) = node { Num(n + 1) } else { node }),
+        sample(runs, || count_free(&tree, root, &mut Vec::new()), |count| count),
+        sample_rewrite(runs, &tree, root, |node, _| if let Num(n) = node { Num(n + 1) } else { node }),
     ]
 }
 

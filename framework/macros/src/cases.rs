@@ -128,8 +128,10 @@ impl Cases {
     /// The hook that gives each bound name its value in `env`, if the cases use `env` at all.
     pub fn bind_hook(&self) -> syn::Result<TokenStream> {
         let Some(case) = &self.bind else {
-            let threaded = self.mentions_env;
-            return Ok(quote!(::passmill_framework::private::bind_units(#threaded)));
+            return Ok(match self.mentions_env {
+                true => quote!(::passmill_framework::private::bind_with(|_, _| ())),
+                false => quote!(::passmill_framework::private::bind_nothing()),
+            });
         };
         let Pat::TupleStruct(parameters) = &case.patterns[0].1 else {
             return Err(Error::new(case.patterns[0].0.span(), "expected `bind(name, binder) => value`"));

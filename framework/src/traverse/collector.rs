@@ -3,9 +3,9 @@
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
-use super::env::scoped_fields;
-use crate::store::{Nodes, descend};
-use crate::{Binder, Branch, Env, FormSet, Lang, Name, Raw};
+use super::env::scoping;
+use crate::store::{Child, Nodes, descend};
+use crate::{Binder, Branch, Env, FormSet, Lang, Name, Node, Raw};
 
 /// Gathers a value from a tree of `L`. [`fold!`](crate::fold) fills it in from typed cases.
 pub struct Collector<L, T, Bind, Hook> {
@@ -94,15 +94,40 @@ impl<L: Lang, T, Bind: Fn(Name, Binder) -> T> Scan<'_, L, T, Bind> {
         depth: u32,
         step: &mut impl FnMut(Raw, u16, &[u32]) -> ControlFlow<(), bool>,
     ) -> ControlFlow<()> {
-        let (node, wanted) = self.nodes.open(raw, self.forms);
-        if self.forms.has(node.tag()) && node.with_words(|words| step(raw, node.tag(), words))? {
+        let Some((node, wanted)) = self.nodes.open(raw, self.forms, depth) else {
+            return descend(depth, move || self.visit_any(raw, depth, step));
+        };
+        self.visit_fields((raw, &node), &node.inline_words(), wanted, depth, step)
+    }
+
+    #[inline(never)]
+    fn visit_any(
+        &self,
+        raw: Raw,
+        depth: u32,
+        step: &mut impl FnMut(Raw, u16, &[u32]) -> ControlFlow<(), bool>,
+    ) -> ControlFlow<()> {
+        let node = self.nodes.get(raw);
+        self.visit_fields((raw, &node), &node.all_words(), self.nodes.wanted(node, self.forms), depth, step)
+    }
+
+    #[inline(always)]
+    fn visit_fields(
+        &self,
+        (raw, node): (Raw, &Node),
+        words: &[u32],
+        wanted: impl Iterator<Item = Child>,
+        depth: u32,
+        step: &mut impl FnMut(Raw, u16, &[u32]) -> ControlFlow<(), bool>,
+    ) -> ControlFlow<()> {
+        if self.forms.has(node.tag()) && step(raw, node.tag(), node.unpadded(words))? {
             return ControlFlow::Continue(());
         }
-        let scoped = scoped_fields::<L, _>(self.bind.as_ref(), &node);
-        for at in wanted {
-            let child = Raw::from_word(node.word(at));
-            let visit = || descend(depth, || self.visit(child, depth + 1, step));
-            self.env.at_field::<L, _>(scoped, (raw, &node, at), visit)?;
+        let scoping = scoping::<L, _>(self.bind.as_ref(), node);
+        for (at, child) in wanted {
+            let step = &mut *step;
+            let visit = move || self.visit(child, depth + 1, step);
+            self.env.at_field::<L, _>(scoping, (raw, words, at), visit)?;
         }
         ControlFlow::Continue(())
     }

@@ -2,8 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::store::{Node, Positions};
-use crate::{Field, Form, Kind, Lang, Language, Name, Raw, Sort};
+use crate::{Field, Form, Kind, Lang, Language, Name, Node, Raw, Sort};
 
 /// What the names in scope stand for.
 pub struct Env<T> {
@@ -40,6 +39,13 @@ impl<T> Scopes<T> {
             binding = self.bindings.get(binding.outer as usize)?;
         }
         Some(&binding.value)
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) {
+        if let Some(Binding { name, outer, .. }) = self.bindings.pop() {
+            self.innermost[bucket(name)] = outer;
+        }
     }
 }
 
@@ -87,39 +93,45 @@ impl<T> Env<T> {
         let depth = self.scopes.borrow().bindings.len();
         let result = inside();
         let scopes = &mut *self.scopes.borrow_mut();
-        while scopes.bindings.len() > depth
-            && let Some(Binding { name, outer, .. }) = scopes.bindings.pop()
-        {
-            scopes.innermost[bucket(name)] = outer;
+        while scopes.bindings.len() > depth {
+            scopes.pop();
         }
         result
     }
 
-    /// Runs `visit` on field `at` of a node, with the names that the field sees.
+    /// Runs `visit` on field `at` of a node of `L`, with the names that the field sees.
     #[inline(always)]
     pub(crate) fn at_field<L: Lang, R>(
         &self,
-        scoped: Option<(&impl Fn(Name, Binder) -> T, u8)>,
-        (raw, node, at): (Raw, &Node, usize),
+        scoping: Option<(&impl Fn(Name, Binder) -> T, &Form)>,
+        (raw, words, at): (Raw, &[u32], usize),
         visit: impl FnOnce() -> R,
     ) -> R {
-        match scoped {
-            Some((bind, fields)) if fields >> (at % 8) & 1 == 1 => self.scope(|| {
-                binders_of(L::LANGUAGE, raw, node, &mut |name, binder| self.push(name, bind(name, binder)));
-                visit()
-            }),
-            _ => visit(),
+        let Some((bind, form)) = scoping.filter(|(_, form)| form.scoped >> (at % 8) & 1 == 1) else {
+            return visit();
+        };
+        let declares_one_name = form.binds.is_power_of_two() && form.binds & form.children == 0;
+        if declares_one_name {
+            let name = Name::decode(words[form.binds.trailing_zeros() as usize]);
+            self.push(name, bind(name, Binder(raw)));
+            let result = visit();
+            self.scopes.borrow_mut().pop();
+            return result;
         }
+        self.scope(|| {
+            each_binder(L::LANGUAGE, raw, &mut |name, binder| self.push(name, bind(name, binder)));
+            visit()
+        })
     }
 }
 
-/// If an environment is threaded, the hook that binds names, and the node's fields that see them.
+/// If an environment is threaded, the hook that binds names, and the node's form.
 #[inline(always)]
-pub(crate) fn scoped_fields<'a, L: Lang, Bind>(
+pub(crate) fn scoping<'a, L: Lang, Bind>(
     bind: Option<&'a Bind>,
     node: &Node,
-) -> Option<(&'a Bind, u8)> {
-    bind.map(|bind| (bind, L::LANGUAGE.form(node).map_or(0, |form| form.scoped)))
+) -> Option<(&'a Bind, &'a Form)> {
+    Some((bind?, L::LANGUAGE.form(node)?))
 }
 
 /// The node that declares a name.
@@ -135,14 +147,11 @@ impl Binder {
 }
 
 /// Calls `found` on each name that the fields of `raw` marked `bind` declare.
+#[inline(never)]
 pub(crate) fn each_binder(language: &Language, raw: Raw, found: &mut impl FnMut(Name, Binder)) {
-    binders_of(language, raw, &raw.node(), found);
-}
-
-#[inline(always)]
-fn binders_of(language: &Language, raw: Raw, node: &Node, found: &mut impl FnMut(Name, Binder)) {
-    let Some(Form { fields, binds, .. }) = language.form(node) else { return };
-    for at in Positions::of(*binds) {
+    let node = raw.node();
+    let Some(Form { fields, binds, .. }) = language.form(&node) else { return };
+    for at in (0..fields.len()).filter(|at| binds >> at & 1 == 1) {
         match node.is_child(at) {
             true => binders_in_field(language, Binder(raw), &fields[at], node.word(at), found),
             false => found(Name::decode(node.word(at)), Binder(raw)),

@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::marker::PhantomData;
 
-use super::env::scoped_fields;
-use crate::store::{Nodes, descend, grow};
-use crate::{Binder, Branch, Env, FormSet, Has, In, Lang, Name, Raw};
+use super::env::scoping;
+use crate::store::{Child, Nodes, descend, grow};
+use crate::{Binder, Branch, Env, FormSet, Has, In, Lang, Name, Node, Raw};
 
 type NoBefore<From, To, T> = fn(Raw, u16, &[u32], &Env<T>, &Walk<'_, From, To>) -> Option<Raw>;
 type NoAfter<T> = fn(Raw, u16, &[u32], &Env<T>) -> Option<Raw>;
@@ -90,40 +90,65 @@ where
     }
 
     fn visit(&self, nodes: Nodes<'_>, raw: Raw, depth: u32) -> Raw {
-        let (node, wanted) = nodes.open(raw, self.before.0.union(self.after.0));
-        let (mut inline, mut spilled) = (node.inline_words(), None);
-        let words = match &mut inline {
-            Some(words) => &mut words[..node.len()],
-            None => &mut spilled.insert(node.spilled_words())[..],
+        let Some((node, wanted)) = nodes.open(raw, self.forms(), depth) else {
+            return descend(depth, move || self.visit_any(nodes, raw, depth));
         };
+        let mut words = node.inline_words();
+        if let Some(outcome) = self.apply_hooks(nodes, (raw, &node), &mut words, wanted, depth) {
+            outcome
+        } else if let Some(form) = From::LANGUAGE.form(&node).filter(|form| form.smart.is_some()) {
+            From::LANGUAGE.rebuild(&nodes.get(raw), &words[..form.fields.len()])
+        } else {
+            nodes.like(&node, words)
+        }
+    }
+
+    #[inline(never)]
+    fn visit_any(&self, nodes: Nodes<'_>, raw: Raw, depth: u32) -> Raw {
+        let node = nodes.get(raw);
+        let mut words = node.all_words();
+        let wanted = nodes.wanted(node, self.forms());
+        self.apply_hooks(nodes, (raw, &node), &mut words, wanted, depth)
+            .unwrap_or_else(|| From::LANGUAGE.rebuild(&node, &words))
+    }
+
+    #[inline(always)]
+    fn forms(&self) -> FormSet {
+        self.before.0.union(self.after.0)
+    }
+
+    /// What the node becomes, unless it is to be rebuilt from `words`.
+    #[inline(always)]
+    fn apply_hooks(
+        &self,
+        nodes: Nodes<'_>,
+        (raw, node): (Raw, &Node),
+        words: &mut [u32],
+        wanted: impl Iterator<Item = Child>,
+        depth: u32,
+    ) -> Option<Raw> {
         if self.before.0.has(node.tag()) {
             let walk =
                 Walk { visit: &|child| grow(|| self.visit(nodes, child, depth + 1)), languages: PhantomData };
-            if let Some(replacement) = (self.before.1)(raw, node.tag(), words, &self.env, &walk) {
-                return replacement;
+            if let Some(replacement) =
+                (self.before.1)(raw, node.tag(), node.unpadded(words), &self.env, &walk)
+            {
+                return Some(replacement);
             }
         }
         let mut changed = false;
-        let scoped = scoped_fields::<From, _>(self.bind.as_ref(), &node);
-        for at in wanted {
-            let word = words[at];
-            let visit = move || descend(depth, move || self.visit(nodes, Raw::from_word(word), depth + 1));
-            words[at] = self.env.at_field::<From, _>(scoped, (raw, &node, at), visit).word();
-            changed |= words[at] != word;
+        let scoping = scoping::<From, _>(self.bind.as_ref(), node);
+        for (at, child) in wanted {
+            let visit = move || self.visit(nodes, child, depth + 1);
+            words[at] = self.env.at_field::<From, _>(scoping, (raw, words, at), visit).word();
+            changed |= words[at] != child.word();
         }
         if self.after.0.has(node.tag())
-            && let Some(replacement) = (self.after.1.borrow_mut())(raw, node.tag(), words, &self.env)
+            && let Some(replacement) =
+                (self.after.1.borrow_mut())(raw, node.tag(), node.unpadded(words), &self.env)
         {
-            return replacement;
+            return Some(replacement);
         }
-        if !changed {
-            raw
-        } else if node.inline_words().is_some()
-            && From::LANGUAGE.form(&node).is_none_or(|form| form.smart.is_none())
-        {
-            nodes.like(&node, inline.unwrap_or_default())
-        } else {
-            From::LANGUAGE.rebuild(&node, words)
-        }
+        (!changed).then_some(raw)
     }
 }

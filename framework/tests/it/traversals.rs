@@ -117,3 +117,27 @@ fn a_tree_may_be_very_deep() {
     assert!(substitute(chain(v("x")), "x".into(), num(1)) == chain(num(1)));
     assert_eq!(collect!(chain(num(1)), plain { Num(n) => n }), [1]);
 }
+
+#[test]
+fn a_large_tree_is_walked_in_order() {
+    fn tree(leaves: std::ops::Range<i32>, leaf: &impl Fn(i32) -> Expr) -> Expr {
+        let middle = leaves.start + leaves.len() as i32 / 3;
+        match leaves.len() {
+            ..=5 => call(leaves.map(leaf), None),
+            _ => sub(tree(leaves.start..middle, leaf), tree(middle..leaves.end, leaf)),
+        }
+    }
+    let (numbers, mut seen) = (tree(0..20_000, &num), Vec::new());
+    let negated = rewrite!(numbers, plain { Num(n) => { seen.push(n); num(-n) } });
+    assert!(negated == tree(0..20_000, &|n| num(-n)));
+    assert!(seen.iter().copied().eq(0..20_000));
+    assert_eq!(collect!(numbers, plain { Num(n) => n }), seen);
+}
+
+#[test]
+fn a_leaf_that_is_built_again_takes_no_room() {
+    let first = num(7);
+    let built = Raw::allocated();
+    assert_eq!(num(7), first);
+    assert_eq!(Raw::allocated(), built);
+}
