@@ -2,10 +2,10 @@
 
 use passmill_backends::{Backend, Registry};
 use passmill_framework::emit::Memo;
-use passmill_framework::{AnyPass, Branch, Diagnostics, Lang, List, Raw};
+use passmill_framework::{AnyPass, Branch, Diagnostics, Lang, List, Pass, Raw};
 use passmill_ir::{Capabilities, any, indexed, low, surface, typed};
 use passmill_passes::bisect::Bisector;
-use passmill_passes::{front, optimize, pipeline};
+use passmill_passes::{check, front, optimize, pipeline};
 use rustc_hash::FxHashMap;
 
 use crate::workbench::{Experiments, Runner, Workbench, position};
@@ -209,6 +209,14 @@ impl Workbench for Compiler {
         let (_, parsed) = self.parsed.as_ref().expect("a spec is parsed before it is explored");
         let span = |item| parsed.spans.get(front::place_of(any::of(item)));
         parsed.items.iter().map(|item| span(item).map_or(0, |span| span.start)).collect()
+    }
+
+    fn stop_checking(&mut self) {
+        for check in check::passes().passes() {
+            for pass in self.to_typed.iter_mut().filter(|pass| pass.name == check.name) {
+                *pass = Pass::each_item(check.name, "", |item: typed::Item| item).optional().into();
+            }
+        }
     }
 
     fn runner(&mut self) -> &mut Runner {

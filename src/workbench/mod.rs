@@ -58,6 +58,10 @@ pub trait Workbench {
         names.iter().map(start).collect()
     }
 
+    /// For `explore`, which goes on to compile the source with lines left out: from now on, let the
+    /// passes that only look for faults find none.
+    fn stop_checking(&mut self) {}
+
     /// The passes that run for a back end, or for the default one.
     fn passes(&mut self, backend: Option<&str>) -> Result<Vec<AnyPass>> {
         let passes = self.pipeline(backend.unwrap_or(self.backends()[0]))?;

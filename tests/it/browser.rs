@@ -61,6 +61,14 @@ impl Browser {
         self.evaluate(script, selector)
     }
 
+    /// The text of those among them that have a background of their own.
+    pub fn tinted(&self, selector: &str) -> String {
+        let script = "return [...document.querySelectorAll(arguments[0])]
+            .filter(element => element.checkVisibility() && !getComputedStyle(element).backgroundColor.startsWith('rgba'))
+            .map(element => element.textContent).join('\\n')";
+        self.evaluate(script, selector)
+    }
+
     pub fn background(&self, selector: &str) -> String {
         self.evaluate(
             "return getComputedStyle(document.querySelector(arguments[0])).backgroundColor",

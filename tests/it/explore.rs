@@ -50,6 +50,58 @@ fn the_page_works_by_keyboard_in_light_and_dark() {
 }
 
 #[test]
+fn a_line_marks_just_what_it_became() {
+    let spec = "Tally:
+        state hits : Int
+        state misses : Int
+        state scores : Bag<Int>
+        invariant hits <= 1000;
+        query middling()
+            [s | s <- scores,
+                 s > 111,
+                 s < 222]
+        query rate() hits - misses
+        op record(hit : Bool)
+            // The invariant needs the test below.
+            if hit and hits < 1000 {
+                hits = hits + 1;
+            }
+            let step = misses * 33;
+            misses = step + 44;";
+    let scratch = Scratch::new();
+    scratch.write("tally.ds", spec);
+    scratch.ok("passmill explore tally.ds --simple --output page.html");
+    let browser = Browser::open(&scratch.path("page.html"));
+    let select = |line: usize, view: &str| {
+        browser.click(&format!("aside label:has(#line-{line})"));
+        browser.click(&format!("nav label:has([value={view}])"));
+    };
+    for (line, view, marked, unmarked) in [
+        (8, "infer-types", "111", "222"),
+        (9, "infer-types", "222", "111"),
+        (13, "java", "1000", "44"),
+        (14, "cxx", "hits_ = ", "misses_ = "),
+        (16, "ruby", "33", "1000"),
+        (17, "cxx", "44", "hits_ = "),
+        (17, "forget-places", "44", "1000"),
+    ] {
+        select(line, view);
+        let tinted = browser.tinted("main .item, main mark");
+        assert!(tinted.contains(marked) && !tinted.contains(unmarked), "line {line} in {view}: {tinted}");
+    }
+    select(13, "cxx");
+    assert_eq!(browser.tinted("aside label").lines().count(), 3, "the whole `if` is left out");
+    for head_or_comment in [11, 12] {
+        select(head_or_comment, "cxx");
+        let tinted = browser.tinted("main .item");
+        assert!(tinted.contains("1000") && tinted.contains("44") && !tinted.contains("111"), "{tinted}");
+    }
+    browser.click("#only");
+    select(14, "infer-types");
+    assert_eq!(browser.visible("main h4"), "record");
+}
+
+#[test]
 fn a_spec_stays_text() {
     let markup = "</pre></style><img src=x onerror=alert(1)><script>alert(2)</script>&amp;";
     let scratch = Scratch::new();

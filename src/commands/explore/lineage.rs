@@ -74,9 +74,9 @@ impl Lineage {
         }
     }
 
-    /// Splits indented text, such as a target's code, into runs of lines with the same origins. An item is
-    /// taken to be defined where its name is least indented, down to the end of that block.
-    pub fn trace(&self, text: &str) -> Vec<(Origins, String)> {
+    /// The origins of each line of indented text, such as a target's code. An item is taken to be defined
+    /// where its name is least indented, down to the end of that block.
+    pub fn trace(&self, text: &str) -> Vec<Origins> {
         let lines = text.lines().collect_vec();
         let indent = |at: usize| lines[at].find(|c: char| !c.is_whitespace()).unwrap_or(usize::MAX);
         let words = lines.iter().enumerate().flat_map(|(at, line)| {
@@ -98,10 +98,7 @@ impl Lineage {
                 origins[start..=end.unwrap_or(start)].iter_mut().for_each(|line| line.extend(from));
             }
         }
-        let runs = origins.into_iter().zip(lines).chunk_by(|(origins, _)| origins.clone());
-        runs.into_iter()
-            .map(|(origins, run)| (origins, run.map(|(_, line)| format!("{line}\n")).collect()))
-            .collect()
+        origins
     }
 }
 

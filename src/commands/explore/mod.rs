@@ -3,16 +3,19 @@
 
 mod changes;
 mod lineage;
+mod missing;
+mod omissions;
 mod page;
 
 use std::path::PathBuf;
 
 use itertools::Itertools;
 use passmill_framework::text::print_any;
-use passmill_framework::{Language, Raw};
+use passmill_framework::{AnyPass, Language, Raw};
 
 use self::lineage::Lineage;
-use self::page::{Content, View};
+use self::omissions::Omissions;
+use self::page::{Content, Page, View};
 use crate::workbench::Workbench;
 use crate::{Result, Source, files};
 
@@ -47,37 +50,69 @@ fn printed(language: &Language, program: Raw) -> Vec<Item> {
     names.zip(items.split("\n\n")).map(|(name, text)| Item { name, text: text.trim().to_owned() }).collect()
 }
 
+/// All that a compiler makes of a source.
+struct Compilation {
+    passes: Vec<AnyPass>,
+    /// Before the first pass, and after each.
+    programs: Vec<Raw>,
+    outputs: Vec<Output>,
+}
+
+struct Output {
+    group: &'static str,
+    name: &'static str,
+    about: &'static str,
+    text: String,
+}
+
+impl Compilation {
+    fn of(compiler: &mut impl Workbench, source: &Source, backend: Option<&str>) -> Result<Compilation> {
+        let passes = compiler.passes(backend)?;
+        let programs = compiler.stages(source, &passes)?;
+        let about = "What is stored, and what each method costs.";
+        let plan =
+            compiler.explain(source)?.map(|text| Output { group: "Plan", name: "indexes", about, text });
+        let mut outputs = Vec::from_iter(plan);
+        for name in compiler.backends() {
+            // One target's refusal, say of an extern that has no text for it, should not hide the others.
+            let code = compiler.output(source, name).unwrap_or_else(|error| Some(error.to_string()));
+            outputs.extend(code.map(|text| Output {
+                group: "Output",
+                name,
+                about: "The generated code.",
+                text,
+            }));
+        }
+        Ok(Compilation { passes, programs, outputs })
+    }
+
+    fn stages(&self) -> impl Iterator<Item = (&'static Language, Raw)> {
+        let first = self.passes.first().map(|first| first.source);
+        first.into_iter().chain(self.passes.iter().map(|pass| pass.target)).zip(self.programs.iter().copied())
+    }
+}
+
 impl Explore {
     pub(crate) fn run(self, compiler: &mut impl Workbench) -> Result<()> {
-        let (source, passes) = (Source::read(&self.spec)?, compiler.passes(self.backend.as_deref())?);
-        let programs = compiler.stages(&source, &passes)?;
-        let languages =
-            passes.first().map(|first| first.source).into_iter().chain(passes.iter().map(|pass| pass.target));
-        let stages =
-            languages.zip(programs).map(|(language, program)| printed(language, program)).collect_vec();
+        let (source, backend) = (&Source::read(&self.spec)?, self.backend.as_deref());
+        let whole = &Compilation::of(compiler, source, backend)?;
+        let stages = &whole.stages().map(|(language, program)| printed(language, program)).collect_vec();
         let declared = stages.iter().take(1).flatten().skip(1).map(|item| item.name.clone()).collect_vec();
-        let owners = lineage::owners(&source.text, &compiler.item_starts(&source, &declared));
-        let lineage = Lineage::new(&declared, &stages);
+        let starts = compiler.item_starts(source, &declared);
+        let (owners, lineage) = (&lineage::owners(&source.text, &starts), &Lineage::new(&declared, stages));
+        let output_origins = &whole.outputs.iter().map(|output| lineage.trace(&output.text)).collect_vec();
+        let omissions = Omissions { source, backend, owners, whole, stages, lineage, output_origins };
+        let marks = omissions.marks(compiler, &starts);
 
         let mut views = Vec::new();
-        let text = |group, name, about, text: String| View {
-            group,
-            name,
-            about,
-            content: Content::Text(lineage.trace(&text)),
-        };
-        if let Some(plan) = compiler.explain(&source)? {
-            views.push(text("Plan", "indexes", "What is stored, and what each method costs.", plan));
+        for (&Output { group, name, about, ref text }, origins) in whole.outputs.iter().zip(output_origins) {
+            views.push(View { group, name, about, content: Content::Text(text, origins) });
         }
-        for backend in compiler.backends() {
-            // One target's refusal, say of an extern that has no text for it, should not hide the others.
-            let code = compiler.output(&source, backend).unwrap_or_else(|error| Some(error.to_string()));
-            views.extend(code.map(|code| text("Output", backend, "The generated code.", code)));
-        }
-        for (pass, (before, after)) in passes.iter().zip(stages.iter().tuple_windows()) {
-            let content = Content::Changes(changes::between(before, after, &lineage));
+        for (pass, (before, after)) in whole.passes.iter().zip(stages.iter().tuple_windows()) {
+            let content = Content::Changes(changes::between(before, after, lineage));
             views.push(View { group: pass.target.name, name: pass.name, about: pass.description, content });
         }
-        files::write_all(&self.spec, &[(self.output, page::render(&source, &owners, declared.len(), &views))])
+        let page = Page { source, owners, declarations: declared.len(), marks, views };
+        files::write_all(&self.spec, &[(self.output, page.render())])
     }
 }

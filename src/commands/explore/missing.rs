@@ -1,0 +1,31 @@
+//! The lines of a text that another lacks, whatever their layout and the numbers in made-up names.
+
+use itertools::Itertools;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+pub fn missing_lines(whole: &str, lesser: &str) -> Vec<usize> {
+    let [whole, lesser] = [whole, lesser].map(|text| text.lines().map(gist).collect_vec());
+    let mut missing = Vec::new();
+    for operation in capture_diff_slices(Algorithm::Patience, &whole, &lesser) {
+        let (tag, in_whole, in_lesser) = operation.as_tag_tuple();
+        let instead = if tag == DiffTag::Equal { continue } else { lesser[in_lesser].concat() };
+        // A line that was only wrapped anew is still there.
+        missing.extend(in_whole.filter(|at| !instead.contains(&whole[*at])));
+    }
+    missing
+}
+
+/// Without spaces and brackets, or the serial of `x'3`, `x3` or `x_3`, or the tokens of `x@3-4`.
+fn gist(line: &str) -> String {
+    let mut gist = String::with_capacity(line.len());
+    let (mut in_name, mut in_place) = (false, false);
+    for letter in line.chars() {
+        in_place = letter == '@' || in_place && (letter == '-' || letter.is_ascii_digit());
+        let is_numbering = in_name && (letter.is_ascii_digit() || "'_".contains(letter));
+        if !(in_place || is_numbering || letter.is_whitespace() || "()[]".contains(letter)) {
+            gist.push(letter);
+        }
+        in_name = is_numbering || letter.is_alphabetic() || "#%".contains(letter);
+    }
+    gist
+}
