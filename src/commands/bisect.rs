@@ -30,7 +30,7 @@ impl Bisect {
         // What the spec itself does not do, no pass is to blame for.
         trace.judge(trace.replay(any::of(typed), Rules::Total)).1.map(in_trace).map_or(Ok(()), Err)?;
         let trace = settle(typed, &trace).ok_or(Error::Failed("the trace's state is not allowed".into()))?;
-        match find_fault(&mut bisector, Case { spec: spec.text, trace }) {
+        match find_fault(compiler, &mut bisector, Case { spec: spec.text, trace }) {
             Some(report) => files::print(&report).and(Err(Error::Failed("a pass is at fault".into()))),
             None => files::print("No pass changes an answer.\n"),
         }
@@ -38,11 +38,12 @@ impl Bisect {
 }
 
 /// Names the first pass that goes wrong, if one does, and shows the least spec and trace on which it does.
-pub(super) fn find_fault(bisector: &mut Bisector, case: Case) -> Option<String> {
+pub(super) fn find_fault(compiler: &Compiler, bisector: &mut Bisector, case: Case) -> Option<String> {
     // A panic is reported once, and not for each case that is tried.
     let hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| {}));
-    let shrunk = bisector.blame(&case).map(|blame| bisector.shrink(case, blame));
+    let search = || bisector.blame(&case).map(|blame| bisector.shrink(case, blame));
+    let shrunk = compiler.settings().experiments.building(search);
     std::panic::set_hook(hook);
     shrunk.map(|(Case { spec, trace }, blame)| format!("{blame}\n\n{spec}\n{}", trace.to_text()))
 }

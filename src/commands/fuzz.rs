@@ -79,6 +79,6 @@ impl Fuzz {
                 return Ok(None);
             }
         }
-        Ok(find_fault(&mut bisector, Case { spec: spec.text, trace }).or(from_target))
+        Ok(find_fault(compiler, &mut bisector, Case { spec: spec.text, trace }).or(from_target))
     }
 }

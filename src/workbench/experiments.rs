@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use passmill_framework::AnyPass;
+use passmill_framework::{AnyPass, without_smart_constructors};
 
 use super::{Workbench, find_pass, numbered};
 use crate::{Error, Result};
@@ -52,6 +52,11 @@ impl Experiments {
             }
         }
         self.repeated().into_iter().flatten().try_for_each(|name| find_pass(&passes, name).map(drop))
+    }
+
+    /// Runs passes with smart constructors, or without.
+    pub(crate) fn building<R>(&self, run: impl FnOnce() -> R) -> R {
+        if self.no_smart_constructors { without_smart_constructors(run) } else { run() }
     }
 
     fn repeated(&self) -> Option<[&str; 2]> {

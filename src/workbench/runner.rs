@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-use passmill_framework::{
-    AnyPass, Diagnostic, Diagnostics, Language, Raw, Session, without_smart_constructors,
-};
+use passmill_framework::{AnyPass, Diagnostic, Diagnostics, Language, Raw, Session};
 
 use super::Experiments;
 use super::timings::Timings;
@@ -60,9 +58,7 @@ impl Runner {
             let blame = |fault| format!("the pass `{}` wrote an ill-formed program: {fault}", pass.name);
             verdict.map_err(|fault| vec![Diagnostic::new(blame(fault))])
         };
-        let run = || self.session.run_passes(passes, program, after_each);
-        let outcome =
-            if self.experiments.no_smart_constructors { without_smart_constructors(run) } else { run() };
+        let outcome = self.experiments.building(|| self.session.run_passes(passes, program, after_each));
         if self.is_timing() {
             self.timings.add_passes(self.session.statistics());
         }

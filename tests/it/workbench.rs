@@ -72,6 +72,15 @@ fn no_experiment_changes_an_answer() {
 }
 
 #[test]
+fn no_target_needs_smart_constructors() {
+    let scratch = Scratch::new();
+    for backend in names(&scratch.ok("passmill backends")) {
+        let experiments = "--no-smart-constructors --verify-each";
+        scratch.ok(&format!("passmill examples/library.ds --backend {backend} --output - {experiments}"));
+    }
+}
+
+#[test]
 fn an_inserted_pass_runs_where_it_asks_to() {
     use passmill::ir::kernel;
     passmill::framework::pass! {

@@ -3,6 +3,7 @@
 mod languages;
 mod parse;
 mod passes;
+mod verify;
 
 use std::path::PathBuf;
 
@@ -105,5 +106,5 @@ impl Workbench for Lambda {
 
 fn main() -> std::process::ExitCode {
     let Arguments { command, experiments } = Arguments::parse();
-    workbench::main(|| Lambda(Runner::new(experiments, |_, _| Ok(()))), |lambda| lambda.execute(command))
+    workbench::main(|| Lambda(Runner::new(experiments, verify::verify)), |lambda| lambda.execute(command))
 }

@@ -20,7 +20,11 @@ fn higher_order_programs_run_in_every_target() {
     for program in ["programs/closures", "programs/folds"] {
         let expected = std::fs::read_to_string(format!("{program}.out")).unwrap();
         for backend in ["ocaml", "hs", "rust", "ll"] {
-            assert_eq!(printed(&format!("run {program}.lam --backend {backend}"), ""), expected, "{backend}");
+            assert_eq!(
+                printed(&format!("run {program}.lam --backend {backend} --verify-each"), ""),
+                expected,
+                "{backend}"
+            );
         }
     }
 }
@@ -44,4 +48,10 @@ fn the_workbench_serves_this_compiler_too() {
     let parsed = printed("dump programs/closures.lam --after parse", "");
     assert!(printed("opt - --passes resolve,curry", &parsed).contains("(Lambda f"));
     assert!(printed("explore programs/closures.lam --output -", "").contains("lift-lambdas"));
+}
+
+#[test]
+fn a_variable_out_of_scope_is_found() {
+    let output = lambda("opt -", "passmill-ir 1 Curried\n(Def main (Lambda x (Var y)))");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("in `main`, `y` is not in scope"));
 }

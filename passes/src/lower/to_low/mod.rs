@@ -32,7 +32,7 @@ use passmill_ir::{Capabilities, loops, low};
 pub fn to_low(target: Capabilities) -> Pipeline<loops::Item, low::Item> {
     let collected = !target.ownership && !target.immutable_values;
     Pipeline::from(flatten::flatten_parameters())
-        .then_if(!target.inline_records, parallel_arrays::parallel_arrays())
+        .then_if(!target.inline_records, Pipeline::from(parallel_arrays::parallel_arrays()).always_smart())
         .then(comparisons::expand_comparisons())
         .then(scalars::make_operators_total())
         .then_if(!target.cheap_calls, inline::inline_calls())
