@@ -1,5 +1,6 @@
 //! The command line, as a value that another crate can extend.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -8,8 +9,8 @@ use passmill_framework::{Pass, Sort};
 
 use crate::commands::Command;
 use crate::commands::compile::Compile;
-use crate::workbench::{self, Experiments};
-use crate::{Compiler, Options, Settings};
+use crate::workbench::{self, Experiments, Workbench, find_pass};
+use crate::{Compiler, Error, Options, Result, Settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -96,6 +97,13 @@ impl Cli {
         self
     }
 
+    /// In a test: runs [the files of a folder](workbench::test_files), and checks each pass's output.
+    #[track_caller]
+    pub fn test_files(mut self, folder: impl AsRef<Path>) {
+        self.settings.experiments.verify_each = true;
+        workbench::test_files(&mut Compiler::new(self.settings), folder);
+    }
+
     /// Does what the process's arguments say.
     pub fn main(self) -> ExitCode {
         let Arguments {
@@ -117,10 +125,51 @@ impl Cli {
         }
         workbench::main(
             || Compiler::new(settings),
-            |compiler| match command {
-                Some(command) => command.run(compiler),
-                None => compile.run(compiler),
+            |compiler| {
+                check_insertions(compiler)?;
+                match command {
+                    Some(command) => command.run(compiler),
+                    None => compile.run(compiler),
+                }
             },
         )
+    }
+}
+
+/// Refuses a pass that has no place in any pipeline, and so would silently never run.
+fn check_insertions(compiler: &mut Compiler) -> Result<()> {
+    for (after, inserted) in compiler.settings().insertions.clone() {
+        let Some(after) = after else { continue };
+        let mut known = compiler.catalogue(None)?;
+        known.retain(|pass| !pass.name.contains('.'));
+        let refuse =
+            |why: String| Error::Usage(format!("`{}` cannot follow `{after}`: {why}", inserted.name));
+        let previous = &known[find_pass(&known, after).map_err(|error| refuse(error.to_string()))?];
+        if previous.target != inserted.source {
+            return Err(refuse(format!(
+                "that writes {}, not {}",
+                previous.target.name, inserted.source.name
+            )));
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use passmill_ir::kernel;
+
+    use super::*;
+
+    fn placed_after(name: &'static str) -> std::result::Result<(), String> {
+        let cli = Cli::default().pass_after(name, Pass::each_item("mine", "", |item: kernel::Item| item));
+        check_insertions(&mut Compiler::new(cli.settings)).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_pass_that_would_never_run_is_refused() {
+        assert_eq!(placed_after("add-constructor"), Ok(()));
+        assert!(placed_after("add-constuctor").unwrap_err().contains("nearest are: add-constructor"));
+        assert!(placed_after("infer-types").unwrap_err().contains("writes Typed, not Kernel"));
     }
 }

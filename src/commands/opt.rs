@@ -26,21 +26,30 @@ pub struct Opt {
 
 impl Opt {
     pub(crate) fn run(self, compiler: &mut impl Workbench) -> Result<()> {
-        let known = compiler.catalogue(self.backend.as_deref())?;
-        let source = Source::read(&self.file)?;
-        let (language, program) = parse_any(&languages_of(&known), &source.text)
-            .map_err(|error| source.error(error.span, &error.message))?;
-        let passes = sequence(language, &self.passes, &known)?;
-        let runner = compiler.runner();
-        let in_file = |message: String| Error::Failed(format!("{}: {message}", source.name));
-        runner.verify(language, program).map_err(in_file)?;
-        let passes = runner.arrange(passes)?;
-        let result = runner.run(&passes, program, drop).map_err(|errors| {
-            in_file(errors.into_iter().map(|error| error.message).collect::<Vec<_>>().join("\n"))
-        })?;
-        let text = print_any(passes.last().map_or(language, |pass| pass.target), result, None);
+        let text = apply(compiler, &Source::read(&self.file)?, &self.passes, self.backend.as_deref())?;
         files::write_all(&self.file, &[(self.output, text)])
     }
+}
+
+/// A dump after the named passes.
+pub(crate) fn apply(
+    compiler: &mut impl Workbench,
+    dump: &Source,
+    passes: &[String],
+    backend: Option<&str>,
+) -> Result<String> {
+    let known = compiler.catalogue(backend)?;
+    let (language, program) = parse_any(&languages_of(&known), &dump.text)
+        .map_err(|error| dump.error(error.span, &error.message))?;
+    let passes = sequence(language, passes, &known)?;
+    let runner = compiler.runner();
+    let in_file = |message: String| Error::Failed(format!("{}: {message}", dump.name));
+    runner.verify(language, program).map_err(in_file)?;
+    let passes = runner.arrange(passes)?;
+    let result = runner.run(&passes, program, drop).map_err(|errors| {
+        in_file(errors.into_iter().map(|error| error.message).collect::<Vec<_>>().join("\n"))
+    })?;
+    Ok(print_any(passes.last().map_or(language, |pass| pass.target), result, None))
 }
 
 /// The named passes, each of which must read the language that is there when it runs.

@@ -3,6 +3,7 @@
 //! A compiler implements [`Workbench`], and flattens [`Tool`] and [`Experiments`] into its own arguments.
 
 mod experiments;
+mod file_tests;
 mod runner;
 mod timings;
 
@@ -11,6 +12,7 @@ use passmill_framework::{AnyPass, Diagnostics, Language, Raw, Text};
 use rustc_hash::FxHashMap;
 
 pub use self::experiments::Experiments;
+pub use self::file_tests::test_files;
 pub use self::runner::{Runner, Verifier};
 use crate::commands::{dump, explore, languages, opt, passes};
 use crate::{Error, Result, Source};

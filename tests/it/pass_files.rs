@@ -1,24 +1,28 @@
-//! Each file in `tests/passes` holds a line `; passes: a,b`, an input, a line `; expect`, and the output.
-//! `UPDATE_EXPECT=1` rewrites the outputs.
+//! The files in `tests/passes`, and the runner that other crates use too.
 
-use crate::support::{Scratch, files_in};
+use passmill::Cli;
+use passmill::framework::panic_message;
 
-const DIVIDER: &str = "; expect\n";
+use crate::support::Scratch;
 
 #[test]
 fn each_file_gives_its_expected_output() {
+    Cli::default().test_files("tests/passes");
+}
+
+#[test]
+fn a_wrong_output_or_an_empty_folder_fails() {
     let scratch = Scratch::new();
-    for path in files_in("tests/passes", "ir") {
-        let text = std::fs::read_to_string(&path).unwrap();
-        let (input, expected) = text.split_once(DIVIDER).unwrap_or((&text, ""));
-        let passes = input.lines().find_map(|line| line.strip_prefix("; passes: ")).unwrap();
-        scratch.write("input.ir", input);
-        let output = scratch.ok(&format!("passmill opt input.ir --verify-each --passes {passes}"));
-        if std::env::var_os("UPDATE_EXPECT").is_some() {
-            std::fs::write(&path, [input, DIVIDER, &output].concat()).unwrap();
-        } else {
-            let diff = similar::TextDiff::from_lines(expected, &output);
-            assert!(output == expected, "{}\n{}", path.display(), diff.unified_diff());
-        }
-    }
+    let folder = scratch.path("");
+    let failure = || {
+        let panic = std::panic::catch_unwind(|| Cli::default().test_files(&folder)).unwrap_err();
+        panic_message(&*panic).to_owned()
+    };
+    assert!(failure().contains("no .ir file"));
+    scratch.write("a.ir", include_str!("../passes/fused-sum.ir").replace("(Return ", "(Retern "));
+    scratch.write("b.ir", "passmill-ir 1 Kernel");
+    let said = failure();
+    assert!(
+        said.contains("a.ir gives another") && said.contains("Retern") && said.contains("b.ir has no line")
+    );
 }

@@ -15,6 +15,15 @@ pass! {
     }
 }
 
+fn cli() -> passmill::Cli {
+    passmill::Cli::default().pass(double_by_adding().optional())
+}
+
 fn main() -> std::process::ExitCode {
-    passmill::Cli::default().pass(double_by_adding().optional()).main()
+    cli().main()
+}
+
+#[test]
+fn each_file_gives_its_expected_output() {
+    cli().test_files("tests/passes");
 }
