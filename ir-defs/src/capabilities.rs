@@ -3,7 +3,7 @@
 /// What a back end declares about its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capabilities {
-    /// Its own hash map beats one written in it.
+    /// Its own hash map beats one written in it, and it can `Insert` at the back of an array.
     pub native_dict: bool,
     /// Its own hash map compares records, tuples and Lists by their parts.
     pub record_keys: bool,

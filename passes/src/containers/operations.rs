@@ -19,6 +19,11 @@ impl Operations {
         let updated = collect!(body, loops { Update(table, ..) => table });
         rewrite!(body, loops {
             before Return(Some(value)) if let Lookup(cell, ty) = value.view() => self.return_number(walk.go(cell), ty),
+            before Bind(name, value, scope) if let Extreme(cell, end, ty) = value.view() && self.column(cell).groups.is_some() => {
+                let cell = walk.go(cell);
+                let entry = self.read(cell, if end == End::Least { "least_entry" } else { "greatest_entry" }, &[]);
+                bind(name, walk.go(value), known_in(walk.go(scope), self.entry_of(cell, var(name, ty)), entry.expr()))
+            }
             Update(table, key, changes) => self.update(&self.0[&table], key, changes),
             Lookup(cell, _) => match cell.view() {
                 Cell(table, _, key) if self.0[&table].bare => {

@@ -1,7 +1,7 @@
 //! From collections and values to what a target has. Containers are chosen between the two halves.
 
 mod build;
-mod footprint;
+pub(crate) mod footprint;
 mod functional;
 mod hashing;
 mod helpers;

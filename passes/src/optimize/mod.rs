@@ -13,6 +13,7 @@ mod hoist_scans;
 mod maintain;
 mod merge_ranks;
 mod nest;
+mod net_changes;
 mod normalize;
 mod number_rows;
 mod ops;
@@ -61,6 +62,7 @@ pub const RULES: &[&str] = &[
     "share-table",
     "merge-ranks",
     "probe-group",
+    "net-change",
     "fuse-updates",
     "drop-unread",
     "hoist-scan",
@@ -87,6 +89,7 @@ pub fn passes(simple: bool) -> Pipeline<kernel::Item, indexed::Item> {
         .then(share_tables::share_tables())
         .then(use_tables::use_tables())
         .then(drop_unread::drop_unread())
+        .then(net_changes::net_changes().optional())
         .then(merge_ranks::merge_ranks())
         .then(fuse_updates::fuse_updates().optional())
         .then(hoist_scans::hoist_scans().optional())

@@ -86,6 +86,9 @@ fn split_item(item: Item) -> Vec<Item> {
             before Bind(name, value, scope) if is_spread(value) => walk.go(split_variable(name, value, scope, bind)),
             before Declare(name, value, scope) if is_spread(value) => walk.go(split_variable(name, value, scope, loops::declare)),
             Take(place) if is_literal(place) => map_leaves(place, &mut take),
+            Insert(arrays, slot) if is_literal(arrays) => {
+                block(leaves(arrays).into_iter().zip(leaves(slot)).map(|(array, field)| insert(array, field)))
+            }
             Assign(place, value) if is_literal(place) => assign_parts(place, value),
         })],
     }
