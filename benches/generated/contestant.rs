@@ -15,7 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(15);
 pub struct Contestant {
     folder: TempDir,
     /// What starts it, in that folder.
-    start: &'static str,
+    start: String,
 }
 
 /// What one run printed.
@@ -24,6 +24,7 @@ pub struct Run {
     pub digest: u64,
     /// The mean time of a call.
     pub ns: f64,
+    /// NaN, if the target cannot tell.
     pub bytes: f64,
 }
 
@@ -33,8 +34,8 @@ pub fn benches() -> PathBuf {
 
 impl Contestant {
     /// Writes files to a new folder, and runs commands there. Spaces separate the words of a command.
-    pub fn build(files: &[(&str, &str)], commands: &[&str], start: &'static str) -> Result<Contestant> {
-        let contestant = Contestant { folder: tempfile::tempdir()?, start };
+    pub fn build(files: &[(&str, &str)], commands: &[&str], start: &str) -> Result<Contestant> {
+        let contestant = Contestant { folder: tempfile::tempdir()?, start: start.into() };
         files
             .iter()
             .try_for_each(|(name, text)| std::fs::write(contestant.folder.path().join(name), text))?;
@@ -61,18 +62,18 @@ impl Contestant {
         let mut compiler = Command::new("g++");
         compiler.args(["-std=c++17", "-O2", "-DNDEBUG"]).args(flags).arg(format!("-DHEADER={header_path:?}"));
         output(compiler.arg(driver).arg("-o").arg(folder.path().join("driver")))?;
-        Ok(Contestant { folder, start: "./driver" })
+        Ok(Contestant { folder, start: "./driver".into() })
     }
 
     pub fn run(&self, elements: u32, rounds: u32) -> Result<Run> {
-        let mut driver = self.command(self.start);
+        let mut driver = self.command(&self.start);
         let line: serde_json::Value =
             serde_json::from_slice(&output(driver.args([elements, rounds].map(|n| n.to_string())))?)?;
         let run = || {
             Some(Run {
                 digest: line["digest"].as_u64()?,
                 ns: line["ns"].as_f64()?,
-                bytes: line["bytes"].as_f64()?,
+                bytes: line["bytes"].as_f64().unwrap_or(f64::NAN),
             })
         };
         Ok(run().ok_or_else(|| format!("a driver printed {line}"))?)

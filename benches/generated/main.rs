@@ -8,8 +8,8 @@ mod functional;
 mod growth;
 mod java;
 mod race;
-mod ruby;
 mod rust;
+mod scripts;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::contestant::{Contestant, benches, best_runs};
-use crate::{Result, functional, java, ruby, rust};
+use crate::{Result, functional, java, rust, scripts};
 
 /// Elements, and rounds.
 const SIZES: [(u32, u32); 2] = [(1_000, 200), (300_000, 2)];
@@ -18,7 +18,9 @@ type Field = fn(&Path) -> Result<[Contestant; 2]>;
 #[rustfmt::skip]
 pub const RACES: &[(&str, Field)] = &[
     ("cxx", against_boost),
-    ("ruby", ruby::against_core),
+    ("ruby", scripts::ruby),
+    ("rpython", scripts::rpython),
+    ("monte", scripts::monte),
     ("java", java::against_util),
     ("rust", rust::against_std),
     ("ll", rust::llvm_against_std),
@@ -48,16 +50,14 @@ pub fn run(backend: &str, field: Field, picked: impl Fn(&str) -> bool) -> Result
             );
         }
         let contestants = field(&folder)?;
-        for (elements, rounds) in SIZES {
+        for (elements, rounds) in scripts::sizes(backend).unwrap_or(SIZES) {
             let [ours, direct] = best_runs(&contestants, elements, rounds, 5)?;
             if ours.digest != direct.digest {
                 return Err(format!("the answers of {name} differ at {elements} elements").into());
             }
             let (speed, memory) = (direct.ns / ours.ns, ours.bytes / direct.bytes);
-            println!(
-                "| {name} | {elements} | {:.1} | {:.1} | {speed:.2}x | {memory:.2}x |",
-                ours.ns, direct.ns
-            );
+            let memory = if memory.is_nan() { String::new() } else { format!("{memory:.2}x") };
+            println!("| {name} | {elements} | {:.1} | {:.1} | {speed:.2}x | {memory} |", ours.ns, direct.ns);
             ratios.push(speed);
         }
     }

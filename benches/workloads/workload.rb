@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 # The harness of `workload.h`, for Ruby: `ruby workload.rb ELEMENTS ROUNDS`.
 require "objspace"
 
@@ -8,10 +10,10 @@ class Workload
     @thrown = @digest = @bytes = 0
   end
 
-  def scramble(x)
-    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9 & WORD
-    x = (x ^ x >> 27) * 0x94d049bb133111eb & WORD
-    x ^ x >> 31
+  def scramble(bits)
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9 & WORD
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb & WORD
+    bits ^ bits >> 31
   end
 
   def roll(sides) = scramble((@thrown += 1) * 0x9e3779b97f4a7c15 & WORD) % sides
@@ -52,5 +54,4 @@ end
 
 require "./subject"
 require "./driver"
-# A call takes a hundred times as long as in C++, so there are fewer rounds.
-Driver.new.run(ARGV[0].to_i, 1 + ARGV[1].to_i / 100)
+Driver.new.run(ARGV[0].to_i, ARGV[1].to_i)

@@ -50,8 +50,9 @@ language! { Loops extends imperative {
         /// Calls an object's method with a callback, which has that parameter and body.
         + Receive(Expr, Name, [Expr], bind Param, in Stmt),
         + DictSet(Expr, Expr, Expr),
+        /// Of a key that it has.
         + DictDelete(Expr, Expr),
-        /// For `interpreted` targets: makes an array longer, by an element at an index.
+        /// For `interpreted` targets: makes an array longer (with `immutable_values`, a List), by an element at an index.
         + InsertAt(Expr, Expr, Expr),
         /// Likewise, shorter.
         + DeleteAt(Expr, Expr),

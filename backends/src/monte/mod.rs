@@ -24,12 +24,7 @@ const RUN: &[Step] = &[Step::Tool(MONTE, "eval $FILE")];
 pub const BACKEND: Backend = Backend {
     name: SYNTAX.name,
     description: "Monte, as a module with one maker",
-    capabilities: Capabilities {
-        immutable_values: true,
-        // Inlining would pay at run time, but Typhon takes quadratic time to compile a long module.
-        cheap_calls: true,
-        ..crate::ruby::BACKEND.capabilities
-    },
+    capabilities: Capabilities { immutable_values: true, ..crate::ruby::BACKEND.capabilities },
     passes: Default::default,
     write: |items, memo| emitter::emit(&Monte, items, memo),
     toolchain: Some(Toolchain { quick: RUN, thorough: RUN }),
@@ -85,6 +80,12 @@ impl Target for Monte {
         match stmt.view() {
             Assign(place, value) if let Deref(handle, _) = place.view() => {
                 let line = Pattern::statement("$0.setVal($1)").apply([e.expr(handle), e.expr(value)]);
+                e.line(line);
+            }
+            // A string that starts a method would be its documentation.
+            Perform(value) if let Str(_) | EnumCase(..) = value.view() => e.spell_stmt("($0)", stmt),
+            Perform(value) => {
+                let line = e.stored(value);
                 e.line(line);
             }
             _ => Common.stmt(e, stmt),

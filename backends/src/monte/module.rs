@@ -5,6 +5,7 @@ use passmill_framework::exists;
 use passmill_framework::registry::Emitted;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect};
+use passmill_passes::lower::without_returns;
 
 use crate::emitter::{Definition, Emitter, Role};
 
@@ -24,13 +25,17 @@ def main(_, => stdio) as DeepFrozen:
 ";
 
 pub fn function(e: &mut Emitter, function: Definition) {
-    let (params, body) = e.body(function);
+    // `return` is an ejector, which costs Typhon as much as several calls. A `method` ends with its value.
+    let direct = without_returns(function.body);
+    let keyword =
+        if direct.is_some() && matches!(function.output.view(), Returns(_)) { "method" } else { "to" };
+    let (params, body) = e.body(Definition { body: direct.unwrap_or(function.body), ..function });
     let callback = matches!(function.output.view(), Yields(_)).then(|| e.callback.clone());
     let names = Code::list(params.into_iter().map(|param| param.name).chain(callback).map(Code::atom));
     let name =
         if function.role() == Role::Class { "initialize" } else { e.program.function_name(function.name) };
     e.comment(function.doc.as_str());
-    e.line(format!("to {name}({names}):"));
+    e.line(format!("{keyword} {name}({names}):"));
     e.page.verbatim(&body);
 }
 

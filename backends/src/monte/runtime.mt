@@ -5,8 +5,8 @@
 def makeHandle(var val) as DeepFrozen:
     var number := null
     return object handle:
-        to getVal():
-            return val
+        method getVal():
+            val
         to setVal(new):
             val := new
         to number(next):
@@ -15,8 +15,9 @@ def makeHandle(var val) as DeepFrozen:
             return number
 #: int32
 
-def int32(n) as DeepFrozen:
-    return ((n + 0x80000000) & 0xffffffff) - 0x80000000
+object int32 as DeepFrozen:
+    method run(n):
+        ((n + 0x80000000) & 0xffffffff) - 0x80000000
 #: int64
 
 def int64(n) as DeepFrozen:
@@ -80,11 +81,21 @@ def hashText(text) as DeepFrozen:
 
 def withoutLast(items) as DeepFrozen:
     return items.slice(0, items.size() - 1)
+#: withAt
+
+object withAt as DeepFrozen:
+    method run(items, at, item):
+        items.slice(0, at).with(item) + items.slice(at, items.size())
 #: withoutAt
 
-# A mutable list can only lose its last element.
-def withoutAt(items, at) as DeepFrozen:
-    return (items.slice(0, at) + items.slice(at + 1, items.size())).diverge()
+object withoutAt as DeepFrozen:
+    method run(items, at):
+        items.slice(0, at) + items.slice(at + 1, items.size())
+#: notFound
+
+object notFound as DeepFrozen:
+    method run():
+        -1
 #: sumOf
 
 def sumOf(numbers) as DeepFrozen:
@@ -94,17 +105,16 @@ def sumOf(numbers) as DeepFrozen:
     return sum
 #: bisect
 
-# How many items of a sorted list are less than a value.
-def bisect(items, value) as DeepFrozen:
-    var low := 0
-    var high := items.size()
-    while (low < high):
+# Where the items of a sorted list, between two indexes, stop being less than a value.
+object bisect as DeepFrozen:
+    method run(items, value, low, high):
         def middle := (low + high) >> 1
-        if (items[middle] < value):
-            low := middle + 1
+        if (low == high):
+            low
+        else if (items[middle].op__cmp(value).belowZero()):
+            bisect(items, value, middle + 1, high)
         else:
-            high := middle
-    return low
+            bisect(items, value, low, middle)
 #: readAll
 
 def readAll(source) as DeepFrozen:

@@ -26,6 +26,16 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         // `==` is sameness, by which NaN equals itself, and 0 differs from -0.
         Binary(BinOp::Eq, _, right) if type_of(right) == float_type() => operator("$0 <=> $1"),
         Binary(BinOp::Ne, _, right) if type_of(right) == float_type() => operator("!($0 <=> $1)"),
+        // `<` and its like call a helper that is written in Monte, and take seven times as long.
+        Binary(op @ (BinOp::Lt | BinOp::Le | BinOp::Gt | BinOp::Ge), _, right) if is_integer(right) => {
+            let [of_sign, of_two] = match op {
+                BinOp::Lt => ["$0.belowZero()", "$0.op__cmp($1).belowZero()"],
+                BinOp::Le => ["$0.atMostZero()", "$0.op__cmp($1).atMostZero()"],
+                BinOp::Gt => ["$0.aboveZero()", "$0.op__cmp($1).aboveZero()"],
+                _ => ["$0.atLeastZero()", "$0.op__cmp($1).atLeastZero()"],
+            };
+            Pattern::atom(if matches!(right.view(), Int(0) | Long(0)) { of_sign } else { of_two })
+        }
         Binary(op, ..) if op.is_comparison() => operator(comparison(op)),
         Bits(BitOp::Or, ..) => operator("$0 | $1"),
         Bits(BitOp::Xor, ..) => operator("$0 ^ $1"),
@@ -89,14 +99,15 @@ fn atom(expr: Expr) -> Option<&'static str> {
             "[for _ in ([null].multiply($0)) $Z].diverge()"
         }
         NewArray(..) => "[$Z].multiply($0).diverge()",
-        OnArray(ArrayOp::Bisect, _) => "bisect($0, $1)",
+        OnArray(ArrayOp::Bisect, _) => "bisect($0, $1, 0, $0.size())",
         OnArray(ArrayOp::Find, _) => "$0.indexOf($1)",
-        OnArray(ArrayOp::Section, _) => "$0.slice($1, $2).diverge()",
+        OnArray(ArrayOp::Section, _) => "$0.slice($1, $2)",
         OnArray(ArrayOp::Sum, _) if type_of(expr) == int_type() => "int32(sumOf($0.slice($1, $2)))",
         OnArray(ArrayOp::Sum, _) => "int64(sumOf($0.slice($1, $2)))",
         Pushed(..) => "$0.with($1)",
         Popped(_) => "withoutLast($0)",
         Replaced(..) => "$0.with($1, $2)",
+        DictGet(.., otherwise) if otherwise == int(-1) => "$0.fetch($1, notFound)",
         DictGet(..) => "$0.fetch($1, fn { $2 })",
         ReadLong => "readLong()",
         _ => return None,
@@ -111,6 +122,15 @@ pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
         GetField(record, name) => format!("{1}[{0}]", text(name), e.expr(record).at(Level::MAX)),
         GetPart(tuple, at) => format!("{}[{at}]", e.expr(tuple).at(Level::MAX)),
         MakeRecord(fields) if fields.is_empty() => "[].asMap()".to_owned(),
+        MakeRecord(_) if let Some((like, changed)) = resemblance(expr) => {
+            let like = e.expr(like).at(Level::MAX);
+            match changed.map(FieldValue::view) {
+                Some(FieldValue(name, value)) => {
+                    format!("{like}.with({}, {})", text(name), e.arguments([value]))
+                }
+                None => like.to_string(),
+            }
+        }
         MakeRecord(fields) => {
             format!(
                 "[{}]",
@@ -135,6 +155,20 @@ pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
     }))
 }
 
+/// A record that has the fields of this one, and the one field that differs, if any does.
+fn resemblance(record: Expr) -> Option<(Expr, Option<FieldValue>)> {
+    let MakeRecord(fields) = record.view() else { return None };
+    let source = |field: FieldValue| {
+        let FieldValue(name, value) = field.view();
+        let GetField(whole, own) = value.view() else { return None };
+        (own == name && type_of(whole) == type_of(record)).then_some(whole)
+    };
+    let like = fields.iter().find_map(source)?;
+    let mut changed = fields.iter().filter(|&field| source(field) != Some(like));
+    let first = changed.next();
+    changed.next().is_none().then_some((like, first))
+}
+
 /// `"name" => value, ..`
 fn by_name(e: &mut Emitter, values: impl Iterator<Item = (passmill_framework::Name, Expr)>) -> Code {
     Code::list(values.map(|(name, value)| {
@@ -154,10 +188,13 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
         DictSet(..) => "$0[$1] := $2",
         Insert(..) => "$0.push($1)",
         DeleteBack(_) => "$0.pop()",
-        InsertAt(..) => "$0.insert($1, $2)",
+        InsertAt(..) => "$0 := withAt($0, $1, $2)",
         DeleteAt(..) => "$0 := withoutAt($0, $1)",
         DictDelete(..) => "$0.removeKey($1)",
         ForEach(..) => "for $N in ($0):\n$B",
+        // A region is written in Monte, and `while` is slow too.
+        ForRange(_, start, ..) if start == int(0) => "for $N => _ in ([null].multiply($1)):\n$B",
+        ForRange(..) => "for $N in (($0)..!($1)):\n$B",
         While(..) => "while ($0):\n$B",
         Yield(_) => "$C($0)",
         Receive(_, _, arguments, ..) if arguments.is_empty() => "def $V($N):\n$B\n$0.$C($V)",

@@ -89,7 +89,7 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
     Some(match stmt.view() {
         Insert(..) => "$0.append($1)",
         DeleteBack(_) => "$0.pop()",
-        DictDelete(..) => "if $1 in $0:\n    del $0[$1]",
+        DictDelete(..) => "del $0[$1]",
         ForEach(..) => "for $N in $0:\n$B",
         ForRange(_, start, ..) if start == int(0) => "for $N in range($1):\n$B",
         ForRange(..) => "for $N in range($0, $1):\n$B",

@@ -6,8 +6,8 @@ mod spellings;
 use heck::ToSnakeCase;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
-use passmill_ir::{BinOp, Capabilities};
 use passmill_ir::low::*;
+use passmill_ir::{BinOp, Capabilities};
 
 use crate::Backend;
 use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
@@ -92,7 +92,9 @@ impl Target for Ruby {
 
     fn expr(&self, e: &mut Emitter, expr: Expr) -> Code {
         // A stretch of an array is given by its length, since a Range would be an object.
-        if let OnArray(op, operands) = expr.view() && let [array, from, to] = operands.to_vec()[..] {
+        if let OnArray(op, operands) = expr.view()
+            && let [array, from, to] = operands.to_vec()[..]
+        {
             return Common.expr(e, on_array(op, [array, from, unwrapped(BinOp::Sub, to, from)]));
         }
         e.narrowed(&spellings::NARROWING, expr).unwrap_or_else(|| Common.expr(e, expr))

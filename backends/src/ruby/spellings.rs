@@ -95,6 +95,8 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
         DeleteAt(..) => "$0.delete_at($1)",
         DictDelete(..) => "$0.delete($1)",
         ForEach(..) => "$0.each do |$U$N|\n$B\nend",
+        // It is twice as quick as `times`.
+        ForRange(..) => "$V = $1\n$N = $0\nwhile $N < $V\n$B\n  $N += 1\nend",
         While(..) => "while $0\n$B\nend",
         Yield(_) => "yield($0)",
         Receive(..) => "$0.$C($*) do |$U$N|\n$B\nend",

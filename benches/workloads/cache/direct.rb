@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 # Ruby has no tree, so the pages are a sorted array.
 class PageCache
   PageVal = Struct.new(:url, :size, :used)

@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 class Driver < Workload
   MEAN_SIZE = 1024
 

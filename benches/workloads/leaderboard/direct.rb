@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 # The players are a sorted array, the best first.
 class Leaderboard
   PlayerVal = Struct.new(:id, :score)

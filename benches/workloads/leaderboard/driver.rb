@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 class Driver < Workload
   def plan(elements, steps)
     live = []

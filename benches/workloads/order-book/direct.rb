@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 # Each side's levels are an array, sorted by price.
 class OrderBook
   OrderVal = Struct.new(:id, :side, :price, :quantity)

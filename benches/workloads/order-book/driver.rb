@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 class Driver < Workload
   MIDDLE = 1_000_000
   TICK = 5

@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 require "set"
 
 # Presence is tested at delivery, which makes `setOnline` free.

@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 class Driver < Workload
   def plan(elements, steps)
     topics = @topics ||= Array.new(elements / 8) { |i| "#{i.odd? ? 'room/' : 'sensors/building/'}#{i}".freeze }

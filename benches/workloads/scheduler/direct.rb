@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 # Each queue is an array, sorted by deadline and id.
 class Scheduler
   JobVal = Struct.new(:id, :queue, :user, :deadline, :cores, :phase)
@@ -15,7 +17,9 @@ class Scheduler
   def position(job)
     queue = @ready[job.queue]
     deadline = job.deadline
-    queue.bsearch_index { |other| other.val.deadline == deadline ? other.val.id >= job.id : other.val.deadline > deadline } || queue.size
+    queue.bsearch_index do |other|
+      other.val.deadline == deadline ? other.val.id >= job.id : other.val.deadline > deadline
+    end || queue.size
   end
 
   def submit(job)

@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 class Driver < Workload
   QUEUES = 16
 
@@ -19,7 +21,8 @@ class Driver < Workload
     steps.each do |action, x, deadline, user, queue|
       case action
       when :submit
-        scheduler.submit(jobs[x] = Scheduler::Job.new(Scheduler::JobVal.new(x, queue, user, deadline, 1 + x % 8, :Ready)))
+        jobs[x] = Scheduler::Job.new(Scheduler::JobVal.new(x, queue, user, deadline, 1 + x % 8, :Ready))
+        scheduler.submit(jobs[x])
       when :dispatch
         next if scheduler.backlog(x) == 0
 

@@ -35,7 +35,7 @@ impl Setting {
             Total(_, ty) => self.with_numbers(&[&TOTAL], ty),
             Flag(_) => self.with_numbers(&[&TOTAL], int_type()),
             Group(_, member, spread) => self.group(member, spread),
-            Ordered(_, order, amount) => self.ordered(self.ordered_sources(), order, amount),
+            Ordered(_, order, amount) => self.ordered(self.ordered_sources(order), order, amount),
             Ranked(_, order, member) => return self.ranked(order, member),
         };
         Container { instance, groups: None, label: None }
@@ -89,12 +89,15 @@ impl Setting {
         instance
     }
 
-    fn ordered_sources(&self) -> Vec<&'static Source> {
+    fn ordered_sources(&self, order: Type) -> Vec<&'static Source> {
         let Needs { shrinks, weighted, sums, walks, least, greatest, .. } = self.needs;
         match !sums && !walks && !weighted {
             true if !shrinks => vec![&RECORD],
             // Each heap has arrays of its own, which would be dear for each of many keys.
             true if self.has_few_keys() && least != greatest && !self.target.interpreted => vec![&HEAP],
+            true if self.target.interpreted && !self.has_few_keys() && is_bisected(order) => {
+                [vec![&FEW], self.tree_sources()].concat()
+            }
             _ => self.tree_sources(),
         }
     }
@@ -110,6 +113,8 @@ impl Setting {
         instance.give("PAIRS", order == tuple_type([int_type(), int_type()]));
         let has_integer_codes = matches!(instance.get("Code").ty().view(), IntType | LongType);
         instance.give("PADDED", self.target.cheap_calls && has_integer_codes);
+        instance.give("IMMUTABLE", self.target.immutable_values);
+        instance.give("NATIVE_CODES", is_bisected(order));
         instance.give("VECTORS", self.target.vectors);
         instance.give("GROUPED", false);
         instance.give("Member", Value::unit());
@@ -141,6 +146,12 @@ impl Setting {
         }
         Container { instance: tree, groups: Some(groups), label: None }
     }
+}
+
+/// Whether an order's code is one that a target's library can search for.
+fn is_bisected(order: Type) -> bool {
+    matches!(order.view(), IntType | LongType | FloatType | StringType)
+        || order == tuple_type([int_type(); 2])
 }
 
 /// A cell that is a field of each element of an array.

@@ -19,4 +19,4 @@ sources! { GROUP = "group", UNIQUE = "unique", LISTS = "lists", POSITIONS = "pos
 sources! { TREE = "tree", TREE_READS = "tree_reads", HEAP = "heap", RECORD = "record", CODES = "codes" }
 
 // Columns for interpreted targets.
-sources! { BAGS = "bags", TWINS = "twins", WIDE = "wide", WIDE_READS = "wide_reads" }
+sources! { BAGS = "bags", TWINS = "twins", FEW = "few", WIDE = "wide", WIDE_READS = "wide_reads" }

@@ -13,4 +13,4 @@ mod type_names;
 pub use functional::for_functional;
 pub use owners::{HandleUse, Parts, for_owners};
 pub use to_loops::to_loops;
-pub use to_low::to_low;
+pub use to_low::{to_low, without_returns};

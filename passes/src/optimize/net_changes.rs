@@ -61,8 +61,10 @@ fn net(before: Stmt, write: Stmt, after: Stmt) -> Option<Stmt> {
     let written = writes(any::of(write));
     let is_changed = |value: Expr| overlap(&reads(any::of(value)), &written);
     // The old amount is read outside its conditions, so it must be cheap.
-    let is_plain = |stmt: Stmt| forall!(stmt, indexed { Cell(..) => false, CallExtern(..) => false, Rows(_) => false });
-    let stays = (old.update.table, old.column, old.address()) == (new.update.table, new.column, new.address())
+    let is_plain =
+        |stmt: Stmt| forall!(stmt, indexed { Cell(..) => false, CallExtern(..) => false, Rows(_) => false });
+    let stays = (old.update.table, old.column, old.address())
+        == (new.update.table, new.column, new.address())
         && !old.address().iter().any(is_changed);
     (stays && is_changed(old.amount) && [before, write, after].into_iter().all(is_plain)).then_some(())?;
 
@@ -73,6 +75,7 @@ fn net(before: Stmt, write: Stmt, after: Stmt) -> Option<Stmt> {
         None => adjust(new.column, Sign::Plus, difference),
     };
     let Guarded { conditions, table, keys, .. } = new.update;
-    let netted = conditions.iter().rfold(update(table, keys, [change]), |stmt, test| if_(*test, stmt, block([])));
+    let netted =
+        conditions.iter().rfold(update(table, keys, [change]), |stmt, test| if_(*test, stmt, block([])));
     Some(bind(name, old.amount, block([write, netted])))
 }

@@ -2,8 +2,9 @@
 
 use std::iter::successors;
 
+use passmill_framework::fresh;
 use passmill_ir::loops::{self, *};
-use passmill_ir::{ArrayOp, BinOp, Kind, parts, type_of};
+use passmill_ir::{ArrayOp, BinOp, Kind, element_type, parts, type_of};
 
 use super::Value;
 
@@ -33,7 +34,7 @@ pub fn get(name: &str) -> Option<Value> {
         "trailing_zeros" => Value::host(|a| trailing_zeros(a[0].expr())),
         "matches" => Value::host(|a| loops::matches(a[0].expr(), a[1].expr(), a[2].expr())),
         "count_below" => Value::host(|a| count_below(a[0].expr(), a[1].expr(), a[2].expr())),
-        "String" => string_type().into(),
+        "visit_each" => Value::host(|a| visit_each(a[0].expr(), &a[1])),
         "insert_at" => Value::host(|a| insert_at(a[0].expr(), a[1].expr(), a[2].expr())),
         "delete_at" => Value::host(|a| delete_at(a[0].expr(), a[1].expr())),
         "bisect" => Value::host(|a| on_array(ArrayOp::Bisect, a.iter().map(Value::expr))),
@@ -51,6 +52,13 @@ pub fn converted(value: Expr, to: Type) -> Expr {
         (IntType, LongType) => widen(value),
         _ => convert(value, to),
     }
+}
+
+fn visit_each(array: Expr, visitor: &Value) -> Stmt {
+    let (name, Value::Host(visit)) = (fresh("member"), visitor) else {
+        panic!("a visitor is written in Rust")
+    };
+    for_each(name, array, visit(&[var(name, element_type(type_of(array))).into()]).stmt())
 }
 
 /// A number needs no moving.

@@ -63,6 +63,9 @@ fn inline(body: Stmt, callees: List<Item>) -> Stmt {
             let call = invoke(name, walk.go(arguments), ty);
             callee(call).and_then(Callee::into_expression).unwrap_or(call)
         }
+        Return(Some(test)) if let Binary(op, call, other) = test.view() && op.is_comparison() && is_atom(other) => {
+            callee(call)?.followed_by(|result| Some(return_(Some(binary(op, result?, other)))))
+        }
         Return(Some(call)) => callee(call).map(|callee| callee.around(callee.body)),
         Perform(call) => callee(call)?.followed_by(|result| result.is_none().then(|| block([]))),
         Bind(name, call, scope) => callee(call)?.followed_by(|result| {

@@ -4,7 +4,6 @@
 mod aliasing;
 mod comparisons;
 mod copies;
-mod count_by_while;
 mod dead_items;
 mod dead_variables;
 mod deep_copies;
@@ -13,6 +12,7 @@ mod flatten;
 mod handle_chains;
 mod hold_vals;
 mod inline;
+mod jumps;
 mod moves;
 mod name_types;
 mod nulls;
@@ -25,6 +25,7 @@ mod unreachable;
 
 pub(super) use copies::is_shared;
 pub(super) use dead_items::drop_dead_items;
+pub use jumps::without_returns;
 use passmill_framework::Pipeline;
 use passmill_ir::{Capabilities, loops, low};
 
@@ -42,7 +43,6 @@ pub fn to_low(target: Capabilities) -> Pipeline<loops::Item, low::Item> {
         .then(exits::remove_labels())
         .then(unreachable::drop_unreachable())
         .then(single_rounds::unroll_single_rounds())
-        .then_if(target.interpreted, count_by_while::count_by_while())
         .then(dead_variables::drop_dead_variables())
         .then(drop_dead_items())
         .then_if(!target.immutable_values, copies::insert_copies(target))

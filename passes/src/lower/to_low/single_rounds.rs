@@ -8,7 +8,8 @@ use passmill_framework::{Name, pass, substitute};
 use passmill_ir::BinOp::Lt;
 use passmill_ir::low::{self, *};
 
-use super::unreachable::{breaks, leaves};
+use super::jumps::without_breaks;
+use super::unreachable::leaves;
 use crate::lower::build::*;
 
 pass! {
@@ -27,26 +28,4 @@ pass! {
 
 fn starting(name: Name, first: Expr, body: Stmt) -> Stmt {
     if let Int(_) = first.view() { substitute(body, name, first) } else { bind(name, first, body) }
-}
-
-/// A statement that ends where this one breaks, unless that takes a flag.
-fn without_breaks(stmt: Stmt) -> Option<Stmt> {
-    Some(match stmt.view() {
-        _ if !breaks(stmt) => stmt,
-        Break => block([]),
-        Bind(name, value, scope) => bind(name, value, without_breaks(scope)?),
-        Declare(name, value, scope) => declare(name, value, without_breaks(scope)?),
-        If(test, yes, no) => if_(test, without_breaks(yes)?, without_breaks(no)?),
-        Block(stmts) => {
-            let at = stmts.iter().position(breaks)?;
-            let (first, rest) = (stmts.get(at)?, block(stmts.iter().skip(at + 1)));
-            let joined = match first.view() {
-                _ if at + 1 == stmts.len() => first,
-                If(test, yes, no) if leaves(yes) && !breaks(no) => if_(test, yes, block([no, rest])),
-                _ => return None,
-            };
-            block(stmts.iter().take(at).chain([without_breaks(joined)?]))
-        }
-        _ => return None,
-    })
 }
