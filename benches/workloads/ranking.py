@@ -1,5 +1,7 @@
 """What direct code shares."""
 
+HALF_RUN = 32
+
 
 class Ranking(object):
     """RPython has no tree and no `bisect`, so an ordered index is two sorted lists."""
@@ -33,8 +35,46 @@ class Ranking(object):
         at = self.below(key)
         while at < len(self.keys) and self.keys[at] == key:
             if self.items[at] is item:
-                return self.delete(at)
+                self.delete(at)
+                return True
             at += 1
+        return False
+
+
+class LongRanking(object):
+    """Rankings in a row, so that a change moves few items."""
+
+    def __init__(self):
+        self.runs = [Ranking()]
+
+    def run_of(self, key):
+        """The first run that has a key no less than this, or else the last."""
+        low, high = 0, len(self.runs) - 1
+        while low < high:
+            middle = (low + high) >> 1
+            if self.runs[middle].keys[-1] < key:
+                low = middle + 1
+            else:
+                high = middle
+        return low
+
+    def add(self, key, item):
+        at = self.run_of(key)
+        run = self.runs[at]
+        run.add(key, item)
+        if len(run.keys) == 2 * HALF_RUN:
+            upper = Ranking()
+            upper.keys, upper.items = run.keys[HALF_RUN:], run.items[HALF_RUN:]
+            del run.keys[HALF_RUN:]
+            del run.items[HALF_RUN:]
+            self.runs.insert(at + 1, upper)
+
+    def remove(self, key, item):
+        for at in range(self.run_of(key), len(self.runs)):
+            if self.runs[at].remove(key, item):
+                if not self.runs[at].keys and len(self.runs) > 1:
+                    del self.runs[at]
+                return
 
 
 class Handle(object):

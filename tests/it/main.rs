@@ -11,6 +11,7 @@ mod costs;
 mod docs;
 mod explore;
 mod files;
+mod grown;
 mod incremental;
 mod java;
 mod lsp;

@@ -8,7 +8,7 @@ fn optimized_code_avoids_them() {
     for trace in files_in("tests/traps", "jsonl") {
         let trace = trace.canonicalize().unwrap();
         let spec = trace.with_extension("ds");
-        for how in ["", "--after maintain-views", "--backend cxx"] {
+        for how in ["", "--after maintain-views", "--backend cxx", "--backend ruby"] {
             scratch.ok(&format!("passmill run '{}' '{}' {how}", spec.display(), trace.display()));
         }
     }

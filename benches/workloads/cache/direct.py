@@ -1,4 +1,4 @@
-from ranking import Handle, Ranking
+from ranking import Handle, LongRanking
 
 
 class PageCache(object):
@@ -12,14 +12,14 @@ class PageCache(object):
 
     def __init__(self):
         self.by_url = {}
-        self.by_use = Ranking()
+        self.by_use = LongRanking()
         self.total = 0
 
     def find(self, url):
         return self.by_url.get(url, None)
 
     def victim(self):
-        return self.by_use.items[0]
+        return self.by_use.runs[0].items[0]
 
     def bytes(self):
         return self.total

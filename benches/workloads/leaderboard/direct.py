@@ -1,4 +1,4 @@
-from ranking import Handle, Ranking
+from ranking import Handle, LongRanking
 
 
 class Leaderboard(object):
@@ -10,20 +10,32 @@ class Leaderboard(object):
             self.score = score
 
     def __init__(self):
-        self.players = Ranking()
+        self.players = LongRanking()
 
     def rank(self, score):
-        return 1 + len(self.players.keys) - self.players.below(score + 1)
+        runs, first = self.players.runs, self.players.run_of(score + 1)
+        rank = 1 - runs[first].below(score + 1)
+        for at in range(first, len(runs)):
+            rank += len(runs[at].keys)
+        return rank
 
     def scoreAt(self, place):
-        scores = self.players.keys
-        return scores[len(scores) - 1 - place] if place < len(scores) else 0
+        for run in reversed(self.players.runs):
+            if place < len(run.keys):
+                return run.keys[len(run.keys) - 1 - place]
+            place -= len(run.keys)
+        return 0
 
     def between(self, low, high, callback):
-        at = self.players.below(low)
-        while at < len(self.players.keys) and self.players.keys[at] <= high:
-            callback(self.players.items[at])
-            at += 1
+        runs, first = self.players.runs, self.players.run_of(low)
+        start = runs[first].below(low)
+        for number in range(first, len(runs)):
+            run = runs[number]
+            for at in range(start, len(run.keys)):
+                if run.keys[at] > high:
+                    return
+                callback(run.items[at])
+            start = 0
 
     def enter(self, player):
         self.players.add(player.val.score, player)

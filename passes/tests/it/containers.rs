@@ -15,6 +15,7 @@ pub const SCALAR: Capabilities =
 const VECTORS: Capabilities = Capabilities { vectors: true, ..SCALAR };
 const DICT: Capabilities = Capabilities { native_dict: true, ..SCALAR };
 const INTERPRETED: Capabilities = Capabilities { interpreted: true, record_keys: true, ..DICT };
+const IMMUTABLE: Capabilities = Capabilities { immutable_values: true, ..INTERPRETED };
 
 /// Makes the key or the value of a row, given how many rows came before.
 type Maker = fn(&mut Rng, i32) -> Value;
@@ -278,15 +279,22 @@ fn wide_trees_split_and_lose_their_branches() {
 
 #[test]
 fn ends_are_kept_with_and_without_removal() {
-    for (keys, orders) in
-        [(NOTHING, SPARSE), (NOTHING, RISING), (NOTHING, REPEATED), (BOOLS, STRINGS), (REPEATED, FLOATS)]
-    {
+    for (keys, orders) in [
+        (NOTHING, SPARSE),
+        (NOTHING, RISING),
+        (NOTHING, REPEATED),
+        (BOOLS, STRINGS),
+        (REPEATED, FLOATS),
+        (FEW, PAIRS),
+        (FEW, REPEATED),
+    ] {
         let subject = Subject::new(keys, orders, 300);
         subject.counts(VECTORS, &[Sign::Plus], &subject.ends());
         for end in subject.ends() {
             subject.counts(VECTORS, &[Sign::Plus, Sign::Minus], &[end]);
             subject.counts(INTERPRETED, &[Sign::Plus, Sign::Minus], &[end]);
         }
+        subject.counts(IMMUTABLE, &[Sign::Plus, Sign::Minus], &subject.ends());
     }
 }
 
@@ -356,6 +364,7 @@ fn taking_what_is_absent_does_no_harm() {
             &shifts(subject.other()),
             &[binary(BinOp::Add, least, ranks)],
         ),
+        subject.program(ordered(name, int_, int_), &shifts(int(1)), &[least]),
         lone.program(ordered(name, int_, int_), &shifts(int(1)), &[extreme(lone.cell(), End::Least, int_)]),
     ];
     for (items, target) in programs.into_iter().cartesian_product([VECTORS, INTERPRETED]) {
