@@ -3,7 +3,7 @@
 /// Declares a language in the current module, which then stands for it.
 ///
 /// Each sort (`Expr`) becomes a `Copy` type with structural equality, whose `view()` is matched
-/// against the forms (`Let(x, value, body)`). Each form has a constructor in snake case (`let_`).
+/// against the forms (`Let(x, value, body)`). Each form has a constructor in snake case (`let_`, `of_`).
 /// The first sort is that of a program's items; an item's first field, if a `Name`, names it.
 ///
 /// | written | means |
@@ -35,6 +35,8 @@ pub use passmill_macros::pass;
 /// | `before Add(a, b) => ..` | in place of the descent; `walk.go(a)` translates a child |
 /// | `before Expr(e) => ..` | likewise, for any form of the sort |
 /// | `bind(name, binder) => value` | on entering a scope, so that `env.get(name)` gives the value |
+///
+/// Forms do not nest in a pattern, but a guard can look further: `Neg(e) if let Num(n) = e.view()`.
 ///
 /// `this` is the matched node, as it was. The case of a form that the target lacks gives a node. Any
 /// other gives a node or an `Option`, where `None` leaves the form to the generated case.

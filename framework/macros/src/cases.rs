@@ -116,6 +116,18 @@ impl Case {
             if given.len() != form.fields.len() && !given.iter().any(|field| matches!(field, Pat::Rest(_))) {
                 return refuse(format!("`{name}` has {} fields, not {}", form.fields.len(), given.len()));
             }
+            let nested =
+                given.iter().take_while(|field| !matches!(field, Pat::Rest(_))).zip(&form.fields).find(
+                    |(given, field)| {
+                        matches!(given, Pat::TupleStruct(_))
+                            && field.wrappers.is_empty()
+                            && language.has_sort(&field.name)
+                    },
+                );
+            if let Some((pattern, _)) = nested {
+                let message = "forms do not nest in a pattern: name this field, and add `if let Form(..) = name.view()`";
+                return Err(Error::new_spanned(pattern, message));
+            }
             if *sort.get_or_insert(&form.sort) != form.sort {
                 return refuse("the forms of one case must be of one sort".to_owned());
             }
@@ -189,7 +201,7 @@ impl Hook<'_> {
             let otherwise = (!general.is_empty()).then(|| {
                 quote!(.or_else(|| {
                     enum Case { #sort(#module::#sort) }
-                    match Case::#sort(#this) { #general_arms #[allow(unreachable_patterns)] _ => None }
+                    match Case::#sort(#this) { #general_arms #[allow(unreachable_patterns)] _ => ::core::option::Option::None }
                 }))
             });
             branches.push(quote!(#(#tags)|* => {
@@ -201,14 +213,14 @@ impl Hook<'_> {
         }
         let code = quote!({
             #[allow(clippy::manual_range_patterns, clippy::match_single_binding)]
-            match #tag { #(#branches)* _ => None }
+            match #tag { #(#branches)* _ => ::core::option::Option::None }
         });
         Ok((quote!(const { ::passmill_framework::FormSet::of(&[#(#seen),*]) }), code))
     }
 
     /// Decodes the node as an enum of just the named forms, so that rustc can see what is not covered.
     fn match_forms(&self, forms: &[(u16, &Form)], cases: &[&Case], arms: &TokenStream) -> TokenStream {
-        let Some(first) = cases.first() else { return quote!(None) };
+        let Some(first) = cases.first() else { return quote!(::core::option::Option::None) };
         let (tag, words) = (hidden("tag"), hidden("words"));
         let (mut variants, mut decodings, mut defaults) = (Vec::new(), Vec::new(), Vec::new());
         for &(number, form) in forms {
@@ -230,7 +242,7 @@ impl Hook<'_> {
             #[allow(dead_code, clippy::enum_variant_names)]
             enum Case { #(#variants,)* Other }
             let #case = match #tag { #(#decodings,)* _ => Case::Other };
-            match #case { #arms #[allow(unreachable_patterns)] Case::Other #(#defaults)* => None }
+            match #case { #arms #[allow(unreachable_patterns)] Case::Other #(#defaults)* => ::core::option::Option::None }
         })
     }
 }

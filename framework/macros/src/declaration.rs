@@ -1,5 +1,6 @@
 //! The syntax of `language!`, and how a delta changes a definition.
 
+use heck::ToSnakeCase;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
@@ -81,8 +82,31 @@ impl Declaration {
                 return Err(Error::new(place.unwrap_or(&self.name).span(), message));
             }
         }
+        self.check_names(&language)?;
         self.new_forms().try_for_each(|form| form.check_roles(&language))?;
         Ok(language)
+    }
+
+    /// The types and constructors share a module, where rustc would blame a clash on the whole macro.
+    fn check_names(&self, language: &Definition) -> syn::Result<()> {
+        let refuse =
+            |name: &Ident, owner: &str| Err(Error::new(name.span(), format!("`{name}` is taken by {owner}")));
+        for name in self.sorts.iter().map(|sort| &sort.name).chain([&self.name]) {
+            if name == "Lang" || name == "Root" {
+                return refuse(name, "a type that every language has");
+            }
+        }
+        if language.has_sort(&language.name) {
+            return refuse(&self.name, "a sort");
+        }
+        for NewForm { name, .. } in self.new_forms() {
+            let constructor = name.to_string().to_snake_case();
+            let first = language.present().find(|(_, form)| form.name.to_snake_case() == constructor);
+            if let Some((_, other)) = first.filter(|(_, form)| *name != form.name) {
+                return refuse(name, &format!("`{}`, whose constructor is `{constructor}` too", other.name));
+            }
+        }
+        Ok(())
     }
 
     fn restore(&self, language: &mut Definition) -> syn::Result<()> {

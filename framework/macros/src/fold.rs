@@ -48,10 +48,10 @@ pub fn expand(WithLanguage(language, fold): WithLanguage) -> syn::Result<TokenSt
         case.check_marker("stop")?;
         let stop = case.marker.is_some();
         let value = match (&case.body, stop) {
-            (None, true) => quote!(None),
-            _ => case.body().map(|body| quote!(Some(#body)))?,
+            (None, true) => quote!(::core::option::Option::None),
+            _ => case.body().map(|body| quote!(::core::option::Option::Some(#body)))?,
         };
-        Ok(quote!(Some(::passmill_framework::Found { value: #value, stop: #stop })))
+        Ok(quote!(::core::option::Option::Some(::passmill_framework::Found { value: #value, stop: #stop })))
     };
     let source = (&language, module);
     let hook = Hook { source, fields: source, cases: cases.cases.iter().collect(), total: &|_, _| false };

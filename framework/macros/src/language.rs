@@ -102,9 +102,9 @@ fn tables(language: &Definition, declaration: &Declaration, inherited: usize) ->
                 #[allow(unused_imports)]
                 pub use super::__parent::forms::*;
             ),
-            quote!(Some(<__parent::Lang as ::passmill_framework::Lang>::LANGUAGE)),
+            quote!(::core::option::Option::Some(<__parent::Lang as ::passmill_framework::Lang>::LANGUAGE)),
         ),
-        None => (quote!(), quote!(), quote!(None)),
+        None => (quote!(), quote!(), quote!(::core::option::Option::None)),
     };
     quote! {
         #import
@@ -140,7 +140,11 @@ fn descriptor(language: &Definition, tag: usize, form: &Form, written: &NewForm)
     let children = mask(&|i| !form.fields[i].wrappers.is_empty() || language.has_sort(&form.fields[i].name));
     let types = form.fields.iter().map(|field| language.field_type(field, &quote!(super)));
     let (descriptor, adapter) = (format_ident!("FORM_{tag}"), format_ident!("__smart_{tag}"));
-    let smart = if written.smart.is_some() { quote!(Some(super::#adapter)) } else { quote!(None) };
+    let smart = if written.smart.is_some() {
+        quote!(::core::option::Option::Some(super::#adapter))
+    } else {
+        quote!(::core::option::Option::None)
+    };
     let tag = tag as u16;
     quote! {
         pub static #descriptor: ::passmill_framework::Form = ::passmill_framework::Form {
@@ -210,7 +214,8 @@ fn sort_type(language: &Definition, name: &str) -> TokenStream {
 
 fn constructor(language: &Definition, tag: u16, form: &Form) -> TokenStream {
     let snake = form.name.to_snake_case();
-    let name = syn::parse_str::<Ident>(&snake).unwrap_or_else(|_| format_ident!("{snake}_"));
+    let usable = syn::parse_str::<Ident>(&snake).ok().filter(|name| name != "of");
+    let name = usable.unwrap_or_else(|| format_ident!("{snake}_"));
     let (sort, descriptor, doc) =
         (format_ident!("{}", form.sort), format_ident!("FORM_{tag}"), doc_or_name(form));
     let (parameters, words): (Vec<_>, Vec<_>) = (form.fields.iter().enumerate())

@@ -25,4 +25,12 @@ mod binds_nothing {
     passmill_framework::language! { F { Expr { Zero, Scope(in Expr) } } }
 }
 
+mod shares_a_name_with_its_sort {
+    passmill_framework::language! { Expr { Expr { Zero } } }
+}
+
+mod has_one_constructor_for_two {
+    passmill_framework::language! { G { Expr { IO, Io } } }
+}
+
 fn main() {}

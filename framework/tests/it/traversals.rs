@@ -141,3 +141,13 @@ fn a_leaf_that_is_built_again_takes_no_room() {
     assert_eq!(num(7), first);
     assert_eq!(Raw::allocated(), built);
 }
+
+mod like_the_prelude {
+    passmill_framework::language! { Options { Expr { None, Some(Expr), Of(Expr) } } }
+
+    #[test]
+    fn a_form_may_have_a_name_that_is_in_use() {
+        let tree = passmill_framework::rewrite!(of_(none()), self { Of(e) => some(e) });
+        assert_eq!(passmill_framework::collect!(tree, self { Some(e) => e }), [none()]);
+    }
+}
