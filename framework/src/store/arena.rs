@@ -132,11 +132,12 @@ impl Raw {
     }
 }
 
+#[inline(never)]
 fn branch(header: Header, a: u32, b: u32, c: u32) -> Raw {
     Nodes::with(move |nodes| nodes.0.borrow_mut().push(header, [a, b, c]))
 }
 
-#[inline]
+#[inline(never)]
 fn leaf(header: Header, a: u32, b: u32, c: u32) -> Raw {
     Nodes::with(move |nodes| nodes.0.borrow_mut().leaf(header, [a, b, c]))
 }
