@@ -42,12 +42,7 @@ pub struct Statistics {
 impl Statistics {
     /// The size of the program that the pass left, as a tree.
     pub fn nodes(&self) -> usize {
-        let (mut pending, mut count) = (vec![self.output], 0);
-        while let Some(raw) = pending.pop() {
-            pending.extend(raw.node().children());
-            count += 1;
-        }
-        count
+        self.output.size()
     }
 }
 

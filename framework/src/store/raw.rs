@@ -32,7 +32,11 @@ impl Raw {
 
     /// Whether the tree has over `limit` nodes. A shared node counts each time that it is met.
     pub fn is_larger_than(self, limit: usize) -> bool {
-        self.node().size as usize > limit
+        self.size() > limit
+    }
+
+    pub(crate) fn size(self) -> usize {
+        self.node().size as usize
     }
 
     /// How many nodes this thread has built.
