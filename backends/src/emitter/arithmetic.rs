@@ -39,7 +39,14 @@ fn unwrapped_bounds(expr: Expr, depth: u32) -> Option<Bounds> {
         Int(value) => (value.into(), value.into()),
         Long(value) => (value.into(), value.into()),
         Length(_) => (0, greatest),
-        Unwrapped(..) => (least, greatest),
+        Unwrapped(op, a, b) => {
+            let found = match op {
+                BinOp::Sub => corners(a, b, |a, b| a - b),
+                BinOp::Div if of(b)?.0 > 0 => corners(a, b, |a, b| a / b),
+                _ => None,
+            };
+            found.map_or((least, greatest), |(low, high)| (low.max(least), high.min(greatest)))
+        }
         Widen(a) => of(a)?,
         Convert(a, _) if type_of(a) == long_type() => of(a)?,
         Negate(a) => corners(a, a, |a, _| -a)?,

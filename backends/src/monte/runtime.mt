@@ -108,13 +108,14 @@ def sumOf(numbers) as DeepFrozen:
 # Where the items of a sorted list, between two indexes, stop being less than a value.
 object bisect as DeepFrozen:
     method run(items, value, low, high):
-        def middle := (low + high) >> 1
         if (low == high):
             low
-        else if (items[middle].op__cmp(value).belowZero()):
-            bisect(items, value, middle + 1, high)
         else:
-            bisect(items, value, low, middle)
+            def middle := (low + high) >> 1
+            if (items[middle].op__cmp(value).belowZero()):
+                bisect(items, value, middle + 1, high)
+            else:
+                bisect(items, value, low, middle)
 #: readAll
 
 def readAll(source) as DeepFrozen:

@@ -91,6 +91,7 @@ fn atom(expr: Expr) -> Option<&'static str> {
         TrailingZeros(_) => "trailingZeros($0)",
         Convert(from, _) if type_of(from) == float_type() => "int32(floatBits($0))",
         Convert(_, to) if to == float_type() => "floatOfBits($0)",
+        Convert(..) if cannot_wrap(expr) => "$0",
         Convert(..) => "int32($0)",
         HashOf(value) if matches!(type_of(value).view(), HandleType(_)) => "hashHandle($0)",
         HashOf(_) => "hashText(M.toString($0))",
