@@ -32,7 +32,7 @@ language! { Loops extends imperative {
         /// Likewise, of 16 Ints or Longs: how many are less than the value.
         + CountBelow(Expr, Expr, Expr),
         /// For `interpreted` targets: arithmetic on integers that neither wraps nor rounds a negative quotient.
-        + Unwrapped(BinOp, Expr, Expr) => smart::arithmetic,
+        + Unwrapped(BinOp, Expr, Expr) => smart::unwrapped,
         /// For `interpreted` targets.
         + OnArray(ArrayOp, [Expr]),
         /// A handle of the type, with that `val`.

@@ -104,6 +104,18 @@ impl Target for Ruby {
         spellings::stmt(stmt).unwrap_or_else(|| Common.stmt_spelling(program, stmt))
     }
 
+    fn stmt(&self, e: &mut Emitter, stmt: Stmt) {
+        match stmt.view() {
+            Assign(place, sum)
+                if let Unwrapped(BinOp::Add, same, amount) = sum.view()
+                    && same == place =>
+            {
+                e.spell_stmt("$0 += $1", assign(place, amount));
+            }
+            _ => Common.stmt(e, stmt),
+        }
+    }
+
     fn function(&self, e: &mut Emitter, function: Definition) {
         class::function(e, function);
     }

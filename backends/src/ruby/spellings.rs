@@ -73,6 +73,7 @@ fn atom(expr: Expr) -> Option<&'static str> {
             (EnumType(_), _) => "$S[$0]",
             _ => "$T.keys[$0]",
         },
+        Element(array, at) if at == unwrapped(BinOp::Sub, length(array), int(1)) => "$0[-1]",
         HashOf(_) => "$0.hash",
         Length(_) => "$0.size",
         NewArray(_, ty) if is_mutable(element_type(ty)) => "Array.new($0) { $Z }",

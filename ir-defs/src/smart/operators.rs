@@ -73,7 +73,16 @@ pub fn binary(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
     }
 }
 
-pub fn arithmetic(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
+pub fn unwrapped(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
+    match (op, integer(left), integer(right)) {
+        (Add, None, Some(amount @ -0x7fff_ffff..0)) => {
+            Some(any::unwrapped(Sub, left, wrapped(right, -amount)))
+        }
+        _ => arithmetic(op, left, right),
+    }
+}
+
+fn arithmetic(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
     match (op, integer(left), integer(right)) {
         (Add, Some(a), Some(b)) => Some(wrapped(left, a.wrapping_add(b))),
         (Sub, Some(a), Some(b)) => Some(wrapped(left, a.wrapping_sub(b))),

@@ -50,6 +50,7 @@ impl Setting {
         let Needs { shrinks, weighted, searched, sums, least, greatest, .. } = self.needs;
         instance.give("KEYED", self.keys != Keys::None);
         instance.give("MANY", !self.has_few_keys());
+        instance.give("IMMUTABLE", self.target.immutable_values);
         instance.give("SHRINKS", shrinks);
         instance.give("WEIGHTED", weighted);
         instance.give("SEARCHED", searched);
@@ -113,7 +114,6 @@ impl Setting {
         instance.give("PAIRS", order == tuple_type([int_type(), int_type()]));
         let has_integer_codes = matches!(instance.get("Code").ty().view(), IntType | LongType);
         instance.give("PADDED", self.target.cheap_calls && has_integer_codes);
-        instance.give("IMMUTABLE", self.target.immutable_values);
         instance.give("NATIVE_CODES", is_bisected(order));
         instance.give("VECTORS", self.target.vectors);
         instance.give("GROUPED", false);

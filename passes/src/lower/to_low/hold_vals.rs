@@ -6,6 +6,7 @@
 //!     =>   op f(j) { var held = j.val; a = held.x; j.val = { x : held.x, y : 0 }; held = j.val; b = held.x }
 //! ```
 
+use itertools::Itertools;
 use passmill_framework::{List, Pass, collect, exists, fresh, rewrite};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{Access, any, type_of};
@@ -44,12 +45,29 @@ fn hold(handle: Expr, body: Stmt, outline: List<Item>) -> Option<Stmt> {
     (is_plain && !is_hidden && !referents.changed_by_calls(any::of(body))).then_some(())?;
 
     Some(declaring(fresh(&format!("{}_val", name.as_str())), val, |held| {
-        rewrite!(body, loops {
+        let body = rewrite!(body, loops {
             before Deref(..) if this == val => held,
             before Assign(place, value) if overlap(&places(any::of(place)), &paths) => {
                 let Assign(whole, value) = narrow::<Stmt>(replace(narrow(place), narrow(value))).view() else { return None };
                 Some(block([assign(whole, walk.go(value)), assign(held, val)]))
             }
-        })
+        });
+        if exists!(body, loops { Assign(place, _) => place == held }) {
+            body
+        } else {
+            hold_fields(held, body)
+        }
     }))
+}
+
+/// Names the fields of an unchanging record that are often read.
+fn hold_fields(record: Expr, body: Stmt) -> Stmt {
+    let reads = collect!(body, loops { GetField(whole, field) if whole == record => (field, this) });
+    let counts = reads.iter().counts();
+    let often = reads.iter().unique().filter(|read| counts[read] >= OFTEN);
+    let named = often.map(|&(field, read)| (fresh(field.as_str()), read)).collect_vec();
+    let body = rewrite!(body, loops {
+        before GetField(..) => named.iter().find(|(_, read)| *read == this).map(|&(name, _)| var(name, type_of(this))),
+    });
+    named.iter().rfold(body, |body, &(name, read)| bind(name, read, body))
 }

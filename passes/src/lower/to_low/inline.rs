@@ -68,12 +68,18 @@ fn inline(body: Stmt, callees: List<Item>) -> Stmt {
         }
         Return(Some(call)) => callee(call).map(|callee| callee.around(callee.body)),
         Perform(call) => callee(call)?.followed_by(|result| result.is_none().then(|| block([]))),
-        Bind(name, call, scope) => callee(call)?.followed_by(|result| {
-            let result = result?;
-            let is_steady = matches!(result.view(), Var(..)) && !overlap(&writes(any::of(scope)), &places(any::of(result)));
-            Some(if is_steady { substitute(scope, name, result) } else { bind(name, result, scope) })
-        }),
+        Bind(name, value, scope) => match callee(value) {
+            Some(callee) => callee.followed_by(|result| Some(bind_unless_named(name, result?, scope))),
+            None => Some(bind_unless_named(name, value, scope)),
+        }
     })
+}
+
+/// A variable that does not change needs no second name.
+fn bind_unless_named(name: Name, value: Expr, scope: Stmt) -> Stmt {
+    let is_steady =
+        matches!(value.view(), Var(..)) && !overlap(&writes(any::of(scope)), &places(any::of(value)));
+    if is_steady { substitute(scope, name, value) } else { bind(name, value, scope) }
 }
 
 /// A call, and the function that it calls with new names, and with its own calls written out.
