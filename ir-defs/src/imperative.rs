@@ -5,7 +5,7 @@
 
 use passmill_framework::language;
 
-use crate::{BitOp, Effect, viewed};
+use crate::{BitOp, Effect, smart, viewed};
 
 language! { Imperative extends viewed {
     - View,
@@ -49,7 +49,7 @@ language! { Imperative extends viewed {
         + Declare(bind Name, Expr, in Stmt),
         + While(Expr, Stmt),
         /// Counts from the first Int to just below the second, which is evaluated once.
-        + ForRange(bind Name, Expr, Expr, in Stmt),
+        + ForRange(bind Name, Expr, Expr, in Stmt) => smart::for_range,
         /// Leaves the innermost loop.
         + Break,
         + Labelled(Name, Stmt),

@@ -132,3 +132,20 @@ fn a_native_that_c_knows_keeps_its_type_in_the_header() {
         "cat 1 1 -0.25 1"
     );
 }
+
+#[test]
+fn what_is_known_before_it_runs_is_folded_and_not_left_to_clippy() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "known.ds",
+        r#"Known: query texts(s : String) (s < "", s >= "", s > "", s <= "", "" < s, "" >= s, "" > s, "" <= s)
+        query numbers(n : Int) (n % 1, 0 / n, 0 % n, 3 % 8, (0 - 7) / 2, (0 - 7) % 2)"#,
+    );
+    scratch.write(
+        "known.jsonl",
+        r#"{"call": "texts", "args": [""], "expect": [false, true, false, true, false, true, false, true]}
+{"call": "texts", "args": ["a"], "expect": [false, true, true, false, true, false, false, true]}
+{"call": "numbers", "args": [5], "expect": [0, 0, 0, 3, -3, -1]}"#,
+    );
+    scratch.ok("passmill run known.ds known.jsonl --backend rust --thorough");
+}

@@ -62,6 +62,12 @@ pub fn binary(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
         (_, Cond(test, yes, no), Int(_)) if op.is_comparison() && integer(yes).and(integer(no)).is_some() => {
             Some(any::cond(test, any::binary(op, yes, right), any::binary(op, no, right)))
         }
+        (Lt | Ge, _, Str(empty)) | (Gt | Le, Str(empty), _) if empty.as_str().is_empty() => {
+            Some(bool(matches!(op, Ge | Le)))
+        }
+        (Gt | Le, _, Str(empty)) | (Lt | Ge, Str(empty), _) if empty.as_str().is_empty() => {
+            Some(any::binary(if matches!(op, Ge | Le) { Eq } else { Ne }, left, right))
+        }
         (Add, _, Negate(amount)) => Some(any::binary(Sub, left, amount)),
         (Add, _, Int(amount @ -0x7fff_ffff..0)) if integer(left).is_none() => {
             Some(any::binary(Sub, left, int(-amount)))
@@ -87,7 +93,10 @@ fn arithmetic(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
         (Add, Some(a), Some(b)) => Some(wrapped(left, a.wrapping_add(b))),
         (Sub, Some(a), Some(b)) => Some(wrapped(left, a.wrapping_sub(b))),
         (Mul, Some(a), Some(b)) => Some(wrapped(left, a.wrapping_mul(b))),
-        (Add | Sub, _, Some(0)) | (Mul | Div, _, Some(1)) | (Mul, Some(0), _) => Some(left),
+        (Div, Some(a), Some(b @ 1..)) => Some(wrapped(left, a / b)),
+        (Rem, Some(a), Some(b @ 1..)) => Some(wrapped(left, a % b)),
+        (Rem, _, Some(1)) => Some(wrapped(right, 0)),
+        (Add | Sub, _, Some(0)) | (Mul | Div, _, Some(1)) | (Mul | Div | Rem, Some(0), _) => Some(left),
         (Add, Some(0), _) | (Mul, Some(1), _) | (Mul, _, Some(0)) => Some(right),
         (_, Some(a), Some(b)) => compared(op, a.cmp(&b)),
         _ => None,

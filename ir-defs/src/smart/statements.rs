@@ -28,6 +28,10 @@ pub fn if_(test: Expr, yes: Stmt, no: Stmt) -> Option<Stmt> {
     }
 }
 
+pub fn for_range(_: Name, from: Expr, to: Expr, _: Stmt) -> Option<Stmt> {
+    matches!((from.view(), to.view()), (Int(from), Int(to)) if from >= to).then(|| any::block([]))
+}
+
 pub fn for_each(name: Name, source: Expr, body: Stmt) -> Option<Stmt> {
     match source.view() {
         _ if is_empty(body) => Some(body),
