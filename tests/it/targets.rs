@@ -72,6 +72,14 @@ fn cxx_passes_the_sanitizers_ruby_warns_of_nothing_and_rpython_translates() {
 }
 
 #[test]
+fn rpython_translates_a_trace_that_has_no_strings_for_a_spec_that_has() {
+    let scratch = Scratch::new();
+    scratch.write("words.ds", "Words: query same(s : String) s  query one() 1");
+    scratch.write("one.jsonl", r#"{"call": "one", "args": []}"#);
+    assert_eq!(scratch.ok("passmill run words.ds one.jsonl --backend rpython --thorough"), "1\n");
+}
+
+#[test]
 fn graphviz_draws_loops_branches_and_awkward_text() {
     let scratch = Scratch::new();
     scratch.write("awkward.ds", include_str!("../specs/awkward.ds"));

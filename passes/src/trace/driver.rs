@@ -7,8 +7,8 @@
 //! ```
 
 use indexmap::{IndexMap, IndexSet};
-use passmill_framework::{List, Name, Pass, Text, fresh};
-use passmill_ir::loops::*;
+use passmill_framework::{List, Name, Pass, Text, exists, fresh};
+use passmill_ir::loops::{self, *};
 use passmill_ir::{Access, BinOp, Effect, Kind, type_of};
 
 use super::Trace;
@@ -101,7 +101,10 @@ impl Driver<'_> {
 
     fn list_strings(&mut self) -> Vec<Stmt> {
         let (ty, all) = (list_of(string_type()), pool(string_type()));
-        let chunks = self.plan.strings.chunks(STRINGS_TO_A_FUNCTION).zip(0..);
+        // RPython refuses to index a list that it knows to be empty.
+        let needs_one = self.plan.strings.is_empty() && exists!(self.class, loops { StringType => true });
+        let strings = if needs_one { &[Text::new("")][..] } else { &self.plan.strings };
+        let chunks = strings.chunks(STRINGS_TO_A_FUNCTION).zip(0..);
         let listed = chunks.map(|(strings, number)| {
             let listed = self.helper(("some_strings", int(number)), Vec::new(), Some(ty), |_| {
                 let (name, list) = (pool_name(string_type()), all);
