@@ -69,14 +69,12 @@ impl Setting {
 
     fn group(&self, member: Type, spread: Spread) -> Instance {
         let by_value = spread != Spread::RowNumber;
-        let [bags, search] = match self.has_few_keys() {
-            _ if self.target.interpreted => [&BAGS, &TWINS],
-            true => [&LISTS, &CHAINS],
-            false => [&GROUP, &CHAINS],
-        };
+        let is_lone = matches!(spread, Spread::Lone | Spread::Unique);
+        let search = |among_values| if by_value { among_values } else { &POSITIONS };
         let instance = match spread {
-            Spread::Unique if !self.target.interpreted => self.instance(&[&UNIQUE]),
-            _ => self.instance(&[bags, if by_value { search } else { &POSITIONS }]),
+            _ if self.target.interpreted => self.instance(&[if is_lone { &LONE } else { &BAGS }, &ARRAYS, search(&TWINS)]),
+            Spread::Unique => self.instance(&[&UNIQUE]),
+            _ => self.instance(&[if self.has_few_keys() { &LISTS } else { &GROUP }, search(&CHAINS)]),
         };
         instance.give("NATIVE_KEYS", suits_native_dict([member].into(), self.target));
         instance.give(
@@ -85,7 +83,7 @@ impl Setting {
         );
         instance.give("CHAINED", by_value && (self.needs.shrinks || self.needs.searched));
         instance.give("Member", member);
-        instance.give("LONE", i32::from(matches!(spread, Spread::Lone | Spread::Unique)));
+        instance.give("LONE", i32::from(is_lone));
         instance.give("OWNS", holds_memory(member));
         instance
     }

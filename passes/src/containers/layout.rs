@@ -168,9 +168,10 @@ impl Layout {
         table.give(
             "occupied",
             Value::host(move |slot| {
-                let set = witnesses
-                    .iter()
-                    .map(|&(name, ty)| binary(BinOp::Ne, get_field(slot[0].expr(), name), zero(ty)));
+                let set = witnesses.iter().map(|&(name, ty)| match ty.view() {
+                    ArrayType(_) => binary(BinOp::Ne, length(get_field(slot[0].expr(), name)), int(0)),
+                    _ => binary(BinOp::Ne, get_field(slot[0].expr(), name), zero(ty)),
+                });
                 set.fold(bool(false), |any, one| binary(BinOp::Or, any, one))
             }),
         );

@@ -19,4 +19,5 @@ sources! { GROUP = "group", UNIQUE = "unique", LISTS = "lists", POSITIONS = "pos
 sources! { TREE = "tree", TREE_READS = "tree_reads", HEAP = "heap", RECORD = "record", CODES = "codes" }
 
 // Columns for interpreted targets.
-sources! { BAGS = "bags", TWINS = "twins", FEW = "few", WIDE = "wide", WIDE_READS = "wide_reads" }
+sources! { BAGS = "bags", LONE = "lone", ARRAYS = "arrays", TWINS = "twins" }
+sources! { FEW = "few", WIDE = "wide", WIDE_READS = "wide_reads" }
