@@ -40,7 +40,7 @@ terminal! {
 }
 
 terminal! {
-    /// What an interpreter's library computes from an array, and one or two more operands.
+    /// What an interpreter's library computes from an array, and up to two more operands.
     pub enum ArrayOp {
         /// How many of its sorted Ints, Longs or Strings are less than a value.
         Bisect,
@@ -48,7 +48,9 @@ terminal! {
         Find,
         /// A new array of the elements from one index to just before another, which is no less.
         Section,
-        /// The sum of such a stretch of Ints or Longs.
+        /// A sorted copy of its Ints, Longs or Strings.
+        Sort,
+        /// The sum of its Ints or Longs from one index to just before another.
         Sum,
     }
 }

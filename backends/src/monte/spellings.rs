@@ -102,6 +102,7 @@ fn atom(expr: Expr) -> Option<&'static str> {
         NewArray(..) => "[$Z].multiply($0).diverge()",
         OnArray(ArrayOp::Bisect, _) => "bisect($0, $1, 0, $0.size())",
         OnArray(ArrayOp::Find, _) => "$0.indexOf($1)",
+        OnArray(ArrayOp::Sort, _) => "$0.sort()",
         OnArray(ArrayOp::Section, _) => "$0.slice($1, $2)",
         OnArray(ArrayOp::Sum, _) if type_of(expr) == int_type() => "int32(sumOf($0.slice($1, $2)))",
         OnArray(ArrayOp::Sum, _) => "int64(sumOf($0.slice($1, $2)))",

@@ -78,6 +78,7 @@ fn atom(expr: Expr) -> Option<&'static str> {
         Length(_) => "$0.size",
         NewArray(_, ty) if is_mutable(element_type(ty)) => "Array.new($0) { $Z }",
         NewArray(..) => "Array.new($0, $Z)",
+        OnArray(ArrayOp::Sort, _) => "$0.sort",
         OnArray(ArrayOp::Section, _) => "$0[$1, $2]",
         OnArray(ArrayOp::Sum, _) if type_of(expr) == int_type() => "int32($0[$1, $2].sum)",
         OnArray(ArrayOp::Sum, _) => "int64($0[$1, $2].sum)",

@@ -72,7 +72,9 @@ impl Setting {
         let is_lone = matches!(spread, Spread::Lone | Spread::Unique);
         let search = |among_values| if by_value { among_values } else { &POSITIONS };
         let instance = match spread {
-            _ if self.target.interpreted => self.instance(&[if is_lone { &LONE } else { &BAGS }, &ARRAYS, search(&TWINS)]),
+            _ if self.target.interpreted => {
+                self.instance(&[if is_lone { &LONE } else { &BAGS }, &ARRAYS, search(&TWINS)])
+            }
             Spread::Unique => self.instance(&[&UNIQUE]),
             _ => self.instance(&[if self.has_few_keys() { &LISTS } else { &GROUP }, search(&CHAINS)]),
         };

@@ -1,5 +1,6 @@
 //! What the library of an interpreted target does with arrays.
 
+use itertools::Itertools;
 use passmill_framework::List;
 use passmill_ir::any::{Expr, on_array};
 use passmill_ir::{ArrayOp, BinOp, Kind, type_of};
@@ -15,15 +16,18 @@ impl Scope<'_> {
         let (zero, operands) = (Value::zero(type_of(on_array(op, operands))), self.expressions(operands));
         code(move |m| {
             let operands = operands(m)?;
-            let (all, operand) = (operands[0].elements(), &operands[1]);
-            let stretch = || match all.get(operand.int() as usize..operands[2].int() as usize) {
+            let all = operands[0].elements();
+            let stretch = || match all.get(operands[1].int() as usize..operands[2].int() as usize) {
                 Some(stretch) => Ok(stretch),
                 None => undefined("reads out of range"),
             };
             Ok(match op {
-                ArrayOp::Bisect => Value::Int(all.partition_point(|x| x < operand) as i32),
-                ArrayOp::Find => Value::Int(all.iter().position(|x| x == operand).map_or(-1, |at| at as i32)),
+                ArrayOp::Bisect => Value::Int(all.partition_point(|x| x < &operands[1]) as i32),
+                ArrayOp::Find => {
+                    Value::Int(all.iter().position(|x| x == &operands[1]).map_or(-1, |at| at as i32))
+                }
                 ArrayOp::Section => Value::collection(Kind::List, stretch()?.to_vec()),
+                ArrayOp::Sort => Value::collection(Kind::List, all.iter().cloned().sorted().collect_vec()),
                 ArrayOp::Sum => {
                     stretch()?.iter().fold(zero.clone(), |sum, x| arithmetic(BinOp::Add, &sum, x))
                 }

@@ -98,6 +98,7 @@ impl Declarations {
             Unwrapped(_, a, b) => has_type(a, type_of(b)).and(is_integer(type_of(a))),
             OnArray(op, operands) => match (op, &operands.to_vec()[..]) {
                 (ArrayOp::Bisect | ArrayOp::Find, &[array, value]) => has_type(value, elements(array)?),
+                (ArrayOp::Sort, &[array]) => elements(array).map(drop),
                 (ArrayOp::Section, &[array, from, to]) => elements(array).and(index(from)).and(index(to)),
                 (ArrayOp::Sum, &[array, from, to]) => {
                     is_integer(elements(array)?).and(index(from)).and(index(to))

@@ -40,6 +40,7 @@ pub fn get(name: &str) -> Option<Value> {
         "bisect" => Value::host(|a| on_array(ArrayOp::Bisect, a.iter().map(Value::expr))),
         "index_of" => Value::host(|a| on_array(ArrayOp::Find, a.iter().map(Value::expr))),
         "section" => Value::host(|a| on_array(ArrayOp::Section, a.iter().map(Value::expr))),
+        "sorted_copy" => Value::host(|a| on_array(ArrayOp::Sort, a.iter().map(Value::expr))),
         "sum_of" => Value::host(|a| on_array(ArrayOp::Sum, a.iter().map(Value::expr))),
         _ => return None,
     })
