@@ -8,7 +8,7 @@
 
 use passmill_framework::{Name, Pass, exists, fresh, rewrite, substitute};
 use passmill_ir::kernel::{self, *};
-use passmill_ir::{any, type_of};
+use passmill_ir::{Access, any, type_of};
 
 use super::places::root;
 
@@ -22,7 +22,7 @@ pub fn assigned_locals() -> Pass<Item, Item> {
         "Makes state of the locals that an op writes.",
         each_item,
         |item: Item, _| {
-            let Op(method, doc, access, params, assumptions, body) = item.view() else {
+            let Op(method, doc, access @ (Access::Public | Access::Private), params, assumptions, body) = item.view() else {
                 return Ok(vec![item]);
             };
             let mut items = Vec::new();

@@ -6,8 +6,8 @@
 //! query count(s : Set<Int>)  let {s = Distinct(Set, s)} in len s
 //! ```
 
-use passmill_framework::{Branch, List, Name, exists, fresh, pass};
-use passmill_ir::Kind;
+use passmill_framework::{Branch, List, Name, exists, fresh, pass, rewrite};
+use passmill_ir::{Access, Kind};
 use passmill_ir::kernel::{self, *};
 
 pass! {
@@ -16,6 +16,11 @@ pass! {
         Query(name, doc, access, params, assumptions, body) => {
             let body = cleaned(params, body).into_iter().fold(body, |body, (name, value)| let_(name, value, body));
             query(name, doc, access, params, assumptions.iter().map(|each| assumption(params, each)), body)
+        }
+        // It uses each argument once.
+        Op(name, doc, Access::Constructor, params, assumptions, body) => {
+            let body = rewrite!(body, kernel { Var(_, ty) => without_repeats(this, ty) });
+            op(name, doc, Access::Constructor, params, assumptions, body)
         }
         Op(name, doc, access, params, assumptions, body) => {
             let body = cleaned(params, body).into_iter().fold(body, |body, (name, value)| bind(name, value, body));

@@ -2,28 +2,24 @@
 //! view by its own matches. At any other write, the rows that can see it leave the view, and then enter again.
 
 use itertools::Itertools;
-use passmill_framework::{Name, collect, exists, remembered, rewrite};
+use passmill_framework::{Name, collect, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Kind, Sign, element_type, type_of};
-use rustc_hash::FxHashSet;
 
 use super::delta::Delta;
-use super::memberships::{CountedOp, Occurrences, handle_written};
+use super::memberships::{Occurrences, handle_written};
 use super::tables::{Kept, Tables};
 use crate::optimize::facts::{Facts, handle_reads};
 use crate::optimize::nest::Nest;
-use crate::optimize::ops::{state_of, written_places};
 use crate::optimize::terms::*;
 use crate::optimize::view::Definition;
 
 pub struct Follower<'a> {
-    kept: &'a Kept,
+    pub kept: &'a Kept,
     facts: &'a Facts,
     tables: &'a mut Tables,
     /// The views that the definition reads, by their columns.
-    watched: Vec<(Name, View)>,
-    /// The state that the definition reads, if no write to a handle or a view concerns it.
-    only_state: Option<Vec<Name>>,
+    pub watched: Vec<(Name, View)>,
     /// Those of the current op.
     occurrences: Vec<Occurrences>,
 }
@@ -36,31 +32,21 @@ impl<'a> Follower<'a> {
             .unique()
             .map(|view| (tables.shared(view).column, view))
             .collect();
-        let is_plain = watched.is_empty() && !exists!(rows, viewed { Deref(..) => facts.writes_handles() });
-        let only_state = is_plain.then(|| collect!(rows, viewed { StateVar(name, _) => name }));
-        Follower { kept, facts, tables, watched, only_state, occurrences: Vec::new() }
+        Follower { kept, facts, tables, watched, occurrences: Vec::new() }
     }
 
-    pub fn follow(&mut self, counted: &mut CountedOp) {
-        self.occurrences.clone_from(&counted.occurrences);
-        counted.op = self.follow_writes(counted.op);
-    }
-
-    fn follow_writes(&mut self, op: Item) -> Item {
-        // Without these shortcuts, each view would walk the updates of every other.
-        let only_state = self.only_state.clone();
-        let is_apart = |code: Stmt| {
-            only_state.as_ref().is_some_and(|read| {
-                let written = remembered(code, |code| {
-                    FxHashSet::from_iter(written_places(code).into_iter().filter_map(state_of))
-                });
-                !read.iter().any(|name| written.contains(name))
-            })
-        };
-        rewrite!(op, viewed {
-            before Op(.., body) if is_apart(body) => this,
-            before ForEach(..) if is_apart(this) => this,
-            before Update(..) if only_state.is_some() => this,
+    /// A statement of an op that has those counts, with the view's updates.
+    pub fn follow(&mut self, mut stmt: Stmt, occurrences: &[Occurrences]) -> Stmt {
+        self.occurrences = occurrences.to_vec();
+        if !self.watched.is_empty() {
+            stmt = rewrite!(stmt, viewed {
+                Update(_, keys, changes) => match changes.get(0)?.view() {
+                    Adjust(column, sign, amount) => self.total_write(this, &keys.to_vec(), (column, sign, amount)),
+                    _ => None,
+                },
+            });
+        }
+        rewrite!(stmt, viewed {
             Insert(place, row) | InsertFront(place, row) if self.facts.is_relation(place) => Some(block([self.row(place, row, Sign::Plus)?, this])),
             Delete(place, row) if self.facts.is_relation(place) => {
                 let removal = block([this, self.row(place, row, Sign::Minus)?]);
@@ -73,10 +59,6 @@ impl<'a> Follower<'a> {
                 Some(bind(name, index(list, position), block([this, self.row(list, row, Sign::Minus)?])))
             }
             Assign(..) | Insert(..) | InsertFront(..) | Delete(..) | DeleteFront(_) | DeleteBack(_) => self.handle_write(this),
-            Update(_, keys, changes) => match changes.get(0)?.view() {
-                Adjust(column, sign, amount) => self.total_write(this, &keys.to_vec(), (column, sign, amount)),
-                _ => None,
-            },
         })
     }
 

@@ -11,9 +11,10 @@ mod delta;
 mod follow;
 mod memberships;
 mod probe_groups;
+mod steps;
 mod tables;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use passmill_framework::{Branch, List, Name, Pass, collect, remembered};
 use passmill_ir::Spread;
@@ -26,6 +27,7 @@ use super::ops::on_all_ops;
 use super::view::Definition;
 use follow::Follower;
 use memberships::{count_occurrences, rows_read};
+use steps::Steps;
 use tables::{Kept, Tables};
 
 /// How many of a table's users its comment names.
@@ -86,26 +88,25 @@ fn maintain(items: List<Item>, by_queries: List<Item>) -> Vec<Item> {
     let kept = collect!(by_queries, viewed { View(..) => this });
     let probing = probe_groups::probe_groups(ops.iter().map(|counted| counted.op).collect(), &kept);
     ops.iter_mut().zip(probing).for_each(|(counted, op)| counted.op = op);
-    let mut watched = Vec::new();
+    let mut watched = IndexSet::new();
     for request in by_queries.iter().chain(wanted(probing)) {
         let Wants(user, view, spread) = request.view() else { continue };
         add_watched(view, &mut tables, &mut watched);
         tables.want(view, user, spread);
     }
-    let mut watched = watched.into_iter();
+    let (mut watched, mut steps) = (watched.into_iter(), Steps::new(ops));
     while let Some(kept) =
         watched.next().or_else(|| tables.most_complex_waiting(|view| complexity(view, &facts)))
     {
         let kept: Kept = tables.begin(kept);
-        let mut follower = Follower::new(&kept, &facts, &mut tables);
-        ops.iter_mut().for_each(|op| follower.follow(op));
+        steps.follow(Follower::new(&kept, &facts, &mut tables));
     }
-    let ops: List<Item> = ops.into_iter().map(|counted| counted.op).collect();
+    let ops: List<Item> = steps.into_ops().collect();
     declarations.into_iter().chain(tables.items(ops)).chain(ops).collect()
 }
 
 /// Lists the views that a definition reads, each after those that its own does.
-fn add_watched(view: View, tables: &mut Tables, watched: &mut Vec<usize>) {
+fn add_watched(view: View, tables: &mut Tables, watched: &mut IndexSet<usize>) {
     let View(_, rows) = view.view();
     for read in views_in(rows) {
         if !tables.position(read).is_some_and(|at| watched.contains(&at)) {

@@ -1,8 +1,11 @@
 //! Answers an op's `x in xs` from a group that holds every row anyway, which saves a table.
 
+use itertools::Itertools;
 use passmill_framework::{List, collect, rewrite, substitute};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Holding};
+
+use rustc_hash::FxHashSet;
 
 use crate::optimize::terms::*;
 use crate::optimize::view::Definition;
@@ -13,12 +16,15 @@ pub fn probe_groups(ops: List<Item>, kept: &[View]) -> List<Item> {
         stop Binary(BinOp::Eq | BinOp::Ne, read, limit) if limit == int(0) && as_lookup(read).is_some(),
         Lookup(..) => as_lookup(this),
     });
+    let counted: FxHashSet<View> = counts.into_iter().flatten().map(|(count, _)| count).collect();
+    let first_source = |view: &View| Definition::as_written(*view).nest.sources[0].collection;
+    let by_source = kept.iter().copied().unique().into_group_map_by(first_source);
     let test = |read: Expr| {
-        let (count, keys) = as_lookup(read).filter(|(count, _)| !kept.contains(count))?;
+        let (count, keys) = as_lookup(read)?;
+        let kept = by_source.get(&first_source(&count)).filter(|kept| !kept.contains(&count))?;
         let definition = Definition::as_written(count);
         // A group can say whether it has a row, but not how often.
-        let is_counted = counts.iter().flatten().any(|(other, _)| *other == count);
-        (definition.is_flag() || !is_counted).then(|| contained(&definition, keys, kept))?
+        (definition.is_flag() || !counted.contains(&count)).then(|| contained(&definition, keys, kept))?
     };
     rewrite!(ops, viewed {
         before View(..) => this,
@@ -44,14 +50,13 @@ fn contained(count: &Definition, keys: List<Expr>, kept: &[View]) -> Option<Expr
         return None;
     }
     let row = assemble(source.variable(), &mut parts.into_iter());
-    kept.iter().find_map(|&view| {
-        let Definition { holding, nest, keys, value, .. } = Definition::of(view);
+    let groups = kept.iter().filter(|view| matches!(view.view(), View(Holding::Group, _)));
+    groups.copied().find_map(|view| {
+        let Definition { nest, keys, value, .. } = Definition::of(view);
         let ([own], []) = (&nest.sources[..], &nest.conditions[..]) else { return None };
         let stored = [keys.clone(), leaves(value)].concat();
         let is_plain = |key: &Expr| !has_extern(*key) && !has_loop(*key) && super::views_in(*key).is_empty();
-        let fits = holding == Holding::Group
-            && own.collection == source.collection
-            && keys.iter().all(is_plain)
+        let fits = keys.iter().all(is_plain)
             && leaves(own.variable()).iter().all(|leaf| stored.contains(leaf));
         fits.then(|| {
             crate::optimize::fired("probe-group");

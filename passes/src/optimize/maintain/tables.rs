@@ -1,10 +1,13 @@
 //! The tables that hold views: their names, columns and comments.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use itertools::Itertools;
 use passmill_framework::{List, Name, collect};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{Holding, Sign, Spread, any, type_of};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memberships::Occurrences;
 use crate::desugar::as_written;
@@ -27,8 +30,9 @@ pub struct Kept {
 
 pub struct Tables {
     kept: Vec<Kept>,
-    /// For those that have been measured.
-    complexities: Vec<(usize, usize)>,
+    /// How many have been measured; and of those that may be waiting, the complexity and position.
+    measured: usize,
+    waiting: BinaryHeap<((usize, usize), Reverse<usize>)>,
     /// Where the first and the latest copy of each view are.
     copies: FxHashMap<View, (usize, usize)>,
     serials: FxHashMap<String, u32>,
@@ -49,7 +53,8 @@ impl Tables {
         let numbered = collect!(items, viewed { stop Numbered(name) => name, stop Op(..) });
         Tables {
             kept: Vec::new(),
-            complexities: Vec::new(),
+            measured: 0,
+waiting: BinaryHeap::new(),
             copies: FxHashMap::default(),
             serials,
             numbered,
@@ -83,9 +88,9 @@ impl Tables {
     }
 
     pub fn most_complex_waiting(&mut self, complexity: impl Fn(View) -> (usize, usize)) -> Option<usize> {
-        self.complexities
-            .extend(self.kept[self.complexities.len()..].iter().map(|kept| complexity(kept.view)));
-        (0..self.kept.len()).rev().filter(|at| !self.kept[*at].begun).max_by_key(|at| self.complexities[*at])
+        let new = std::mem::replace(&mut self.measured, self.kept.len())..self.kept.len();
+        self.waiting.extend(new.map(|at| (complexity(self.kept[at].view), Reverse(at))));
+        std::iter::from_fn(|| self.waiting.pop()).map(|(_, Reverse(at))| at).find(|at| !self.kept[*at].begun)
     }
 
     pub fn begin(&mut self, at: usize) -> Kept {
@@ -126,6 +131,7 @@ impl Tables {
     /// The declarations of the tables, for the ops that update them.
     pub fn items(&self, ops: List<Item>) -> Vec<Item> {
         let lowered = collect!(ops, viewed { Adjust(column, Sign::Minus, _) | Shift(column, _, Sign::Minus, _) => column });
+        let lowered = FxHashSet::from_iter(lowered);
         let declarations = self.kept.iter().enumerate().flat_map(|(at, kept)| {
             let holds =
                 (self.position(kept.view) == Some(at)).then(|| holds(kept.table, kept.column, kept.view));

@@ -1,0 +1,66 @@
+//! The ops' statements, by what they write, so that a view visits only those that concern it.
+
+use itertools::Itertools;
+use passmill_framework::{Name, collect};
+use passmill_ir::viewed::{self, *};
+use rustc_hash::FxHashMap;
+
+use super::follow::Follower;
+use super::memberships::CountedOp;
+use crate::optimize::facts::{Part, enclosing_read, handle_read, handle_reads};
+use crate::optimize::ops::{state_of, written_places};
+
+pub struct Steps {
+    ops: Vec<CountedOp>,
+    /// Each statement at the top of an op, after the op's position.
+    steps: Vec<(usize, Stmt)>,
+    /// The steps that write each state variable or column, and each part of a handle.
+    writers: FxHashMap<Name, Vec<usize>>,
+    handle_writers: Vec<(Part, usize)>,
+}
+
+impl Steps {
+    pub fn new(ops: Vec<CountedOp>) -> Steps {
+        let top = |(at, counted): (usize, &CountedOp)| {
+            let Op(.., body) = counted.op.view() else { unreachable!("only ops write") };
+            let stmts = if let Block(stmts) = body.view() { stmts.to_vec() } else { vec![body] };
+            stmts.into_iter().map(move |stmt| (at, stmt))
+        };
+        let steps = ops.iter().enumerate().flat_map(top).collect_vec();
+        let (mut writers, mut handle_writers) = (FxHashMap::<Name, Vec<usize>>::default(), Vec::new());
+        for (at, (_, stmt)) in steps.iter().enumerate() {
+            let places = written_places(*stmt);
+            places.iter().filter_map(|place| state_of(*place)).for_each(|name| writers.entry(name).or_default().push(at));
+            let parts = places.iter().filter_map(|place| handle_read(enclosing_read(of(*place))?));
+            handle_writers.extend(parts.map(|(_, part)| part).unique().map(|part| (part, at)));
+        }
+        Steps { ops, steps, writers, handle_writers }
+    }
+
+    /// Has a view follow the writes that it can see.
+    pub fn follow(&mut self, mut follower: Follower) {
+        let View(_, rows) = follower.kept.view.view();
+        let state = collect!(rows, viewed { stop View(..), StateVar(name, _) => name });
+        let read = state.into_iter().chain(follower.watched.iter().map(|(column, _)| *column));
+        let parts = handle_reads(rows);
+        let through_handles = (self.handle_writers.iter())
+            .filter(|(written, _)| parts.iter().any(|(_, part)| part.overlaps(*written)))
+            .map(|(_, at)| *at);
+        let concerned = read.filter_map(|name| self.writers.get(&name)).flatten().copied().chain(through_handles);
+        let concerned = concerned.sorted().dedup().collect_vec();
+        for &at in &concerned {
+            let (op, stmt) = &mut self.steps[at];
+            *stmt = follower.follow(*stmt, &self.ops[*op].occurrences);
+        }
+        self.writers.entry(follower.kept.column).or_default().extend(concerned);
+    }
+
+    pub fn into_ops(self) -> impl Iterator<Item = Item> {
+        let mut steps = self.steps.into_iter().peekable();
+        self.ops.into_iter().enumerate().map(move |(at, counted)| {
+            let Op(name, doc, access, params, assumptions, _) = counted.op.view() else { return counted.op };
+            let own = steps.peeking_take_while(|(op, _)| *op == at).map(|(_, stmt)| stmt);
+            op(name, doc, access, params, assumptions, block(own))
+        })
+    }
+}
