@@ -85,6 +85,11 @@ pub(crate) fn catching_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> 
         .unwrap_or_else(|panic| Err(Error::Internal(panic_message(&*panic).to_owned())))
 }
 
+/// Runs a compiler with a deep stack. A thread would take longer to start than a small spec does to compile.
+pub(crate) fn on_deep_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    stacker::grow(STACK_BYTES, || catching_panics(work))
+}
+
 /// Runs a compiler with a deep stack, and with an arena of nodes that is freed when it is done.
 pub(crate) fn on_own_thread<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     std::thread::scope(|scope| {

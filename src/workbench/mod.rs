@@ -127,7 +127,7 @@ pub fn main<W: Workbench>(
     compiler: impl FnOnce() -> W + Send,
     command: impl FnOnce(&mut W) -> Result<()> + Send,
 ) -> std::process::ExitCode {
-    let outcome = crate::error::on_own_thread(|| {
+    let outcome = crate::error::on_deep_stack(|| {
         let mut compiler = compiler();
         compiler.runner().experiments().clone().check(&mut compiler)?;
         let outcome = command(&mut compiler);

@@ -1,5 +1,7 @@
 //! Fills the holes of a statement's spelling, and nests its body.
 
+use std::borrow::Cow;
+
 use passmill_framework::Name;
 use passmill_framework::emit::{Code, Pattern};
 use passmill_ir::low::*;
@@ -52,12 +54,12 @@ impl Emitter<'_> {
     /// Likewise, with operands that are spelled already.
     pub fn spell_stmt_with(&mut self, spelling: &str, stmt: Stmt, operands: Vec<Code>) {
         let arguments = match stmt.view() {
-            Receive(_, _, arguments, ..) if spelling.contains("$*") => Some(self.arguments(arguments)),
+            Receive(_, _, arguments, ..) if has_hole(spelling, b'*') => Some(self.arguments(arguments)),
             _ => None,
         };
         let (variable, body) = scope(stmt);
-        let nests = spelling.contains("$B");
-        let helper = spelling.contains("$V").then(|| self.locals.claim(helper_hint(stmt)));
+        let nests = has_hole(spelling, b'B');
+        let helper = has_hole(spelling, b'V').then(|| self.locals.claim(helper_hint(stmt)));
         let opened = self.locals.open();
         let name = variable.map(|name| self.declare(name));
         let body = body
@@ -72,14 +74,18 @@ impl Emitter<'_> {
                 self.page.verbatim(&body);
                 continue;
             }
-            let line = Pattern::statement(line).fill(|hole| match (hole, stmt.view()) {
-                ('0'..='2', _) => operands[hole as usize - '0' as usize].clone(),
-                ('*', _) => arguments.clone().expect("a statement with arguments"),
-                ('N', _) => Code::atom(name.as_deref().expect("a statement that declares")),
-                ('V', _) => Code::atom(helper.as_deref().unwrap_or_default()),
-                ('U', _) => Code::atom(if used { "" } else { self.syntax.unused }),
-                ('C', Receive(_, method, ..)) => Code::atom(self.program.function_name(method)),
-                _ => self.shared_hole(hole, || subject_type(stmt)),
+            let line = Pattern::statement(line).fill_from(|hole| {
+                Cow::Owned(match hole {
+                    '0'..='2' => return Cow::Borrowed(&operands[hole as usize - '0' as usize]),
+                    '*' => arguments.clone().expect("a statement with arguments"),
+                    'N' => Code::atom(name.as_deref().expect("a statement that declares")),
+                    'V' => Code::atom(helper.as_deref().unwrap_or_default()),
+                    'U' => Code::atom(if used { "" } else { self.syntax.unused }),
+                    'C' if let Receive(_, method, ..) = stmt.view() => {
+                        Code::atom(self.program.function_name(method))
+                    }
+                    _ => self.shared_hole(hole, || subject_type(stmt)),
+                })
             });
             self.line(line);
         }
@@ -102,6 +108,10 @@ impl Emitter<'_> {
             Block(_) | If(..) | Label(..) | Jump(..) | Break | Return(None) => vec![],
         }
     }
+}
+
+fn has_hole(spelling: &str, hole: u8) -> bool {
+    spelling.as_bytes().windows(2).any(|pair| pair == [b'$', hole])
 }
 
 pub(crate) fn is_empty(stmt: Stmt) -> bool {

@@ -1,8 +1,12 @@
 //! Names that the target accepts, and that hide no other.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::Name;
+
+const USUAL_LOCALS: usize = 14;
 
 const fn is_word_character(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
@@ -13,10 +17,14 @@ pub fn words(code: &str) -> impl Iterator<Item = &str> {
     code.split(|c| !is_word_character(c)).filter(|word| !word.is_empty())
 }
 
-/// Whether that is one of the code's [`words`].
-pub(super) fn has_word(code: &str, word: &str) -> bool {
-    memchr::memmem::find_iter(code.as_bytes(), word).any(|at| {
-        !code[..at].ends_with(is_word_character) && !code[at + word.len()..].starts_with(is_word_character)
+/// Whether that is one of the [`words`] of some pieces of code.
+pub(super) fn has_word(pieces: &[&str], word: &str) -> bool {
+    let finder = memchr::memmem::Finder::new(word);
+    pieces.iter().any(|code| {
+        finder.find_iter(code.as_bytes()).any(|at| {
+            !code[..at].ends_with(is_word_character)
+                && !code[at + word.len()..].starts_with(is_word_character)
+        })
     })
 }
 
@@ -80,13 +88,12 @@ impl Names {
 /// target's rules of shadowing never matter.
 pub struct Scopes<'a> {
     globals: &'a Names,
-    taken: FxHashSet<String>,
-    /// The same, in order, each with the name that was wanted, to free those of a block at its end.
-    claimed: Vec<(String, String)>,
+    /// The names that are taken, in order, each with the position in `requests` of the one that was wanted.
+    claimed: IndexMap<String, usize, FxBuildHasher>,
     /// How many of those wanted each name, which is the number to try first.
-    requests: FxHashMap<String, usize>,
+    requests: IndexMap<String, usize, FxBuildHasher>,
     /// The bindings of each name, innermost last, and whether each has been used.
-    meanings: FxHashMap<Name, Vec<(String, bool)>>,
+    meanings: FxHashMap<Name, SmallVec<[(String, bool); 1]>>,
 }
 
 impl<'a> Scopes<'a> {
@@ -94,19 +101,20 @@ impl<'a> Scopes<'a> {
     pub fn new(globals: &'a Names) -> Self {
         Scopes {
             globals,
-            taken: FxHashSet::default(),
-            claimed: Vec::new(),
-            requests: FxHashMap::default(),
-            meanings: FxHashMap::default(),
+            claimed: IndexMap::with_capacity_and_hasher(USUAL_LOCALS, FxBuildHasher),
+            requests: IndexMap::with_capacity_and_hasher(USUAL_LOCALS, FxBuildHasher),
+            meanings: FxHashMap::with_capacity_and_hasher(USUAL_LOCALS, FxBuildHasher),
         }
     }
 
     /// A name like the wanted one, which is taken until the current block ends.
     pub fn claim(&mut self, wanted: &str) -> String {
-        let requests = self.requests.entry(wanted.to_owned()).and_modify(|count| *count += 1).or_insert(1);
-        let (name, _) = self.globals.free_name(wanted, *requests, |name| self.taken.contains(name));
-        self.taken.insert(name.clone());
-        self.claimed.push((name.clone(), wanted.to_owned()));
+        let known = self.requests.get_index_of(wanted);
+        let request = known.unwrap_or_else(|| self.requests.insert_full(wanted.to_owned(), 0).0);
+        self.requests[request] += 1;
+        let (name, _) =
+            self.globals.free_name(wanted, self.requests[request], |name| self.claimed.contains_key(name));
+        self.claimed.insert(name.clone(), request);
         name
     }
 
@@ -117,9 +125,10 @@ impl<'a> Scopes<'a> {
 
     /// Ends a block, and frees its names.
     pub fn close(&mut self, opened: usize) {
-        for (name, wanted) in self.claimed.drain(opened..) {
-            self.requests.entry(wanted).and_modify(|count| *count -= 1);
-            self.taken.remove(&name);
+        while self.claimed.len() > opened
+            && let Some((_, request)) = self.claimed.pop()
+        {
+            self.requests[request] -= 1;
         }
     }
 
@@ -130,7 +139,7 @@ impl<'a> Scopes<'a> {
 
     /// Ends the innermost binding of a variable, and says whether it was used.
     pub fn unbind(&mut self, name: Name) -> bool {
-        self.meanings.get_mut(&name).and_then(Vec::pop).is_some_and(|(_, used)| used)
+        self.meanings.get_mut(&name).and_then(SmallVec::pop).is_some_and(|(_, used)| used)
     }
 
     /// The text of a variable, which now counts as used.

@@ -32,11 +32,10 @@ impl Runtime {
 
     /// The sections that some code needs, in order.
     pub fn needed_by<'a>(self, code: impl IntoIterator<Item = &'a str>) -> Vec<&'static str> {
-        let (mut code, mut needed): (String, Vec<&str>) =
-            (code.into_iter().flat_map(|code| [code, "\n"]).collect(), Vec::new());
+        let (mut code, mut needed) = (Vec::from_iter(code), Vec::new());
         for (names, text) in self.sections().collect::<Vec<_>>().into_iter().rev() {
             if words(names).any(|name| has_word(&code, name)) {
-                code.extend(["\n", text]);
+                code.push(text);
                 needed.push(text);
             }
         }

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::remember::recall;
 use crate::store::grow;
@@ -45,8 +46,13 @@ pub(crate) fn with_fresh_names<R>(
 
 /// A long list, such as a context or a record's fields, is met again and again, so it is searched once.
 fn highest_serial(language: &Language, roots: impl IntoIterator<Item = Raw>) -> u32 {
-    let (mut pending, mut highest) = (Vec::from_iter(roots), 0);
+    let (mut pending, mut highest) = (SmallVec::<[Raw; 64]>::from_iter(roots), 0);
+    // Types and variables come up again and again.
+    let mut lately = [u32::MAX; 256];
     while let Some(raw) = pending.pop() {
+        if std::mem::replace(&mut lately[raw.word() as usize % 256], raw.word()) == raw.word() {
+            continue;
+        }
         let node = raw.node();
         if node.len() > SHORT {
             let search = || grow(|| highest_serial(language, node.children()));

@@ -1,6 +1,7 @@
 //! Sorts the occurrences of values into classes, and finds the step before which each class is computed.
 
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Control, Node, Placement, Places, Program};
 
@@ -14,7 +15,7 @@ pub(super) struct Class<Value> {
     /// The step before which it is computed.
     pub home: usize,
     /// The step that holds each occurrence.
-    pub users: Vec<usize>,
+    pub users: SmallVec<[usize; 2]>,
     /// The position of `home` on the path.
     depth: usize,
 }
@@ -46,7 +47,9 @@ struct Placer<'a, P: Program> {
     /// The steps that have run whenever the current one does, which is the last.
     path: Vec<Link>,
     classes: Vec<Class<P::Value>>,
-    known: FxHashMap<P::Value, Vec<usize>>,
+    known: FxHashMap<P::Value, SmallVec<[usize; 2]>>,
+    /// Room for the occurrences in one value.
+    occurrences: Vec<Occurrence<P::Value>>,
 }
 
 pub(super) fn classes<P: Program>(
@@ -54,15 +57,21 @@ pub(super) fn classes<P: Program>(
     tree: &[Node<P>],
     placement: Placement,
 ) -> Vec<Class<P::Value>> {
-    let mut placer =
-        Placer { program, placement, path: Vec::new(), classes: Vec::new(), known: FxHashMap::default() };
+    let mut placer = Placer {
+        program,
+        placement,
+        path: Vec::new(),
+        classes: Vec::new(),
+        known: FxHashMap::default(),
+        occurrences: Vec::new(),
+    };
     placer.region(tree);
     placer.classes
 }
 
 impl<P: Program> Placer<'_, P> {
     fn region(&mut self, nodes: &[Node<P>]) {
-        let (outer, mut occurrences) = (self.path.len(), Vec::new());
+        let outer = self.path.len();
         for node in nodes {
             let (depth, control) = (self.path.len(), node.facts.control);
             let writes = if let Control::Loop | Control::TestedLoop = control {
@@ -72,10 +81,12 @@ impl<P: Program> Placer<'_, P> {
             };
             self.path.push(Link { step: node.id, writes, exits: false, control });
             for &value in &node.facts.values {
+                let mut occurrences = std::mem::take(&mut self.occurrences);
                 occurrences.clear();
                 self.summarize(value, false, &mut occurrences);
                 let repeats = control == Control::TestedLoop && self.placement != Placement::Late;
                 self.place(&occurrences, depth, repeats);
+                self.occurrences = occurrences;
             }
             node.bodies.iter().for_each(|body| self.region(body));
             self.path[depth] = Link {
@@ -157,7 +168,7 @@ impl<P: Program> Placer<'_, P> {
             return Some(depth);
         }
         let home = self.home(occurrence, depth);
-        let users = vec![user.step; 1 + usize::from(repeats)];
+        let users = smallvec![user.step; 1 + usize::from(repeats)];
         self.known.entry(value).or_default().push(self.classes.len());
         self.classes.push(Class { value, size, home: self.path[home].step, users, depth: home });
         Some(home)

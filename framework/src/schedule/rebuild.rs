@@ -13,7 +13,7 @@ pub(super) fn with_names<P: Program>(
     tree: &[Node<P>],
     mut classes: Vec<Class<P::Value>>,
 ) -> Option<P::Step> {
-    classes.retain(|class| class.users != [class.home]);
+    classes.retain(|class| class.users[..] != [class.home]);
     if classes.is_empty() {
         return None;
     }

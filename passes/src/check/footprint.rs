@@ -5,13 +5,15 @@ use passmill_framework::{Branch, Name, collect, fold};
 use passmill_ir::type_of;
 use passmill_ir::typed::{self, *};
 
+use rustc_hash::FxBuildHasher;
+
 use super::problem::{Queries, bare, callees};
 
 #[derive(Default)]
 pub struct Footprint {
-    pub state: IndexSet<Name>,
+    pub state: IndexSet<Name, FxBuildHasher>,
     /// A handle type, and one field of its `val` or else all of it.
-    vals: IndexSet<(Type, Option<Name>)>,
+    vals: IndexSet<(Type, Option<Name>), FxBuildHasher>,
 }
 
 impl Footprint {

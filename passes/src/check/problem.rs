@@ -1,7 +1,7 @@
 //! What there is to show of one method or invariant, and the part of the spec that bears on it.
 
 use indexmap::{IndexMap, IndexSet};
-use passmill_framework::{Branch, List, Name, collect, exists};
+use passmill_framework::{Branch, List, Name, collect, exists, remembered};
 use passmill_ir::Keyword;
 use passmill_ir::typed::{self, *};
 
@@ -97,6 +97,32 @@ fn can_fault(node: impl Branch<Lang = Lang>, queries: &Queries) -> bool {
     })
 }
 
+/// What all of a spec's problems need of its declarations.
+#[derive(Default)]
+struct Shared {
+    state: IndexMap<Name, Type>,
+    handles: IndexMap<Name, Type>,
+    queries: Queries,
+    invariants: Vec<(Item, Expr, Footprint)>,
+}
+
+impl Shared {
+    fn new(items: List<Item>) -> Shared {
+        let mut shared = Shared { queries: queries_in(items), ..Shared::default() };
+        for item in items {
+            match item.view() {
+                State(name, ty) => _ = shared.state.insert(name, ty),
+                HandleDef(name, val) => _ = shared.handles.insert(name, val),
+                Invariant(_, holds) => {
+                    shared.invariants.push((item, holds, Footprint::read_by(holds, &shared.queries)))
+                }
+                _ => {}
+            }
+        }
+        shared
+    }
+}
+
 impl Problem {
     /// None, if nothing in the item can go wrong.
     pub fn new(subject: Item, context: Context) -> Option<Problem> {
@@ -110,21 +136,17 @@ impl Problem {
             Invariant(name, holds) => (name, IndexMap::new(), Vec::new(), Body::Value(holds)),
             _ => return None,
         };
-        let queries = queries_in(context.iter().flatten());
-        let (mut state, mut handles, mut invariants) = (IndexMap::new(), IndexMap::new(), Vec::new());
-        let mut after_subject = false;
-        for item in context.get(0)? {
-            match item.view() {
-                State(name, ty) => _ = state.insert(name, ty),
-                HandleDef(name, val) => _ = handles.insert(name, val),
-                _ if item == subject => after_subject = matches!(item.view(), Invariant(..)),
-                // Two invariants that can fault must not excuse each other.
-                Invariant(_, holds) if !(after_subject && can_fault(holds, &queries)) => {
-                    invariants.push((holds, Footprint::read_by(holds, &queries)));
-                }
-                _ => {}
-            }
-        }
+        let shared = remembered(context.get(0)?, Shared::new);
+        let mut queries = shared.queries.clone();
+        queries.extend(queries_in(context.get(1)?));
+        let Shared { state, handles, .. } = &*shared;
+        let own = shared.invariants.iter().position(|(item, ..)| *item == subject);
+        // Two invariants that can fault must not excuse each other.
+        let is_given =
+            |at: usize, holds| own.is_none_or(|own| at < own || at > own && !can_fault(holds, &queries));
+        let mut invariants: Vec<(Expr, &Footprint)> = (shared.invariants.iter().enumerate())
+            .filter_map(|(at, (_, holds, read))| is_given(at, *holds).then_some((*holds, read)))
+            .collect();
 
         let written = Footprint::written_by(subject);
         let at_risk: Vec<_> = invariants.iter().filter(|(_, read)| read.meets(&written)).collect();
@@ -143,7 +165,7 @@ impl Problem {
         let mut given = Vec::new();
         while let Some(tied) = invariants.iter().position(|(_, read)| !read.state.is_disjoint(&involved)) {
             let (holds, read) = invariants.remove(tied);
-            involved.extend(read.state);
+            involved.extend(&read.state);
             given.push(holds);
         }
         let state = involved.iter().map(|name| (*name, state[name])).collect();
@@ -153,7 +175,7 @@ impl Problem {
             state,
             focus,
             parameters,
-            handles,
+            handles: handles.clone(),
             queries,
             given,
             assumptions,

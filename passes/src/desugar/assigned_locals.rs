@@ -22,7 +22,9 @@ pub fn assigned_locals() -> Pass<Item, Item> {
         "Makes state of the locals that an op writes.",
         each_item,
         |item: Item, _| {
-            let Op(method, doc, access @ (Access::Public | Access::Private), params, assumptions, body) = item.view() else {
+            let Op(method, doc, access @ (Access::Public | Access::Private), params, assumptions, body) =
+                item.view()
+            else {
                 return Ok(vec![item]);
             };
             let mut items = Vec::new();

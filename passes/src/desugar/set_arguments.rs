@@ -7,8 +7,8 @@
 //! ```
 
 use passmill_framework::{Branch, List, Name, exists, fresh, pass, rewrite};
-use passmill_ir::{Access, Kind};
 use passmill_ir::kernel::{self, *};
+use passmill_ir::{Access, Kind};
 
 pass! {
     /// Drops the repeats from Set arguments.

@@ -24,7 +24,7 @@ pub fn expand_comparisons() -> Pass<loops::Item, loops::Item> {
 
 fn expand(body: Stmt, helpers: &Helpers) -> Stmt {
     rewrite!(body, any {
-        Binary(op, a, b) if op.is_comparison() => Expander(helpers).compare(op, a, b),
+        Binary(op, a, b) if op.is_comparison() && is_compound(b) => Expander(helpers).compare(op, a, b),
         HashOf(value) => Expander(helpers).hash(value),
     })
 }

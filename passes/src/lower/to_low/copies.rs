@@ -71,7 +71,7 @@ impl Copier<'_> {
                 bind(name, value, env.with(name, paths, || walk.go(scope)))
             }
             before ForEach(name, source, body) => self.loop_over(name, walk.go(source), body, env, walk),
-            Invoke(name, arguments, ty) => {
+            Invoke(name, arguments, ty) if arguments.iter().any(|value| self.can_alias(value)) => {
                 let call = invoke(name, [], ty);
                 invoke(name, arguments.iter().map(|value| self.borrow(value, env, |referents| referents.changed_by(call)).0), ty)
             }
@@ -79,12 +79,12 @@ impl Copier<'_> {
             MakeTuple(parts) => make_tuple(parts.iter().map(|part| self.own(part))),
             FieldValue(name, value) => field_value(name, self.own(value)),
             NewHandle(value, ty) => new_handle(self.own(value), ty),
-            Declare(name, value, scope) => declare(name, self.own(value), scope),
-            Assign(place, value) => assign(place, self.own(value)),
+            Declare(name, value, scope) if self.can_alias(value) => declare(name, self.own(value), scope),
+            Assign(place, value) if self.can_alias(value) => assign(place, self.own(value)),
             Insert(place, value) => insert(place, self.own(value)),
             InsertAt(array, at, value) => insert_at(array, at, self.own(value)),
             DictSet(dict, key, value) => dict_set(dict, self.own(key), self.own(value)),
-            Return(Some(value)) => return_(Some(self.own(value))),
+            Return(Some(value)) if self.can_alias(value) => return_(Some(self.own(value))),
             // A target with owners lends the callback a value that it cannot change.
             Yield(value) if !self.target.ownership => yield_(self.own(value)),
         })
@@ -101,6 +101,10 @@ impl Copier<'_> {
         let (held, paths) = self.borrow(source, env, |referents| referents.changed_by(body));
         let run = |source| for_each(name, source, env.with(name, paths, || walk.go(body)));
         if held == source { run(source) } else { binding(fresh("snapshot"), held, run) }
+    }
+
+    fn can_alias(&self, value: Expr) -> bool {
+        is_shared(type_of(value), self.target)
     }
 
     /// A value that nothing else refers to.
@@ -155,6 +159,9 @@ impl Copier<'_> {
 
     /// A client can pass a part of a handle's `val`, which the method may then write.
     fn shield(&self, params: List<Param>, body: Stmt) -> Stmt {
+        if !params.iter().map(Param::view).any(|Param(_, ty)| is_shared(ty, self.target)) {
+            return body;
+        }
         let written = targets(body);
         params.iter().map(Param::view).filter(|Param(_, ty)| is_shared(*ty, self.target)).fold(
             body,

@@ -6,7 +6,7 @@
 //!     =>   fn find(key0: Int, key1: String) { .. key1 .. }    find(n, s)
 //! ```
 
-use passmill_framework::{fresh, pass, substitute_all};
+use passmill_framework::{List, exists, fresh, pass, substitute_all};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{Access, type_of};
 
@@ -15,12 +15,12 @@ use crate::lower::build::parts;
 pass! {
     /// Passes a tuple to a private function part by part.
     pub fn flatten_parameters: loops {
-        Invoke(name, arguments, ty) => invoke(name, arguments.iter().flat_map(spread), ty),
+        Invoke(name, arguments, ty) if exists!(arguments, loops { TupleType(_) => true, MakeTuple(_) => true }) => invoke(name, arguments.iter().flat_map(spread), ty),
         Function(name, doc, access @ (Access::Private | Access::Driver), effect, params, output, body) => {
             let (mut flat, mut tuples) = (Vec::new(), Vec::new());
             for whole in params {
                 let Param(name, ty) = whole.view();
-                let TupleType(types) = ty.view() else {
+                let Some(types) = passed_parts(ty) else {
                     flat.push(whole);
                     continue;
                 };
@@ -33,9 +33,13 @@ pass! {
     }
 }
 
+/// Each part evaluates the argument again, which for a wide tuple of Longs costs more than passing it does.
+fn passed_parts(ty: Type) -> Option<List<Type>> {
+    const FEW: usize = 4;
+    let TupleType(types) = ty.view() else { return None };
+    (types.len() <= FEW || types.iter().any(|part| !matches!(part.view(), LongType))).then_some(types)
+}
+
 fn spread(argument: Expr) -> Vec<Expr> {
-    match type_of(argument).view() {
-        TupleType(_) => parts(argument).unwrap_or_default(),
-        _ => vec![argument],
-    }
+    passed_parts(type_of(argument)).and_then(|_| parts(argument)).unwrap_or_else(|| vec![argument])
 }

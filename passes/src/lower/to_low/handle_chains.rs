@@ -15,6 +15,9 @@ pub fn name_handle_chains() -> Pass<Item, Item> {
         "name-handle-chains",
         "Reads each link of a chain of handles by a call.",
         |item, helpers| {
+            if !passmill_framework::exists!(item, loops { Deref(..) => true }) {
+                return item;
+            }
             rewrite!(item, loops {
                 before Assign(place, value) => assign(place, walk.go(value)),
                 before Deref(..) | GetField(..) | GetPart(..) => {

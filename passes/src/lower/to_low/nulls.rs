@@ -8,7 +8,7 @@
 
 use std::cell::RefCell;
 
-use passmill_framework::{Pass, Walk as Walker, rewrite};
+use passmill_framework::{Pass, Walk as Walker, exists, rewrite};
 use passmill_ir::BinOp::*;
 use passmill_ir::loops::{self, *};
 use passmill_ir::type_of;
@@ -17,6 +17,9 @@ use crate::lower::build::*;
 
 pub fn guard_nulls() -> Pass<Item, Item> {
     Pass::each_item("guard-nulls", "Tests each handle before its `val` is used.", |item: Item| {
+        if !exists!(item, loops { Deref(..) => true }) {
+            return item;
+        }
         let tested = RefCell::default();
         rewrite!(item, loops {
             before Deref(..) | GetField(..) | GetPart(..) | Length(_) => Guard { walk, tested: &tested }.read(this),

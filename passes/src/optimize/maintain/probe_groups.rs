@@ -56,8 +56,8 @@ fn contained(count: &Definition, keys: List<Expr>, kept: &[View]) -> Option<Expr
         let ([own], []) = (&nest.sources[..], &nest.conditions[..]) else { return None };
         let stored = [keys.clone(), leaves(value)].concat();
         let is_plain = |key: &Expr| !has_extern(*key) && !has_loop(*key) && super::views_in(*key).is_empty();
-        let fits = keys.iter().all(is_plain)
-            && leaves(own.variable()).iter().all(|leaf| stored.contains(leaf));
+        let fits =
+            keys.iter().all(is_plain) && leaves(own.variable()).iter().all(|leaf| stored.contains(leaf));
         fits.then(|| {
             crate::optimize::fired("probe-group");
             let of_row = |expr: Expr| substitute(expr, own.name, row);

@@ -30,7 +30,10 @@ impl Steps {
         let (mut writers, mut handle_writers) = (FxHashMap::<Name, Vec<usize>>::default(), Vec::new());
         for (at, (_, stmt)) in steps.iter().enumerate() {
             let places = written_places(*stmt);
-            places.iter().filter_map(|place| state_of(*place)).for_each(|name| writers.entry(name).or_default().push(at));
+            places
+                .iter()
+                .filter_map(|place| state_of(*place))
+                .for_each(|name| writers.entry(name).or_default().push(at));
             let parts = places.iter().filter_map(|place| handle_read(enclosing_read(of(*place))?));
             handle_writers.extend(parts.map(|(_, part)| part).unique().map(|part| (part, at)));
         }
@@ -46,7 +49,8 @@ impl Steps {
         let through_handles = (self.handle_writers.iter())
             .filter(|(written, _)| parts.iter().any(|(_, part)| part.overlaps(*written)))
             .map(|(_, at)| *at);
-        let concerned = read.filter_map(|name| self.writers.get(&name)).flatten().copied().chain(through_handles);
+        let concerned =
+            read.filter_map(|name| self.writers.get(&name)).flatten().copied().chain(through_handles);
         let concerned = concerned.sorted().dedup().collect_vec();
         for &at in &concerned {
             let (op, stmt) = &mut self.steps[at];

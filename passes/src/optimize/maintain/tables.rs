@@ -54,7 +54,7 @@ impl Tables {
         Tables {
             kept: Vec::new(),
             measured: 0,
-waiting: BinaryHeap::new(),
+            waiting: BinaryHeap::new(),
             copies: FxHashMap::default(),
             serials,
             numbered,
