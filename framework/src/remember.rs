@@ -13,28 +13,23 @@ use crate::{Branch, Raw};
 
 thread_local! {
     /// By the function's type and the node. Like nodes, they last as long as the thread.
-    static FACTS: RefCell<FxHashMap<(TypeId, Raw), Rc<dyn Any>>> = RefCell::default();
+    static FACTS: RefCell<FxHashMap<(TypeId, Raw), Rc<dyn Any>>> = RefCell::new(FxHashMap::with_capacity_and_hasher(1024, Default::default()));
 }
 
 /// `fact(node)`, or what it gave for an equal node before. It captures nothing, and makes no fresh names.
 pub fn remembered<B: Branch, R: 'static, F: Fn(B) -> R + 'static>(node: B, fact: F) -> Rc<R> {
     const { assert!(size_of::<F>() == 0, "a fact depends on its node alone") };
-    recall::<F, R>(node.raw(), || fact(node))
+    let key = (TypeId::of::<F>(), node.raw());
+    let known = FACTS.with_borrow(|facts| facts.get(&key).cloned()).unwrap_or_else(|| {
+        let new: Rc<dyn Any> = Rc::new(fact(node));
+        FACTS.with_borrow_mut(|facts| facts.insert(key, Rc::clone(&new)));
+        new
+    });
+    known.downcast().expect("a function has one type of result")
 }
 
 /// The first node equal to this one that it was given. Comparing that with itself takes no time, which
 /// matters for a large context that many jobs share.
 pub fn first_equal<B: Branch>(node: B) -> B {
     *remembered(node, |first| first)
-}
-
-/// The fact that the type `Key` stands for.
-pub(crate) fn recall<Key: 'static, R: 'static>(node: Raw, fact: impl FnOnce() -> R) -> Rc<R> {
-    let key = (TypeId::of::<Key>(), node);
-    let known = FACTS.with_borrow(|facts| facts.get(&key).cloned()).unwrap_or_else(|| {
-        let new: Rc<dyn Any> = Rc::new(fact());
-        FACTS.with_borrow_mut(|facts| facts.insert(key, Rc::clone(&new)));
-        new
-    });
-    known.downcast().expect("a key has one type of fact")
 }

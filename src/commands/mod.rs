@@ -22,6 +22,7 @@ use crate::workbench::Tool;
 use crate::{Compiler, Result, cli};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Check a spec, and write nothing
     Check(check::Check),

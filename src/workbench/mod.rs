@@ -96,6 +96,7 @@ pub trait Workbench {
 
 /// The commands.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Tool {
     /// List the passes, in order
     Passes(passes::Passes),

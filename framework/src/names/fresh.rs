@@ -2,15 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-
-use crate::remember::recall;
-use crate::store::grow;
+use crate::store::descend;
 use crate::{Field, Kind, Language, Name, Raw};
-
-/// The most fields that a form has. Only a list has more.
-const SHORT: usize = 8;
 
 #[derive(Clone, Copy)]
 enum Supply {
@@ -21,12 +14,17 @@ enum Supply {
 
 thread_local! {
     static SUPPLY: Cell<Supply> = const { Cell::new(Supply::After(0)) };
+    /// By node: one more than the highest serial under it, or 0 if it has not been searched.
+    static HIGHEST: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
 }
 
 /// A name that is nowhere in the running pass's input, and was not given out before in this run.
 pub fn fresh(hint: &str) -> Name {
     let last = match SUPPLY.get() {
-        Supply::Above(language, roots) => highest_serial(language, roots),
+        Supply::Above(language, roots) => HIGHEST.with_borrow_mut(|known| {
+            known.resize(Raw::allocated() + 1, 0);
+            roots.into_iter().fold(0, |highest, root| highest.max(highest_serial(language, root, known, 0)))
+        }),
         Supply::After(serial) => serial,
     };
     SUPPLY.set(Supply::After(last + 1));
@@ -44,34 +42,29 @@ pub(crate) fn with_fresh_names<R>(
     result
 }
 
-/// A long list, such as a context or a record's fields, is met again and again, so it is searched once.
-fn highest_serial(language: &Language, roots: impl IntoIterator<Item = Raw>) -> u32 {
-    let (mut pending, mut highest) = (SmallVec::<[Raw; 64]>::from_iter(roots), 0);
-    // Types and variables come up again and again.
-    let mut lately = [u32::MAX; 256];
-    while let Some(raw) = pending.pop() {
-        if std::mem::replace(&mut lately[raw.word() as usize % 256], raw.word()) == raw.word() {
-            continue;
-        }
-        let node = raw.node();
-        if node.len() > SHORT {
-            let search = || grow(|| highest_serial(language, node.children()));
-            let by_language =
-                recall::<Supply, RefCell<FxHashMap<*const Language, u32>>>(raw, RefCell::default);
-            highest = highest.max(*by_language.borrow_mut().entry(language).or_insert_with(search));
-            continue;
-        }
-        for (at, kind) in language.form(&node).map_or(&[][..], |form| form.fields).iter().enumerate() {
-            match kind {
-                Kind::List(element) | Kind::Optional(element) if element.is_name() => {
-                    let names = crate::List::<Name>::decode(node.word(at));
-                    highest = names.iter().map(Name::serial).fold(highest, u32::max);
-                }
-                _ if kind.is_name() => highest = highest.max(Name::decode(node.word(at)).serial()),
-                _ => {}
+/// Most of a pass's input is the input of the one before, so each node is searched once.
+fn highest_serial(language: &Language, raw: Raw, known: &mut [u32], depth: u32) -> u32 {
+    if let above @ 1.. = known[raw.word() as usize] {
+        return above - 1;
+    }
+    let (node, mut highest) = (raw.node(), 0);
+    let fields = language.form(&node).map_or(&[][..], |form| form.fields);
+    for at in 0..node.len() {
+        let word = node.word(at);
+        highest = highest.max(match fields.get(at) {
+            Some(Kind::List(element) | Kind::Optional(element)) if element.is_name() => {
+                crate::List::<Name>::decode(word).iter().map(Name::serial).max().unwrap_or(0)
             }
-        }
-        pending.extend(node.children());
+            _ if node.is_child(at) => {
+                descend(depth, || highest_serial(language, Raw::from_word(word), known, depth + 1))
+            }
+            Some(kind) if kind.is_name() => Name::decode(word).serial(),
+            _ => 0,
+        });
+    }
+    // Unrelated languages may share a leaf, and read it differently.
+    if (0..node.len()).any(|at| node.is_child(at)) {
+        known[raw.word() as usize] = highest.wrapping_add(1);
     }
     highest
 }
