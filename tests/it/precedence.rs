@@ -121,7 +121,7 @@ fn compute_random_trees(targets: Vec<(Backend, Toolchain)>) {
 
 #[test]
 fn a_chain_of_one_operator_gets_no_brackets() {
-    let tests = |count: i64| (0..count).map(|at| binary(BinOp::Lt, input(0), long(at)));
+    let tests = |count: i64| (0..count).map(|at| binary(BinOp::Eq, input(0), long(at)));
     for backend in registry().iter() {
         let brackets = |chain: Option<Expr>| emit(backend, printing(chain)).text.matches('(').count();
         let leftwards = |count| brackets(tests(count).reduce(|all, test| binary(BinOp::And, all, test)));
