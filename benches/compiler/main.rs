@@ -1,4 +1,4 @@
-//! How fast the compiler is: `cargo bench --bench compiler -- [specs [DIR] | growth | edit | watch]`.
+//! How fast the compiler is: `cargo bench --bench compiler -- [specs [DIR] | growth | commands | edit | watch]`.
 
 mod inputs;
 
@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use cpu_time::ThreadTime;
+use cpu_time::{ProcessTime, ThreadTime};
 use itertools::Itertools;
 use passmill::{Compiler, Source};
 use wait4::Wait4;
@@ -27,6 +27,9 @@ fn main() -> Result {
     }
     if wants("growth") {
         growth(scratch.path())?;
+    }
+    if wants("commands") {
+        commands(scratch.path())?;
     }
     if wants("edit") {
         inputs::SHAPES[..2].iter().try_for_each(edit)?;
@@ -87,6 +90,47 @@ fn growth(scratch: &Path) -> Result {
     }
     let replay = || measure(Command::new(PASSMILL).args(["run", "examples/graph.ds"]).arg(&file), 2);
     row("calls in a trace", 1_000_000, inputs::calls, &replay)
+}
+
+/// Every command that takes a spec or a program, and the library, on specs of 20 and 200 methods.
+fn commands(scratch: &Path) -> Result {
+    let tools = [
+        "check SPEC",
+        "explain SPEC",
+        "dump SPEC --all dumps",
+        "opt SPEC.ir --passes schedule",
+        "SPEC --c++ - --verify-each",
+        "explore SPEC --output page.html",
+    ];
+    let targets = passmill::backends::registry();
+    let targets = targets.iter().map(|backend| format!("SPEC -b {} -o -", backend.name));
+    let specs = [20, 200].map(|count| (format!("{count}.ds"), inputs::methods(count)));
+    let passmill = |line: &str| {
+        let mut command = Command::new(PASSMILL);
+        command.current_dir(scratch).args(line.split(' '));
+        command
+    };
+    for (name, text) in &specs {
+        fs::write(scratch.join(name), text)?;
+        let dump = passmill(&format!("dump {name} --after name-types")).output()?;
+        fs::write(scratch.join(format!("{name}.ir")), dump.stdout)?;
+    }
+    for line in tools.into_iter().map(String::from).chain(targets) {
+        print!("| `{line}` |");
+        for (name, _) in &specs {
+            let (time, memory) = measure(&mut passmill(&line.replace("SPEC", name)), 3)?;
+            print!(" {time:.0} ms, {memory} MB |");
+        }
+        println!();
+    }
+    print!("| `passmill::compile` |");
+    for (name, text) in &specs {
+        let started = ProcessTime::now();
+        passmill::compile(&Source::new(name, text), "cxx")?;
+        print!(" {:.0} ms |", milliseconds(started.elapsed()));
+    }
+    println!("\n");
+    Ok(())
 }
 
 /// Each edit is to a constant in one query.

@@ -12,11 +12,14 @@ pub fn block(stmts: List<Stmt>) -> Option<Stmt> {
     if stmts.len() == 1 {
         return stmts.get(0);
     }
-    let flatten = |stmt: Stmt| if let Block(inner) = stmt.view() { inner } else { [stmt].into() };
-    stmts
-        .iter()
-        .any(|stmt| matches!(stmt.view(), Block(_)))
-        .then(|| any::block(stmts.iter().flat_map(flatten)))
+    let flat = || {
+        let mut flat = Vec::with_capacity(2 * stmts.len());
+        for stmt in stmts {
+            if let Block(inner) = stmt.view() { flat.extend(inner) } else { flat.push(stmt) }
+        }
+        any::block(flat)
+    };
+    stmts.iter().any(|stmt| matches!(stmt.view(), Block(_))).then(flat)
 }
 
 pub fn if_(test: Expr, yes: Stmt, no: Stmt) -> Option<Stmt> {

@@ -1,9 +1,9 @@
 //! From collections and values to what a target has. Containers are chosen between the two halves.
 
-mod build;
+pub(crate) mod build;
 pub(crate) mod footprint;
 mod functional;
-mod hashing;
+pub(crate) mod hashing;
 mod helpers;
 mod owners;
 mod to_loops;

@@ -9,9 +9,11 @@
 use indexmap::{IndexMap, IndexSet};
 use passmill_framework::{List, Name, Pass, Text, exists, fresh};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{Access, BinOp, Effect, Kind, type_of};
+use passmill_ir::{Access, BinOp, Effect, Kind, any, element_type, type_of};
 
 use super::Trace;
+use crate::lower::build::narrow;
+use crate::lower::hashing::with_slot;
 
 /// Some targets limit the size of a function.
 const STRINGS_TO_A_FUNCTION: usize = 500;
@@ -80,6 +82,7 @@ impl Driver<'_> {
         let pools = self.plan.handle_types.iter().map(|name| handle_type(*name));
         let made: Vec<Stmt> = pools.clone().map(|ty| self.make_handles(ty)).collect();
         let filled: Vec<Stmt> = pools.clone().map(|ty| self.fill_handles(ty)).collect();
+        let replay = pools.clone().fold(replay, |replay, ty| with_index(ty, replay));
         let body = block(self.list_strings().into_iter().chain(made).chain(filled).chain([replay]));
         let body = pools
             .chain([string_type()])
@@ -189,23 +192,14 @@ impl Driver<'_> {
         let ty = type_of(value);
         let (given, end_mark) = (var(Name::numbered("given", 1), ty), self.plan.end_mark);
         let pools = pools_of(ty).into_iter().filter(|(pool_of, _)| *pool_of != pool(string_type()));
-        let arguments = [(given, value)].into_iter().chain(pools).collect();
+        let indexes = pools.clone().map(|(pool, _)| index_of(element_type(type_of(pool))));
+        let arguments = [(given, value)].into_iter().chain(pools).chain(indexes.map(|it| (it, it))).collect();
         perform(self.helper(("write", zero(ty)), arguments, None, |this| match ty.view() {
             IntType | LongType => block([print(given), print(str("\n".into()))]),
             StringType => block([print(given), print(str(end_mark))]),
             BoolType => this.write(cond(given, int(1), int(0))),
             FloatType | EnumType(_) => this.write(convert(given, int_type())),
-            HandleType(_) => {
-                let name = fresh("at");
-                let at = var(name, int_type());
-                let found = block([this.write(at), break_()]);
-                for_range(
-                    name,
-                    int(0),
-                    length(pool(ty)),
-                    if_(binary(BinOp::Eq, element(pool(ty), at), given), found, block([])),
-                )
-            }
+            HandleType(_) => in_index(given, |entry| this.write(binary(BinOp::Sub, entry, int(1)))),
             CollectionType(_, element) => this.write_each(element, |name, body| for_each(name, given, body)),
             _ => block(parts_of(given).into_iter().map(|part| this.write(part))),
         }))
@@ -282,6 +276,37 @@ fn pool_name(ty: Type) -> Name {
 /// The variable that lists the strings, or the handles of a type.
 fn pool(ty: Type) -> Expr {
     var(pool_name(ty), list_of(ty))
+}
+
+fn index_name(handles: Type) -> Name {
+    Name::numbered(&format!("index_of_{}", pool_name(handles).as_str()), 1)
+}
+
+/// The variable that holds a hash table of the positions, plus one, of a type's handles.
+fn index_of(handles: Type) -> Expr {
+    var(index_name(handles), list_of(int_type()))
+}
+
+/// Gives `then` a handle's entry in the index.
+fn in_index(handle: Expr, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
+    let (index, handles) = (index_of(type_of(handle)), pool(type_of(handle)));
+    let entry = |slot: any::Expr| any::of(then(element(index, narrow(slot))));
+    narrow(with_slot(any::of(index), any::of(handles), any::of(handle), entry))
+}
+
+fn with_index(ty: Type, body: Stmt) -> Stmt {
+    let (index, handles, name) = (index_of(ty), pool(ty), fresh("at"));
+    let at = var(name, int_type());
+    let is_crowded = binary(BinOp::Lt, length(index), binary(BinOp::Mul, length(handles), int(2)));
+    let double = named("size", length(index), |size| for_range(name, int(0), size, insert(index, int(0))));
+    let enter = in_index(element(handles, at), |entry| assign(entry, binary(BinOp::Add, at, int(1))));
+    let steps = [
+        insert(index, int(0)),
+        while_(is_crowded, double),
+        for_range(name, int(0), length(handles), enter),
+        body,
+    ];
+    declare(index_name(ty), zero(type_of(index)), block(steps))
 }
 
 /// The pools that values of a type draw on, as arguments.
