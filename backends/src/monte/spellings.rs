@@ -26,6 +26,8 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         // `==` is sameness, by which NaN equals itself, and 0 differs from -0.
         Binary(BinOp::Eq, _, right) if type_of(right) == float_type() => operator("$0 <=> $1"),
         Binary(BinOp::Ne, _, right) if type_of(right) == float_type() => operator("!($0 <=> $1)"),
+        Binary(BinOp::Eq, _, zero) if zero == int(0) => Pattern::atom("$0.isZero()"),
+        Binary(BinOp::Ne, _, zero) if zero == int(0) => operator("!($0.isZero())"),
         // `<` and its like call a helper that is written in Monte, and take seven times as long.
         Binary(op @ (BinOp::Lt | BinOp::Le | BinOp::Gt | BinOp::Ge), _, right) if is_integer(right) => {
             let [of_sign, of_two] = match op {

@@ -67,6 +67,10 @@ fn inline(body: Stmt, callees: List<Item>) -> Stmt {
             callee(call)?.followed_by(|result| Some(return_(Some(binary(op, result?, other)))))
         }
         Return(Some(call)) => callee(call).map(|callee| callee.around(callee.body)),
+        If(test, yes, no) if let Not(call) = test.view() => {
+            callee(call)?.followed_by(|result| Some(if_(not(result?), yes, no)))
+        }
+        If(call, yes, no) => callee(call)?.followed_by(|result| Some(if_(result?, yes, no))),
         Perform(call) => callee(call)?.followed_by(|result| result.is_none().then(|| block([]))),
         Bind(name, value, scope) => match callee(value) {
             Some(callee) => callee.followed_by(|result| Some(bind_unless_named(name, result?, scope))),
