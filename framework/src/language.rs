@@ -23,6 +23,8 @@ pub struct Language {
     pub present: &'static [bool],
     /// The forms that have a field marked `use`.
     pub variables: FormSet,
+    /// Those that have one marked `bind`.
+    pub binders: FormSet,
 }
 
 /// Each language is one `static`.

@@ -27,6 +27,9 @@ impl<T: Copy + Eq + Hash> Interner<T> {
     {
         let mut words = self.words.lock().unwrap_or_else(PoisonError::into_inner);
         words.get(key).copied().unwrap_or_else(|| {
+            // Even a small program has hundreds.
+            let room = 1024_usize.saturating_sub(words.len());
+            words.reserve(room);
             let value = value();
             *words.entry(value).or_insert(self.values.push(value) as u32)
         })

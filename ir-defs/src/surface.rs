@@ -27,34 +27,15 @@ language! { Surface {
         /// An extern's text for the named back end, or for all.
         Spelling(Name?, Text),
     }
-    Type {
-        Named(Place, Name, [Type]),
-        BoolType, IntType, LongType, FloatType, StringType,
-        NativeType(Text),
-        EnumType([Name]),
-        RecordType([FieldType]),
-        TupleType([Type]),
-        CollectionType(Kind, Type),
-    }
-    FieldType { FieldType(Name, Type) }
-    FieldValue { FieldValue(Name, Expr) }
+    // A search for one form also enters those that are 64 positions away. In this order, the later forms
+    // that passes search for are paired with ones that are gone by then, and not with the commonest.
     Expr {
         At(Place, Expr),
         Ident(use Name),
         Apply(Name, [Expr]),
         EmptyLiteral,
-        Bool(bool), Int(i32), Long(i64), Float(f32), Str(Text),
-        Not(Expr) => smart::not,
-        Negate(Expr) => smart::negate,
-        Binary(BinOp, Expr, Expr) => smart::binary,
         Implies(Expr, Expr),
         Member(Expr, Expr),
-        Cond(Expr, Expr, Expr) => smart::cond,
-        Let(bind Name, Expr, in Expr) => smart::let_,
-        MakeTuple([Expr]),
-        MakeRecord([FieldValue]),
-        GetPart(Expr, u32) => smart::get_part,
-        GetField(Expr, Name) => smart::get_field,
         Comprehension(Rows),
         Prefix(Keyword, Expr),
         /// `argmin {x -> key} xs` is `ArgBest(Least, x, xs, key)`.
@@ -65,7 +46,30 @@ language! { Surface {
         Index(Expr, Expr),
         /// The bounds are clamped.
         Slice(Expr, Expr?, Expr?),
+        Let(bind Name, Expr, in Expr) => smart::let_,
+        Float(f32), Bool(bool), Int(i32),
+        Binary(BinOp, Expr, Expr) => smart::binary,
+        GetField(Expr, Name) => smart::get_field,
+        GetPart(Expr, u32) => smart::get_part,
+        MakeTuple([Expr]),
+        Cond(Expr, Expr, Expr) => smart::cond,
+        MakeRecord([FieldValue]),
+        Str(Text), Long(i64),
+        Negate(Expr) => smart::negate,
+        Not(Expr) => smart::not,
     }
+    FieldValue { FieldValue(Name, Expr) }
+    Type {
+        Named(Place, Name, [Type]),
+        LongType, BoolType, FloatType,
+        NativeType(Text),
+        IntType, StringType,
+        CollectionType(Kind, Type),
+        EnumType([Name]),
+        TupleType([Type]),
+        RecordType([FieldType]),
+    }
+    FieldType { FieldType(Name, Type) }
     /// Elements in order, never stored: `[e | x <- xs, c]` is `For(x, xs, When(c, One(e)))`.
     Rows {
         One(Expr),

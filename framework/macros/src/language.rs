@@ -88,13 +88,17 @@ fn tables(language: &Definition, declaration: &Declaration, inherited: usize) ->
     let smart = added().map(|((tag, form), written)| smart_adapter(language, tag, form, written));
     let statics = (0..language.forms.len()).map(|tag| format_ident!("FORM_{tag}"));
     let present = language.forms.iter().map(|form| form.present);
-    let variables =
-        added().filter(|(_, written)| written.fields.iter().any(|field| field.role == Role::Uses));
-    let variables = variables.map(|((tag, _), _)| tag as u16);
-    let inherited_variables = match declaration.parent {
-        Some(_) => quote!(<__parent::Lang as ::passmill_framework::Lang>::LANGUAGE.variables),
-        None => quote!(::passmill_framework::FormSet::EMPTY),
+    let with_role = |role: Role, set: TokenStream| {
+        let own = added().filter(|(_, written)| written.fields.iter().any(|field| field.role == role));
+        let own = own.map(|((tag, _), _)| tag as u16);
+        let inherited = match declaration.parent {
+            Some(_) => quote!(<__parent::Lang as ::passmill_framework::Lang>::LANGUAGE.#set),
+            None => quote!(::passmill_framework::FormSet::EMPTY),
+        };
+        quote!(#inherited.union(::passmill_framework::FormSet::of(&[#(#own),*])))
     };
+    let (variables, binders) =
+        (with_role(Role::Uses, quote!(variables)), with_role(Role::Binds, quote!(binders)));
     let (import, inherit, parent) = match &declaration.parent {
         Some(path) => (
             quote!(use #path as __parent;),
@@ -122,7 +126,8 @@ fn tables(language: &Definition, declaration: &Declaration, inherited: usize) ->
             parent: #parent,
             forms: &[#(&forms::#statics),*],
             present: &[#(#present),*],
-            variables: #inherited_variables.union(::passmill_framework::FormSet::of(&[#(#variables),*])),
+            variables: #variables,
+            binders: #binders,
         };
         impl ::passmill_framework::Lang for Lang {
             const LANGUAGE: &'static ::passmill_framework::Language = &__LANGUAGE;

@@ -43,7 +43,10 @@ pub fn canonical<B: Branch>(node: B) -> B {
 /// Renames each binder, parents first. The new names must not be free in the node.
 pub fn rename_binders<B: Branch>(node: B, rename: impl FnMut(Name) -> Name) -> B {
     let language = <B::Lang as Lang>::LANGUAGE;
-    B::from_raw(Renamer { language, forms: FormSet::ALL, env: &Env::default(), rename }.visit(node.raw(), 0))
+    B::from_raw(
+        Renamer { language, forms: language.variables.union(language.binders), env: &Env::default(), rename }
+            .visit(node.raw(), 0),
+    )
 }
 
 #[derive(Clone, Copy)]

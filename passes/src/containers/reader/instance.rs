@@ -82,7 +82,7 @@ impl Instance {
             sources,
             prefix: format!("{prefix}_"),
             serial,
-            meanings: RefCell::default(),
+            meanings: RefCell::new(FxHashMap::with_capacity_and_hasher(56, Default::default())),
             callees: RefCell::default(),
         }
     }

@@ -14,6 +14,9 @@ use crate::lower::footprint::targets;
 
 pub fn remove_labels() -> Pass<Item, low::Item> {
     Pass::each_item("remove-labels", "Turns labelled exits into returns, breaks and flags.", |item: Item| {
+        if !exists!(item, loops { Labelled(..) => true }) {
+            return low::of(item);
+        }
         let returning =
             rewrite!(item, loops { Declare(name, start, scope) => return_early(name, start, scope) });
         low::of(rewrite!(returning, loops {

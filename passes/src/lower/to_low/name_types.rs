@@ -34,9 +34,16 @@ fn note_types(code: impl Branch<Lang = Lang>, types: &mut IndexSet<Type, FxBuild
     found.into_iter().for_each(|ty| note_type(ty, types));
 }
 
+fn has_named_part(ty: Type) -> bool {
+    passmill_framework::exists!(ty, any { RecordType(_) | TupleType(_) | EnumType(_) => true })
+}
+
 fn note_type(ty: Type, types: &mut IndexSet<Type, FxBuildHasher>) {
     // The type of a call that gives nothing is the empty tuple, which no target sees.
-    if !types.contains(&ty) && !matches!(ty.view(), TupleType(parts) if parts.is_empty()) {
+    if has_named_part(ty)
+        && !types.contains(&ty)
+        && !matches!(ty.view(), TupleType(parts) if parts.is_empty())
+    {
         collect!(ty, any { stop Type(part) if part != ty => part })
             .into_iter()
             .for_each(|part| note_type(part, types));
