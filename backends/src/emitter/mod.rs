@@ -35,6 +35,7 @@ pub fn emit(target: &dyn Target, items: List<Item>, memo: &mut Memo) -> Result<E
         emitter.page.take()
     });
     let mut emitter = Emitter::new(target, &program);
+    emitter.page.replace(String::with_capacity(texts.iter().map(|text| text.len() * 3 / 2).sum()));
     emitter.written = functions.filter_map(Definition::of).zip(texts).collect();
     let file = target.file(&mut emitter);
     memo.keep(program);
@@ -132,6 +133,14 @@ impl<'a> Emitter<'a> {
         let text = self.locals.claim(&declarations::styled(self.target, Role::Local, name));
         self.locals.bind(name, text.clone());
         text
+    }
+
+    /// Has `above` write the lines that go before all that is written, which it is shown.
+    pub fn prepend(&mut self, above: impl FnOnce(&mut Self, &str)) {
+        let mut below = self.page.take();
+        above(self, &below);
+        below.insert_str(0, &self.page.take());
+        self.page.replace(below);
     }
 
     /// A function's parameters, and its body as a nested block for `page.verbatim`.

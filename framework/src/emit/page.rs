@@ -49,10 +49,14 @@ impl Page {
     /// Writes lines that were laid out on another page, at this one's depth.
     pub fn lines(&mut self, lines: &str) {
         let margin = self.layout.indent.repeat(self.depth);
-        for line in lines.lines() {
-            self.text.push_str(if line.is_empty() { "" } else { &margin });
-            self.text.push_str(line);
-            self.text.push('\n');
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', lines.as_bytes()) {
+            self.text.push_str(if end == start { "" } else { &margin });
+            self.text.push_str(&lines[start..=end]);
+            start = end + 1;
+        }
+        if start < lines.len() {
+            self.text.extend([&margin, &lines[start..], "\n"]);
         }
     }
 

@@ -5,6 +5,9 @@
 //! state log; fn unused() { .. }  op add(x) { log.add(x); n = n + 1 }   =>   op add(x) { n = n + 1 }
 //! ```
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use itertools::Itertools;
 use passmill_framework::{List, Name, Pass, collect, remembered, rewrite};
 use passmill_ir::low::{self, *};
@@ -18,8 +21,8 @@ pub fn drop_dead_items() -> Pass<Item, Item> {
     Pass::whole_program("drop-dead-items", description, |program: List<Item>| {
         let mut items = program.to_vec();
         // Dropping a write can leave a variable unread, and so whatever its value read.
-        loop {
-            let survey = Survey::of(&items);
+        for round in 0.. {
+            let survey = surveyed(&items, round);
             items.retain(|&item| survey.keeps(item));
             let mut changed = false;
             for item in &mut items {
@@ -27,9 +30,43 @@ pub fn drop_dead_items() -> Pass<Item, Item> {
                 changed |= std::mem::replace(item, swept) != swept;
             }
             if !changed {
-                return Ok(items);
+                break;
             }
         }
+        Ok(items)
+    })
+}
+
+/// All that a survey needs of a function.
+#[derive(PartialEq, Eq)]
+struct Outline {
+    name: Name,
+    access: Access,
+    effect: Effect,
+    mentions: Vec<(Purpose, Vec<Key>)>,
+}
+
+type Outlines = Vec<Rc<Option<Outline>>>;
+
+thread_local! {
+    /// Each round's last survey, with what it was made from. Most edits change no outline.
+    static SURVEYS: RefCell<Vec<(Outlines, Rc<Survey>)>> = RefCell::default();
+}
+
+fn surveyed(items: &[Item], round: usize) -> Rc<Survey> {
+    let outline = |item: Item| {
+        let Function(name, _, access, effect, .., body) = item.view() else { return None };
+        Some(Outline { name, access, effect, mentions: mentions(body) })
+    };
+    let functions = items.iter().filter(|item| matches!(item.view(), Function(..)));
+    let outlines: Outlines = functions.map(|&item| remembered(item, outline)).collect();
+    SURVEYS.with_borrow_mut(|surveys| {
+        if surveys.get(round).is_none_or(|(known, _)| *known != outlines) {
+            let survey = Rc::new(Survey::of(outlines.iter().flat_map(|outline| &**outline)));
+            surveys.truncate(round);
+            surveys.push((outlines, survey));
+        }
+        Rc::clone(&surveys[round].1)
     })
 }
 
@@ -76,17 +113,17 @@ struct Survey {
     writes: FxHashMap<Name, Vec<(Name, Vec<Key>)>>,
     /// The functions that hold a statement which has no effect that counts.
     untidy: FxHashSet<Name>,
+    /// What each of those has been swept to.
+    swept: RefCell<FxHashMap<Item, Item>>,
 }
 
 impl Survey {
-    fn of(items: &[Item]) -> Survey {
+    fn of<'a>(outlines: impl Iterator<Item = &'a Outline>) -> Survey {
         let (mut survey, mut bodies, mut pending) = (Survey::default(), FxHashMap::default(), Vec::new());
-        for item in items {
-            if let Function(name, _, access, effect, .., body) = item.view() {
-                bodies.insert(name, body);
-                survey.harmless.extend((effect != Effect::Writes).then_some(name));
-                pending.extend((access != Access::Private).then_some(Key::Function(name)));
-            }
+        for Outline { name, access, effect, mentions } in outlines {
+            bodies.insert(*name, mentions);
+            survey.harmless.extend((*effect != Effect::Writes).then_some(name));
+            pending.extend((*access != Access::Private).then_some(Key::Function(*name)));
         }
         while let Some(key) = pending.pop() {
             match key {
@@ -101,9 +138,9 @@ impl Survey {
     }
 
     /// What a function needs, but for its writes to state that is not yet known to be read.
-    fn needs(&mut self, function: Name, body: Stmt) -> Vec<Key> {
+    fn needs(&mut self, function: Name, mentions: &[(Purpose, Vec<Key>)]) -> Vec<Key> {
         let mut needs = Vec::new();
-        for (purpose, keys) in remembered(body, mentions).iter() {
+        for (purpose, keys) in mentions {
             match *purpose {
                 Purpose::Write(state) if !self.live.contains(&Key::State(state)) => {
                     self.writes.entry(state).or_default().push((function, keys.clone()));
@@ -138,9 +175,11 @@ impl Survey {
         if !matches!(item.view(), Function(name, ..) if self.untidy.contains(&name)) {
             return item;
         }
+        *self.swept.borrow_mut().entry(item).or_insert_with(|| {
         without_dead_variables(rewrite!(item, low {
             Assign(place, _) | Insert(place, _) | DictSet(place, ..) | DictDelete(place, _) => self.unread_root(place).map(|_| block([])),
             Perform(call) if self.is_harmless(call) => block([]),
         }))
+        })
     }
 }
