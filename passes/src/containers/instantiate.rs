@@ -70,8 +70,8 @@ fn containers(layout: &Layout, operations: &Operations) -> Vec<Item> {
         layout.columns.values().flat_map(|column| [Some(&column.instance), column.groups.as_deref()]);
     let instances: Vec<_> = [&layout.table].into_iter().chain(columns.flatten()).collect();
     // A bare table's read may be written otherwise where there is an update too.
-    let reads = rewrite!(layout.examples, loops { before Update(..) => block([]) });
-    let examples = [layout.examples].into_iter().chain(layout.bare.then_some(reads));
+    let reads = || rewrite!(layout.examples, loops { before Update(..) => block([]) });
+    let examples = [layout.examples].into_iter().chain(layout.bare.then(reads));
     let mut wanted: IndexSet<Name> =
         examples.flat_map(|example| references(operations.lower(example))).collect();
     let mut made = Vec::new();

@@ -20,6 +20,7 @@ mod shared_queries;
 use passmill_framework::Pipeline;
 use passmill_ir::{kernel, typed};
 
+pub(crate) use map_writes::is_map;
 pub(crate) use shared_queries::as_written;
 
 /// With `check_assumptions`, a call whose `assume` is false fails.

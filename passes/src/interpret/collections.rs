@@ -4,9 +4,10 @@ use passmill_ir::any::*;
 use passmill_ir::{BinOp, End, Keyword, Kind, element_type, type_of};
 
 use super::operators::arithmetic;
-use super::scope::{Code, Scope, code, is_map};
+use super::scope::{Code, Scope, code};
 use super::value::distinct;
 use super::{Cause, Outcome, Rules, Value};
+use crate::desugar::is_map;
 
 impl Scope<'_> {
     pub(super) fn on_collection(&mut self, expr: Expr) -> Code {

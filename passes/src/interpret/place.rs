@@ -5,8 +5,9 @@ use passmill_ir::type_of;
 
 use super::collections::position_of_key;
 use super::fault::undefined;
-use super::scope::{Code, Scope, Values, field_position, is_map};
+use super::scope::{Code, Scope, Values, field_position};
 use super::{Machine, Outcome, Value};
+use crate::desugar::is_map;
 
 /// A variable or a `val`, and the way from it to a part.
 pub(super) struct Path {

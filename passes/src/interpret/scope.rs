@@ -79,7 +79,3 @@ pub(super) fn field_position(record: Expr, name: Name) -> usize {
     let RecordType(fields) = passmill_ir::type_of(record).view() else { return declared(None, name) };
     declared(fields.iter().map(FieldType::view).position(|FieldType(field, _)| field == name), name)
 }
-
-pub(super) fn is_map(collection: Expr) -> bool {
-    matches!(passmill_ir::type_of(collection).view(), MapType(..))
-}

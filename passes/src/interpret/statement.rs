@@ -6,8 +6,9 @@ use passmill_ir::any::*;
 
 use super::collections::{add_all, position_of_key, remove, within_reason};
 use super::fault::{locate, undefined};
-use super::scope::{Code, Scope, code, is_map};
+use super::scope::{Code, Scope, code};
 use super::{Cause, Machine, Outcome, Rules, Value};
+use crate::desugar::is_map;
 
 /// Where control goes after a statement.
 pub(super) enum Flow {

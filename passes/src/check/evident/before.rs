@@ -8,6 +8,7 @@ use passmill_ir::{Keyword, Mutation, type_of};
 
 use super::claims::*;
 use super::mentions;
+use crate::desugar::is_map;
 
 /// Each `if` and each write can double a condition.
 const MOST_NODES: usize = 2_000;

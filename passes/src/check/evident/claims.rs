@@ -4,6 +4,8 @@ use passmill_framework::{Name, fresh, freshen, substitute};
 use passmill_ir::any::*;
 use passmill_ir::{BinOp, Keyword, element_type, type_of};
 
+use crate::desugar::is_map;
+
 pub enum Claim {
     Known(bool),
     Both(Expr, Expr),
@@ -34,10 +36,6 @@ pub fn has_rows(rows: Rows) -> Expr {
 
 pub fn literal(atom: Expr, holds: bool) -> Expr {
     if holds { atom } else { not(atom) }
-}
-
-pub fn is_map(collection: Expr) -> bool {
-    matches!(type_of(collection).view(), MapType(..))
 }
 
 /// A collection's elements.

@@ -4,10 +4,11 @@ use passmill_framework::{Name, forall, substitute, substitute_all};
 use passmill_ir::any::{self, *};
 use passmill_ir::{BinOp, Keyword, element_type, parts, type_of};
 
-use super::claims::{is_map, rows_of};
+use super::claims::rows_of;
 use super::knowledge::Knowledge;
 use super::{mentions, unplaced};
 use crate::check::problem::{Queries, query_parts};
+use crate::desugar::is_map;
 
 pub fn cannot_fault(expr: Expr, known: &Knowledge, queries: &Queries) -> bool {
     let safe_if = |condition, expr| cannot_fault(expr, &known.with(condition), queries);

@@ -111,16 +111,16 @@ impl Knowledge {
             Claim::Each(name, source, test) => {
                 self.rules.push(Rule { name, source, test, applied_to: Vec::new() })
             }
-            Claim::Atom(atom, holds) => match (self.value(atom), self.rewritten(atom)) {
-                (Some(known), _) => self.is_contradictory |= known != holds,
-                (None, atom)
-                    if let (Binary(BinOp::Eq, a, b), true) = (atom.view(), holds)
-                        && self.equated < MOST_EQUALITIES =>
-                {
-                    self.equate(a, b)
+            Claim::Atom(atom, holds) => {
+                let atom = self.rewritten(atom);
+                match (self.value(atom), atom.view()) {
+                    (Some(known), _) => self.is_contradictory |= known != holds,
+                    (None, Binary(BinOp::Eq, a, b)) if holds && self.equated < MOST_EQUALITIES => {
+                        self.equate(a, b)
+                    }
+                    (None, _) => self.atoms.push((atom, holds)),
                 }
-                (None, atom) => self.atoms.push((atom, holds)),
-            },
+            }
         }
     }
 
@@ -148,8 +148,8 @@ impl Knowledge {
         })
     }
 
+    /// Of an atom that is `rewritten`.
     fn value(&self, atom: Expr) -> Option<bool> {
-        let atom = self.rewritten(atom);
         let mirrored = match atom.view() {
             Bool(value) => return Some(value),
             Binary(op, a, b) if op.is_comparison() => binary(op.mirrored(), b, a),
@@ -163,7 +163,7 @@ impl Knowledge {
             Claim::Known(holds) => !holds,
             Claim::Both(a, b) => self.is_false(a) || self.is_false(b),
             Claim::Either(a, b) => self.is_false(a) && self.is_false(b),
-            Claim::Atom(atom, holds) => self.value(atom) == Some(!holds),
+            Claim::Atom(atom, holds) => self.value(self.rewritten(atom)) == Some(!holds),
             Claim::Some(..) | Claim::Each(..) => false,
         }
     }

@@ -7,6 +7,8 @@
 //! let same = draft; yield same                 (stays)
 //! ```
 
+use std::cell::LazyCell;
+
 use passmill_framework::{Env, List, Name, Pass, Walk as Walker, fresh, rewrite, substitute};
 use passmill_ir::any::{self, *};
 use passmill_ir::{Access, Capabilities, Effect, low, type_of};
@@ -159,10 +161,7 @@ impl Copier<'_> {
 
     /// A client can pass a part of a handle's `val`, which the method may then write.
     fn shield(&self, params: List<Param>, body: Stmt) -> Stmt {
-        if !params.iter().map(Param::view).any(|Param(_, ty)| is_shared(ty, self.target)) {
-            return body;
-        }
-        let written = targets(body);
+        let written = LazyCell::new(|| targets(body));
         params.iter().map(Param::view).filter(|Param(_, ty)| is_shared(*ty, self.target)).fold(
             body,
             |body, Param(name, ty)| {
