@@ -20,7 +20,7 @@ mod shorthand;
 mod tokens;
 
 pub use parse::{ParseError, parse_any, parse_program};
-pub use print::{print, print_any, print_program};
+pub use print::{print, print_any, print_items, print_program};
 
 /// The first word of a program's text.
 const MAGIC: &str = "passmill-ir";

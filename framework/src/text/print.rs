@@ -34,18 +34,29 @@ pub fn print_program<Item: Sort>(program: List<Item>) -> String {
 
 /// Likewise, for a language that is chosen at run time. With `only`, just the items of that name.
 pub fn print_any(language: &Language, program: Raw, only: Option<&str>) -> String {
-    let arena = Arena::new();
-    let mut printer = Printer { arena: &arena, language, short: Some(Shorthand::new(language, program)) };
     let wanted = |item: &Raw| only.is_none() || language.item_name(*item).map(Name::as_str) == only;
-    let items: String = program.node().children().filter(wanted).map(|item| printer.item(item)).collect();
-    let definitions = printer.short.map(|short| short.definitions).unwrap_or_default();
-    format!("{MAGIC} {VERSION} {}\n{definitions}{items}", language.name)
+    let (definitions, items) = print_items(language, program, language.items(program).filter(wanted));
+    let mut text = format!("{MAGIC} {VERSION} {}\n{definitions}", language.name);
+    text.extend(items.iter().flat_map(|item| ["\n", item, "\n"]));
+    text
+}
+
+/// The lines that define the abbreviations in some items of a program, and the text of each item.
+pub fn print_items(
+    language: &Language,
+    program: Raw,
+    items: impl IntoIterator<Item = Raw>,
+) -> (String, Vec<String>) {
+    let mut short = Shorthand::new(language, program);
+    let print = |item| Printer { arena: &Arena::new(), language, short: Some(&mut short) }.item(item);
+    let items = items.into_iter().map(print).collect();
+    (short.definitions, items)
 }
 
 struct Printer<'a> {
     arena: &'a Arena<'a>,
     language: &'a Language,
-    short: Option<Shorthand>,
+    short: Option<&'a mut Shorthand>,
 }
 
 #[derive(Default)]
@@ -108,7 +119,7 @@ impl<'a> Printer<'a> {
             let list = self.arena.intersperse(variables, self.arena.softline()).align().brackets();
             doc = doc.append(self.arena.hardline()).append("  where ").append(list);
         }
-        format!("\n{}\n", doc.pretty(WIDTH))
+        doc.pretty(WIDTH).to_string()
     }
 
     fn field(&mut self, kind: &Kind, word: u32, depth: usize) -> Doc<'a> {

@@ -1,37 +1,36 @@
 //! What a pass changed: its items before and after, compared word by word.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use indexmap::IndexMap;
-use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use itertools::{Itertools, izip};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::Item;
-use super::lineage::{Lineage, Origins};
+use super::lineage::{Family, Lineage};
+use super::stages::Stage;
 
-/// Runs of text, each with whether the other side lacks it.
-pub type Side = Vec<(bool, String)>;
-
-pub struct Change {
-    pub name: String,
-    pub origins: Origins,
-    pub sides: [Side; 2],
+pub struct Side<'a> {
+    pub text: &'a str,
+    /// The runs of bytes that the other side lacks, in order.
+    pub differences: Vec<Range<usize>>,
 }
 
-pub fn between(before: &[Item], after: &[Item], lineage: &Lineage) -> Vec<Change> {
-    let [old, new] = [before, after].map(FxHashSet::from_iter);
+pub struct Change<'a> {
+    pub name: &'a str,
+    pub family: Option<Family>,
+    pub sides: [Side<'a>; 2],
+}
+
+/// What the pass that led to a stage did.
+pub fn leading_to<'a>(stage: &'a Stage, lineage: &Lineage) -> Vec<Change<'a>> {
     let mut gone = IndexMap::<&str, VecDeque<&str>>::new();
-    for item in before.iter().filter(|item| !new.contains(item)) {
+    for item in &stage.gone {
         gone.entry(&item.name).or_default().push_back(&item.text);
     }
-    let change = |name: &str, old, new| Change {
-        name: name.to_owned(),
-        origins: lineage.of(name),
-        sides: compare(old, new),
-    };
-    let mut changes = Vec::new();
-    for item in after.iter().filter(|item| !old.contains(item)) {
+    let change = |name, old, new| Change { name, family: lineage.of_item(name), sides: compare(old, new) };
+    let mut changes = Vec::from_iter((!stage.abbreviations.is_empty()).then(|| change("", "", &stage.abbreviations)));
+    for item in &stage.new {
         let was = gone.get_mut(&*item.name).and_then(VecDeque::pop_front);
         changes.push(change(&item.name, was.unwrap_or_default(), &item.text));
     }
@@ -40,24 +39,23 @@ pub fn between(before: &[Item], after: &[Item], lineage: &Lineage) -> Vec<Change
 }
 
 /// White space does not count, since a small change lays a whole item out anew.
-fn compare(old: &str, new: &str) -> [Side; 2] {
-    let [old, new] = [old, new].map(words);
-    let [bare_old, bare_new] =
-        [&old, &new].map(|words| words.iter().map(|word| word.trim_end()).collect_vec());
-    let mut sides = [Side::new(), Side::new()];
-    for operation in capture_diff_slices(Algorithm::Myers, &bare_old, &bare_new) {
-        let (tag, in_old, in_new) = operation.as_tag_tuple();
-        sides[0].push((tag != DiffTag::Equal, old[in_old].concat()));
-        sides[1].push((tag != DiffTag::Equal, new[in_new].concat()));
+fn compare<'a>(old: &'a str, new: &'a str) -> [Side<'a>; 2] {
+    let (mut sides, bounds) = ([old, new].map(|text| Side { text, differences: Vec::new() }), [old, new].map(word_bounds));
+    let [old_words, new_words] = [(old, &bounds[0]), (new, &bounds[1])]
+        .map(|(text, bounds)| bounds.iter().tuple_windows().map(|(&from, &to)| text[from..to].trim_end()).collect_vec());
+    for operation in capture_diff_slices(Algorithm::Myers, &old_words, &new_words) {
+        if let (DiffTag::Delete | DiffTag::Insert | DiffTag::Replace, in_old, in_new) = operation.as_tag_tuple() {
+            for (side, bounds, words) in izip!(&mut sides, &bounds, [in_old, in_new]) {
+                side.differences.push(bounds[words.start]..bounds[words.end]);
+            }
+        }
     }
     sides
 }
 
-/// Each word or closing bracket, with the white space after it.
-fn words(text: &str) -> Vec<&str> {
-    let pairs = text.char_indices().tuple_windows();
-    let starts =
-        pairs.filter(|((_, a), (_, b))| !b.is_whitespace() && (a.is_whitespace() || ")]".contains(*b)));
-    let bounds = [0].into_iter().chain(starts.map(|(_, (at, _))| at)).chain([text.len()]);
-    bounds.tuple_windows().map(|(from, to)| &text[from..to]).collect()
+/// Where each word or closing bracket starts, and where the text ends.
+fn word_bounds(text: &str) -> Vec<usize> {
+    let pairs = text.bytes().tuple_windows();
+    let is_bound = |(a, b): (u8, u8)| !b.is_ascii_whitespace() && (a.is_ascii_whitespace() || b")]".contains(&b));
+    [0].into_iter().chain(pairs.positions(is_bound).map(|at| at + 1)).chain([text.len()]).collect()
 }

@@ -5,127 +5,124 @@ use std::collections::BTreeSet;
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::Item;
+use super::stages::Stage;
 
 /// Positions among the source's items.
 pub type Origins = BTreeSet<usize>;
 
-pub struct Lineage {
-    origins: IndexMap<String, Origins>,
-    /// How many of those names are the source's own.
-    declared: usize,
+/// Stands for some `Origins`. A shared helper has very many, and the page mentions it all over.
+pub type Family = u32;
+
+type Names<'a> = IndexSet<&'a str, FxBuildHasher>;
+type ByName<'a, T> = IndexMap<&'a str, T, FxBuildHasher>;
+
+#[derive(Default)]
+pub struct Lineage<'a> {
+    families: IndexSet<Origins, FxBuildHasher>,
+    of_item: FxHashMap<&'a str, Family>,
+    /// By the `spelling` that their names have in common.
+    of_word: IndexMap<String, Family, FxBuildHasher>,
 }
 
-/// For each item, the other items that it names.
-type Mentions<'a> = IndexMap<&'a str, IndexSet<&'a str>>;
-
-fn mentions(items: &[Item]) -> Mentions<'_> {
-    let named = || items.iter().filter(|item| !item.name.is_empty());
-    let mut mentions: Mentions<'_> = named().map(|item| (&*item.name, IndexSet::new())).collect();
-    for item in named() {
-        let words = item.text.split(|c: char| c.is_whitespace() || "()[]".contains(c));
-        let others = words.filter(|word| *word != item.name && mentions.contains_key(word)).collect_vec();
-        mentions[&*item.name].extend(others);
-    }
-    mentions
-}
-
-impl Lineage {
-    pub fn new(declared: &[String], stages: &[Vec<Item>]) -> Lineage {
-        let mut origins = IndexMap::<String, Origins>::new();
-        for (at, name) in declared.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-            origins.entry(name.clone()).or_default().insert(at);
+impl<'a> Lineage<'a> {
+    pub fn new(stages: &'a [Stage]) -> Lineage<'a> {
+        let mut origins = ByName::<Origins>::default();
+        let declared = stages.iter().take(1).flat_map(|stage| &stage.items).enumerate();
+        for (at, item) in declared.filter(|(_, item)| !item.name.is_empty()) {
+            origins.entry(&item.name).or_default().insert(at);
         }
-        let mut lineage = Lineage { declared: origins.len(), origins };
-        for (old, new) in stages.iter().dedup().map(|items| mentions(items)).tuple_windows() {
-            lineage.follow(&old, &new);
+        let declared = origins.keys().copied().collect();
+        for (before, after) in stages.iter().tuple_windows() {
+            follow(before, after, &declared, &mut origins);
         }
+        let (mut lineage, mut by_word) = (Lineage::default(), IndexMap::<String, Origins>::new());
+        for (name, origins) in origins {
+            let unnumbered = name.split('\'').next().unwrap_or(name);
+            by_word.entry(spelling(unnumbered).collect()).or_default().extend(&origins);
+            let family = lineage.family(origins);
+            lineage.of_item.insert(name, family);
+        }
+        lineage.of_word = by_word.into_iter().map(|(word, origins)| (word, lineage.family(origins))).collect();
         lineage
     }
 
-    pub fn of(&self, name: &str) -> Origins {
-        self.origins.get(name).cloned().unwrap_or_default()
+    fn family(&mut self, origins: Origins) -> Family {
+        self.families.insert_full(origins).0 as Family
     }
 
-    /// Takes in what one pass did.
-    fn follow(&mut self, old: &Mentions<'_>, new: &Mentions<'_>) {
-        let is_declared = |name: &str| self.origins.get_index_of(name).is_some_and(|at| at < self.declared);
-        let mut gains = Vec::new();
-        for (user, used) in new {
-            let Some(used_before) = old.get(user) else { continue };
-            let dropped = || used_before.difference(used).copied();
-            let mut made: IndexSet<&str> =
-                used.difference(used_before).copied().filter(|name| !is_declared(name)).collect();
-            if made.is_empty() {
-                gains.extend(
-                    dropped().filter(|name| is_declared(name)).map(|inlined| (*user, self.of(inlined))),
-                );
-            }
-            let origins: Origins = dropped().chain([*user]).flat_map(|name| self.of(name)).collect();
-            for at in 0.. {
-                let Some(&name) = made.get_index(at) else { break };
-                made.extend(new[name].iter().filter(|helper| !old.contains_key(*helper)));
-                gains.push((name, origins.clone()));
-            }
-        }
-        for (name, origins) in gains {
-            self.origins.entry(name.to_owned()).or_default().extend(origins);
-        }
+    pub fn families(&self) -> impl Iterator<Item = (Family, &Origins)> {
+        (0..).zip(&self.families)
     }
 
-    /// The origins of each line of indented text, such as a target's code. An item is taken to be defined
-    /// where its name is least indented, down to the end of that block.
-    pub fn trace(&self, text: &str) -> Vec<Origins> {
-        let lines = text.lines().collect_vec();
-        let indent = |at: usize| lines[at].find(|c: char| !c.is_whitespace()).unwrap_or(usize::MAX);
-        let words = lines.iter().enumerate().flat_map(|(at, line)| {
-            line.split(|c: char| !c.is_alphanumeric() && c != '_').map(move |word| (any_case(word), at))
-        });
-        let occurrences = words.into_group_map();
-        let mut origins = vec![Origins::new(); lines.len()];
-        for (name, from) in &self.origins {
-            let unnumbered = name.split('\'').next().unwrap_or(name);
-            let found = occurrences.get(&any_case(unnumbered)).into_iter().flatten();
-            for &start in found.min_set_by_key(|at| indent(**at)) {
-                let is_inside = |at: &usize| {
-                    indent(*at) > indent(start) || is_closer(lines[*at]) && indent(*at) == indent(start)
-                };
-                let end = (start + 1..lines.len())
-                    .take_while(is_inside)
-                    .filter(|at| indent(*at) != usize::MAX)
-                    .last();
-                origins[start..=end.unwrap_or(start)].iter_mut().for_each(|line| line.extend(from));
-            }
-        }
-        origins
+    pub fn of_item(&self, name: &str) -> Option<Family> {
+        self.of_item.get(name).copied()
+    }
+
+    /// A number for that `spelling`, and the family of the items whose names have it.
+    pub fn of_word(&self, spelling: &str) -> Option<(usize, Family)> {
+        self.of_word.get_full(spelling).map(|(number, _, family)| (number, *family))
+    }
+
+    pub fn has_any(&self, family: Family, declarations: &Origins) -> bool {
+        !self.families[family as usize].is_disjoint(declarations)
     }
 }
 
-/// Targets spell `onShelf` as `on_shelf` too.
-fn any_case(word: &str) -> String {
-    word.replace('_', "").to_lowercase()
+/// What stays the same when a target spells `onShelf` as `on_shelf`.
+pub fn spelling(word: &str) -> impl Iterator<Item = char> {
+    word.chars().filter(|letter| *letter != '_').map(|letter| letter.to_ascii_lowercase())
 }
 
-fn is_closer(line: &str) -> bool {
-    matches!(line.trim(), "}" | "};" | "end")
-}
-
-/// For each line of a source, the items that it is part of, given the byte at which each starts.
-/// What stands between a blank line and an item, such as its comment, is the item's.
-pub fn owners(text: &str, starts: &[usize]) -> Vec<Origins> {
-    let lines = text.lines().collect_vec();
-    let breaks = text.match_indices('\n').map(|(at, _)| at).collect_vec();
-    let heads = starts.iter().map(|start| breaks.partition_point(|at| at < start)).enumerate();
-    let mut owners = vec![Origins::new(); lines.len()];
-    let mut end = lines.len();
-    let heads = heads.filter(|(_, head)| *head < lines.len()).sorted_by_key(|(_, head)| *head).collect_vec();
-    for (at, &(item, head)) in heads.iter().enumerate().rev() {
-        let earliest = at.checked_sub(1).map(|previous| heads[previous].1);
-        let blank = (earliest.unwrap_or(0)..head).rfind(|line| lines[*line].trim().is_empty());
-        let first = blank.map_or(earliest.map_or(0, |_| head), |blank| blank + 1);
-        owners[first..end.max(head + 1)].iter_mut().for_each(|line| _ = line.insert(item));
-        end = first;
+/// Adds what one pass did to the origins.
+fn follow<'a>(before: &'a Stage, after: &'a Stage, declared: &Names, origins: &mut ByName<'a, Origins>) {
+    let changed: Names = after.new.iter().chain(&after.gone).map(|item| &*item.name).collect();
+    if changed.is_empty() {
+        return;
     }
-    owners
+    let ((old_names, old), (_, new)) = (mentions(before, &changed), mentions(after, &changed));
+    // Each of the second items comes from what all of the first have in common.
+    let mut heirs = IndexMap::<Vec<&str>, Names, FxBuildHasher>::default();
+    for (&user, used) in &new {
+        let Some(used_before) = old.get(user) else { continue };
+        let mut made: Names = used.difference(used_before).copied().filter(|name| !declared.contains(name)).collect();
+        for at in 0.. {
+            let Some(name) = made.get_index(at) else { break };
+            made.extend(new.get(name).into_iter().flatten().filter(|helper| !old_names.contains(*helper)));
+        }
+        let (written, generated): (Vec<_>, Vec<_>) =
+            used_before.difference(used).copied().partition(|name| declared.contains(name));
+        if made.is_empty() {
+            // What it dropped was inlined.
+            made.insert(user);
+        } else {
+            heirs.entry(vec![user]).or_default().extend(&made);
+            heirs.entry(generated).or_default().extend(&made);
+        }
+        written.into_iter().for_each(|name| heirs.entry(vec![name]).or_default().extend(&made));
+    }
+    let gains = heirs.into_iter().map(|(sources, heirs)| (in_common(&sources, origins), heirs)).collect_vec();
+    for (gain, heirs) in gains {
+        heirs.into_iter().for_each(|heir| origins.entry(heir).or_default().extend(&gain));
+    }
+}
+
+/// An op drops many tables at once, and a function that it gains serves only one of them.
+fn in_common(names: &[&str], origins: &ByName<Origins>) -> Origins {
+    let each = || names.iter().filter_map(|name| origins.get(name));
+    let fewest = each().min_by_key(|origins| origins.len()).into_iter().flatten();
+    fewest.copied().filter(|at| each().all(|origins| origins.contains(at))).collect()
+}
+
+/// The names of a stage's items and, for each of the `users`, those of the others that it mentions.
+fn mentions<'a>(stage: &'a Stage, users: &Names) -> (FxHashSet<&'a str>, ByName<'a, Names<'a>>) {
+    let named = || stage.items.iter().filter(|item| !item.name.is_empty());
+    let (names, mut mentions) = (FxHashSet::from_iter(named().map(|item| &*item.name)), ByName::<Names>::default());
+    for item in named().filter(|item| users.contains(&*item.name)) {
+        let words = item.text.split([' ', '\n', '(', ')', '[', ']']).filter(|word| !word.is_empty());
+        let others = words.filter(|word| *word != item.name && names.contains(word));
+        mentions.entry(&item.name).or_default().extend(others);
+    }
+    (names, mentions)
 }

@@ -4,13 +4,19 @@ use itertools::Itertools;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 pub fn missing_lines(whole: &str, lesser: &str) -> Vec<usize> {
-    let [whole, lesser] = [whole, lesser].map(|text| text.lines().map(gist).collect_vec());
+    let [whole, lesser] = [whole, lesser].map(|text| text.lines().collect_vec());
+    // Most of a long text is just as it was.
+    let same_first = whole.iter().zip(&lesser).take_while(|(a, b)| a == b).count();
+    let [whole, lesser] = [&whole[same_first..], &lesser[same_first..]];
+    let same_last = whole.iter().rev().zip(lesser.iter().rev()).take_while(|(a, b)| a == b).count();
+    let [whole, lesser] =
+        [whole, lesser].map(|lines| lines[..lines.len() - same_last].iter().map(|line| gist(line)).collect_vec());
     let mut missing = Vec::new();
     for operation in capture_diff_slices(Algorithm::Patience, &whole, &lesser) {
         let (tag, in_whole, in_lesser) = operation.as_tag_tuple();
         let instead = if tag == DiffTag::Equal { continue } else { lesser[in_lesser].concat() };
         // A line that was only wrapped anew is still there.
-        missing.extend(in_whole.filter(|at| !instead.contains(&whole[*at])));
+        missing.extend(in_whole.filter(|at| !instead.contains(&whole[*at])).map(|at| same_first + at));
     }
     missing
 }

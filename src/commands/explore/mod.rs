@@ -2,17 +2,20 @@
 //! buttons, which the style sheet reads, so it works by keyboard and a source's text cannot run.
 
 mod changes;
+mod definitions;
 mod lineage;
 mod missing;
 mod omissions;
+mod owners;
 mod page;
+mod stages;
 
 use std::path::PathBuf;
 
 use itertools::Itertools;
-use passmill_framework::text::print_any;
 use passmill_framework::{AnyPass, Language, Raw};
 
+use self::definitions::families_of_lines;
 use self::lineage::Lineage;
 use self::omissions::Omissions;
 use self::page::{Content, Page, View};
@@ -29,25 +32,6 @@ pub struct Explore {
     /// Show the passes of this back end, not of the first
     #[arg(short, long, value_name = "NAME")]
     backend: Option<String>,
-}
-
-/// An item of a program, as a dump shows it.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Item {
-    /// Empty, if it has none.
-    name: String,
-    text: String,
-}
-
-/// The abbreviations come first, as an item without a name.
-fn printed(language: &Language, program: Raw) -> Vec<Item> {
-    let dump = print_any(language, program, None);
-    let names = language.items(program).map(|item| language.item_name(item));
-    let names =
-        [None].into_iter().chain(names).map(|name| name.map(|name| name.to_string()).unwrap_or_default());
-    let (_, items) = dump.split_once('\n').unwrap_or_default();
-    let items = format!("\n{items}");
-    names.zip(items.split("\n\n")).map(|(name, text)| Item { name, text: text.trim().to_owned() }).collect()
 }
 
 /// All that a compiler makes of a source.
@@ -96,23 +80,24 @@ impl Explore {
     pub(crate) fn run(self, compiler: &mut impl Workbench) -> Result<()> {
         let (source, backend) = (&Source::read(&self.spec)?, self.backend.as_deref());
         let whole = &Compilation::of(compiler, source, backend)?;
-        let stages = &whole.stages().map(|(language, program)| printed(language, program)).collect_vec();
-        let declared = stages.iter().take(1).flatten().skip(1).map(|item| item.name.clone()).collect_vec();
-        let starts = compiler.item_starts(source, &declared);
-        let (owners, lineage) = (&lineage::owners(&source.text, &starts), &Lineage::new(&declared, stages));
-        let output_origins = &whole.outputs.iter().map(|output| lineage.trace(&output.text)).collect_vec();
-        let omissions = Omissions { source, backend, owners, whole, stages, lineage, output_origins };
+        let stages = &stages::printed(whole.stages());
+        let declared = stages.iter().take(1).flat_map(|stage| &stage.items).map(|item| item.name.clone());
+        let starts = compiler.item_starts(source, &declared.collect_vec());
+        let (owners, lineage) = (&owners::owners(&source.text, &starts), &Lineage::new(stages));
+        let output_families =
+            &whole.outputs.iter().map(|output| families_of_lines(&output.text, lineage)).collect_vec();
+        let omissions = Omissions { source, backend, owners, whole, stages, lineage, output_families };
         let marks = omissions.marks(compiler, &starts);
 
         let mut views = Vec::new();
-        for (&Output { group, name, about, ref text }, origins) in whole.outputs.iter().zip(output_origins) {
-            views.push(View { group, name, about, content: Content::Text(text, origins) });
+        for (&Output { group, name, about, ref text }, families) in whole.outputs.iter().zip(output_families) {
+            views.push(View { group, name, about, content: Content::Text(text, families) });
         }
-        for (pass, (before, after)) in whole.passes.iter().zip(stages.iter().tuple_windows()) {
-            let content = Content::Changes(changes::between(before, after, lineage));
+        for (pass, after) in whole.passes.iter().zip(stages.iter().skip(1)) {
+            let content = Content::Changes(changes::leading_to(after, lineage));
             views.push(View { group: pass.target.name, name: pass.name, about: pass.description, content });
         }
-        let page = Page { source, owners, declarations: declared.len(), marks, views };
+        let page = Page { source, owners, lineage, marks, views };
         files::write_all(&self.spec, &[(self.output, page.render())])
     }
 }

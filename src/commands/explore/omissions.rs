@@ -1,16 +1,20 @@
 //! What each line of the source became. Passes do not record that, so the source is compiled again
 //! without the line, and what goes missing is the line's.
 
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use itertools::{Itertools, izip};
 use passmill_framework::Raw;
-use passmill_framework::text::print_any;
-use rustc_hash::{FxHashMap, FxHashSet};
+use passmill_framework::text::print_items;
+use rustc_hash::FxHashMap;
 
-use super::lineage::{Lineage, Origins};
+use super::Compilation;
+use super::definitions::Families;
+use super::lineage::{Family, Lineage, Origins};
 use super::missing::missing_lines;
-use super::{Compilation, Item};
+use super::stages::Stage;
 use crate::Source;
 use crate::workbench::Workbench;
 
@@ -19,8 +23,9 @@ const MOST_WORK: usize = 20_000_000;
 /// The most ways to leave out one line.
 const MOST_RUNS: usize = 8;
 
-/// For a text, and each line of it that has any: the numbers of the source's lines that made it.
-pub type Marks<'a> = FxHashMap<&'a str, FxHashMap<usize, Origins>>;
+pub type LineNumbers = BTreeSet<usize>;
+/// For a text, and each line of it that has any: the source's lines that made it.
+pub type Marks<'a> = FxHashMap<&'a str, FxHashMap<usize, LineNumbers>>;
 
 pub struct Omissions<'a> {
     pub source: &'a Source,
@@ -28,10 +33,10 @@ pub struct Omissions<'a> {
     /// For each line, the declarations that it is part of.
     pub owners: &'a [Origins],
     pub whole: &'a Compilation,
-    pub stages: &'a [Vec<Item>],
-    pub lineage: &'a Lineage,
-    /// For each line of each output, the declarations that it came from.
-    pub output_origins: &'a [Vec<Origins>],
+    pub stages: &'a [Stage],
+    pub lineage: &'a Lineage<'a>,
+    /// For each line of each output, where it came from.
+    pub output_families: &'a [Vec<Families>],
 }
 
 impl<'a> Omissions<'a> {
@@ -48,14 +53,15 @@ impl<'a> Omissions<'a> {
                     .max()
                     .is_some_and(|head| head < offset(*at))
         };
-        let size: usize = self.stages.last().into_iter().flatten().map(|item| item.text.len()).sum();
+        let size: usize = self.stages.last().into_iter().flat_map(|stage| &stage.items).map(|item| item.text.len()).sum();
         let mut marks = Marks::default();
         for first in (0..lines.len()).filter(is_in_body).take(MOST_WORK / size.max(1)) {
             let Some((run, lesser)) = self.compile_without(compiler, &lines, first) else { continue };
             let left_out = (&*self.source.text, run.collect());
             for (text, missing) in self.missing(&self.owners[first], &lesser).into_iter().chain([left_out]) {
+                let marks = marks.entry(text).or_default();
                 for at in missing {
-                    marks.entry(text).or_default().entry(at).or_default().insert(first + 1);
+                    marks.entry(at).or_default().insert(first + 1);
                 }
             }
         }
@@ -83,27 +89,22 @@ impl<'a> Omissions<'a> {
 
     /// The lines that the lesser compile lacks, but for those of other declarations.
     fn missing(&self, declarations: &Origins, lesser: &Compilation) -> Vec<(&'a str, Vec<usize>)> {
-        let mut found = Vec::new();
-        for (whole, origins, lesser) in izip!(&self.whole.outputs, self.output_origins, &lesser.outputs) {
+        let (mut found, is_ours) = (Vec::new(), |&family: &Family| self.lineage.has_any(family, declarations));
+        for (whole, families, lesser) in izip!(&self.whole.outputs, self.output_families, &lesser.outputs) {
             let mut missing = missing_lines(&whole.text, &lesser.text);
-            missing.retain(|at| origins[*at].is_empty() || !origins[*at].is_disjoint(declarations));
+            missing.retain(|&at| families[at].is_empty() || families[at].iter().any(is_ours));
             found.push((&*whole.text, missing));
         }
-        let mut compared = FxHashSet::default();
-        for ((language, whole), &lesser, printed) in izip!(self.whole.stages(), &lesser.programs, self.stages)
-        {
+        for ((language, lesser), stage) in lesser.stages().zip(self.stages) {
+            let ours = stage.new.iter().filter(|item| self.lineage.of_item(&item.name).as_ref().is_some_and(is_ours));
             let name = |item: Raw| language.item_name(item).map(|name| name.as_str());
-            let namesakes = language.items(lesser).into_group_map_by(|item| name(*item));
-            for (item, printed) in language.items(whole).zip(&printed[1..]) {
-                let namesakes = namesakes.get(&name(item)).cloned().unwrap_or_default();
-                if self.lineage.of(&printed.name).is_disjoint(declarations)
-                    || namesakes.contains(&item)
-                    || !compared.insert((&printed.text, namesakes))
-                {
-                    continue;
+            let by_name = LazyCell::new(|| language.items(lesser).into_group_map_by(|item| name(*item)));
+            for item in ours {
+                let namesakes = (*by_name).get(&name(item.node)).map_or(&[][..], Vec::as_slice);
+                if !namesakes.contains(&item.node) {
+                    let (_, others) = print_items(language, lesser, namesakes.iter().copied());
+                    found.push((&item.text, missing_lines(&item.text, &others.join("\n"))));
                 }
-                let other = print_any(language, lesser, name(item));
-                found.push((&printed.text, missing_lines(&printed.text, &other)));
             }
         }
         found

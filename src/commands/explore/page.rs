@@ -1,19 +1,25 @@
-//! The page's markup. A line of the source has the class `pick-N` for each declaration that it is part
-//! of, and all that came from that declaration has `from-N`. A line that line `L` became has `of-L`.
+//! The page's markup. All that came from the family `N` has the class `from-N`, and a line of the source
+//! has `pick-N` if its declaration is in that family. The lines of declaration `D` are `part-D`, and their
+//! buttons `own-D`. A line that line `L` became has `of-L`.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::ops::Range;
 
 use itertools::{Itertools, izip};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::changes::{Change, Side};
-use super::lineage::Origins;
-use super::omissions::Marks;
+use super::definitions::Families;
+use super::lineage::{Family, Lineage, Origins};
+use super::omissions::{LineNumbers, Marks};
 use crate::Source;
 
 pub struct Page<'a> {
     pub source: &'a Source,
     /// For each line, the declarations that it is part of.
     pub owners: &'a [Origins],
-    pub declarations: usize,
+    pub lineage: &'a Lineage<'a>,
     pub marks: Marks<'a>,
     pub views: Vec<View<'a>>,
 }
@@ -27,10 +33,13 @@ pub struct View<'a> {
 }
 
 pub enum Content<'a> {
-    Changes(Vec<Change>),
-    /// A text, and the declarations that each line came from.
-    Text(&'a str, &'a [Origins]),
+    Changes(Vec<Change<'a>>),
+    /// A text, and where each line came from.
+    Text(&'a str, &'a [Families]),
 }
+
+/// The bytes of a line of some text, and the source's lines that made it.
+type Line<'a> = (Range<usize>, Option<&'a LineNumbers>);
 
 impl Page<'_> {
     pub fn render(&self) -> String {
@@ -56,7 +65,7 @@ impl Page<'_> {
                     nav role="radiogroup" aria-label="Passes and outputs" {
                         @for (at, view) in views.iter().enumerate() {
                             @if at == 0 || views[at - 1].group != view.group { h2 { (view.group) } }
-                            label class=(classes("from", &view.origins())) title=(view.about) {
+                            label class=(classes("from", view.families())) title=(view.about) {
                                 input id={ "view-" (at) } type="radio" name="view" value=(view.name)
                                     checked[first == Some(at)] disabled[view.is_empty()];
                                 (view.name)
@@ -76,14 +85,15 @@ impl Page<'_> {
 
     /// The rules that tie the radio buttons to what they show.
     fn rules(&self) -> String {
-        let declarations = (0..self.declarations).map(|n| format!("body:has(.pick-{n}:checked) .from-{n}"));
-        let traced: Origins = self.marks_of(&self.source.text).into_iter().flatten().collect();
+        let families = self.lineage.families().map(|(n, _)| format!("body:has(.pick-{n}:checked) .from-{n}"));
+        let declarations = self.owners.iter().flatten().unique().map(|n| format!("body:has(.own-{n}:checked) .part-{n}"));
+        let traced: LineNumbers = self.lines(&self.source.text).flat_map(|(_, marks)| marks).flatten().copied().collect();
         let lines = traced.iter().map(|n| format!("body:has(#line-{n}:checked) .of-{n}"));
         let holders = traced.iter().map(|n| format!("body:has(#line-{n}:checked) .item:has(.of-{n})"));
         let views = (0..self.views.len()).map(|n| format!("body:has(#view-{n}:checked) #panel-{n}"));
         let rules = [
             (
-                declarations.collect_vec(),
+                families.chain(declarations).collect_vec(),
                 "--mark: var(--accent); --tint: var(--whole-tint); --shown: var(--whole-shown)",
             ),
             (lines.collect(), "--line: var(--wash)"),
@@ -94,24 +104,29 @@ impl Page<'_> {
         rules.map(|(selectors, style)| format!("{} {{ {style} }}\n", selectors.join(",\n"))).collect()
     }
 
-    /// For each line of a text, the source's lines that made it.
-    fn marks_of(&self, text: &str) -> Vec<Origins> {
+    fn lines(&self, text: &str) -> impl Iterator<Item = Line<'_>> {
         let marks = self.marks.get(text);
-        (0..text.lines().count())
-            .map(|at| marks.and_then(|marks| marks.get(&at)).cloned().unwrap_or_default())
-            .collect()
+        let ends = text.split_inclusive('\n').scan(0, |end, line| {
+            *end += line.len();
+            Some(*end)
+        });
+        let lines = [0].into_iter().chain(ends).tuple_windows().enumerate();
+        lines.map(move |(at, (start, end))| (start..end, marks.and_then(|marks| marks.get(&at))))
     }
 
     fn listing(&self) -> Markup {
-        let lines = izip!(1.., self.source.text.lines(), self.owners, self.marks_of(&self.source.text));
+        let members = self.lineage.families().flat_map(|(family, origins)| origins.iter().map(move |at| (at, family)));
+        let families = members.into_group_map();
+        let lines = izip!(1.., self.source.text.lines(), self.owners, self.lines(&self.source.text));
         html! {
             aside role="radiogroup" aria-label="Source" {
                 label { input type="radio" name="line" value="0" checked; b {} em { "no line" } }
-                @for (number, line, owners, marks) in lines {
+                @for (number, line, owners, (_, marks)) in lines {
                     @let is_blank = line.trim().is_empty();
-                    @let reach = if marks.contains(&number) { "pick " } else { "pick whole " };
-                    label class=[(!is_blank).then(|| [classes("from", owners), classes("of", &marks)].join(" "))] {
-                        input id={ "line-" (number) } class={ (reach) (classes("pick", owners)) }
+                    @let reach = if marks.is_some_and(|marks| marks.contains(&number)) { "pick " } else { "pick whole " };
+                    @let picks = owners.iter().filter_map(|owner| families.get(owner)).flatten().unique();
+                    label class=[(!is_blank).then(|| [classes("part", owners), classes("of", marks.into_iter().flatten())].join(" "))] {
+                        input id={ "line-" (number) } class={ (reach) (classes("own", owners)) " " (classes("pick", picks)) }
                             type="radio" name="line" value=(number) disabled[is_blank];
                         b { (number) }
                         code { (line) }
@@ -124,19 +139,18 @@ impl Page<'_> {
     fn content(&self, content: &Content<'_>) -> Markup {
         html! {
             @match content {
-                Content::Text(text, origins) => {
-                    @let lines = izip!(*origins, text.split_inclusive('\n'), self.marks_of(text));
-                    @for (origins, run) in &lines.chunk_by(|(origins, ..)| *origins) {
+                Content::Text(text, families) => {
+                    @for (families, run) in &families.iter().zip(self.lines(text)).chunk_by(|(families, _)| *families) {
                         // The parser would drop a newline that came straight after `<pre>`.
-                        pre class={ "item " (classes("from", origins)) } {
-                            code { (marked(run.map(|(_, line, marks)| (html!((line)), marks)))) }
+                        pre class={ "item " (classes("from", families)) } {
+                            code { (marked(run.map(|(_, line)| line), |bytes| html!((text[bytes])))) }
                         }
                     }
                 },
                 Content::Changes(changes) => {
                     div.sides { h3 { "before" } h3 { "after" } }
-                    @for Change { name, origins, sides: [before, after] } in changes {
-                        article class={ "item " (classes("from", origins)) } {
+                    @for Change { name, family, sides: [before, after] } in changes {
+                        article class={ "item " (classes("from", family)) } {
                             h4 { (name) }
                             div.sides { (self.side(before, |text| html!(del { (text) }))) (self.side(after, |text| html!(ins { (text) }))) }
                         }
@@ -146,19 +160,25 @@ impl Page<'_> {
         }
     }
 
-    fn side(&self, runs: &Side, stress: fn(&str) -> Markup) -> Markup {
-        let mut lines = vec![html!()];
-        for (differs, part) in
-            runs.iter().flat_map(|(differs, run)| run.split_inclusive('\n').map(move |part| (differs, part)))
-        {
-            let (indent, rest) = part.split_at(part.len() - part.trim_start().len());
-            let (words, space) = rest.split_at(rest.trim_end().len());
-            let markup = html! { @if *differs { (indent) (stress(words)) (space) } @else { (part) } };
-            lines.last_mut().expect("there is a first line").0.push_str(&markup.0);
-            lines.extend(part.ends_with('\n').then(|| html!()));
-        }
-        let text: String = runs.iter().map(|(_, run)| &**run).collect();
-        html! { pre { (marked(lines.into_iter().zip(self.marks_of(&text)))) } }
+    fn side(&self, Side { text, differences }: &Side, stress: fn(&str) -> Markup) -> Markup {
+        let stressed = |Range { start, end }| {
+            let first = differences.partition_point(|run| run.end <= start);
+            let runs = differences[first..].iter().take_while(|run| run.start < end);
+            let bounds = runs.flat_map(|run| [run.start.max(start), run.end.min(end)]);
+            let parts = [start].into_iter().chain(bounds).chain([end]).tuple_windows().map(|(from, to)| &text[from..to]);
+            html! {
+                @for (part, differs) in parts.zip([false, true].into_iter().cycle()) {
+                    @if differs {
+                        @for line in part.split_inclusive('\n') {
+                            @let (indent, rest) = line.split_at(line.len() - line.trim_start().len());
+                            @let (words, space) = rest.split_at(rest.trim_end().len());
+                            (indent) (stress(words)) (space)
+                        }
+                    } @else { (part) }
+                }
+            }
+        };
+        html! { pre { (marked(self.lines(text), stressed)) } }
     }
 }
 
@@ -167,25 +187,24 @@ impl View<'_> {
         matches!(&self.content, Content::Changes(changes) if changes.is_empty())
     }
 
-    fn origins(&self) -> Origins {
+    fn families(&self) -> BTreeSet<Family> {
         match &self.content {
-            Content::Changes(changes) => changes.iter().flat_map(|change| &change.origins).copied().collect(),
-            Content::Text(_, origins) => origins.iter().flatten().copied().collect(),
+            Content::Changes(changes) => changes.iter().filter_map(|change| change.family).collect(),
+            Content::Text(_, families) => families.iter().dedup().flatten().copied().collect(),
         }
     }
 }
 
-fn classes(prefix: &str, origins: &Origins) -> String {
-    origins.iter().map(|item| format!("{prefix}-{item}")).join(" ")
+fn classes(prefix: &str, numbers: impl IntoIterator<Item = impl Display>) -> String {
+    numbers.into_iter().format_with(" ", |number, write| write(&format_args!("{prefix}-{number}"))).to_string()
 }
 
 /// Lines, each run of them with the source's lines that made it.
-fn marked(lines: impl Iterator<Item = (Markup, Origins)>) -> Markup {
-    let runs = lines.chunk_by(|(_, marks)| marks.clone());
+fn marked<'a>(lines: impl Iterator<Item = Line<'a>>, markup: impl Fn(Range<usize>) -> Markup) -> Markup {
+    let runs = lines.coalesce(|a, b| if a.1 == b.1 { Ok((a.0.start..b.0.end, a.1)) } else { Err((a, b)) });
     html! {
-        @for (marks, run) in &runs {
-            @let run = html! { @for (line, _) in run { (line) } };
-            @if marks.is_empty() { (run) } @else { mark class=(classes("of", &marks)) { (run) } }
+        @for (bytes, marks) in runs {
+            @if let Some(marks) = marks { mark class=(classes("of", marks)) { (markup(bytes)) } } @else { (markup(bytes)) }
         }
     }
 }
