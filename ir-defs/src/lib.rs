@@ -1,7 +1,6 @@
 //! The languages of the spec compiler, each a delta of the one before:
 //! [`surface`], [`typed`], [`kernel`], [`indexed`] (reached through [`viewed`]), [`imperative`], [`loops`],
-//! [`low`]. Code that reads several of
-//! them, such as [`type_of`], is written once on [`any`].
+//! [`low`]. Code that reads several of them, such as [`type_of`], is written once on [`any`].
 
 pub mod any;
 pub mod desugaring;
@@ -18,10 +17,14 @@ pub mod viewed;
 mod capabilities;
 mod operators;
 mod parts;
+mod records;
 mod smart;
+mod tables;
 mod types;
 
 pub use capabilities::Capabilities;
 pub use operators::*;
 pub use parts::{assemble, parts};
-pub use types::{element_type, is_action, row_type, type_of};
+pub use records::{field_position, given_parts};
+pub use tables::column_name;
+pub use types::{element_type, is_action, parts_first, row_type, type_of};

@@ -1,5 +1,7 @@
 //! The enums that forms hold.
 
+use std::cmp::Ordering;
+
 use passmill_framework::terminal;
 
 terminal! {
@@ -11,11 +13,15 @@ terminal! {
 impl BinOp {
     /// The comparison that holds just when this one does not.
     pub fn negated(self) -> Option<BinOp> {
-        use BinOp::*;
-        [(Eq, Ne), (Ne, Eq), (Lt, Ge), (Ge, Lt), (Gt, Le), (Le, Gt)]
-            .into_iter()
-            .find(|pair| pair.0 == self)
-            .map(|pair| pair.1)
+        Some(match self {
+            BinOp::Eq => BinOp::Ne,
+            BinOp::Ne => BinOp::Eq,
+            BinOp::Lt => BinOp::Ge,
+            BinOp::Ge => BinOp::Lt,
+            BinOp::Gt => BinOp::Le,
+            BinOp::Le => BinOp::Gt,
+            _ => return None,
+        })
     }
 
     /// The comparison that says the same with its operands swapped.
@@ -29,8 +35,22 @@ impl BinOp {
         }
     }
 
+    /// Whether the comparison holds of operands in that order. Other operators have no answer.
+    #[inline]
+    pub fn holds(self, order: Ordering) -> Option<bool> {
+        Some(match self {
+            BinOp::Eq => order.is_eq(),
+            BinOp::Ne => order.is_ne(),
+            BinOp::Lt => order.is_lt(),
+            BinOp::Le => order.is_le(),
+            BinOp::Gt => order.is_gt(),
+            BinOp::Ge => order.is_ge(),
+            _ => return None,
+        })
+    }
+
     pub fn is_comparison(self) -> bool {
-        self.negated().is_some()
+        self.holds(Ordering::Equal).is_some()
     }
 }
 

@@ -1,8 +1,10 @@
 //! The type of an expression, in any typed language.
 
-use passmill_framework::{Branch, Field, Has, cast};
+use indexmap::IndexSet;
+use passmill_framework::{Branch, Field, Has, cast, collect};
+use rustc_hash::FxBuildHasher;
 
-use crate::any::*;
+use crate::any::{self, *};
 use crate::{ArrayOp, BinOp, Keyword, Kind};
 
 type TypeIn<Node> = <<Node as Branch>::Lang as Has<forms::TypeShape>>::Field;
@@ -26,6 +28,23 @@ pub fn element_type<T: Branch<Shape = forms::TypeShape>>(collection: T) -> T {
         _ => ill_typed(of(collection)),
     };
     T::decode(element.encode())
+}
+
+/// Some types and those inside them, each once and after its parts. One that is not `wanted` is not opened.
+pub fn parts_first<T: Branch<Shape = forms::TypeShape>>(
+    types: impl IntoIterator<Item = T>,
+    wanted: impl Fn(T) -> bool,
+) -> impl Iterator<Item = T> {
+    fn add(ty: Type, wanted: &dyn Fn(Type) -> bool, met: &mut IndexSet<Type, FxBuildHasher>) {
+        if wanted(ty) && !met.contains(&ty) {
+            let parts = collect!(ty, any { stop Type(part) if part != ty => part });
+            parts.into_iter().for_each(|part| add(part, wanted, met));
+            met.insert(ty);
+        }
+    }
+    let (mut met, own) = (IndexSet::default(), |ty: Type| T::decode(ty.encode()));
+    types.into_iter().for_each(|ty| add(of(ty), &|ty| wanted(own(ty)), &mut met));
+    met.into_iter().map(own)
 }
 
 /// Whether the outermost form reads or makes mutable storage, or calls a function.

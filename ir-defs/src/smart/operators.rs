@@ -104,15 +104,7 @@ fn arithmetic(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
 }
 
 fn compared(op: BinOp, order: Ordering) -> Option<Expr> {
-    Some(bool(match op {
-        Eq => order.is_eq(),
-        Ne => order.is_ne(),
-        Lt => order.is_lt(),
-        Le => order.is_le(),
-        Gt => order.is_gt(),
-        Ge => order.is_ge(),
-        _ => return None,
-    }))
+    op.holds(order).map(bool)
 }
 
 pub fn cond(test: Expr, yes: Expr, no: Expr) -> Option<Expr> {

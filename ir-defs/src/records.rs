@@ -1,0 +1,24 @@
+//! The fields of records and tuples, in any typed language.
+
+use passmill_framework::{Branch, Field, Name};
+
+use crate::any::*;
+use crate::type_of;
+
+/// What a `MakeTuple` or a `MakeRecord` is given, in order.
+pub fn given_parts<E: Branch<Shape = forms::ExprShape>>(value: E) -> Option<Vec<E>> {
+    let own = |part: Expr| E::decode(part.encode());
+    match of(value).view() {
+        MakeTuple(parts) => Some(parts.iter().map(own).collect()),
+        MakeRecord(fields) => {
+            Some(fields.iter().map(FieldValue::view).map(|FieldValue(_, value)| own(value)).collect())
+        }
+        _ => None,
+    }
+}
+
+/// Where a field is among those of a value, if that is a record which has it.
+pub fn field_position(record: impl Branch<Shape = forms::ExprShape>, name: Name) -> Option<usize> {
+    let RecordType(fields) = type_of(of(record)).view() else { return None };
+    fields.iter().map(FieldType::view).position(|FieldType(field, _)| field == name)
+}
