@@ -152,6 +152,13 @@ impl Language {
         None
     }
 
+    /// Fails with the name of such a form.
+    pub fn check_forms(&self, root: Raw) -> Result<(), String> {
+        let Some(tag) = self.foreign_form(root) else { return Ok(()) };
+        let form = self.forms.get(usize::from(tag)).map_or("a later language's form", |form| form.name);
+        Err(format!("it holds {form}, which `{}` lacks", self.name))
+    }
+
     /// Reports a node that a cast or a smart constructor brought in from another language.
     #[cold]
     #[track_caller]
@@ -170,8 +177,6 @@ pub struct FormSet(u64);
 impl FormSet {
     /// No form.
     pub const EMPTY: FormSet = FormSet(0);
-    /// Every form.
-    pub const ALL: FormSet = FormSet(u64::MAX);
 
     /// The forms with these tags.
     #[inline]

@@ -86,8 +86,15 @@ impl<T: Field> IntoIterator for List<T> {
 impl<T: Field> FromIterator<T> for List<T> {
     fn from_iter<I: IntoIterator<Item = T>>(elements: I) -> Self {
         let words: Words = elements.into_iter().map(T::encode).collect();
-        let children = if matches!(T::KIND, Kind::Terminal(_)) { 0 } else { u8::MAX };
-        List(Raw::alloc(LIST, children, &words), PhantomData)
+        List(Raw::list(&T::KIND, &words), PhantomData)
+    }
+}
+
+impl Raw {
+    /// A list of elements of that kind.
+    #[inline]
+    pub(crate) fn list(element: &Kind, words: &[u32]) -> Raw {
+        Raw::alloc(LIST, if matches!(element, Kind::Terminal(_)) { 0 } else { u8::MAX }, words)
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::tokens::{Token, tokenize};
 use super::{MAGIC, VERSION};
-use crate::store::{LIST, grow};
+use crate::store::grow;
 use crate::{Branch, Field, Form, Kind, Lang, Language, List, Name, Raw, Sort};
 
 /// Abbreviations of abbreviations could make a small text stand for more nodes than any pass could visit.
@@ -56,7 +56,7 @@ pub fn parse_any(languages: &[&'static Language], text: &str) -> Result<(&'stati
             items.push(parser.item()?.word())
         }
     }
-    Ok((language, Raw::alloc(LIST, u8::MAX, &items)))
+    Ok((language, Raw::list(&Kind::Sort(language.item_sort()), &items)))
 }
 
 fn header(languages: &[&'static Language], tokens: &[Token]) -> Result<&'static Language> {
@@ -172,8 +172,7 @@ impl<'a> Parser<'a> {
                     words.push(self.field(element)?);
                 }
                 self.expect("]")?;
-                let children = if matches!(element, Kind::Terminal(_)) { 0 } else { u8::MAX };
-                Ok(Raw::alloc(LIST, children, &words).word())
+                Ok(Raw::list(element, &words).word())
             }
         }
     }

@@ -1,20 +1,13 @@
 //! The printer.
 
-use std::hash::BuildHasher;
-
-use indexmap::IndexMap;
 use pretty::{Arena, DocAllocator, DocBuilder};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::shorthand::Shorthand;
 use super::{MAGIC, VERSION};
 use crate::store::grow;
-use crate::{Branch, Field, Form, Kind, Lang, Language, List, Name, Raw, Sort};
+use crate::{Branch, Form, Kind, Lang, Language, List, Name, Raw, Sort};
 
 const WIDTH: usize = 100;
-/// An annotation that is longer than this gets a name.
-const LONGEST_ANNOTATION: usize = 48;
-/// Likewise, for one that the program has a name for.
-const LONGEST_DECLARED: usize = 28;
 /// Deeper levels are not indented further, or the text of a deep tree would be quadratic.
 const MOST_INDENTS: usize = 30;
 
@@ -59,62 +52,12 @@ struct Printer<'a> {
     short: Option<&'a mut Shorthand>,
 }
 
-#[derive(Default)]
-struct Shorthand {
-    annotation_sorts: Vec<&'static str>,
-    like_variable: Vec<bool>,
-    form_names: FxHashSet<&'static str>,
-    /// The first item that is just a name and that node, such as a type's declaration.
-    declared: FxHashMap<Raw, Name>,
-    /// How each annotation is written.
-    annotations: FxHashMap<Raw, String>,
-    abbreviations: FxHashSet<String>,
-    definitions: String,
-    /// What each bare name stands for in the current item.
-    variables: IndexMap<Name, Raw>,
-}
-
-impl Shorthand {
-    fn new(language: &Language, program: Raw) -> Shorthand {
-        let mut declared = FxHashMap::default();
-        for item in program.node().children() {
-            if let (Some(name), Some([_, Kind::Sort(_)])) =
-                (language.item_name(item), language.form(&item.node()).map(|form| form.fields))
-            {
-                declared.entry(Raw::from_word(item.node().word(1))).or_insert(name);
-            }
-        }
-        Shorthand {
-            annotation_sorts: language.annotation_sorts(),
-            like_variable: language.forms.iter().map(|form| language.is_like_variable(form)).collect(),
-            form_names: language.own_forms().map(|form| form.name).collect(),
-            declared,
-            ..Shorthand::default()
-        }
-    }
-
-    /// Names depend on what they stand for, not on its position, so that two dumps differ little.
-    fn abbreviate(&mut self, raw: Raw, form: &Form, text: String) -> String {
-        let mut name = match self.declared.get(&raw) {
-            Some(name) if text.len() > LONGEST_DECLARED => format!("%{name:?}"),
-            _ if text.len() <= LONGEST_ANNOTATION => return text,
-            _ => format!("%{}-{:03x}", form.name, FxBuildHasher.hash_one(&text) % 0x1000),
-        };
-        while !self.abbreviations.insert(name.clone()) {
-            name.push('+');
-        }
-        self.definitions += &format!("{name} = {text}\n");
-        name
-    }
-}
-
 impl<'a> Printer<'a> {
     fn item(&mut self, item: Raw) -> String {
         let mut doc = self.in_full(item, 0);
-        let variables = self.short.as_mut().map(|short| std::mem::take(&mut short.variables));
-        let annotated =
-            variables.into_iter().flat_map(IndexMap::into_values).filter(|raw| raw.node().len() > 1);
-        let variables: Vec<String> = annotated.map(|variable| self.on_one_line(variable)).collect();
+        let annotated = self.short.as_mut().map(|short| short.end_item()).unwrap_or_default();
+        let variables: Vec<String> =
+            annotated.into_iter().map(|variable| self.on_one_line(variable)).collect();
         if !variables.is_empty() {
             let list = self.arena.intersperse(variables, self.arena.softline()).align().brackets();
             doc = doc.append(self.arena.hardline()).append("  where ").append(list);
@@ -141,30 +84,22 @@ impl<'a> Printer<'a> {
 
     fn node(&mut self, raw: Raw, depth: usize) -> Doc<'a> {
         let form = self.form(raw);
-        match self.bare_name(raw, form).or_else(|| self.annotation(raw, form)) {
+        let bare_name = self.short.as_mut().and_then(|short| short.bare_name(raw, form));
+        match bare_name.or_else(|| self.annotation(raw, form)) {
             Some(text) => self.arena.text(text),
             None => self.in_full(raw, depth),
         }
     }
 
-    fn bare_name(&mut self, raw: Raw, form: &Form) -> Option<String> {
-        let short = self.short.as_mut().filter(|short| short.like_variable[usize::from(form.tag)])?;
-        let name = Name::decode(raw.node().word(0));
-        let is_clear = !short.form_names.contains(name.as_str()) && name.as_str() != "where";
-        (is_clear && *short.variables.entry(name).or_insert(raw) == raw).then(|| format!("{name:?}"))
-    }
-
     fn annotation(&mut self, raw: Raw, form: &Form) -> Option<String> {
-        let short = self.short.as_ref().filter(|short| short.annotation_sorts.contains(&form.sort))?;
+        let short = self.short.as_mut().filter(|short| short.annotation_sorts.contains(&form.sort))?;
         if let Some(known) = short.annotations.get(&raw) {
             return Some(known.clone());
         }
-        // An abbreviation serves every item, so it cannot lean on the `where` of one.
-        let like_variable = vec![false; short.like_variable.len()];
-        let like_variable = std::mem::replace(&mut self.short.as_mut()?.like_variable, like_variable);
+        let outer = std::mem::replace(&mut short.is_in_annotation, true);
         let text = self.on_one_line(raw);
         let short = self.short.as_mut()?;
-        short.like_variable = like_variable;
+        short.is_in_annotation = outer;
         let written = short.abbreviate(raw, form, text);
         short.annotations.insert(raw, written.clone());
         Some(written)
