@@ -36,15 +36,8 @@ pub(super) fn edits<'a>(text: &'a str, parsed: &Parsed) -> impl Iterator<Item = 
 
     let items =
         starts(&ITEM_KEYWORDS).into_iter().filter(|start| !text[..*start].trim_end().ends_with("private"));
-    edits.extend(
-        items
-            .chain([text.len()])
-            .tuple_windows()
-            .map(|(start, end)| (start..end, ""))
-            .collect_vec()
-            .into_iter()
-            .rev(),
-    );
+    let bounds = items.chain([text.len()]).collect_vec();
+    edits.extend(bounds.windows(2).rev().map(|item| (item[0]..item[1], "")));
 
     for statement in spans(collect!(parsed.items, surface { StmtAt(place, _) => place })) {
         let Some(end) = next(statement.end, &[";", "{"]) else { continue };

@@ -117,10 +117,7 @@ fn examine(
     program: Raw,
     trace: &Trace,
 ) -> Option<(Symptom, String)> {
-    let verified = match pass.target.foreign_form(program) {
-        Some(_) => Err(format!("it holds a form that `{}` lacks", pass.target.name)),
-        None => verify::verify(pass.target, program),
-    };
+    let verified = pass.target.check_forms(program).and_then(|()| verify::verify(pass.target, program));
     let replayed = || {
         let program = Program::new(List::from_raw(program), Rules::of(pass.target, capabilities));
         let mut machine = Machine::new(&program);

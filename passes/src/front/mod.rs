@@ -4,7 +4,7 @@ pub mod editor;
 mod expansion;
 mod infer;
 pub mod limits;
-mod near_miss;
+pub(crate) mod near_miss;
 mod parse;
 mod resolve_types;
 mod source;

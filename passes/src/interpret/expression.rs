@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use passmill_framework::{List, Name};
 use passmill_ir::any::*;
-use passmill_ir::{Kind, element_type};
+use passmill_ir::{Kind, element_type, given_parts, type_of};
 use rustc_hash::FxBuildHasher;
 
 use super::fault::{locate, undefined};
@@ -48,7 +48,7 @@ impl Scope<'_> {
             }
             Compute(name, start, body) => {
                 let (start, body) = (self.expression(start), self.under(name, body));
-                let result = self.with(name, |scope| scope.expression(var(name, passmill_ir::type_of(expr))));
+                let result = self.with(name, |scope| scope.expression(var(name, type_of(expr))));
                 code(move |m| start(m).and_then(|start| m.with(start, |m| body(m).and_then(|_| result(m)))))
             }
             Require(test, message, body) => {
@@ -73,9 +73,9 @@ impl Scope<'_> {
             Binary(op, a, b) => self.operator(op, a, b),
             Bits(op, a, b) => self.binary(a, b, move |a, b| operators::bits(op, &a, &b)),
 
-            MakeTuple(parts) => self.make(parts),
-            MakeRecord(fields) => {
-                self.make(fields.iter().map(FieldValue::view).map(|FieldValue(_, value)| value).collect())
+            MakeTuple(_) | MakeRecord(_) => {
+                let parts = self.expressions(given_parts(expr).into_iter().flatten());
+                code(move |m| Ok(Value::Parts(parts(m)?[..].into())))
             }
             GetPart(whole, at) => self.part(whole, at as usize),
             GetField(whole, name) => self.part(whole, field_position(whole, name)),
@@ -168,13 +168,19 @@ impl Scope<'_> {
             | Exists(rows)
             | First(rows)
             | Best(_, rows) => self.on_rows(expr, rows),
-            Lookup(cell, _)
-            | Members(cell, _)
-            | Contains(cell, _)
-            | Between(cell, ..)
-            | Walk(cell, ..)
-            | Extreme(cell, ..)
-            | Nth(cell, ..) => self.on_cell(expr, cell),
+            Lookup(cell, _) => self.content(cell),
+            Members(cell, _) => self.members(cell),
+            Contains(cell, x) => {
+                self.expression(member(x, members(cell, collection_type(Kind::Bag, type_of(x)))))
+            }
+            Between(cell, lower, upper, _) => self.ordered(cell, [lower, upper], |all, range| all.sum(range)),
+            Walk(cell, lower, upper, end, _) => {
+                self.ordered(cell, [lower, upper], move |all, range| all.pairs(range, end))
+            }
+            Extreme(cell, end, ty) => self.ordered(cell, [unbounded(); 2], move |all, _| {
+                all.extreme(end).unwrap_or_else(|| Value::zero(ty))
+            }),
+            Nth(cell, position, ty) => self.nth(cell, position, Value::zero(ty)),
             KeysOf(view, _) => self.keys_of(view),
             Ident(_) | Apply(..) | EmptyLiteral => panic!("the interpreter needs types: {expr:?}"),
         }
@@ -207,17 +213,12 @@ impl Scope<'_> {
         operands: [Expr; N],
         edit: fn(&mut Vec<Value>, [Value; N]),
     ) -> Code {
-        let (whole, operands) = (self.expression(whole), self.expressions(operands.into()));
+        let (whole, operands) = (self.expression(whole), self.expressions(operands));
         code(move |m| {
             let (mut whole, operands) = (whole(m)?, operands(m)?);
             edit(whole.elements_mut(), std::array::from_fn(|at| operands[at].clone()));
             Ok(whole)
         })
-    }
-
-    fn make(&mut self, parts: List<Expr>) -> Code {
-        let parts = self.expressions(parts);
-        code(move |m| Ok(Value::Parts(parts(m)?[..].into())))
     }
 
     fn part(&mut self, whole: Expr, at: usize) -> Code {

@@ -5,6 +5,7 @@
 
 mod aliases;
 mod arrays;
+mod cells;
 mod collections;
 mod exact;
 mod expression;

@@ -20,12 +20,12 @@ impl Scope<'_> {
             }
             _ if op.is_comparison() && on_target => self.binary(a, b, move |a, b| match (&a, &b) {
                 (Float(a), Float(b)) => {
-                    Ok(Bool(a.partial_cmp(b).map_or(op == BinOp::Ne, |order| holds(op, order))))
+                    Ok(a.partial_cmp(b).map_or(Bool(op == BinOp::Ne), |order| compare(op, order)))
                 }
                 (Parts(_) | Collection(..), _) => undefined("compares compound values by an operator"),
-                _ => Ok(Bool(holds(op, a.cmp(&b)))),
+                _ => Ok(compare(op, a.cmp(&b))),
             }),
-            _ if op.is_comparison() => self.binary(a, b, move |a, b| Ok(Bool(holds(op, a.cmp(&b))))),
+            _ if op.is_comparison() => self.binary(a, b, move |a, b| Ok(compare(op, a.cmp(&b)))),
             BinOp::Div | BinOp::Rem if on_target => self.binary(a, b, move |a, b| match b {
                 Int(0 | -1) | Long(0 | -1) | Float(0.0) => undefined("divides by 0 or -1"),
                 _ => Ok(arithmetic(op, &a, &b)),
@@ -36,15 +36,8 @@ impl Scope<'_> {
 }
 
 #[inline]
-fn holds(comparison: BinOp, order: Ordering) -> bool {
-    match comparison {
-        BinOp::Eq => order.is_eq(),
-        BinOp::Ne => order.is_ne(),
-        BinOp::Lt => order.is_lt(),
-        BinOp::Le => order.is_le(),
-        BinOp::Gt => order.is_gt(),
-        _ => order.is_ge(),
-    }
+fn compare(op: BinOp, order: Ordering) -> Value {
+    Bool(op.holds(order) == Some(true))
 }
 
 #[inline]

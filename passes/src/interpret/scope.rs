@@ -1,6 +1,6 @@
 //! What is known while a routine is turned into closures.
 
-use passmill_framework::{List, Name};
+use passmill_framework::Name;
 use passmill_ir::any::*;
 use smallvec::SmallVec;
 
@@ -42,8 +42,8 @@ impl<'a> Scope<'a> {
         declared(self.program.state.get_index_of(&name), name)
     }
 
-    pub fn expressions(&mut self, values: List<Expr>) -> Code<Values> {
-        let values: Vec<Code> = values.iter().map(|value| self.expression(value)).collect();
+    pub fn expressions(&mut self, values: impl IntoIterator<Item = Expr>) -> Code<Values> {
+        let values: Vec<Code> = values.into_iter().map(|value| self.expression(value)).collect();
         code(move |m| {
             let mut results = Values::new();
             for value in &values {
@@ -76,6 +76,5 @@ pub(super) fn declared(position: Option<usize>, name: Name) -> usize {
 }
 
 pub(super) fn field_position(record: Expr, name: Name) -> usize {
-    let RecordType(fields) = passmill_ir::type_of(record).view() else { return declared(None, name) };
-    declared(fields.iter().map(FieldType::view).position(|FieldType(field, _)| field == name), name)
+    declared(passmill_ir::field_position(record, name), name)
 }

@@ -25,11 +25,8 @@ impl Writer {
             }
         }
         for variable in self.state.clone().into_iter().skip(self.stored.len()) {
-            for _ in 0..if self.paths(&variable).len() > 1 || matches!(variable.ty.view(), MapType(..)) {
-                2
-            } else {
-                1
-            } {
+            let has_parts = self.paths(&variable).len() > 1 || matches!(variable.ty.view(), MapType(..));
+            for _ in 0..1 + usize::from(has_parts) {
                 let change = self.change_under(&variable, 0);
                 self.method("op", "set", change);
             }

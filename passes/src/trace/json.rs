@@ -8,14 +8,15 @@ use passmill_ir::{Kind, element_type};
 use serde_json::Value as Json;
 
 use super::Handle;
+use crate::front::near_miss::nearest;
 use crate::interpret::{Value, part_types};
 
-/// The handles that may be named, with their types. A position here is one less than in a `Value`.
-pub(super) struct Names<'a> {
+pub(super) struct ValueReader<'a> {
+    /// The handles that may be named, with their types. A position here is one less than in a `Value`.
     pub handles: &'a IndexMap<String, Name>,
 }
 
-impl Names<'_> {
+impl ValueReader<'_> {
     /// Reads an argument, which keeps its repeats if it is a Set.
     pub fn argument(&self, json: &Json, ty: Type) -> Result<Value, String> {
         match ty.view() {
@@ -90,7 +91,7 @@ pub(super) fn by_name(
     read: impl Fn(&Json, Type) -> Result<Value, String>,
 ) -> Result<Vec<Value>, String> {
     let given = json.as_object().ok_or_else(|| format!("expected an object, found {}", abridged(json)))?;
-    if let Some(extra) = given.keys().find(|key| types.keys().all(|name| name.as_str() != *key)) {
+    if let Some(extra) = given.keys().find(|key| !types.contains_key(&Name::new(key))) {
         return Err(unknown(noun, extra, types.keys().map(|name| name.as_str())));
     }
     let read = |(name, ty): (&Name, &Type)| {
@@ -102,8 +103,7 @@ pub(super) fn by_name(
 
 /// Says that there is no such name, and which there is that is like it.
 pub(super) fn unknown<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let nearest = known.min_by_key(|known| strsim::damerau_levenshtein(known, name));
-    match nearest.filter(|nearest| strsim::damerau_levenshtein(nearest, name) <= name.len().div_ceil(3)) {
+    match nearest(name, known) {
         Some(nearest) => format!("there is no {noun} {name:?}; did you mean {nearest:?}?"),
         None => format!("there is no {noun} {name:?}"),
     }

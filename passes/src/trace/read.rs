@@ -5,7 +5,7 @@ use itertools::Itertools;
 use passmill_framework::Name;
 use serde_json::{Map, Value as Json, json};
 
-use super::json::{Names, abridged, by_name, unknown, write};
+use super::json::{ValueReader, abridged, by_name, unknown, write};
 use super::{Call, Handle, Init, Interface, Trace, TraceError};
 
 type Event = Map<String, Json>;
@@ -101,7 +101,7 @@ impl Reader {
                 Err("\"init\" may come only once, before the first call".into())
             }
             _ => {
-                let read = |json: &Json, ty| self.names().argument(json, ty);
+                let read = |json: &Json, ty| self.values().argument(json, ty);
                 let state = by_name(&event["init"], &self.trace.interface.state, "state variable", read)?;
                 self.trace.init = Some(Init { line, state });
                 Ok(())
@@ -122,7 +122,7 @@ impl Reader {
 
     fn call(&self, event: &Event, line: usize) -> Result<Call, String> {
         let (method, signature) = find(&self.trace.interface.methods, "public method", text(event, "call")?)?;
-        let (given, names) = (array(event, "args")?.unwrap_or_default(), self.names());
+        let (given, values) = (array(event, "args")?.unwrap_or_default(), self.values());
         if given.len() != signature.parameters.len() {
             let (wanted, given) = (signature.parameters.len(), given.len());
             let plural = if wanted == 1 { "" } else { "s" };
@@ -130,7 +130,7 @@ impl Reader {
         }
         let arguments =
             given.iter().zip(signature.parameters.values()).zip(1..).map(|((json, ty), number)| {
-                names
+                values
                     .argument(json, *ty)
                     .map_err(|error| format!("in argument {number} of `{method}`: {error}"))
             });
@@ -141,19 +141,19 @@ impl Reader {
                 let ty = signature
                     .result
                     .ok_or_else(|| format!("`{method}` is an op, so it has no answer to expect"))?;
-                names.value(json, ty).map_err(|error| format!("in the expected answer: {error}"))
+                values.value(json, ty).map_err(|error| format!("in the expected answer: {error}"))
             }),
         };
         Ok(Call { line, method, arguments: arguments.try_collect()?, expected: expected.try_collect()? })
     }
 
-    fn names(&self) -> Names<'_> {
-        Names { handles: &self.names }
+    fn values(&self) -> ValueReader<'_> {
+        ValueReader { handles: &self.names }
     }
 
     fn finish(self) -> Result<Trace, TraceError> {
         let handles = self.names.iter().zip(&self.unread).map(|((name, type_name), (line, val))| {
-            let val = self.names().value(val, self.trace.interface.handle_types[type_name]);
+            let val = self.values().value(val, self.trace.interface.handle_types[type_name]);
             let val = val.map_err(|error| TraceError::on_line(*line, format!("in \"val\": {error}")))?;
             Ok(Handle { name: name.clone(), type_name: *type_name, val })
         });

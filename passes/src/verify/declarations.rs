@@ -2,7 +2,7 @@
 
 use passmill_framework::{List, Name};
 use passmill_ir::any::*;
-use passmill_ir::{Kind, type_of};
+use passmill_ir::{Holding, Kind, Spread, column_name, row_type, type_of};
 use rustc_hash::FxHashMap;
 
 use super::{Verdict, ensure, has_type, have_types, same};
@@ -70,16 +70,11 @@ impl Declarations {
 
     fn column(&self, table: Name, column: Name, key: List<Expr>) -> Verdict<ColumnView> {
         let (key_types, columns) = find(&self.tables, table)?;
-        let is_named = |(Total(name, _)
-                        | Flag(name)
-                        | Group(name, ..)
-                        | Ordered(name, ..)
-                        | Ranked(name, ..)): &ColumnView| { *name == column };
-        let found = columns.iter().map(Column::view).find(is_named);
+        let found = columns.iter().find(|own| column_name(*own) == column).map(Column::view);
         match found.ok_or_else(|| format!("`{table}` has no column `{column}`"))? {
             Ranked(_, order, member) if key.len() > key_types.len() => {
                 have_types(key, key_types.iter().chain([order]).collect::<List<_>>().iter())?;
-                Ok(Group(column, member, passmill_ir::Spread::Lone))
+                Ok(Group(column, member, Spread::Lone))
             }
             found => have_types(key, key_types.iter()).map(|()| found),
         }
@@ -140,14 +135,14 @@ impl Declarations {
 /// The column that would hold a view, if it can be read at that key.
 fn column_for(view: View, key: List<Expr>) -> Result<ColumnView, String> {
     let (View(holding, rows), name) = (view.view(), Name::new("view"));
-    let TupleType(parts) = passmill_ir::row_type(rows).view() else {
+    let TupleType(parts) = row_type(rows).view() else {
         return Err("a view's rows must be tuples".into());
     };
     key.iter().zip(parts).try_for_each(|(value, ty)| has_type(value, ty))?;
     match (holding, &parts.iter().skip(key.len()).collect::<Vec<_>>()[..]) {
-        (passmill_ir::Holding::Total, &[amount]) => Ok(Total(name, amount)),
-        (passmill_ir::Holding::Group, &[member]) => Ok(Group(name, member, passmill_ir::Spread::Unknown)),
-        (passmill_ir::Holding::Ordered, &[order, amount]) => Ok(Ordered(name, order, amount)),
+        (Holding::Total, &[amount]) => Ok(Total(name, amount)),
+        (Holding::Group, &[member]) => Ok(Group(name, member, Spread::Unknown)),
+        (Holding::Ordered, &[order, amount]) => Ok(Ordered(name, order, amount)),
         _ => Err("the view has another number of keys".into()),
     }
 }

@@ -1,7 +1,7 @@
 //! An expression or rows, given that its children are well typed.
 
 use passmill_ir::any::*;
-use passmill_ir::{ArrayOp, BinOp, BitOp, Keyword, row_type, type_of};
+use passmill_ir::{ArrayOp, BinOp, BitOp, Keyword, field_position, row_type, type_of};
 
 use super::{Declarations, Verdict, elements, ensure, entries, has_type, same, sought};
 
@@ -62,11 +62,7 @@ impl Declarations {
                 "there is no such part",
             ),
             GetField(record, name) => {
-                let is_named = |field: FieldType| matches!(field.view(), FieldType(own, _) if own == name);
-                ensure(
-                    matches!(type_of(record).view(), RecordType(fields) if fields.iter().any(is_named)),
-                    "there is no such field",
-                )
+                ensure(field_position(record, name).is_some(), "there is no such field")
             }
 
             Member(x, xs) => has_type(x, sought(xs)?),
