@@ -1,8 +1,8 @@
 //! Graphviz: the scheduled program, as a flow graph for each function. Its labels are C++, less the ceremony.
 
-use passmill_framework::List;
 use passmill_framework::emit::{Code, Pattern};
 use passmill_framework::registry::Emitted;
+use passmill_framework::{List, Name};
 use passmill_ir::low::*;
 use passmill_ir::{BitOp, Capabilities};
 
@@ -142,15 +142,13 @@ impl Flow<'_> {
                 let head = format!("while {}", e.expr(test));
                 self.repeat(e, head, body);
             }
-            ForEach(name, _, body) | ForRange(name, .., body) => {
-                let source = match stmt.view() {
-                    ForRange(_, start, limit, _) => format!("[{})", e.arguments([start, limit])),
-                    ForEach(_, source, _) => e.expr(source).to_string(),
-                    _ => unreachable!("a loop over something"),
-                };
-                let head = format!("for {} in {source}", e.declare(name));
-                self.repeat(e, head, body);
-                e.locals.unbind(name);
+            ForEach(name, source, body) => {
+                let source = e.expr(source).to_string();
+                self.for_each(e, name, source, body);
+            }
+            ForRange(name, start, limit, body) => {
+                let source = format!("[{})", e.arguments([start, limit]));
+                self.for_each(e, name, source, body);
             }
             Break => {
                 self.end_block(e);
@@ -165,6 +163,12 @@ impl Flow<'_> {
                 }
             }
         }
+    }
+
+    fn for_each(&mut self, e: &mut Emitter, name: Name, source: String, body: Stmt) {
+        let head = format!("for {} in {source}", e.declare(name));
+        self.repeat(e, head, body);
+        e.locals.unbind(name);
     }
 
     fn repeat(&mut self, e: &mut Emitter, head: String, body: Stmt) {

@@ -18,6 +18,11 @@ pub fn cannot_wrap(expr: Expr) -> bool {
     unwrapped_bounds(expr, DEPTH).is_some()
 }
 
+/// Whether a Float's literal, read as a double, is another number.
+pub fn is_rounded(value: f32) -> bool {
+    f64::from(value).to_string() != value.to_string()
+}
+
 fn limits(expr: Expr) -> Option<Bounds> {
     match type_of(expr).view() {
         IntType => Some((i32::MIN.into(), i32::MAX.into())),

@@ -1,93 +1,16 @@
 //! What a program declares, and the name of each thing in the target.
 
-use heck::ToUpperCamelCase;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use passmill_framework::emit::{Memo, Names, words};
-use passmill_framework::{List, Name, Text, collect, exists, remembered};
+use passmill_framework::emit::{Memo, Names};
+use passmill_framework::{List, Name, Text, collect, remembered};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect};
+use passmill_ir::{Access, parts_first};
 use rustc_hash::FxHashMap;
 
-use super::Target;
+use super::{Definition, Role, Target};
 
-/// What a name names, so that a target can style it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
-    /// The class.
-    Class,
-    /// A public method.
-    Method,
-    /// A private method.
-    Helper,
-    /// A function that needs no object: a private one that is pure, or the driver's.
-    Function,
-    /// A type.
-    Type,
-    /// A case of an enum.
-    Case,
-    /// A field of a record or tuple.
-    Field,
-    /// A state variable.
-    State,
-    /// A parameter or variable.
-    Local,
-}
-
-/// The fields of a `Function` item.
-#[derive(Clone, Copy)]
-#[allow(missing_docs)]
-pub struct Definition {
-    pub name: Name,
-    pub doc: Text,
-    pub access: Access,
-    pub effect: Effect,
-    pub params: List<Param>,
-    pub output: Output,
-    pub body: Stmt,
-}
-
-impl Definition {
-    /// The item, if it is a function.
-    pub fn of(item: Item) -> Option<Definition> {
-        let Function(name, doc, access, effect, params, output, body) = item.view() else { return None };
-        Some(Definition { name, doc, access, effect, params, output, body })
-    }
-
-    /// `Method`, `Helper` or `Function`; for the constructor, `Class`.
-    pub fn role(self) -> Role {
-        match (self.access, self.effect) {
-            (Access::Constructor, _) => Role::Class,
-            (Access::Public, _) => Role::Method,
-            (Access::Driver, _) | (Access::Private, Effect::Pure) => Role::Function,
-            (Access::Private, _) => Role::Helper,
-        }
-    }
-
-    /// A container's usual paths are straight-line code, and those that reorganize it are loops.
-    pub fn inlining(self) -> Inlining {
-        match exists!(self.body, low { While(..) | ForRange(..) | ForEach(..) | Label(..) => true }) {
-            _ if self.access != Access::Private => Inlining::Default,
-            false => Inlining::Always,
-            true if self.effect == Effect::Writes => Inlining::Never,
-            true => Inlining::Default,
-        }
-    }
-}
-
-/// What a target's compiler should be told about inlining a function.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Inlining {
-    /// Inline it.
-    Always,
-    /// Keep it out of its callers.
-    Never,
-    /// Nothing.
-    Default,
-}
-
-/// A program's declarations. Fields have a namespace of their own, and all else shares one, where the
-/// API's names have first choice.
+/// A program's declarations.
 pub struct Declarations {
     /// The program.
     pub items: List<Item>,
@@ -106,12 +29,13 @@ pub struct Declarations {
     pub(super) summary: List<Item>,
     pub(super) globals: Names,
     pub(super) externs: FxHashMap<Name, (List<Param>, &'static str)>,
-    names: FxHashMap<(Role, Name), String>,
-    cases: FxHashMap<(Type, Name), String>,
+    pub(super) names: FxHashMap<(Role, Name), String>,
+    pub(super) cases: FxHashMap<(Type, Name), String>,
     /// The first alias of each record, tuple and enum type.
     definers: FxHashMap<Type, Name>,
     state_positions: FxHashMap<Name, usize>,
-    vals: FxHashMap<Name, Type>,
+    aliases: Vec<(Name, Type)>,
+    vals: IndexMap<Name, Type>,
     public: IndexSet<Type>,
     functions: FxHashMap<Name, Definition>,
 }
@@ -163,45 +87,13 @@ impl Declarations {
             cases: FxHashMap::default(),
             definers: FxHashMap::default(),
             state_positions: FxHashMap::default(),
-            vals: FxHashMap::default(),
+            aliases: Vec::new(),
+            vals: IndexMap::new(),
             public: public_types(summary),
             functions: FxHashMap::default(),
         };
-        let mut fields = program.globals.clone();
-        program.globals.reserve(syntax.runtime.names());
         let wanted = program.gather(target);
-        let claim = |program: &mut Declarations, roles: &[Role]| {
-            for &(role, name) in wanted.iter().filter(|(role, _)| roles.contains(role)) {
-                program.names.insert((role, name), program.globals.claim(&styled(target, role, name)));
-            }
-        };
-        claim(&mut program, &[Role::Class]);
-        claim(&mut program, &[Role::Method]);
-        // Foreign text must still see what it names.
-        program.globals.reserve(natives.iter().flat_map(|text| words(text.as_str())));
-        claim(&mut program, &[Role::Type]);
-        for ty in program.defined_types() {
-            let EnumType(cases) = ty.view() else { continue };
-            for case in cases {
-                program.cases.insert((ty, case), program.globals.claim(&styled(target, Role::Case, case)));
-            }
-        }
-        program
-            .globals
-            .reserve(program.externs.values().flat_map(|(params, text)| foreign_words(*params, text)));
-        claim(&mut program, &[Role::State, Role::Helper, Role::Function]);
-
-        for key @ (role, _) in &wanted {
-            match role {
-                Role::Class => program.class = fields.claim(&program.names[key]),
-                Role::Type => drop(fields.claim(&program.names[key])),
-                _ => {}
-            }
-        }
-        for (name, _) in program.defined_types().into_iter().flat_map(parts) {
-            let claim = || fields.claim(&styled(target, Role::Field, name));
-            program.names.entry((Role::Field, name)).or_insert_with(claim);
-        }
+        program.choose_names(target, &wanted, natives);
         program
     }
 
@@ -218,6 +110,7 @@ impl Declarations {
                     if let RecordType(_) | TupleType(_) | EnumType(_) = ty.view() {
                         self.definers.entry(ty).or_insert(name);
                     }
+                    self.aliases.push((name, ty));
                     wanted.push((Role::Type, name));
                 }
                 HandleDef(name, val) => {
@@ -276,13 +169,14 @@ impl Declarations {
         self.definers.get(&ty) == Some(&alias)
     }
 
+    /// Each alias, and its type.
+    pub fn aliases(&self) -> impl Iterator<Item = (Name, Type)> {
+        self.aliases.iter().copied()
+    }
+
     /// The record, tuple and enum types, each after its parts.
     pub fn defined_types(&self) -> Vec<Type> {
-        let defined = |item: Item| match item.view() {
-            Alias(name, ty) if self.defines(name, ty) => Some(ty),
-            _ => None,
-        };
-        self.items.iter().filter_map(defined).collect()
+        self.aliases().filter(|&(name, ty)| self.defines(name, ty)).map(|(_, ty)| ty).collect()
     }
 
     /// The types that a client or an extern can meet, each after its parts.
@@ -305,6 +199,15 @@ impl Declarations {
         self.name(Role::Field, part(at))
     }
 
+    /// The record or tuple from which an expression takes a field, and the field's name in the target.
+    pub fn field_read(&self, expr: Expr) -> Option<(Expr, &str)> {
+        match expr.view() {
+            GetField(whole, name) => Some((whole, self.name(Role::Field, name))),
+            GetPart(whole, at) => Some((whole, self.part_name(at as usize))),
+            _ => None,
+        }
+    }
+
     /// The fields of a record or tuple type, by their names in the target.
     pub fn fields(&self, ty: Type) -> Vec<(&str, Type)> {
         parts(ty).into_iter().map(|(name, ty)| (self.name(Role::Field, name), ty)).collect()
@@ -317,10 +220,7 @@ impl Declarations {
 
     /// The handle types, by their names in the target, each with the type of its `val`.
     pub fn handles(&self) -> impl Iterator<Item = (&str, Type)> {
-        self.items.iter().filter_map(|item| match item.view() {
-            HandleDef(name, val) => Some((self.name(Role::Type, name), val)),
-            _ => None,
-        })
+        self.vals.iter().map(|(name, val)| (self.name(Role::Type, *name), *val))
     }
 
     /// The type of a handle's `val`.
@@ -330,37 +230,19 @@ impl Declarations {
 }
 
 fn public_types(summary: List<Item>) -> IndexSet<Type> {
-    fn note(ty: Type, met: &mut IndexSet<Type>) {
-        if !met.contains(&ty) {
-            collect!(ty, low { stop Type(part) if part != ty => part })
-                .into_iter()
-                .for_each(|part| note(part, met));
-            met.insert(ty);
-        }
-    }
     let seen = summary.iter().filter(|item| match item.view() {
         Alias(name, _) => name.serial() == 0,
         Function(_, _, access, ..) => matches!(access, Access::Public | Access::Constructor),
         other => matches!(other, HandleDef(..) | Extern(..)),
     });
-    let mut met = IndexSet::new();
-    seen.flat_map(|item| collect!(item, low { stop Type(ty) => ty })).for_each(|ty| note(ty, &mut met));
-    met
-}
-
-/// A name in the target's style.
-pub(super) fn styled(target: &dyn Target, role: Role, name: Name) -> String {
-    match role {
-        Role::Type if name.serial() != 0 => target.name(role, &name.as_str().to_upper_camel_case()),
-        _ => target.name(role, name.as_str()),
-    }
+    parts_first(seen.flat_map(|item| collect!(item, low { stop Type(ty) => ty })), |_| true).collect()
 }
 
 fn part(at: usize) -> Name {
     Name::new(&format!("_{at}"))
 }
 
-fn parts(ty: Type) -> Vec<(Name, Type)> {
+pub(super) fn parts(ty: Type) -> Vec<(Name, Type)> {
     match ty.view() {
         RecordType(fields) => {
             fields.iter().map(FieldType::view).map(|FieldType(name, ty)| (name, ty)).collect()
@@ -368,15 +250,4 @@ fn parts(ty: Type) -> Vec<(Name, Type)> {
         TupleType(types) => types.iter().enumerate().map(|(at, ty)| (part(at), ty)).collect(),
         _ => Vec::new(),
     }
-}
-
-/// The words of an extern's text, but for those that only name its parameters.
-fn foreign_words(params: List<Param>, text: &'static str) -> impl Iterator<Item = &'static str> {
-    let is_param =
-        move |word: &str| params.iter().map(Param::view).any(|Param(name, _)| name.as_str() == word);
-    text.split('{')
-        .map(move |piece| {
-            piece.split_once('}').filter(|(word, _)| is_param(word)).map_or(piece, |(_, rest)| rest)
-        })
-        .flat_map(words)
 }

@@ -3,16 +3,27 @@
 use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_framework::{List, Name, exists};
 use passmill_ir::low::{self, *};
+use passmill_ir::type_of;
 
 use super::{Definition, Emitter, Parameter, Role};
 
 /// The level of `f x`, above every operator.
 pub const APPLICATION: Level = 10;
 
+/// A spelling that is an application.
+pub const fn call(text: &'static str) -> Pattern<'static> {
+    Pattern::operator(APPLICATION, text)
+}
+
+/// Whether the expression is an array, rather than a collection.
+pub fn is_array(whole: Expr) -> bool {
+    matches!(type_of(whole).view(), ArrayType(_))
+}
+
 /// `function a b`
 pub fn applied(function: impl Into<String>, arguments: impl IntoIterator<Item = Code>) -> Code {
-    arguments.into_iter().fold(Code::atom(function), |call, argument| {
-        Pattern::left(APPLICATION, "$0 $1").apply([call, argument])
+    arguments.into_iter().fold(Code::atom(function), |partial, argument| {
+        Pattern::left(APPLICATION, "$0 $1").apply([partial, argument])
     })
 }
 

@@ -3,9 +3,11 @@
 
 mod arithmetic;
 mod declarations;
+mod definition;
 mod expressions;
 mod externs;
 pub mod functional;
+mod naming;
 mod statements;
 mod target;
 
@@ -16,8 +18,9 @@ use passmill_framework::registry::Emitted;
 use passmill_framework::{Diagnostics, List, Name};
 use passmill_ir::low::*;
 
-pub use arithmetic::{Narrowing, cannot_wrap};
-pub use declarations::{Declarations, Definition, Inlining, Role};
+pub use arithmetic::{Narrowing, cannot_wrap, is_rounded};
+pub use declarations::Declarations;
+pub use definition::{Definition, Inlining, Role};
 pub(crate) use expressions::operand;
 pub use expressions::{comparison, is_integer, is_mutable, is_place};
 pub(crate) use statements::is_empty;
@@ -130,7 +133,7 @@ impl<'a> Emitter<'a> {
 
     /// Brings a variable into scope, until `locals.unbind`, and gives its name in the target.
     pub fn declare(&mut self, name: Name) -> String {
-        let text = self.locals.claim(&declarations::styled(self.target, Role::Local, name));
+        let text = self.locals.claim(&naming::styled(self.target, Role::Local, name));
         self.locals.bind(name, text.clone());
         text
     }

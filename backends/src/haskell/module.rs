@@ -101,8 +101,7 @@ pub fn file(e: &mut Emitter) -> Emitted {
 
 fn types(e: &mut Emitter, exports: &mut Vec<String>) {
     let program = e.program;
-    for item in program.items {
-        let Alias(alias, ty) = item.view() else { continue };
+    for (alias, ty) in program.aliases() {
         let name = program.name(Role::Type, alias);
         if program.is_public(ty) {
             exports.push(if program.defines(alias, ty) { format!("{name} (..)") } else { name.to_owned() });
@@ -151,7 +150,9 @@ fn state(e: &mut Emitter) {
                 applied("Ref.newIORef", [start]).to_string()
             });
         });
-        starts.first().into_iter().for_each(|_| e.line("}"));
+        if !starts.is_empty() {
+            e.line("}");
+        }
     });
     e.line(format_args!("\ncreate :: IO {class}\ncreate =\n    pure {class}"));
     starts.into_iter().for_each(|start| e.line(format_args!("        <*> {start}")));

@@ -2,9 +2,9 @@
 
 use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, BitOp, element_type, is_action, type_of};
+use passmill_ir::{BinOp, BitOp, element_type, given_parts, is_action, type_of};
 
-use crate::emitter::functional::{APPLICATION, applied, is_negative, with_initial};
+use crate::emitter::functional::{APPLICATION, applied, call, is_array, is_negative, with_initial};
 use crate::emitter::{Common, Declarations, Emitter, Role, Target, comparison, is_empty, is_integer};
 
 const ANNOTATED: Level = 0;
@@ -18,16 +18,11 @@ const PRODUCT: Level = 7;
 
 pub const CONSTRUCTORS: [&str; 2] = ["create", "fromState"];
 
-const fn call(text: &'static str) -> Pattern<'static> {
-    Pattern::operator(APPLICATION, text)
-}
-
 pub fn is_unboxed(element: Type) -> bool {
     matches!(element.view(), BoolType | ByteType | IntType | LongType | FloatType)
 }
 
 pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
-    let is_array = |whole: Expr| matches!(type_of(whole).view(), ArrayType(_));
     let annotated = |text| Pattern::operator(ANNOTATED, text).bracketing_below(APPLICATION + 1);
     Some(match expr.view() {
         Cond(..) => Pattern::right(CHOICE, "if $0 then $1 else $2"),
@@ -125,17 +120,10 @@ pub fn selector(program: &Declarations, record: Type, field: &str) -> String {
 pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
     let program = e.program;
     let (function, operands) = match expr.view() {
-        GetField(whole, name) => {
-            (selector(program, type_of(whole), program.name(Role::Field, name)), vec![whole])
+        _ if let Some((whole, field)) = program.field_read(expr) => {
+            (selector(program, type_of(whole), field), vec![whole])
         }
-        GetPart(whole, at) => {
-            (selector(program, type_of(whole), program.part_name(at as usize)), vec![whole])
-        }
-        MakeTuple(parts) => (e.ty(type_of(expr)), parts.to_vec()),
-        MakeRecord(fields) => (
-            e.ty(type_of(expr)),
-            fields.iter().map(FieldValue::view).map(|FieldValue(_, value)| value).collect(),
-        ),
+        _ if let Some(parts) = given_parts(expr) => (e.ty(type_of(expr)), parts),
         Binary(op, left, right) if op.is_comparison() && is_overloaded(left) && is_overloaded(right) => {
             return Some(self::expr(expr)?.apply([typed(e, left), e.expr(right)]));
         }

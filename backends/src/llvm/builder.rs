@@ -34,6 +34,11 @@ impl Display for Value {
     }
 }
 
+pub enum Variable {
+    Value(Value),
+    Slot(Value),
+}
+
 pub struct Builder<'e, 'a> {
     pub e: &'e mut Emitter<'a>,
     /// The function's global name.
@@ -156,11 +161,14 @@ impl<'e, 'a> Builder<'e, 'a> {
         self.e.locals.unbind(name);
     }
 
-    /// A variable's value, or else its slot.
-    pub fn variable(&mut self, name: Name, ty: Type) -> Result<Value, Value> {
+    pub fn variable(&mut self, name: Name, ty: Type) -> Variable {
         let ty = self.e.ty(ty);
         let text = self.e.locals.mention(name).unwrap_or_else(|| panic!("`{name}` is not in scope"));
-        if text.ends_with(SLOT) { Err(Value::new(ty + "*", text)) } else { Ok(Value::new(ty, text)) }
+        if text.ends_with(SLOT) {
+            Variable::Slot(Value::new(ty + "*", text))
+        } else {
+            Variable::Value(Value::new(ty, text))
+        }
     }
 
     /// The function that does something to a type. The module defines those that are named.

@@ -5,10 +5,9 @@ use itertools::Itertools;
 use passmill_framework::emit::Pattern;
 use passmill_framework::{List, Name};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, BitOp, type_of};
+use passmill_ir::{BinOp, field_position, given_parts, type_of};
 
-use super::builder::{Builder, Value};
-use super::natives::{Scalar, native};
+use super::builder::{Builder, Value, Variable};
 use super::types::{item_type, size_of};
 use crate::emitter::is_place;
 
@@ -21,9 +20,7 @@ fn is_temporary(expr: Expr) -> bool {
 fn projection(expr: Expr) -> Option<(Expr, usize)> {
     match expr.view() {
         GetPart(tuple, at) => Some((tuple, at as usize)),
-        GetField(record, name) if let RecordType(fields) = type_of(record).view() => {
-            Some((record, fields.iter().map(FieldType::view).position(|FieldType(own, _)| own == name)?))
-        }
+        GetField(record, name) => Some((record, field_position(record, name)?)),
         _ => None,
     }
 }
@@ -49,7 +46,10 @@ impl Builder<'_, '_> {
     pub fn address(&mut self, place: Expr) -> Option<Value> {
         let ty = self.e.ty(type_of(place));
         match place.view() {
-            Var(name, ty) => self.variable(name, ty).err(),
+            Var(name, ty) => match self.variable(name, ty) {
+                Variable::Slot(slot) => Some(slot),
+                Variable::Value(_) => None,
+            },
             StateVar(name, _) => Some(self.field(&self.receiver(), self.e.program.state_position(name), &ty)),
             Deref(handle, _) => {
                 let handle = self.value(handle);
@@ -99,7 +99,10 @@ impl Builder<'_, '_> {
             }
             Zero(_) if ty.ends_with('*') => Value::new(ty, "null"),
             Zero(_) | EnumCase(..) => Value::new(ty, "zeroinitializer"),
-            Var(name, _) => self.variable(name, source_type).unwrap_or_else(|slot| self.load(&slot)),
+            Var(name, _) => match self.variable(name, source_type) {
+                Variable::Slot(slot) => self.load(&slot),
+                Variable::Value(value) => value,
+            },
             StateVar(..) | Deref(..) | GetPart(..) | GetField(..) | Element(..) => {
                 let value = self.read(expr, &ty);
                 if value.ty == ty { value } else { self.cast("zext", &value, &ty) }
@@ -113,9 +116,10 @@ impl Builder<'_, '_> {
             }
             Pushed(..) | Popped(_) | Replaced(..) => unreachable!("collections change in place"),
             Duplicate(original) => self.owned(original),
-            MakeTuple(parts) => self.aggregate(&ty, parts),
-            MakeRecord(fields) => {
-                self.aggregate(&ty, fields.iter().map(FieldValue::view).map(|FieldValue(_, value)| value))
+            MakeTuple(_) | MakeRecord(_) => {
+                let parts =
+                    given_parts(expr).into_iter().flatten().map(|part| self.owned(part)).collect_vec();
+                self.assemble(&ty, &parts)
             }
             NewArray(length, _) => {
                 let length = self.value(length);
@@ -180,11 +184,6 @@ impl Builder<'_, '_> {
         })
     }
 
-    fn aggregate(&mut self, ty: &str, parts: impl IntoIterator<Item = Expr>) -> Value {
-        let parts = parts.into_iter().map(|part| self.owned(part)).collect_vec();
-        self.assemble(ty, &parts)
-    }
-
     pub fn string(&mut self, text: &str) -> Value {
         let escape = |byte: u8| match byte {
             b' '..=b'~' if !b"\"\\".contains(&byte) => char::from(byte).to_string(),
@@ -207,130 +206,5 @@ impl Builder<'_, '_> {
             names.iter().for_each(|&name| _ = b.e.locals.unbind(name));
             b.op(b.e.ty(ty), instruction)
         })
-    }
-
-    fn arithmetic(&mut self, expr: Expr, ty: &str, operands: &[Value]) -> Value {
-        let (for_integers, for_floats) = match expr.view() {
-            Binary(BinOp::Add, ..) => ("add", "fadd"),
-            Binary(BinOp::Sub, ..) => ("sub", "fsub"),
-            Binary(BinOp::Mul, ..) => ("mul", "fmul"),
-            Binary(BinOp::Div, ..) => ("sdiv", "fdiv"),
-            Bits(BitOp::And, ..) => ("and", ""),
-            Bits(BitOp::Or, ..) => ("or", ""),
-            Bits(BitOp::Xor, ..) => ("xor", ""),
-            Bits(BitOp::ShiftLeft, ..) => ("shl", ""),
-            Bits(BitOp::ShiftRight, ..) => ("lshr", ""),
-            _ => ("srem", "frem"),
-        };
-        // The count of a shift is an Int, whatever is shifted.
-        let right =
-            if operands[1].ty == ty { operands[1].clone() } else { self.cast("zext", &operands[1], ty) };
-        let name = if ty == "float" { for_floats } else { for_integers };
-        self.op(ty, format_args!("{name} {}, {}", operands[0], right.text))
-    }
-
-    fn unary(&mut self, expr: Expr, ty: &str, operand: &Value) -> Value {
-        match (expr.view(), operand.ty.as_str()) {
-            (Negate(_), "float") => self.op(ty, format_args!("fneg {operand}")),
-            (Negate(_), _) => self.op(ty, format_args!("sub {ty} 0, {}", operand.text)),
-            (TrailingZeros(_), width) => {
-                self.op(ty, format_args!("call i32 @trailing_zeros_{width}({operand})"))
-            }
-            (HashOf(_), "%string") => self.op(ty, format_args!("call i64 @hash_string({operand})")),
-            (_, same) if same == ty => operand.clone(),
-            (HashOf(_), real @ ("float" | "double")) => {
-                // The two zeros are equal, and this makes them one.
-                let sum = self.op(real, format_args!("fadd {operand}, 0.0"));
-                let bits = self.cast("bitcast", &sum, if real == "float" { "i32" } else { "i64" });
-                self.unary(expr, ty, &bits)
-            }
-            (HashOf(_), pointer) if pointer.ends_with('*') => self.cast("ptrtoint", operand, ty),
-            (Widen(_) | HashOf(_), _) => self.cast("sext", operand, ty),
-            (_, "i64") => self.cast("trunc", operand, ty),
-            _ => self.cast("bitcast", operand, ty),
-        }
-    }
-
-    /// A Bool, as an `i1`.
-    fn test(&mut self, expr: Expr) -> Value {
-        match expr.view() {
-            Not(opposite) => {
-                let opposite = self.test(opposite);
-                self.op("i1", format_args!("xor {opposite}, true"))
-            }
-            Binary(op, a, b) if op.is_comparison() => {
-                let is_unsigned = native(type_of(a)).is_some_and(Scalar::is_unsigned);
-                self.lend(&[a, b], |b, sides| b.compare(op, is_unsigned, &sides[0], &sides[1]))
-            }
-            _ => {
-                let value = self.value(expr);
-                self.op("i1", format_args!("icmp ne {value}, 0"))
-            }
-        }
-    }
-
-    fn compare(&mut self, op: BinOp, is_unsigned: bool, left: &Value, right: &Value) -> Value {
-        let (for_integers, for_floats) = match op {
-            BinOp::Eq => ("eq", "oeq"),
-            BinOp::Ne => ("ne", "une"),
-            BinOp::Lt => ("slt", "olt"),
-            BinOp::Le => ("sle", "ole"),
-            BinOp::Gt => ("sgt", "ogt"),
-            _ => ("sge", "oge"),
-        };
-        let for_integers = for_integers.replace('s', if is_unsigned { "u" } else { "s" });
-        match left.ty.as_str() {
-            "float" | "double" => self.op("i1", format_args!("fcmp {for_floats} {left}, {}", right.text)),
-            "%string" => {
-                let verb =
-                    if matches!(op, BinOp::Eq | BinOp::Ne) { "strings_differ" } else { "compare_strings" };
-                let order = self.op("i32", format_args!("call i32 @{verb}({left}, {right})"));
-                self.compare(op, false, &order, &Value::new("i32", 0))
-            }
-            _ => self.op("i1", format_args!("icmp {for_integers} {left}, {}", right.text)),
-        }
-    }
-
-    /// Ends the block with a jump to one of two.
-    pub fn branch(&mut self, test: Expr, yes: &str, no: &str) {
-        match test.view() {
-            Bool(holds) => self.jump(if holds { yes } else { no }),
-            Not(opposite) => self.branch(opposite, no, yes),
-            Binary(op @ (BinOp::And | BinOp::Or), first, second) => {
-                let next = self.fresh(if op == BinOp::And { "and" } else { "or" });
-                if op == BinOp::And {
-                    self.branch(first, &next, no)
-                } else {
-                    self.branch(first, yes, &next)
-                }
-                self.start(&next);
-                self.branch(second, yes, no);
-            }
-            _ => {
-                let holds = self.test(test);
-                self.end(format_args!("br {holds}, label %{yes}, label %{no}"));
-            }
-        }
-    }
-
-    /// Writes two branches, which `side` fills, given whether the test held.
-    pub fn fork(&mut self, test: Expr, mut side: impl FnMut(&mut Self, bool)) {
-        let [yes, no, end] = ["then", "else", "end"].map(|hint| self.fresh(hint));
-        self.branch(test, &yes, &no);
-        for (label, holds) in [(yes, true), (no, false)] {
-            self.start(&label);
-            side(self, holds);
-            self.jump(&end);
-        }
-        self.start(&end);
-    }
-
-    fn choose(&mut self, test: Expr, ty: &str, mut side: impl FnMut(&mut Self, bool) -> Value) -> Value {
-        let slot = self.slot("chosen", ty);
-        self.fork(test, |b, holds| {
-            let value = side(b, holds);
-            b.store(&value, &slot);
-        });
-        self.load(&slot)
     }
 }

@@ -69,10 +69,7 @@ fn parameter(program: &Declarations, ty: Type, name: &str) -> String {
 /// The types that a client meets, each after its parts.
 fn types(e: &mut Emitter) {
     let (program, class) = (e.program, &e.program.class);
-    let declared = program.items.iter().filter_map(|item| match item.view() {
-        Alias(name, ty) if name.serial() == 0 => Some((name, ty)),
-        _ => None,
-    });
+    let declared = program.aliases().filter(|(name, _)| name.serial() == 0);
     let is_declared = |&ty: &Type| is_struct(ty) || matches!(ty.view(), EnumType(_));
     let met = program.public_types().filter(is_declared);
     let ordered = met.map(|ty| (tag(program, ty), ty)).unique_by(|(name, _)| name.clone());

@@ -3,11 +3,14 @@
 //! Instructions do not nest, so of the emitter it uses the names, the page and the memo, but no spellings.
 
 mod builder;
+mod control;
 mod expressions;
 mod functions;
 mod header;
+mod helpers;
 mod module;
 mod natives;
+mod operators;
 mod statements;
 mod types;
 

@@ -106,41 +106,4 @@ impl Builder<'_, '_> {
         }
         self.store(&new, &address);
     }
-
-    /// A loop, whose `test` jumps to one of the two labels that it is given.
-    fn repeat(&mut self, test: impl FnOnce(&mut Self, &str, &str), body: impl FnOnce(&mut Self)) {
-        let [start, more, done] = ["loop", "body", "done"].map(|hint| self.fresh(hint));
-        self.start(&start);
-        test(self, &more, &done);
-        self.start(&more);
-        self.exits.push(done.clone());
-        body(self);
-        self.exits.pop();
-        self.jump(&start);
-        self.start(&done);
-    }
-
-    fn count(&mut self, from: &Value, to: &Value, body: impl FnOnce(&mut Self, &Value)) {
-        let counter = self.spill("at", from);
-        let test = |b: &mut Self, more: &str, done: &str| {
-            let at = b.load(&counter);
-            let is_below = b.op("i1", format_args!("icmp slt {at}, {}", to.text));
-            b.end(format_args!("br {is_below}, label %{more}, label %{done}"));
-        };
-        self.repeat(test, |b| {
-            let at = b.load(&counter);
-            let next = b.op("i32", format_args!("add nsw {at}, 1"));
-            b.store(&next, &counter);
-            body(b, &at);
-        });
-    }
-
-    /// A loop over the addresses of a list's items.
-    pub fn each(&mut self, list: &Value, pointer_type: &str, body: impl FnOnce(&mut Self, &Value)) {
-        let (first, length) = (self.extract(list, 0, pointer_type), self.extract(list, 1, "i32"));
-        self.count(&Value::new("i32", 0), &length, |b, at| {
-            let address = b.offset(&first, at);
-            body(b, &address);
-        });
-    }
 }

@@ -3,7 +3,7 @@
 //! A string, collection or array is a pointer, a length and a capacity. Memory with no capacity is
 //! borrowed, and never freed. A copy of just those three words is how a value is lent.
 
-use passmill_framework::exists;
+use passmill_framework::{collect, exists};
 use passmill_ir::low::{self, *};
 
 use super::natives::native;
@@ -44,6 +44,14 @@ pub fn item_type(ty: Type) -> Option<Type> {
         StringType => Some(byte_type()),
         CollectionType(_, element) | ArrayType(element) => Some(element),
         _ => None,
+    }
+}
+
+/// The types of the fields of a record, a tuple or the class.
+pub fn field_types(program: &Declarations, ty: Type) -> Vec<Type> {
+    match ty.view() {
+        ObjectType => collect!(program.items, low { stop State(_, ty) => ty, stop Function(..) }),
+        _ => program.fields(ty).into_iter().map(|(_, ty)| ty).collect(),
     }
 }
 

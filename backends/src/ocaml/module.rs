@@ -6,7 +6,7 @@ use passmill_framework::registry::Emitted;
 use passmill_framework::{Name, collect};
 use passmill_ir::Access;
 use passmill_ir::low::{self, *};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::SYNTAX;
 use super::spellings::{CONSTRUCTORS, heading, parameters};
@@ -60,25 +60,18 @@ pub fn file(e: &mut Emitter) -> Emitted {
 /// Types can refer to each other through handles, so their modules are recursive.
 fn types(e: &mut Emitter, implemented: bool) {
     let program = e.program;
-    let aliases = program.items.iter().filter_map(|item| {
-        let Alias(alias, ty) = item.view() else { return None };
-        if !implemented && !program.is_public(ty) {
-            return None;
-        }
-        let fields = program.fields(ty);
-        Some((
-            program.name(Role::Type, alias),
-            match ty.view() {
+    let aliases =
+        program.aliases().filter(|&(_, ty)| implemented || program.is_public(ty)).map(|(alias, ty)| {
+            let fields =
+                program.fields(ty).into_iter().map(|(name, ty)| format!("{name} : {}", e.ty(ty))).join("; ");
+            let definition = match ty.view() {
                 _ if !program.defines(alias, ty) => e.ty(ty),
                 EnumType(cases) => cases.iter().map(|case| program.case_name(ty, case)).join(" | "),
                 _ if fields.is_empty() => "unit".to_owned(),
-                _ => format!(
-                    "{{ {} }}",
-                    fields.iter().map(|(name, ty)| format!("{name} : {}", e.ty(*ty))).join("; ")
-                ),
-            },
-        ))
-    });
+                _ => format!("{{ {fields} }}"),
+            };
+            (program.name(Role::Type, alias), definition)
+        });
     let handles = program.handles().map(|(name, val)| (name, format!("{} Handle.t", e.ty(val))));
     for (at, (name, ty)) in aliases.chain(handles).collect_vec().into_iter().enumerate() {
         let keyword = if at == 0 { "module rec" } else { "and" };
@@ -91,18 +84,15 @@ fn state(e: &mut Emitter) {
     if !e.program.items.iter().any(|item| matches!(item.view(), State(..))) {
         return e.page.lines("\ntype t = unit\n\nlet create () = ()");
     }
-    let mut starts = Vec::new();
-
-    let assigned = collect!(e.program.items, low { Assign(place, _) => place });
-    let assigned: Vec<&str> = (assigned.into_iter().unique())
-        .filter_map(|place| {
-            if let StateVar(name, _) = place.view() { Some(e.program.name(Role::State, name)) } else { None }
-        })
-        .collect();
+    let (program, mut starts) = (e.program, Vec::new());
+    let assigned = collect!(program.items, low {
+        stop Assign(place, _) if let StateVar(name, _) = place.view() => program.name(Role::State, name),
+    });
+    let assigned = FxHashSet::from_iter(assigned);
     e.line("\ntype t = {");
     e.nested(|e| {
         e.state(|e, name, ty| {
-            let mutable = if assigned.contains(&name) { "mutable " } else { "" };
+            let mutable = if assigned.contains(name) { "mutable " } else { "" };
             e.line(format!("{mutable}{name} : {};", e.ty(ty)));
             starts.push(format!("{name} = {};", e.stored(zero(ty))));
         });
@@ -117,15 +107,13 @@ fn functions(e: &mut Emitter) {
     let written = std::mem::take(&mut e.written);
     let index: FxHashMap<Name, usize> =
         written.iter().enumerate().map(|(at, (function, _))| (function.name, at)).collect();
-    let callees = |(function, _): &(Definition, _)| {
-        let named = collect!(function.body, low { Invoke(name, ..) => name });
-        let is_class =
-            |at: &usize| function.access == Access::Driver && written[*at].0.access != Access::Driver;
-        named.into_iter().map(|name| index[&name]).chain((0..written.len()).filter(is_class)).collect_vec()
-    };
+    let callees =
+        |(function, _): &(Definition, _)| collect!(function.body, low { Invoke(name, ..) => index[&name] });
     let calls = written.iter().map(callees).collect_vec();
     let (mut order, mut position) = (Vec::new(), vec![None; written.len()]);
-    (0..written.len()).for_each(|at| after_callees(at, &calls, &mut order, &mut position));
+    // The driver calls methods too.
+    let driver_last = (0..written.len()).sorted_by_key(|&at| written[at].0.access == Access::Driver);
+    driver_last.for_each(|at| after_callees(at, &calls, &mut order, &mut position));
     let mut recursive_until = None;
     for (place, &at) in order.iter().enumerate() {
         let reach =

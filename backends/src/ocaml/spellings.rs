@@ -3,10 +3,12 @@
 use itertools::Itertools;
 use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, BitOp, type_of};
+use passmill_ir::{BinOp, BitOp, element_type, given_parts, type_of};
 
-use crate::emitter::functional::{APPLICATION, applied, is_negative};
-use crate::emitter::{Common, Emitter, Parameter, Role, Target, cannot_wrap, comparison, is_empty, operand};
+use crate::emitter::functional::{APPLICATION, applied, call, is_array, is_negative};
+use crate::emitter::{
+    Common, Emitter, Parameter, Target, cannot_wrap, comparison, is_empty, is_rounded, operand,
+};
 
 const CHOICE: Level = 1;
 const OR: Level = 2;
@@ -18,12 +20,8 @@ const SHIFT: Level = 7;
 
 pub const CONSTRUCTORS: [&str; 2] = ["create", "of_state"];
 
-const fn call(text: &'static str) -> Pattern<'static> {
-    Pattern::operator(APPLICATION, text)
-}
-
 pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
-    let is = |operand: Expr, test: fn(TypeView) -> bool| test(type_of(operand).view());
+    let is_handle = |operand: Expr| matches!(type_of(operand).view(), HandleType(_));
     Some(match expr.view() {
         // Unlike an `if`, this is no branch.
         Cond(_, yes, no) if (yes, no) == (int(1), int(0)) => call("Bool.to_int $0"),
@@ -33,7 +31,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Binary(op, _, right) if op.is_comparison() => Pattern::operator(
             COMPARISON,
             match op {
-                _ if is(right, |ty| matches!(ty, HandleType(_))) => comparison(op),
+                _ if is_handle(right) => comparison(op),
                 BinOp::Eq => "$0 = $1",
                 BinOp::Ne => "$0 <> $1",
                 _ => comparison(op),
@@ -46,7 +44,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Float(value) if value.is_infinite() => {
             Pattern::atom(if value < 0.0 { "neg_infinity" } else { "infinity" })
         }
-        Float(value) if f64::from(value).to_string() != value.to_string() => call("round32 ($N)"),
+        Float(value) if is_rounded(value) => call("round32 ($N)"),
         Long(_) => Pattern::atom("$NL"),
         _ if is_negative(expr) => Pattern::atom("($N)"),
         Zero(ty) => match ty.view() {
@@ -65,10 +63,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Element(..) => call("Vec.get $0 $1"),
         Length(_) => call("Vec.length $0"),
         NewArray(_, ty)
-            if matches!(
-                passmill_ir::element_type(ty).view(),
-                CollectionType(..) | RecordType(_) | TupleType(_)
-            ) =>
+            if matches!(element_type(ty).view(), CollectionType(..) | RecordType(_) | TupleType(_)) =>
         {
             call("Array.init $0 (fun _ -> $Z)")
         }
@@ -80,17 +75,13 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         TrailingZeros(bits) => {
             call(if type_of(bits) == int_type() { "trailing_zeros $0" } else { "trailing_zeros64 $0" })
         }
-        HashOf(value) if is(value, |ty| matches!(ty, HandleType(_))) => call("Int64.of_int (Handle.id $0)"),
+        HashOf(value) if is_handle(value) => call("Int64.of_int (Handle.id $0)"),
         HashOf(_) => call("Int64.of_int (Hashtbl.hash $0)"),
         Convert(_, to) if to == float_type() => call("Int32.float_of_bits (Int32.of_int $0)"),
         Convert(..) => call("Int32.to_int (Int32.bits_of_float $0)"),
         ReadLong => call("Int64.of_string (read_line ())"),
         _ => return None,
     })
-}
-
-fn is_array(whole: Expr) -> bool {
-    matches!(type_of(whole).view(), ArrayType(_))
 }
 
 /// An `int64 array` would box each element.
@@ -174,15 +165,14 @@ pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
     if let Some((name, arguments)) = e.call_parts(expr, CONSTRUCTORS) {
         return Some(applied_or_unit(name, arguments));
     }
-    let field = |e: &mut Emitter, whole: Expr, name: &str| {
-        Code::atom(format!("{}.{}.{name}", e.expr(whole).at(Level::MAX), program.type_name(type_of(whole))))
-    };
+    if let Some((whole, field)) = program.field_read(expr) {
+        let module = program.type_name(type_of(whole));
+        return Some(Code::atom(format!("{}.{module}.{field}", e.expr(whole).at(Level::MAX))));
+    }
     let values: Vec<Expr> = match expr.view() {
         EnumCase(name, ty) => {
             return Some(Code::atom(format!("{}.{}", program.type_name(ty), program.case_name(ty, name))));
         }
-        GetField(whole, name) => return Some(field(e, whole, program.name(Role::Field, name))),
-        GetPart(whole, at) => return Some(field(e, whole, program.part_name(at as usize))),
         Convert(case, _) if let EnumType(cases) = type_of(case).view() => {
             let arms = cases
                 .iter()
@@ -192,9 +182,7 @@ pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
             return Some(Code::atom(format!("(match {} with {arms})", e.expr(case))));
         }
         Long(value) if value < 0 => return Some(Code::atom(format!("({value}L)"))),
-        MakeTuple(parts) => parts.to_vec(),
-        MakeRecord(fields) => fields.iter().map(FieldValue::view).map(|FieldValue(_, value)| value).collect(),
-        _ => return None,
+        _ => given_parts(expr)?,
     };
     let fields = program.fields(type_of(expr)).into_iter().zip(values);
     let fields = fields.map(|((name, _), value)| Code::atom(format!("{name} = {}", e.stored(value))));

@@ -4,6 +4,7 @@ mod module;
 mod spellings;
 
 use heck::ToSnakeCase;
+use itertools::Itertools;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
@@ -73,14 +74,10 @@ impl Target for RPython {
             Role::State => format!("_{}", Common.name(role, name)),
             Role::Helper | Role::Function => format!("_{}", name.to_snake_case()),
             Role::Method | Role::Field => Common.name(role, name),
-            _ => {
-                Common.name(role, name)
-                    + if MODULE_NAMES.split(' ').any(|used| used == name.trim_start_matches('_')) {
-                        "_"
-                    } else {
-                        ""
-                    }
-            }
+            _ => match Common.name(role, name) {
+                name if MODULE_NAMES.split(' ').contains(&&*name) => name + "_",
+                name => name,
+            },
         }
     }
 

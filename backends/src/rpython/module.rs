@@ -51,7 +51,7 @@ pub fn file(e: &mut Emitter) -> Emitted {
     let program = e.program;
     let code = e.aside(|e| {
         types(e);
-        for (_, text) in e.written.clone().iter().filter(|(function, _)| function.role() == Role::Function) {
+        for (_, text) in e.written.iter().filter(|(function, _)| function.role() == Role::Function) {
             e.page.verbatim(&format!("\n\n{text}"));
         }
         class(e);

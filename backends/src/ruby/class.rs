@@ -83,8 +83,7 @@ pub fn file(e: &mut Emitter) -> Emitted {
 
 fn types(e: &mut Emitter) {
     let program = e.program;
-    for item in program.items {
-        let Alias(alias, ty) = item.view() else { continue };
+    for (alias, ty) in program.aliases() {
         let name = program.name(Role::Type, alias);
         match ty.view() {
             RecordType(_) | TupleType(_) | EnumType(_) if !program.defines(alias, ty) => {

@@ -10,6 +10,7 @@ use passmill_ir::low::*;
 use passmill_ir::{BinOp, Capabilities};
 
 use crate::Backend;
+use crate::emitter::functional::with_initial;
 use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
 
 const RUBY: Tool = Tool {
@@ -74,14 +75,13 @@ impl Target for Ruby {
 
     /// The first letter says whether a name is a constant.
     fn name(&self, role: Role, name: &str) -> String {
-        let mut name = Common.name(role, name);
-        match role {
-            Role::Class | Role::Type | Role::Case => name[..1].make_ascii_uppercase(),
-            Role::Local => name[..1].make_ascii_lowercase(),
-            Role::State => name.push('_'),
-            Role::Helper | Role::Function => name = name.to_snake_case(),
-            _ => {}
-        }
+        let name = Common.name(role, name);
+        let name = match role {
+            Role::Class | Role::Type | Role::Case | Role::Local => with_initial(name, role != Role::Local),
+            Role::State => name + "_",
+            Role::Helper | Role::Function => name.to_snake_case(),
+            Role::Method | Role::Field => name,
+        };
         let is_core = role == Role::Class && CORE_CONSTANTS.split_whitespace().any(|core| core == name);
         if is_core { name + "_" } else { name }
     }

@@ -4,7 +4,7 @@ use passmill_framework::emit::{Level, Pattern};
 use passmill_ir::low::*;
 use passmill_ir::{ArrayOp, BinOp, BitOp, element_type, type_of};
 
-use crate::emitter::{Narrowing, comparison, is_integer, is_mutable};
+use crate::emitter::{Narrowing, comparison, is_integer, is_mutable, is_rounded};
 
 const CHOICE: Level = 1;
 const OR: Level = 2;
@@ -53,7 +53,7 @@ fn atom(expr: Expr) -> Option<&'static str> {
     Some(match expr.view() {
         Float(f32::INFINITY) => "Float::INFINITY",
         Float(value) if value.is_nan() => "Float::NAN",
-        Float(value) if f64::from(value).to_string() != value.to_string() => "float32($N)",
+        Float(value) if is_rounded(value) => "float32($N)",
         Zero(ty) => match ty.view() {
             CollectionType(..) | ArrayType(_) => "[]",
             DictType(key, _) if matches!(key.view(), HandleType(_)) => "{}.compare_by_identity",

@@ -1,0 +1,80 @@
+//! A function, as back ends see it, and the roles of names.
+
+use passmill_framework::{List, Name, Text, exists};
+use passmill_ir::low::{self, *};
+use passmill_ir::{Access, Effect};
+
+/// What a name names, so that a target can style it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// The class.
+    Class,
+    /// A public method.
+    Method,
+    /// A private method.
+    Helper,
+    /// A function that needs no object: a private one that is pure, or the driver's.
+    Function,
+    /// A type.
+    Type,
+    /// A case of an enum.
+    Case,
+    /// A field of a record or tuple.
+    Field,
+    /// A state variable.
+    State,
+    /// A parameter or variable.
+    Local,
+}
+
+/// The fields of a `Function` item.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub struct Definition {
+    pub name: Name,
+    pub doc: Text,
+    pub access: Access,
+    pub effect: Effect,
+    pub params: List<Param>,
+    pub output: Output,
+    pub body: Stmt,
+}
+
+impl Definition {
+    /// The item, if it is a function.
+    pub fn of(item: Item) -> Option<Definition> {
+        let Function(name, doc, access, effect, params, output, body) = item.view() else { return None };
+        Some(Definition { name, doc, access, effect, params, output, body })
+    }
+
+    /// `Method`, `Helper` or `Function`; for the constructor, `Class`.
+    pub fn role(self) -> Role {
+        match (self.access, self.effect) {
+            (Access::Constructor, _) => Role::Class,
+            (Access::Public, _) => Role::Method,
+            (Access::Driver, _) | (Access::Private, Effect::Pure) => Role::Function,
+            (Access::Private, _) => Role::Helper,
+        }
+    }
+
+    /// A container's usual paths are straight-line code, and those that reorganize it are loops.
+    pub fn inlining(self) -> Inlining {
+        match exists!(self.body, low { While(..) | ForRange(..) | ForEach(..) | Label(..) => true }) {
+            _ if self.access != Access::Private => Inlining::Default,
+            false => Inlining::Always,
+            true if self.effect == Effect::Writes => Inlining::Never,
+            true => Inlining::Default,
+        }
+    }
+}
+
+/// What a target's compiler should be told about inlining a function.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Inlining {
+    /// Inline it.
+    Always,
+    /// Keep it out of its callers.
+    Never,
+    /// Nothing.
+    Default,
+}
