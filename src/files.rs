@@ -29,6 +29,11 @@ fn while_read(written: io::Result<()>) -> io::Result<()> {
     written.or_else(|cause| if cause.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) })
 }
 
+/// Writes one file that was made from no other.
+pub(crate) fn write(path: PathBuf, text: String) -> Result<()> {
+    write_all(Path::new(""), &[(path, text)])
+}
+
 /// Writes what was made from the file `input`. No file is replaced until all are ready.
 pub(crate) fn write_all(input: &Path, outputs: &[(PathBuf, String)]) -> Result<()> {
     // A shell may have redirected a file to standard input.

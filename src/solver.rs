@@ -1,15 +1,18 @@
 //! Runs Z3.
 
-use std::io::{self, Seek, Write};
+use std::io::{Seek, Write};
 use std::process::{Command, Output};
 use std::time::Duration;
 
-use crate::{Error, Result};
+use passmill_framework::registry::Tool;
+
+use crate::{Error, Result, toolchain};
+
+const Z3: Tool = Tool { program: "z3", variable: "PASSMILL_Z3", probe: &[], install: "z3" };
 
 /// What Z3 prints, given a script in SMT-LIB.
 pub fn ask(script: &str, patience: Duration) -> Result<String> {
-    let program =
-        std::env::var_os("PASSMILL_Z3").filter(|named| !named.is_empty()).unwrap_or_else(|| "z3".into());
+    let program = toolchain::program_of(Z3).map_err(toolchain::Error::from)?;
     let input = tempfile::tempfile().and_then(|mut file| {
         file.write_all(script.as_bytes())?;
         file.rewind().map(|()| file)
@@ -20,11 +23,6 @@ pub fn ask(script: &str, patience: Duration) -> Result<String> {
         .args(["-in", "-smt2", &format!("-T:{}", patience.as_secs())])
         .stdin(input)
         .output()
-        .map_err(|cause: io::Error| {
-            let program = program.display();
-            Error::MissingTool(format!(
-                "cannot run `{program}` ({cause}): install z3, or name the program in PASSMILL_Z3"
-            ))
-        })?;
+        .map_err(|_| toolchain::Error::Missing { program: program.display().to_string(), tool: Z3 })?;
     Ok(String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned())
 }

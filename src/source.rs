@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use passmill_passes::trace::TraceError;
 
 use crate::files::is_standard_stream;
 use crate::{Error, Result};
@@ -46,12 +47,11 @@ impl Source {
         Error::Refused(Renderer::styled().render(&[Level::ERROR.primary_title(message).element(snippet)]))
     }
 
-    /// An error at a line and a column of characters, both counted from 1.
-    pub(crate) fn error_at(&self, line: usize, column: usize, message: &str) -> Error {
+    pub(crate) fn trace_error(&self, TraceError { line, column, message }: TraceError) -> Error {
         let start: usize = self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
         let letters = self.text[start..].chars().take(column.saturating_sub(1));
         let at = start + letters.take_while(|letter| *letter != '\n').map(char::len_utf8).sum::<usize>();
-        self.error(at..at, message)
+        self.error(at..at, &message)
     }
 }
 

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use passmill_ir::any;
 use passmill_passes::bisect::{Bisector, Case, settle};
 use passmill_passes::interpret::Rules;
-use passmill_passes::trace::{Interface, Trace, TraceError};
+use passmill_passes::trace::{Interface, Trace};
 
-use crate::{Compiler, Error, Result, Source, files};
+use super::run::read_both;
+use crate::{Compiler, Error, Result, files};
 
 #[derive(clap::Args)]
 pub struct Bisect {
@@ -23,8 +24,8 @@ pub struct Bisect {
 impl Bisect {
     pub fn run(self, compiler: &mut Compiler) -> Result<()> {
         let mut bisector = compiler.bisector(self.backend.as_deref())?;
-        let (spec, calls) = (Source::read(&self.spec)?, Source::read(&self.trace)?);
-        let in_trace = |error: TraceError| calls.error_at(error.line, error.column, &error.message);
+        let (spec, calls) = read_both(&self.spec, &self.trace)?;
+        let in_trace = |error| calls.trace_error(error);
         let typed = compiler.check(&spec)?;
         let trace = Trace::read(&calls.text, &Interface::of(typed)).map_err(in_trace)?;
         // What the spec itself does not do, no pass is to blame for.

@@ -7,7 +7,7 @@ use passmill_passes::random;
 
 use super::bisect::find_fault;
 use super::run::build;
-use crate::error::on_own_thread;
+use crate::error::{catching_panics, on_own_thread};
 use crate::{Compiler, Error, Result, Source, files};
 
 #[derive(clap::Args)]
@@ -56,9 +56,7 @@ impl Fuzz {
         let mut bisector = compiler.bisector(self.backend.as_deref())?;
         let spec = Source::new(format!("{seed}.ds"), &random::spec(seed));
         let keep = |name: &str, text: &str| {
-            let outputs =
-                Vec::from_iter(self.output.iter().map(|folder| (folder.join(name), text.to_owned())));
-            files::write_all("".as_ref(), &outputs)
+            self.output.as_ref().map_or(Ok(()), |folder| files::write(folder.join(name), text.to_owned()))
         };
         keep(&spec.name, &spec.text)?;
         let trace = match compiler.check(&spec) {
@@ -68,9 +66,7 @@ impl Fuzz {
         keep(&format!("{seed}.jsonl"), &trace.to_text())?;
         let mut from_target = None;
         if let Some(backend) = self.backend.as_deref().filter(|_| self.build) {
-            from_target = match crate::error::catching_panics(|| {
-                build(backend, self.thorough, compiler, &spec, &trace)
-            }) {
+            from_target = match catching_panics(|| build(backend, self.thorough, compiler, &spec, &trace)) {
                 Ok(replay) => trace.judge(replay).1.map(|error| format!("{seed}.jsonl:{error}")),
                 Err(error @ (Error::MissingTool(_) | Error::Usage(_))) => return Err(error),
                 Err(error) => Some(error.to_string()),

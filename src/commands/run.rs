@@ -1,11 +1,11 @@
 //! `passmill run`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use passmill_framework::{Branch, Lang, List};
 use passmill_ir::{any, typed};
 use passmill_passes::interpret::Rules;
-use passmill_passes::trace::{Interface, Replay, Trace, TraceError, runnable};
+use passmill_passes::trace::{Interface, Replay, Trace, runnable};
 
 use crate::compiler::Additions;
 use crate::workbench::{Workbench, find_pass};
@@ -30,12 +30,9 @@ pub struct Run {
 
 impl Run {
     pub fn run(self, compiler: &mut Compiler) -> Result<()> {
-        if files::is_standard_stream(&self.spec) && files::is_standard_stream(&self.trace) {
-            return Err(Error::Usage("the spec and the trace cannot both be standard input".to_owned()));
-        }
         self.backend.iter().try_for_each(|name| compiler.backend(name).map(drop))?;
-        let (spec, calls) = (Source::read(&self.spec)?, Source::read(&self.trace)?);
-        let in_trace = |error: TraceError| calls.error_at(error.line, error.column, &error.message);
+        let (spec, calls) = read_both(&self.spec, &self.trace)?;
+        let in_trace = |error| calls.trace_error(error);
         let typed =
             runnable().apply(compiler.check(&spec)?).map_err(|errors| compiler.refusal(&spec, errors))?;
         let mut trace = Trace::read(&calls.text, &Interface::of(typed)).map_err(in_trace)?;
@@ -74,6 +71,13 @@ impl Run {
             Rules::of(passes[passes.len() - 1].target, compiler.capabilities(self.backend.as_deref())?),
         ))
     }
+}
+
+pub(super) fn read_both(spec: &Path, trace: &Path) -> Result<(Source, Source)> {
+    if files::is_standard_stream(spec) && files::is_standard_stream(trace) {
+        return Err(Error::Usage("the spec and the trace cannot both be standard input".to_owned()));
+    }
+    Ok((Source::read(spec)?, Source::read(trace)?))
 }
 
 /// The answers of a target's code, built by its toolchain.

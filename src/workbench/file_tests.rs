@@ -36,7 +36,7 @@ fn test_file(compiler: &mut impl Workbench, path: PathBuf) -> Result<()> {
     if output == expected {
         Ok(())
     } else if std::env::var_os("UPDATE_EXPECT").is_some() {
-        files::write_all(Path::new(""), &[(path, format!("{}\n{DIVIDER}{output}", input.trim_end()))])
+        files::write(path, format!("{}\n{DIVIDER}{output}", input.trim_end()))
     } else {
         let diff = similar::TextDiff::from_lines(expected, &output).unified_diff().to_string();
         Err(Error::Failed(format!("{name} gives another output; UPDATE_EXPECT=1 accepts it\n{diff}")))

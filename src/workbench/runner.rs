@@ -1,7 +1,5 @@
 //! Runs passes under the user's experiments.
 
-use std::path::Path;
-
 use passmill_framework::{AnyPass, Diagnostic, Diagnostics, Language, Raw, Session};
 
 use super::Experiments;
@@ -90,16 +88,10 @@ impl Runner {
             tell(&timings.table());
         }
         let Some(path) = self.experiments.perfetto.clone() else { return Ok(()) };
-        files::write_all(Path::new(""), &[(path, timings.perfetto())])
+        files::write(path, timings.perfetto())
     }
 }
 
 fn verify(verifier: Verifier, language: &'static Language, program: Raw) -> std::result::Result<(), String> {
-    match language.foreign_form(program).map(|tag| language.forms.get(usize::from(tag))) {
-        Some(form) => {
-            let form = form.map_or("a later language's form", |form| form.name);
-            Err(format!("it holds {form}, which `{}` lacks", language.name))
-        }
-        None => verifier(language, program),
-    }
+    language.check_forms(program).and_then(|()| verifier(language, program))
 }

@@ -38,6 +38,7 @@ fn misuse_is_exit_code_2() {
         ("passmill tally.ds --backend c++ --output -", "no back end `c++`"),
         ("passmill tally.ds --frobnicate", "--frobnicate"),
         ("passmill run - -", "both be standard input"),
+        ("passmill bisect - -", "both be standard input"),
         ("passmill dump tally.ds", "--after"),
         ("passmill dump tally.ds --after infer-typs", "The nearest are: infer-types"),
         ("passmill dump tally.ds --diff --item totl", "total"),

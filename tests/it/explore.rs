@@ -102,6 +102,27 @@ fn a_line_marks_just_what_it_became() {
 }
 
 #[test]
+fn a_shared_helper_does_not_join_what_uses_it() {
+    let collection = |name| {
+        format!(
+            "state {name} : Bag<(Int, Long)>
+            query {name}At(key : Int) [row | row <- {name}, row.0 == key]
+            op {name}Add(row : (Int, Long)) {name}.add(row);
+            op {name}Drop(row : (Int, Long)) {name}.remove(row);\n"
+        )
+    };
+    let scratch = Scratch::new();
+    scratch.write("pets.ds", format!("Pets:\n{}{}", collection("cats"), collection("dogs")));
+    scratch.ok("passmill explore pets.ds --output page.html");
+    let browser = Browser::open(&scratch.path("page.html"));
+    for control in ["#only", "aside label:has(#line-3)", "nav label:has([value=instantiate-containers])"] {
+        browser.click(control);
+    }
+    let marked = browser.visible("main h4");
+    assert!(marked.contains("cats_") && !marked.contains("dogs"), "{marked}");
+}
+
+#[test]
 fn a_spec_stays_text() {
     let markup = "</pre></style><img src=x onerror=alert(1)><script>alert(2)</script>&amp;";
     let scratch = Scratch::new();

@@ -7,7 +7,8 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
-const PASSMILL: &str = env!("CARGO_BIN_EXE_passmill");
+use crate::support::PASSMILL;
+
 const URI: &str = "file:///tally.ds";
 const SPEC: &str = "Tally:
     state xs : Bag<Int>

@@ -29,7 +29,8 @@ pub fn leading_to<'a>(stage: &'a Stage, lineage: &Lineage) -> Vec<Change<'a>> {
         gone.entry(&item.name).or_default().push_back(&item.text);
     }
     let change = |name, old, new| Change { name, family: lineage.of_item(name), sides: compare(old, new) };
-    let mut changes = Vec::from_iter((!stage.abbreviations.is_empty()).then(|| change("", "", &stage.abbreviations)));
+    let mut changes =
+        Vec::from_iter((!stage.abbreviations.is_empty()).then(|| change("", "", &stage.abbreviations)));
     for item in &stage.new {
         let was = gone.get_mut(&*item.name).and_then(VecDeque::pop_front);
         changes.push(change(&item.name, was.unwrap_or_default(), &item.text));
@@ -40,11 +41,15 @@ pub fn leading_to<'a>(stage: &'a Stage, lineage: &Lineage) -> Vec<Change<'a>> {
 
 /// White space does not count, since a small change lays a whole item out anew.
 fn compare<'a>(old: &'a str, new: &'a str) -> [Side<'a>; 2] {
-    let (mut sides, bounds) = ([old, new].map(|text| Side { text, differences: Vec::new() }), [old, new].map(word_bounds));
-    let [old_words, new_words] = [(old, &bounds[0]), (new, &bounds[1])]
-        .map(|(text, bounds)| bounds.iter().tuple_windows().map(|(&from, &to)| text[from..to].trim_end()).collect_vec());
+    let (mut sides, bounds) =
+        ([old, new].map(|text| Side { text, differences: Vec::new() }), [old, new].map(word_bounds));
+    let [old_words, new_words] = [(old, &bounds[0]), (new, &bounds[1])].map(|(text, bounds)| {
+        bounds.iter().tuple_windows().map(|(&from, &to)| text[from..to].trim_end()).collect_vec()
+    });
     for operation in capture_diff_slices(Algorithm::Myers, &old_words, &new_words) {
-        if let (DiffTag::Delete | DiffTag::Insert | DiffTag::Replace, in_old, in_new) = operation.as_tag_tuple() {
+        if let (DiffTag::Delete | DiffTag::Insert | DiffTag::Replace, in_old, in_new) =
+            operation.as_tag_tuple()
+        {
             for (side, bounds, words) in izip!(&mut sides, &bounds, [in_old, in_new]) {
                 side.differences.push(bounds[words.start]..bounds[words.end]);
             }
@@ -56,6 +61,7 @@ fn compare<'a>(old: &'a str, new: &'a str) -> [Side<'a>; 2] {
 /// Where each word or closing bracket starts, and where the text ends.
 fn word_bounds(text: &str) -> Vec<usize> {
     let pairs = text.bytes().tuple_windows();
-    let is_bound = |(a, b): (u8, u8)| !b.is_ascii_whitespace() && (a.is_ascii_whitespace() || b")]".contains(&b));
+    let is_bound =
+        |(a, b): (u8, u8)| !b.is_ascii_whitespace() && (a.is_ascii_whitespace() || b")]".contains(&b));
     [0].into_iter().chain(pairs.positions(is_bound).map(|at| at + 1)).chain([text.len()]).collect()
 }

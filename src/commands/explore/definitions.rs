@@ -16,8 +16,10 @@ const BLANK: usize = usize::MAX;
 
 pub fn families_of_lines(text: &str, lineage: &Lineage) -> Vec<Families> {
     let lines = text.lines().collect_vec();
-    let indents = lines.iter().map(|line| line.find(|c: char| !c.is_whitespace()).unwrap_or(BLANK)).collect_vec();
-    let (mut heads, mut spelled) = (IndexMap::<usize, (Family, Vec<usize>), FxBuildHasher>::default(), String::new());
+    let indents =
+        lines.iter().map(|line| line.find(|c: char| !c.is_whitespace()).unwrap_or(BLANK)).collect_vec();
+    let (mut heads, mut spelled) =
+        (IndexMap::<usize, (Family, Vec<usize>), FxBuildHasher>::default(), String::new());
     for (at, line) in lines.iter().enumerate() {
         for word in line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()) {
             spelled.clear();
@@ -34,10 +36,14 @@ pub fn families_of_lines(text: &str, lineage: &Lineage) -> Vec<Families> {
     let mut families = vec![Families::new(); lines.len()];
     for (family, heads) in heads.into_values() {
         for head in heads.into_iter().dedup() {
-            let is_inside =
-                |&at: &usize| indents[at] > indents[head] || indents[at] == indents[head] && is_closer(lines[at]);
-            let last = (head + 1..lines.len()).take_while(is_inside).filter(|&at| indents[at] != BLANK).last();
-            for line in families[head..=last.unwrap_or(head)].iter_mut().filter(|line| !line.contains(&family)) {
+            let is_inside = |&at: &usize| {
+                indents[at] > indents[head] || indents[at] == indents[head] && is_closer(lines[at])
+            };
+            let last =
+                (head + 1..lines.len()).take_while(is_inside).filter(|&at| indents[at] != BLANK).last();
+            for line in
+                families[head..=last.unwrap_or(head)].iter_mut().filter(|line| !line.contains(&family))
+            {
                 line.push(family);
             }
         }

@@ -44,7 +44,8 @@ impl<'a> Lineage<'a> {
             let family = lineage.family(origins);
             lineage.of_item.insert(name, family);
         }
-        lineage.of_word = by_word.into_iter().map(|(word, origins)| (word, lineage.family(origins))).collect();
+        lineage.of_word =
+            by_word.into_iter().map(|(word, origins)| (word, lineage.family(origins))).collect();
         lineage
     }
 
@@ -86,7 +87,8 @@ fn follow<'a>(before: &'a Stage, after: &'a Stage, declared: &Names, origins: &m
     let mut heirs = IndexMap::<Vec<&str>, Names, FxBuildHasher>::default();
     for (&user, used) in &new {
         let Some(used_before) = old.get(user) else { continue };
-        let mut made: Names = used.difference(used_before).copied().filter(|name| !declared.contains(name)).collect();
+        let mut made: Names =
+            used.difference(used_before).copied().filter(|name| !declared.contains(name)).collect();
         for at in 0.. {
             let Some(name) = made.get_index(at) else { break };
             made.extend(new.get(name).into_iter().flatten().filter(|helper| !old_names.contains(*helper)));
@@ -118,7 +120,8 @@ fn in_common(names: &[&str], origins: &ByName<Origins>) -> Origins {
 /// The names of a stage's items and, for each of the `users`, those of the others that it mentions.
 fn mentions<'a>(stage: &'a Stage, users: &Names) -> (FxHashSet<&'a str>, ByName<'a, Names<'a>>) {
     let named = || stage.items.iter().filter(|item| !item.name.is_empty());
-    let (names, mut mentions) = (FxHashSet::from_iter(named().map(|item| &*item.name)), ByName::<Names>::default());
+    let (names, mut mentions) =
+        (FxHashSet::from_iter(named().map(|item| &*item.name)), ByName::<Names>::default());
     for item in named().filter(|item| users.contains(&*item.name)) {
         let words = item.text.split([' ', '\n', '(', ')', '[', ']']).filter(|word| !word.is_empty());
         let others = words.filter(|word| *word != item.name && names.contains(word));

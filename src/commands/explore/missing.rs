@@ -9,8 +9,8 @@ pub fn missing_lines(whole: &str, lesser: &str) -> Vec<usize> {
     let same_first = whole.iter().zip(&lesser).take_while(|(a, b)| a == b).count();
     let [whole, lesser] = [&whole[same_first..], &lesser[same_first..]];
     let same_last = whole.iter().rev().zip(lesser.iter().rev()).take_while(|(a, b)| a == b).count();
-    let [whole, lesser] =
-        [whole, lesser].map(|lines| lines[..lines.len() - same_last].iter().map(|line| gist(line)).collect_vec());
+    let [whole, lesser] = [whole, lesser]
+        .map(|lines| lines[..lines.len() - same_last].iter().map(|line| gist(line)).collect_vec());
     let mut missing = Vec::new();
     for operation in capture_diff_slices(Algorithm::Patience, &whole, &lesser) {
         let (tag, in_whole, in_lesser) = operation.as_tag_tuple();

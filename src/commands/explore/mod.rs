@@ -90,7 +90,8 @@ impl Explore {
         let marks = omissions.marks(compiler, &starts);
 
         let mut views = Vec::new();
-        for (&Output { group, name, about, ref text }, families) in whole.outputs.iter().zip(output_families) {
+        for (&Output { group, name, about, ref text }, families) in whole.outputs.iter().zip(output_families)
+        {
             views.push(View { group, name, about, content: Content::Text(text, families) });
         }
         for (pass, after) in whole.passes.iter().zip(stages.iter().skip(1)) {

@@ -53,7 +53,8 @@ impl<'a> Omissions<'a> {
                     .max()
                     .is_some_and(|head| head < offset(*at))
         };
-        let size: usize = self.stages.last().into_iter().flat_map(|stage| &stage.items).map(|item| item.text.len()).sum();
+        let size: usize =
+            self.stages.last().into_iter().flat_map(|stage| &stage.items).map(|item| item.text.len()).sum();
         let mut marks = Marks::default();
         for first in (0..lines.len()).filter(is_in_body).take(MOST_WORK / size.max(1)) {
             let Some((run, lesser)) = self.compile_without(compiler, &lines, first) else { continue };
@@ -89,14 +90,18 @@ impl<'a> Omissions<'a> {
 
     /// The lines that the lesser compile lacks, but for those of other declarations.
     fn missing(&self, declarations: &Origins, lesser: &Compilation) -> Vec<(&'a str, Vec<usize>)> {
-        let (mut found, is_ours) = (Vec::new(), |&family: &Family| self.lineage.has_any(family, declarations));
+        let (mut found, is_ours) =
+            (Vec::new(), |&family: &Family| self.lineage.has_any(family, declarations));
         for (whole, families, lesser) in izip!(&self.whole.outputs, self.output_families, &lesser.outputs) {
             let mut missing = missing_lines(&whole.text, &lesser.text);
             missing.retain(|&at| families[at].is_empty() || families[at].iter().any(is_ours));
             found.push((&*whole.text, missing));
         }
         for ((language, lesser), stage) in lesser.stages().zip(self.stages) {
-            let ours = stage.new.iter().filter(|item| self.lineage.of_item(&item.name).as_ref().is_some_and(is_ours));
+            let ours = stage
+                .new
+                .iter()
+                .filter(|item| self.lineage.of_item(&item.name).as_ref().is_some_and(is_ours));
             let name = |item: Raw| language.item_name(item).map(|name| name.as_str());
             let by_name = LazyCell::new(|| language.items(lesser).into_group_map_by(|item| name(*item)));
             for item in ours {

@@ -86,8 +86,10 @@ impl Page<'_> {
     /// The rules that tie the radio buttons to what they show.
     fn rules(&self) -> String {
         let families = self.lineage.families().map(|(n, _)| format!("body:has(.pick-{n}:checked) .from-{n}"));
-        let declarations = self.owners.iter().flatten().unique().map(|n| format!("body:has(.own-{n}:checked) .part-{n}"));
-        let traced: LineNumbers = self.lines(&self.source.text).flat_map(|(_, marks)| marks).flatten().copied().collect();
+        let declarations =
+            self.owners.iter().flatten().unique().map(|n| format!("body:has(.own-{n}:checked) .part-{n}"));
+        let traced: LineNumbers =
+            self.lines(&self.source.text).flat_map(|(_, marks)| marks).flatten().copied().collect();
         let lines = traced.iter().map(|n| format!("body:has(#line-{n}:checked) .of-{n}"));
         let holders = traced.iter().map(|n| format!("body:has(#line-{n}:checked) .item:has(.of-{n})"));
         let views = (0..self.views.len()).map(|n| format!("body:has(#view-{n}:checked) #panel-{n}"));
@@ -115,7 +117,8 @@ impl Page<'_> {
     }
 
     fn listing(&self) -> Markup {
-        let members = self.lineage.families().flat_map(|(family, origins)| origins.iter().map(move |at| (at, family)));
+        let members =
+            self.lineage.families().flat_map(|(family, origins)| origins.iter().map(move |at| (at, family)));
         let families = members.into_group_map();
         let lines = izip!(1.., self.source.text.lines(), self.owners, self.lines(&self.source.text));
         html! {
@@ -165,7 +168,12 @@ impl Page<'_> {
             let first = differences.partition_point(|run| run.end <= start);
             let runs = differences[first..].iter().take_while(|run| run.start < end);
             let bounds = runs.flat_map(|run| [run.start.max(start), run.end.min(end)]);
-            let parts = [start].into_iter().chain(bounds).chain([end]).tuple_windows().map(|(from, to)| &text[from..to]);
+            let parts = [start]
+                .into_iter()
+                .chain(bounds)
+                .chain([end])
+                .tuple_windows()
+                .map(|(from, to)| &text[from..to]);
             html! {
                 @for (part, differs) in parts.zip([false, true].into_iter().cycle()) {
                     @if differs {
@@ -196,7 +204,10 @@ impl View<'_> {
 }
 
 fn classes(prefix: &str, numbers: impl IntoIterator<Item = impl Display>) -> String {
-    numbers.into_iter().format_with(" ", |number, write| write(&format_args!("{prefix}-{number}"))).to_string()
+    numbers
+        .into_iter()
+        .format_with(" ", |number, write| write(&format_args!("{prefix}-{number}")))
+        .to_string()
 }
 
 /// Lines, each run of them with the source's lines that made it.
