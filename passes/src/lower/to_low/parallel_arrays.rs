@@ -6,7 +6,7 @@
 //!     =>   state slots_key : Array<..>  state slots_count : Array<..>   slots_count[i] = 0
 //! ```
 
-use passmill_framework::{List, Name, Pass, fresh, rewrite, substitute};
+use passmill_framework::{List, Name, Pass, fresh, remembered, rewrite, substitute};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{any, type_of};
 
@@ -42,13 +42,30 @@ fn leaves(value: Expr) -> Vec<Expr> {
 fn transpose(item: Item) -> Item {
     let is_split = |array| is_slot(type_of(array));
     rewrite!(item, loops {
-        ArrayType(slot) if is_slot(slot) => type_of(map_leaves(zero(slot), &mut |field| zero(array_type(type_of(field))))),
+        // To read one field of a wide slot, the others are not built.
+        before GetField(slot, name) if let Element(arrays, at) = slot.view() && is_array_of_slots(type_of(arrays)) => {
+            let at = walk.go(at);
+            map_leaves(get_field(walk.go(arrays), name), &mut |array| element(array, at))
+        }
+        ArrayType(slot) if is_slot(slot) => *remembered(slot, arrays_for),
         NewArray(size, ty) if is_slot(ty) => map_leaves(zero(ty), &mut |array| new_array(size, type_of(array))),
         Element(arrays, at) if is_split(arrays) => map_leaves(arrays, &mut |array| element(array, at)),
         Length(arrays) if is_split(arrays) => length(leaves(arrays)[0]),
-        StateVar(name, ty) if is_slot(ty) => fields_of(name, ty),
+        StateVar(name, ty) if is_slot(ty) => *remembered(state_var(name, ty), split_state),
         Take(place) if is_literal(place) => map_leaves(place, &mut take),
     })
+}
+
+fn is_array_of_slots(ty: Type) -> bool {
+    matches!(ty.view(), ArrayType(slot) if is_slot(slot))
+}
+
+fn arrays_for(slot: Type) -> Type {
+    type_of(map_leaves(zero(slot), &mut |field| zero(array_type(type_of(field)))))
+}
+
+fn split_state(whole: Expr) -> Expr {
+    if let StateVar(name, ty) = whole.view() { fields_of(name, ty) } else { whole }
 }
 
 /// The state variables that together stand for one.
