@@ -1,5 +1,7 @@
 //! The module: its types, the handles, the class and its parts.
 
+use std::rc::Rc;
+
 use heck::ToSnakeCase;
 use itertools::Itertools;
 use passmill_framework::emit::{Code, Comments, Runtime};
@@ -31,7 +33,11 @@ impl Rust {
                 }
             });
             self.class(e);
-            (0..self.parts.states.len()).for_each(|part| self.part(e, part));
+            let methods = e.written.iter().map(|(function, text)| (self.part_of(*function), text.clone()));
+            let mut methods = methods.into_group_map();
+            for part in 0..self.parts.states.len() {
+                self.part(e, part, &methods.remove(&Some(part)).unwrap_or_default());
+            }
             e.functions(|f| {
                 matches!(f.access, Access::Private | Access::Driver) && self.part_of(f).is_none()
             });
@@ -98,7 +104,7 @@ impl Rust {
         });
     }
 
-    fn part(&self, e: &mut Emitter, part: usize) {
+    fn part(&self, e: &mut Emitter, part: usize, methods: &[Rc<str>]) {
         let paths = self.paths(e);
         structure(e, &format!("struct {}", paths.parts[part].name), |e| {
             for item in &self.parts.states[part] {
@@ -107,10 +113,7 @@ impl Rust {
                 }
             }
         });
-        braced(e, &format!("impl {}", paths.parts[part].name), |e| {
-            let methods = e.aside(|e| e.functions(|function| self.part_of(function) == Some(part)));
-            e.page.verbatim(&methods);
-        });
+        braced(e, &format!("impl {}", paths.parts[part].name), |e| e.page.lines(&methods.join("\n")));
     }
 }
 
