@@ -20,6 +20,8 @@ use crate::workbench::Workbench;
 
 /// The most lines to try, times the bytes of the last program. Each try is a compile.
 const MOST_WORK: usize = 20_000_000;
+/// The most nodes for the tries to build. None is ever freed.
+const MOST_NODES: usize = 8_000_000;
 /// The most ways to leave out one line.
 const MOST_RUNS: usize = 8;
 
@@ -55,8 +57,9 @@ impl<'a> Omissions<'a> {
         };
         let size: usize =
             self.stages.last().into_iter().flat_map(|stage| &stage.items).map(|item| item.text.len()).sum();
-        let mut marks = Marks::default();
-        for first in (0..lines.len()).filter(is_in_body).take(MOST_WORK / size.max(1)) {
+        let (mut marks, last_node) = (Marks::default(), Raw::allocated() + MOST_NODES);
+        let firsts = (0..lines.len()).filter(is_in_body).take(MOST_WORK / size.max(1));
+        for first in firsts.take_while(|_| Raw::allocated() < last_node) {
             let Some((run, lesser)) = self.compile_without(compiler, &lines, first) else { continue };
             let left_out = (&*self.source.text, run.collect());
             for (text, missing) in self.missing(&self.owners[first], &lesser).into_iter().chain([left_out]) {
