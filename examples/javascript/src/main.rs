@@ -95,7 +95,9 @@ impl Target for JavaScript {
         });
         e.line("}");
         e.functions(|function| function.role() == Role::Function);
-        program.main.into_iter().for_each(|main| e.line(format_args!("{}();", program.function_name(main))));
+        if let Some(main) = program.main {
+            e.line(format_args!("{}();", program.function_name(main)));
+        }
         e.foreign_code(program.footer);
         Emitted { file_name: format!("{}.mjs", program.class), text: e.page.take(), companions: Vec::new() }
     }
