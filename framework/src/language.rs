@@ -57,6 +57,8 @@ pub struct Form {
     pub fields: &'static [Kind],
     /// The fields that hold nodes or lists.
     pub children: u8,
+    /// The fields that hold a name, or a list of names.
+    pub names: u8,
     /// The fields marked `bind`.
     pub binds: u8,
     /// The fields marked `in`.
@@ -127,7 +129,8 @@ impl Language {
     /// The name of an item: its first field, if that is a name.
     pub fn item_name(&self, item: Raw) -> Option<Name> {
         let node = item.node();
-        self.form(&node)?.fields.first()?.is_name().then(|| crate::Field::decode(node.word(0)))
+        let form = self.form(&node)?;
+        (form.names & !form.children & 1 == 1).then(|| crate::Field::decode(node.word(0)))
     }
 
     /// The names of a program's items.

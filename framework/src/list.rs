@@ -31,6 +31,7 @@ impl<T: Field> List<T> {
     }
 
     /// The elements, in order.
+    #[inline(always)]
     pub fn iter(self) -> Iter<T> {
         let node = self.0.node();
         Iter { node, rest: 0..node.len(), element: PhantomData }
@@ -53,8 +54,9 @@ pub struct Iter<T> {
 impl<T: Field> Iterator for Iter<T> {
     type Item = T;
 
+    #[inline(always)]
     fn next(&mut self) -> Option<T> {
-        self.nth(0)
+        self.rest.next().map(|at| T::decode(self.node.word(at)))
     }
 
     fn nth(&mut self, skipped: usize) -> Option<T> {

@@ -87,8 +87,12 @@ macro_rules! terminal {
             });
             #[inline]
             fn encode(self) -> u32 { self as u32 }
+            // With no check that could fail, a match that ignores the field does not read it.
             #[inline]
-            fn decode(word: u32) -> Self { [$(Self::$case),*][word as usize] }
+            fn decode(word: u32) -> Self {
+                let cases = [$(Self::$case),*];
+                cases[(word as usize).min(cases.len() - 1)]
+            }
         }
     };
 }

@@ -153,10 +153,12 @@ impl AnyPass {
         mut run: impl FnMut([Raw; 2], usize, &mut Vec<u32>) -> Result<(), Diagnostics>,
     ) -> Result<Raw, Diagnostics> {
         let _span = tracing::info_span!("pass", name = self.name).entered();
-        let (mut items, mut errors) = (Vec::new(), Vec::new());
         let jobs = self.taking_blame(|| None, || (self.work.split)(program));
+        let (mut items, mut errors) = (Vec::with_capacity(jobs.len()), Vec::new());
         for &job in &jobs {
-            errors.extend(run(job, jobs.len(), &mut items).err().into_iter().flatten());
+            if let Err(more) = run(job, jobs.len(), &mut items) {
+                errors.extend(more);
+            }
         }
         if self.shares {
             let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(items.len(), Default::default());

@@ -42,7 +42,10 @@ impl<T: Copy + Eq + Hash> Interner<T> {
 }
 
 static TEXTS: Interner<&'static str> = Interner::new();
-static NAMES: Interner<(Text, u32)> = Interner::new();
+/// The names whose parts do not fit side by side in a word.
+static LONG_NAMES: Interner<(Text, u32)> = Interner::new();
+const SERIAL_BITS: u32 = 11;
+const IS_LONG: u32 = 1 << 31;
 
 /// A string that is data: a literal, a comment.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -72,18 +75,33 @@ impl Name {
 
     /// A name that differs from every other with that text; serial 0 is the user's.
     pub fn numbered(text: &str, serial: u32) -> Name {
-        let key = (Text::new(text), serial);
-        Name(NAMES.intern(&key, || key))
+        Name::of_parts(Text::new(text), serial)
+    }
+
+    fn of_parts(text: Text, serial: u32) -> Name {
+        if serial < 1 << SERIAL_BITS && text.0 < IS_LONG >> SERIAL_BITS {
+            return Name(text.0 << SERIAL_BITS | serial);
+        }
+        Name(IS_LONG | LONG_NAMES.intern(&(text, serial), || (text, serial)))
+    }
+
+    #[inline]
+    fn parts(self) -> (Text, u32) {
+        match self.0 & IS_LONG {
+            0 => (Text(self.0 >> SERIAL_BITS), self.0 % (1 << SERIAL_BITS)),
+            _ => LONG_NAMES.get(self.0 - IS_LONG),
+        }
     }
 
     /// The text, without the serial number.
     pub fn as_str(self) -> &'static str {
-        NAMES.get(self.0).0.as_str()
+        self.parts().0.as_str()
     }
 
     /// The serial number.
+    #[inline]
     pub fn serial(self) -> u32 {
-        NAMES.get(self.0).1
+        self.parts().1
     }
 }
 
@@ -133,7 +151,7 @@ impl fmt::Display for Name {
 impl fmt::Debug for Name {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_plain = |letter: char| letter.is_alphanumeric() || "_.-#$".contains(letter);
-        match NAMES.get(self.0) {
+        match self.parts() {
             (text, _) if !text.as_str().is_empty() && text.as_str().chars().all(is_plain) => {
                 fmt::Display::fmt(self, out)
             }
@@ -156,3 +174,18 @@ impl FromStr for Name {
 
 plain_terminal!(Text, |text| text.0, Text);
 plain_terminal!(Name, |name| name.0, Name);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_keeps_its_parts_however_large_its_serial() {
+        for serial in [0, 1, (1 << SERIAL_BITS) - 1, 1 << SERIAL_BITS, u32::MAX] {
+            let name = Name::numbered("x", serial);
+            assert_eq!((name.as_str(), name.serial()), ("x", serial));
+            assert_eq!(name, Name::numbered("x", serial));
+            assert_ne!(name, Name::numbered("x", serial ^ 1));
+        }
+    }
+}

@@ -5,12 +5,13 @@
 //! for x in xs { total = total + x * (a * b + 1) }   =>   product = a * b + 1; for x in xs { .. x * product }
 //! ```
 
+use indexmap::IndexSet;
 use itertools::Itertools;
 use passmill_framework::schedule::{self, Control, Placement, Places, Program, StepFacts, ValueFacts};
 use passmill_framework::{List, Name, Pass, collect, fold, fresh, remembered, rewrite};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, BinOp, BitOp, Effect, type_of};
-use rustc_hash::FxHashMap;
+use passmill_ir::{Access, BinOp, BitOp, Effect, given_parts, type_of};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Every `val` is one place. The state has the other low bits, and variables the high ones.
 const HEAP: Places = Places(1);
@@ -50,7 +51,7 @@ fn with_callees(items: List<Item>) -> Vec<(Item, List<Item>)> {
             (name, function(name, "".into(), Access::Private, effect, [], no_output(), block([])))
         };
         let called = collect!(item, low { Invoke(name, _, _) => name });
-        (effect_of(item).map(stub), called.into_iter().unique().collect_vec())
+        (effect_of(item).map(stub), IndexSet::<_, FxBuildHasher>::from_iter(called))
     };
     let outlines = items.iter().map(|item| remembered(item, outline)).collect_vec();
     let stubs: FxHashMap<Name, Item> = outlines.iter().filter_map(|outline| outline.0).collect();
@@ -187,9 +188,7 @@ impl Program for Body {
             MakeTuple(parts) | OnArray(_, parts) | Invoke(_, parts, _) | CallExtern(_, parts, _) => {
                 facts.operands.extend(parts)
             }
-            MakeRecord(fields) => {
-                facts.operands.extend(fields.iter().map(FieldValue::view).map(|FieldValue(_, value)| value))
-            }
+            MakeRecord(_) => facts.operands.extend(given_parts(value).into_iter().flatten()),
             Take(_) | NewHandle(..) | Construct(_) | CallMethod(..) | ReadLong => facts.pinned = true,
             Var(..) | StateVar(..) => facts.reads = self.root(value),
             Bool(_) | Int(_) | Long(_) | Float(_) | Str(_) | EnumCase(..) | Zero(_) => {}

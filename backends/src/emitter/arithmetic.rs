@@ -15,7 +15,7 @@ type Bounds = (i128, i128);
 
 /// Whether the outermost operation gives an integer that is in range without wrapping, as `len xs - 1` does.
 pub fn cannot_wrap(expr: Expr) -> bool {
-    unwrapped_bounds(expr, DEPTH).is_some()
+    !matches!(expr.view(), Binary(op, ..) if op.is_comparison()) && unwrapped_bounds(expr, DEPTH).is_some()
 }
 
 /// Whether a Float's literal, read as a double, is another number.

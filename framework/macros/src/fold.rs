@@ -54,8 +54,9 @@ pub fn expand(WithLanguage(language, fold): WithLanguage) -> syn::Result<TokenSt
         Ok(quote!(::core::option::Option::Some(::passmill_framework::Found { value: #value, stop: #stop })))
     };
     let source = (&language, module);
-    let hook = Hook { source, fields: source, cases: cases.cases.iter().collect(), total: &|_, _| false };
-    let (forms, hook) = hook.expand(&outcome)?;
+    let expand = |cases| Hook { source, fields: source, cases, total: &|_, _| false }.expand(&outcome);
+    let (forms, hook) = expand(cases.cases.iter().collect())?;
+    let (sought, _) = expand(cases.cases.iter().filter(|case| case.body.is_some()).collect())?;
     let (raw, tag, words, env) = (hidden("raw"), hidden("tag"), hidden("words"), visible("env", module));
     let bind = cases.bind_hook()?;
     Ok(quote! {
@@ -63,6 +64,7 @@ pub fn expand(WithLanguage(language, fold): WithLanguage) -> syn::Result<TokenSt
             let _ = (#raw, #words, #env);
             #hook
         })
+        .seeking(#sought)
         .run(#node, #default, #compose)
     })
 }

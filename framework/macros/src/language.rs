@@ -143,6 +143,7 @@ fn descriptor(language: &Definition, tag: usize, form: &Form, written: &NewForm)
     let [binds, scoped, uses] =
         [Role::Binds, Role::Scoped, Role::Uses].map(|role| mask(&|i| written.fields[i].role == role));
     let children = mask(&|i| !form.fields[i].wrappers.is_empty() || language.has_sort(&form.fields[i].name));
+    let names = mask(&|i| form.fields[i].name == "Name");
     let types = form.fields.iter().map(|field| language.field_type(field, &quote!(super)));
     let (descriptor, adapter) = (format_ident!("FORM_{tag}"), format_ident!("__smart_{tag}"));
     let smart = if written.smart.is_some() {
@@ -155,7 +156,7 @@ fn descriptor(language: &Definition, tag: usize, form: &Form, written: &NewForm)
         pub static #descriptor: ::passmill_framework::Form = ::passmill_framework::Form {
             name: #name, sort: #sort, doc: #doc, tag: #tag,
             fields: &[#(<#types as ::passmill_framework::Field>::KIND),*],
-            children: #children, binds: #binds, scoped: #scoped, uses: #uses, smart: #smart,
+            children: #children, names: #names, binds: #binds, scoped: #scoped, uses: #uses, smart: #smart,
         };
     }
 }
@@ -205,7 +206,8 @@ fn sort_type(language: &Definition, name: &str) -> TokenStream {
         pub use #view::*;
         impl #sort {
             /// The outermost form, to match on.
-            #[inline]
+            // Inlined, its match and the caller's become one.
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn view(self) -> #view {
                 let node = self.raw.node();
                 match node.tag() {

@@ -21,6 +21,8 @@ pub struct Layout {
 pub struct Page {
     layout: Layout,
     text: String,
+    /// Room for a line before it is broken.
+    scratch: String,
     /// How many levels the next line is indented.
     pub depth: usize,
 }
@@ -28,20 +30,20 @@ pub struct Page {
 impl Page {
     /// An empty page.
     pub fn new(layout: Layout) -> Page {
-        Page { layout, text: String::new(), depth: 0 }
+        Page { layout, text: String::new(), scratch: String::with_capacity(2 * WIDTH), depth: 0 }
     }
 
     /// Writes one line, or several if it is long.
     pub fn line(&mut self, line: impl Display) {
-        let start = self.text.len();
-        self.indent(self.depth);
-        let margin = self.text.len();
-        write!(self.text, "{line}").expect("a String takes any text");
-        if self.text.len() == margin {
-            self.text.truncate(start);
-        } else if breaks(&self.text[margin..]).next().is_some() {
-            let line = self.text.split_off(margin);
+        // Most texts are a few lines of a block, which would otherwise be moved again and again.
+        self.text.reserve(if self.text.is_empty() { 8 * WIDTH } else { 0 });
+        self.scratch.clear();
+        write!(self.scratch, "{line}").expect("a String takes any text");
+        if !self.scratch.is_empty() {
+            self.indent(self.depth);
+            let line = std::mem::take(&mut self.scratch);
             self.wrap(&line);
+            self.scratch = line;
         }
         self.text.push('\n');
     }

@@ -2,8 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 
-use crate::store::descend;
-use crate::{Field, Kind, Language, Name, Raw};
+use crate::store::{Nodes, descend};
+use crate::{Field, Language, List, Name, Raw};
 
 #[derive(Clone, Copy)]
 enum Supply {
@@ -23,7 +23,9 @@ pub fn fresh(hint: &str) -> Name {
     let last = match SUPPLY.get() {
         Supply::Above(language, roots) => HIGHEST.with_borrow_mut(|known| {
             known.resize(Raw::allocated() + 1, 0);
-            roots.into_iter().fold(0, |highest, root| highest.max(highest_serial(language, root, known, 0)))
+            let [a, b] =
+                Nodes::with(|nodes| roots.map(|root| highest_serial(nodes, language, root, known, 0)));
+            a.max(b)
         }),
         Supply::After(serial) => serial,
     };
@@ -43,28 +45,29 @@ pub(crate) fn with_fresh_names<R>(
 }
 
 /// Most of a pass's input is the input of the one before, so each node is searched once.
-fn highest_serial(language: &Language, raw: Raw, known: &mut [u32], depth: u32) -> u32 {
-    if let above @ 1.. = known[raw.word() as usize] {
-        return above - 1;
+#[inline(always)]
+fn highest_serial(nodes: Nodes<'_>, language: &Language, raw: Raw, known: &mut [u32], depth: u32) -> u32 {
+    match known[raw.word() as usize] {
+        0 => descend(depth, || search(nodes, language, raw, known, depth)),
+        above => above - 1,
     }
-    let (node, mut highest) = (raw.node(), 0);
-    let fields = language.form(&node).map_or(&[][..], |form| form.fields);
-    for at in 0..node.len() {
-        let word = node.word(at);
-        highest = highest.max(match fields.get(at) {
-            Some(Kind::List(element) | Kind::Optional(element)) if element.is_name() => {
-                crate::List::<Name>::decode(word).iter().map(Name::serial).max().unwrap_or(0)
-            }
-            _ if node.is_child(at) => {
-                descend(depth, || highest_serial(language, Raw::from_word(word), known, depth + 1))
-            }
-            Some(kind) if kind.is_name() => Name::decode(word).serial(),
-            _ => 0,
-        });
-    }
-    // Unrelated languages may share a leaf, and read it differently.
-    if (0..node.len()).any(|at| node.is_child(at)) {
-        known[raw.word() as usize] = highest.wrapping_add(1);
-    }
-    highest
+}
+
+fn search(nodes: Nodes<'_>, language: &Language, raw: Raw, known: &mut [u32], depth: u32) -> u32 {
+    nodes.read(raw, |node, words| {
+        let (names, mut highest) = (language.form(node).map_or(0, |form| form.names), 0);
+        for (at, &word) in words.iter().enumerate() {
+            highest = highest.max(match (names >> at.min(7) & 1 == 1, node.is_child(at)) {
+                (true, true) => List::<Name>::decode(word).iter().map(Name::serial).max().unwrap_or(0),
+                (true, false) => Name::decode(word).serial(),
+                (false, true) => highest_serial(nodes, language, Raw::from_word(word), known, depth + 1),
+                (false, false) => 0,
+            });
+        }
+        // Unrelated languages may share a leaf, and read its words differently.
+        if words.is_empty() || (0..words.len()).any(|at| node.is_child(at)) {
+            known[raw.word() as usize] = highest.wrapping_add(1);
+        }
+        highest
+    })
 }

@@ -1,5 +1,7 @@
 //! Capture-free substitution, and the renamings that share its walk.
 
+use smallvec::SmallVec;
+
 use super::{free_names, fresh, used_name};
 use crate::store::descend;
 use crate::traverse::each_binder;
@@ -64,40 +66,46 @@ struct Renamer<'a, F> {
 }
 
 impl<F: FnMut(Name) -> Name> Renamer<'_, F> {
+    #[inline(always)]
     fn visit(&mut self, raw: Raw, depth: u32) -> Raw {
+        if raw.may_hold(self.forms) { descend(depth, || self.enter(raw, depth + 1)) } else { raw }
+    }
+
+    fn enter(&mut self, raw: Raw, depth: u32) -> Raw {
         let (node, env) = (raw.node(), self.env);
-        if !node.contains.meets(self.forms) {
-            return raw;
-        }
         let form = self.language.form(&node);
-        let mut renamed = Vec::new();
-        if form.is_some_and(|form| form.scoped != 0) {
+        let (binds, scoped) = form.map_or((0, 0), |form| (form.binds, form.scoped));
+        let mut renamed = SmallVec::<[(Name, Name); 2]>::new();
+        if scoped != 0 {
             each_binder(self.language, raw, &mut |name, _| renamed.push((name, (self.rename)(name))));
         }
+        let redeclared = if renamed.iter().any(|(old, new)| old != new) { binds } else { 0 };
         node.with_words(|words| {
+            let mut changed = false;
             if let (Some(form), Some(name)) = (form, used_name(self.language, node.tag(), words)) {
                 match env.get(name) {
                     Some(Meaning::Node(value)) => return value,
-                    Some(Meaning::Name(new)) => words[form.uses.trailing_zeros() as usize] = new.encode(),
+                    Some(Meaning::Name(new)) => {
+                        (words[form.uses.trailing_zeros() as usize], changed) = (new.encode(), new != name);
+                    }
                     None => {}
                 }
             }
             for (at, word) in words.iter_mut().enumerate() {
-                if node.is_child(at) {
+                let (old, bit) = (*word, 1 << at.min(7));
+                if scoped & bit != 0 {
                     *word = env.scope(|| {
-                        if form.is_some_and(|form| form.scoped >> at & 1 == 1) {
-                            renamed.iter().for_each(|&(old, new)| env.push(old, Meaning::Name(new)));
-                        }
-                        descend(depth, || self.visit(Raw::from_word(*word), depth + 1)).word()
+                        renamed.iter().for_each(|&(old, new)| env.push(old, Meaning::Name(new)));
+                        self.visit(Raw::from_word(old), depth).word()
                     });
+                } else if node.is_child(at) {
+                    *word = self.visit(Raw::from_word(old), depth).word();
                 }
-                if let Some(form) =
-                    form.filter(|form| form.binds >> at & 1 == 1 && renamed.iter().any(|(a, b)| a != b))
-                {
+                if let Some(form) = form.filter(|_| redeclared & bit != 0) {
                     *word = self.redeclare(&form.fields[at], *word, &renamed);
                 }
+                changed |= *word != old;
             }
-            let changed = words.iter().enumerate().any(|(at, word)| *word != node.word(at));
             if changed { self.language.rebuild(&node, words) } else { raw }
         })
     }

@@ -136,6 +136,8 @@ pub fn schedule<P: Program>(program: &mut P, steps: Vec<P::Step>, placement: Pla
 /// A step, with a summary of all that it holds.
 struct Node<P: Program> {
     id: usize,
+    /// The steps that it holds have the ids up to this.
+    end: usize,
     step: P::Step,
     facts: StepFacts<P>,
     bodies: Vec<Vec<Node<P>>>,
@@ -152,7 +154,7 @@ impl<P: Program> Node<P> {
                 facts.bodies.drain(..).map(|body| Node::region(program, body, count)).collect();
             let all_writes = bodies.iter().flatten().fold(facts.writes, |all, inner| all | inner.all_writes);
             let any_exits = facts.exits || bodies.iter().flatten().any(|inner| inner.any_exits);
-            Node { id, step, facts, bodies, all_writes, any_exits }
+            Node { id, end: *count, step, facts, bodies, all_writes, any_exits }
         };
         steps.into_iter().map(node).collect()
     }

@@ -6,6 +6,8 @@ use smallvec::{SmallVec, smallvec};
 use super::{Control, Node, Placement, Places, Program};
 
 const WORTH_A_NAME: u32 = 2;
+/// Most functions need no more of any list.
+const USUAL: usize = 28;
 
 /// Occurrences of a value that all give the same result.
 pub(super) struct Class<Value> {
@@ -60,10 +62,10 @@ pub(super) fn classes<P: Program>(
     let mut placer = Placer {
         program,
         placement,
-        path: Vec::new(),
-        classes: Vec::new(),
-        known: FxHashMap::default(),
-        occurrences: Vec::new(),
+        path: Vec::with_capacity(USUAL),
+        classes: Vec::with_capacity(USUAL),
+        known: FxHashMap::with_capacity_and_hasher(USUAL, Default::default()),
+        occurrences: Vec::with_capacity(USUAL),
     };
     placer.region(tree);
     placer.classes
@@ -109,7 +111,10 @@ impl<P: Program> Placer<'_, P> {
         let (reads, cost, can_fail, pinned) = (facts.reads, facts.cost, facts.can_fail, facts.pinned);
         let mut whole = Occurrence { value, size: 1, reads, cost, can_fail, pinned, is_lazy };
         list.push(whole);
-        for (position, operand) in facts.operands.into_iter().enumerate() {
+        if facts.operands.is_empty() {
+            return whole;
+        }
+        for (position, &operand) in facts.operands.iter().enumerate() {
             let part = self.summarize(operand, is_lazy || position >= facts.strict, list);
             whole.size += part.size;
             whole.reads = whole.reads | part.reads;

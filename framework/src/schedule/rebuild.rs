@@ -25,25 +25,35 @@ pub(super) fn with_names<P: Program>(
         bound.entry(class.home).or_default().push(named);
         class.users.into_iter().for_each(|user| used.entry(user).or_default().push(named));
     }
-    Some(region(program, tree, &bound, &used))
+    let mut touched: Vec<usize> = bound.keys().chain(used.keys()).copied().collect();
+    touched.sort_unstable();
+    Some(region(program, tree, &Names { bound, used, touched }))
 }
 
-fn region<P: Program>(
-    program: &mut P,
-    nodes: &[Node<P>],
-    bound: &ByStep<P::Value>,
-    used: &ByStep<P::Value>,
-) -> P::Step {
-    let mut reversed = Vec::new();
+struct Names<Value> {
+    bound: ByStep<Value>,
+    used: ByStep<Value>,
+    /// The steps that are in either, in order.
+    touched: Vec<usize>,
+}
+
+fn region<P: Program>(program: &mut P, nodes: &[Node<P>], all: &Names<P::Value>) -> P::Step {
+    let mut reversed = Vec::with_capacity(nodes.len());
     for node in nodes.iter().rev() {
-        let names = used.get(&node.id).map_or(&[][..], Vec::as_slice);
-        let bodies = node.bodies.iter().map(|body| region(program, body, bound, used)).collect();
+        let next_touched = all.touched.get(all.touched.partition_point(|&id| id < node.id));
+        if next_touched.is_none_or(|&id| id >= node.end) {
+            reversed.push(node.step);
+            continue;
+        }
+        let names = all.used.get(&node.id).map_or(&[][..], Vec::as_slice);
+        let bodies = node.bodies.iter().map(|body| region(program, body, all)).collect();
         reversed.push(program.rebuild(node.step, names, bodies));
-        for &named in bound.get(&node.id).into_iter().flatten().rev() {
+        for &named in all.bound.get(&node.id).into_iter().flatten().rev() {
             let rest = program.sequence(reversed.drain(..).rev().collect());
             let parts: Vec<_> = names.iter().copied().filter(|[value, _]| *value != named[0]).collect();
             reversed.push(program.bind(named, &parts, rest));
         }
     }
-    program.sequence(reversed.into_iter().rev().collect())
+    reversed.reverse();
+    program.sequence(reversed)
 }

@@ -42,6 +42,8 @@ pub(super) struct Store {
     spilled: Vec<u32>,
     /// By hash, the last node built that has no children. Programs say the same few again and again.
     leaves: Box<[u32; LEAF_SLOTS]>,
+    /// By tag, the node of each form that has no fields. Most are types, which are asked for all the time.
+    atoms: Vec<u32>,
 }
 
 /// Stands in for the child of a field that has none, so that no branch need ask which fields do: on a
@@ -58,7 +60,7 @@ thread_local! {
     static STORE: RefCell<Store> = {
         let mut nodes = Arena::with_capacity(FIRST_CAPACITY);
         nodes.alloc(NOTHING);
-        RefCell::new(Store { nodes, spilled: Vec::new(), leaves: Box::new([0; LEAF_SLOTS]) })
+        RefCell::new(Store { nodes, spilled: Vec::new(), leaves: Box::new([0; LEAF_SLOTS]), atoms: Vec::new() })
     };
 }
 
@@ -66,6 +68,14 @@ impl Store {
     #[inline(always)]
     pub(super) fn child(&self, is_child: bool, word: u32) -> &Node {
         &self.nodes[Raw::from_word(select_unpredictable(is_child, word, 0))]
+    }
+
+    #[inline(always)]
+    pub(super) fn words<'a>(&'a self, node: &'a Node) -> &'a [u32] {
+        match node.is_spilled() {
+            true => &self.spilled[node.words[0] as usize..][..node.len()],
+            false => &node.words[..node.len()],
+        }
     }
 
     #[inline(always)]
@@ -125,6 +135,7 @@ impl Raw {
         let header = Header::new(tag, children, words.len());
         let word = |at: usize| *words.get(at).unwrap_or(&0);
         match words.len() {
+            0 if tag != LIST => atom(tag),
             ..=INLINE if header.has_inline_children() => branch(header, word(0), word(1), word(2)),
             ..=INLINE => leaf(header, word(0), word(1), word(2)),
             _ => Nodes::with(|nodes| nodes.0.borrow_mut().spill(header, words)),
@@ -140,6 +151,25 @@ fn branch(header: Header, a: u32, b: u32, c: u32) -> Raw {
 #[inline(never)]
 fn leaf(header: Header, a: u32, b: u32, c: u32) -> Raw {
     Nodes::with(move |nodes| nodes.0.borrow_mut().leaf(header, [a, b, c]))
+}
+
+#[inline(never)]
+fn atom(tag: u16) -> Raw {
+    match Nodes::with(|nodes| nodes.0.borrow().atoms.get(usize::from(tag)).copied()) {
+        Some(known @ 1..) => Raw::from_word(known),
+        _ => first_atom(tag),
+    }
+}
+
+#[cold]
+fn first_atom(tag: u16) -> Raw {
+    let (raw, at) = (leaf(Header::new(tag, 0, 0), 0, 0, 0), usize::from(tag));
+    Nodes::with(|nodes| {
+        let atoms = &mut nodes.0.borrow_mut().atoms;
+        atoms.resize(atoms.len().max(at + 1), 0);
+        atoms[at] = raw.word();
+    });
+    raw
 }
 
 /// This thread's arena, which a traversal looks up once.
@@ -167,6 +197,13 @@ impl Nodes<'_> {
     #[inline(always)]
     pub(super) fn read_spilled<R>(self, extent: Range<usize>, read: impl FnOnce(&[u32]) -> R) -> R {
         read(&self.0.borrow().spilled[extent])
+    }
+
+    /// Lends a node and its words to code that builds none.
+    #[inline(always)]
+    pub(crate) fn read<R>(self, raw: Raw, read: impl FnOnce(&Node, &[u32]) -> R) -> R {
+        let store = self.0.borrow();
+        read(&store.nodes[raw], store.words(&store.nodes[raw]))
     }
 
     pub(super) fn count(self) -> usize {

@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use smallvec::SmallVec;
 
 use super::{Node, Nodes};
+use crate::FormSet;
 
 /// The id of a node of any sort and language. Equality and hashing are structural.
 #[derive(Clone, Copy)]
@@ -35,6 +36,12 @@ impl Raw {
         self.size() > limit
     }
 
+    /// Whether the tree may hold one of the forms.
+    #[inline]
+    pub(crate) fn may_hold(self, forms: FormSet) -> bool {
+        self.node().contains.meets(forms)
+    }
+
     pub(crate) fn size(self) -> usize {
         self.node().size as usize
     }
@@ -48,12 +55,18 @@ impl Raw {
 impl PartialEq for Raw {
     #[inline]
     fn eq(&self, other: &Raw) -> bool {
-        self.0 == other.0 || same_structure(*self, *other)
+        self.0 == other.0 || same_hash(*self, *other) && same_structure(*self, *other)
     }
 }
 
 impl Eq for Raw {}
 
+#[inline(never)]
+fn same_hash(left: Raw, right: Raw) -> bool {
+    Nodes::with(|nodes| nodes.get(left).hash == nodes.get(right).hash)
+}
+
+#[inline(never)]
 fn same_structure(left: Raw, right: Raw) -> bool {
     Nodes::with(|nodes| {
         let mut pending: SmallVec<[(Raw, Raw); 16]> = SmallVec::new();

@@ -42,10 +42,10 @@ impl Nodes<'_> {
     }
 
     fn next_wanted(self, parent: &Node, from: usize, forms: FormSet) -> Option<Child> {
-        let children = (from..parent.len()).filter(|&at| parent.is_child(at));
-        let (at, child) = children
-            .map(|at| (at, Raw::from_word(parent.word(at))))
-            .find(|&(_, child)| self.get(child).contains.meets(forms))?;
+        let store = self.0.borrow();
+        let holds = |&(at, word): &(usize, u32)| store.child(parent.is_child(at), word).contains.meets(forms);
+        let (at, word) = (from..).zip(store.words(parent)[from..].iter().copied()).find(holds)?;
+        let child = Raw::from_word(word);
         if parent.size > LARGE {
             self.prefetch(child);
         }

@@ -11,6 +11,7 @@ use crate::{Binder, Branch, Env, FormSet, Lang, Name, Node, Raw};
 pub struct Collector<L, T, Bind, Hook> {
     bind: Option<Bind>,
     forms: FormSet,
+    sought: FormSet,
     hook: Hook,
     marker: PhantomData<(L, T)>,
 }
@@ -51,7 +52,13 @@ where
     /// A collector whose hook sees `forms`. With `bind`, it threads an environment.
     #[inline]
     pub fn new(bind: Option<Bind>, forms: FormSet, hook: Hook) -> Self {
-        Collector { bind, forms, hook, marker: PhantomData }
+        Collector { bind, forms, sought: forms, hook, marker: PhantomData }
+    }
+
+    /// Says that only these forms give values, so that a subtree without them is skipped.
+    #[inline]
+    pub fn seeking(self, sought: FormSet) -> Self {
+        Collector { sought, ..self }
     }
 
     /// Composes into `default` the values under a node or list, parents first.
@@ -62,7 +69,10 @@ where
         default: R,
         mut compose: impl FnMut(&mut R, V) -> F,
     ) -> R {
-        let Collector { bind, forms, mut hook, .. } = self;
+        let Collector { bind, forms, sought, mut hook, .. } = self;
+        if !node.raw().may_hold(sought) {
+            return default;
+        }
         let (env, mut total) = (Env::default(), default);
         let mut step = |raw: Raw, tag: u16, words: &[u32]| match hook(raw, tag, words, &env) {
             Some(Found { value, stop }) => {
@@ -72,7 +82,11 @@ where
             None => ControlFlow::Continue(false),
         };
         let _ = Nodes::with(|nodes| {
-            Scan { nodes, env: &env, bind, forms, language: PhantomData::<L> }.visit(node.raw(), 0, &mut step)
+            Scan { nodes, env: &env, bind, forms, sought, language: PhantomData::<L> }.visit(
+                node.raw(),
+                0,
+                &mut step,
+            )
         });
         total
     }
@@ -83,6 +97,7 @@ struct Scan<'a, L, T, Bind> {
     env: &'a Env<T>,
     bind: Option<Bind>,
     forms: FormSet,
+    sought: FormSet,
     language: PhantomData<L>,
 }
 
@@ -94,7 +109,7 @@ impl<L: Lang, T, Bind: Fn(Name, Binder) -> T> Scan<'_, L, T, Bind> {
         depth: u32,
         step: &mut impl FnMut(Raw, u16, &[u32]) -> ControlFlow<(), bool>,
     ) -> ControlFlow<()> {
-        let Some((node, wanted)) = self.nodes.open(raw, self.forms, depth) else {
+        let Some((node, wanted)) = self.nodes.open(raw, self.sought, depth) else {
             return descend(depth, move || self.visit_any(raw, depth, step));
         };
         self.visit_fields((raw, &node), &node.inline_words(), wanted, depth, step)
@@ -108,7 +123,7 @@ impl<L: Lang, T, Bind: Fn(Name, Binder) -> T> Scan<'_, L, T, Bind> {
         step: &mut impl FnMut(Raw, u16, &[u32]) -> ControlFlow<(), bool>,
     ) -> ControlFlow<()> {
         let node = self.nodes.get(raw);
-        self.visit_fields((raw, &node), &node.all_words(), self.nodes.wanted(node, self.forms), depth, step)
+        self.visit_fields((raw, &node), &node.all_words(), self.nodes.wanted(node, self.sought), depth, step)
     }
 
     #[inline(always)]

@@ -15,7 +15,8 @@ const NONE: u32 = u32::MAX;
 /// A stack of bindings, chained by bucket, so that leaving a scope is a pop.
 struct Scopes<T> {
     bindings: Vec<Binding<T>>,
-    innermost: [u32; BUCKETS],
+    /// Empty until a name is bound, which in most traversals is never.
+    innermost: Vec<u32>,
 }
 
 struct Binding<T> {
@@ -25,16 +26,20 @@ struct Binding<T> {
     outer: u32,
 }
 
-/// Names are numbered in the order of their first use, so their low bits spread well.
 #[inline]
 fn bucket(name: Name) -> usize {
-    name.encode() as usize % BUCKETS
+    (name.encode().wrapping_mul(0x9e37_79b1) >> (u32::BITS - BUCKETS.ilog2())) as usize
 }
 
 impl<T> Scopes<T> {
+    #[cold]
+    fn with_room() -> Self {
+        Scopes { bindings: Vec::with_capacity(16), innermost: vec![NONE; BUCKETS] }
+    }
+
     #[inline]
     fn find(&self, name: Name) -> Option<&T> {
-        let mut binding = self.bindings.get(self.innermost[bucket(name)] as usize)?;
+        let mut binding = self.bindings.get(*self.innermost.get(bucket(name))? as usize)?;
         while binding.name != name {
             binding = self.bindings.get(binding.outer as usize)?;
         }
@@ -52,7 +57,7 @@ impl<T> Scopes<T> {
 impl<T> Default for Env<T> {
     #[inline]
     fn default() -> Self {
-        Env { scopes: RefCell::new(Scopes { bindings: Vec::new(), innermost: [NONE; BUCKETS] }) }
+        Env { scopes: RefCell::new(Scopes { bindings: Vec::new(), innermost: Vec::new() }) }
     }
 }
 
@@ -83,6 +88,9 @@ impl<T> Env<T> {
     #[inline]
     pub(crate) fn push(&self, name: Name, value: T) {
         let scopes = &mut *self.scopes.borrow_mut();
+        if scopes.innermost.is_empty() {
+            *scopes = Scopes::with_room();
+        }
         let outer = std::mem::replace(&mut scopes.innermost[bucket(name)], scopes.bindings.len() as u32);
         scopes.bindings.push(Binding { name, value, outer });
     }

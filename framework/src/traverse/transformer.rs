@@ -86,7 +86,11 @@ where
     where
         To: Has<F::Shape>,
     {
-        Branch::from_raw(Nodes::with(|nodes| self.visit(nodes, node.raw(), 0)))
+        let root = node.raw();
+        Branch::from_raw(match root.may_hold(self.forms()) {
+            true => Nodes::with(|nodes| self.visit(nodes, root, 0)),
+            false => root,
+        })
     }
 
     fn visit(&self, nodes: Nodes<'_>, raw: Raw, depth: u32) -> Raw {
@@ -128,8 +132,11 @@ where
         depth: u32,
     ) -> Option<Raw> {
         if self.before.0.has(node.tag()) {
-            let walk =
-                Walk { visit: &|child| grow(|| self.visit(nodes, child, depth + 1)), languages: PhantomData };
+            let visit = |child: Raw| match child.may_hold(self.forms()) {
+                true => grow(|| self.visit(nodes, child, depth + 1)),
+                false => child,
+            };
+            let walk = Walk { visit: &visit, languages: PhantomData };
             if let Some(replacement) =
                 (self.before.1)(raw, node.tag(), node.unpadded(words), &self.env, &walk)
             {

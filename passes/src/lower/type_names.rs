@@ -2,9 +2,10 @@
 
 use heck::ToUpperCamelCase;
 use itertools::Itertools;
-use passmill_framework::{Branch, List, Name, print};
+use passmill_framework::{Branch, List, Name, print, remembered};
 use passmill_ir::any::forms::ItemShape;
 use passmill_ir::any::*;
+use rustc_hash::FxHashMap;
 
 /// The names that the spec gave to records, tuples and enums, and then those of the handles' `val`s.
 pub fn aliases<I: Branch<Shape = ItemShape>>(program: List<I>) -> List<I> {
@@ -25,10 +26,15 @@ pub fn needs_name(ty: Type) -> bool {
 }
 
 pub fn alias_of(ty: Type, aliases: List<Item>) -> Option<Name> {
-    aliases.iter().find_map(|item| match item.view() {
-        Alias(name, named) if named == ty => Some(name),
-        _ => None,
-    })
+    if !needs_name(ty) {
+        return None;
+    }
+    let by_type = remembered(aliases, |aliases| {
+        let entry = |item: Item| if let Alias(name, ty) = item.view() { Some((ty, name)) } else { None };
+        // Of a type's names, the first stays.
+        aliases.iter().rev().filter_map(entry).collect::<FxHashMap<Type, Name>>()
+    });
+    by_type.get(&ty).copied()
 }
 
 /// `prefix` and the types' titles. Where those could be other types' too, the serial tells them apart.

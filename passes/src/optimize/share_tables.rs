@@ -39,12 +39,11 @@ fn share(items: List<Item>) -> Vec<Item> {
     let tables: IndexMap<Name, Item> =
         collect!(items, viewed { stop Table(name, ..) => (name, this), stop Op(..) }).into_iter().collect();
     let hosts = choose_hosts(items, &tables);
+    let guests = hosts.iter().map(|(guest, host)| (*host, tables[guest])).into_group_map();
     let merged = |name: Name, keys, spread| {
-        let guests = hosts.iter().filter(|(_, host)| **host == name).filter_map(|(guest, _)| {
-            match tables[guest].view() {
-                Table(_, comment, .., columns) => Some((comment, columns)),
-                _ => None,
-            }
+        let guests = guests[&name].iter().filter_map(|guest| match guest.view() {
+            Table(_, comment, .., columns) => Some((comment, columns)),
+            _ => None,
         });
         let (comments, columns): (Vec<_>, Vec<_>) = guests.unzip();
         table(name, comments.iter().join("\n").as_str().into(), keys, spread, columns.into_iter().flatten())
@@ -74,16 +73,17 @@ fn choose_hosts(items: List<Item>, tables: &IndexMap<Name, Item>) -> IndexMap<Na
         Defined(view, _) => held[&view],
     };
     // An update may move a table's entries, so none is made while a loop runs over one of them.
-    let apart: Vec<(Name, Name)> = collect!(items, viewed {
+    let pairs = collect!(items, viewed {
         ForEach(_, source, body) => {
             let read = collect!(source, viewed { stop View(..), Members(cell, _) | Walk(cell, ..) => table_of(cell) });
             read.into_iter().cartesian_product(collect!(body, viewed { Update(table, ..) => table }))
         }
-    })
-    .into_iter()
-    .flatten()
-    .unique()
-    .collect();
+    });
+    let mut apart = vec![Vec::new(); tables.len()];
+    for (read, written) in pairs.into_iter().flatten().unique() {
+        apart[positions[&read].0 as usize].push(positions[&written]);
+        apart[positions[&written].0 as usize].push(positions[&read]);
+    }
     let spread =
         |name: Name| if let Table(.., spread, _) = tables[&name].view() { Some(spread) } else { None };
     let mut widths = vec![1; tables.len()];
@@ -93,11 +93,9 @@ fn choose_hosts(items: List<Item>, tables: &IndexMap<Name, Item>) -> IndexMap<Na
         for (keys, table) in reached.into_iter().filter(|(keys, _)| !keys.is_empty()).unique() {
             let other = *first_at.entry((keys, spread(table))).or_insert(table);
             let pair = [table, other].map(|name| classes.find(positions[&name]));
-            let clashes = apart.iter().any(|(read, written)| {
-                let own = [read, written].map(|name| classes.find(positions[name]));
-                own == pair || own == [pair[1], pair[0]]
-            });
-            let width = widths[pair[0].0 as usize] + widths[pair[1].0 as usize];
+            let [one, another] = pair.map(|root| root.0 as usize);
+            let clashes = apart[one].iter().any(|&other| classes.find(other) == pair[1]);
+            let width = widths[one] + widths[another];
             if pair[0] == pair[1] || clashes {
                 continue;
             } else if width > MOST_COLUMNS {
@@ -105,7 +103,9 @@ fn choose_hosts(items: List<Item>, tables: &IndexMap<Name, Item>) -> IndexMap<Na
             } else {
                 super::fired("share-table");
                 classes.union(pair[0], pair[1]);
-                widths[classes.find(pair[0]).0 as usize] = width;
+                let root = classes.find(pair[0]).0 as usize;
+                widths[root] = width;
+                apart[root] = [one, another].map(|at| std::mem::take(&mut apart[at])).concat();
             }
         }
     }

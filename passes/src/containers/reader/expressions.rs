@@ -124,6 +124,7 @@ impl Reader<'_> {
             reader.expect(":");
             (name, reader.value().ty())
         })
+        .into_vec()
     }
 
     fn prefixed(&mut self) -> Value {

@@ -24,6 +24,7 @@ mod statements;
 pub use instance::{Instance, Value};
 pub use source::Source;
 
+use smallvec::SmallVec;
 use source::Definition;
 
 /// Reads one definition, for one instance, straight into IR.
@@ -31,12 +32,12 @@ struct Reader<'a> {
     instance: &'a Instance,
     definition: &'static Definition,
     at: usize,
-    scope: Vec<(&'static str, Value)>,
+    scope: SmallVec<[(&'static str, Value); 4]>,
 }
 
 impl<'a> Reader<'a> {
     fn new(instance: &'a Instance, definition: &'static Definition) -> Self {
-        Reader { instance, definition, at: 0, scope: Vec::new() }
+        Reader { instance, definition, at: 0, scope: SmallVec::new() }
     }
 
     fn peek(&self) -> &'static str {
@@ -65,8 +66,8 @@ impl<'a> Reader<'a> {
     }
 
     /// The elements of a list whose `(` has been read.
-    fn list<T>(&mut self, mut element: impl FnMut(&mut Self) -> T) -> Vec<T> {
-        let mut elements = Vec::new();
+    fn list<T>(&mut self, mut element: impl FnMut(&mut Self) -> T) -> SmallVec<[T; 4]> {
+        let mut elements = SmallVec::new();
         while !self.eat(")") {
             if !elements.is_empty() {
                 self.expect(",");

@@ -1,10 +1,10 @@
 //! Whether a place can change while a name refers to it.
 
+use indexmap::IndexSet;
 use passmill_framework::{Branch, List, Name, collect, exists, remembered, uses};
 use passmill_ir::any::{self, *};
 use passmill_ir::{Access, Effect};
-
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::lower::footprint::{Path, overlap, places, targets};
 
@@ -14,7 +14,7 @@ pub fn outline(program: List<Item>) -> List<Item> {
         let Function(name, _, Access::Private, Effect::Writes, _, _, body) = item.view() else { return None };
         let calls = callees(body).into_iter().map(|callee| invoke(callee, [], bool_type()));
         let mentioned = targets(body).into_iter().filter_map(outlives_call).chain(calls);
-        let body = perform(make_tuple(itertools::Itertools::unique(mentioned)));
+        let body = perform(make_tuple(IndexSet::<_, FxBuildHasher>::from_iter(mentioned)));
         Some(function(name, "".into(), Access::Private, Effect::Writes, [], no_output(), body))
     };
     program.iter().filter_map(|item| *remembered(item, outline)).collect()

@@ -8,11 +8,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use itertools::Itertools;
+use indexmap::IndexSet;
 use passmill_framework::{List, Name, Pass, collect, remembered, rewrite};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::dead_variables::without_dead_variables;
 
@@ -93,7 +93,7 @@ fn mentions(body: Stmt) -> Vec<(Purpose, Vec<Key>)> {
         Invoke(name, ..) => (Purpose::Other, vec![Key::Function(name)]),
         StateVar(name, _) => (Purpose::Other, vec![Key::State(name)]),
     });
-    found.into_iter().unique().collect()
+    IndexSet::<_, FxBuildHasher>::from_iter(found).into_iter().collect()
 }
 
 /// The state variable that a place lies in.

@@ -18,9 +18,8 @@ pub fn drop_dead_variables() -> Pass<Item, Item> {
 pub fn without_dead_variables(mut item: Item) -> Item {
     loop {
         let next = rewrite!(item, low {
-            Bind(name, value, scope) | Declare(name, value, scope) => {
-                let variable = var(name, passmill_ir::type_of(value));
-                (!is_read(name, scope)).then(|| block([effects(value), without_writes(scope, name, variable)]))
+            Bind(name, value, scope) | Declare(name, value, scope) if !is_read(name, scope) => {
+                block([effects(value), without_writes(scope, name, var(name, passmill_ir::type_of(value)))])
             }
         });
         if std::mem::replace(&mut item, next) == next {

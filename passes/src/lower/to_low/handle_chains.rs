@@ -15,7 +15,7 @@ pub fn name_handle_chains() -> Pass<Item, Item> {
         "name-handle-chains",
         "Reads each link of a chain of handles by a call.",
         |item, helpers| {
-            if !passmill_framework::exists!(item, loops { Deref(..) => true }) {
+            if !passmill_framework::exists!(item, loops { Deref(handle, _) => last_link(handle).is_some() }) {
                 return item;
             }
             rewrite!(item, loops {
