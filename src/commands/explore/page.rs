@@ -83,16 +83,21 @@ impl Page<'_> {
         page.into_string()
     }
 
-    /// The rules that tie the radio buttons to what they show.
+    /// The rules that tie the radio buttons to what they show. Each tests the column that holds its button:
+    /// with `body:has(…)`, a browser searches the whole page for every rule.
     fn rules(&self) -> String {
-        let families = self.lineage.families().map(|(n, _)| format!("body:has(.pick-{n}:checked) .from-{n}"));
+        let families =
+            self.lineage.families().map(|(n, _)| format!("aside:has(.pick-{n}:checked) ~ * .from-{n}"));
         let declarations =
-            self.owners.iter().flatten().unique().map(|n| format!("body:has(.own-{n}:checked) .part-{n}"));
+            self.owners.iter().flatten().unique().map(|n| format!("aside:has(.own-{n}:checked) .part-{n}"));
         let traced: LineNumbers =
             self.lines(&self.source.text).flat_map(|(_, marks)| marks).flatten().copied().collect();
-        let lines = traced.iter().map(|n| format!("body:has(#line-{n}:checked) .of-{n}"));
-        let holders = traced.iter().map(|n| format!("body:has(#line-{n}:checked) .item:has(.of-{n})"));
-        let views = (0..self.views.len()).map(|n| format!("body:has(#view-{n}:checked) #panel-{n}"));
+        let lines = traced.iter().flat_map(|n| {
+            ["", " ~ main"].map(|column| format!("aside:has(#line-{n}:checked){column} .of-{n}"))
+        });
+        let holders =
+            traced.iter().map(|n| format!("aside:has(#line-{n}:checked) ~ main .item:has(.of-{n})"));
+        let views = (0..self.views.len()).map(|n| format!("nav:has(#view-{n}:checked) ~ main #panel-{n}"));
         let rules = [
             (
                 families.chain(declarations).collect_vec(),
