@@ -59,6 +59,10 @@ fn a_type_that_no_method_mentions_is_not_exported() {
         assert!(exports("IntIntPair") && !exports("BoolLongPair"), "{backend}");
         assert!(scratch.read(&output).contains("BoolLongPair"), "{backend}");
     }
+    scratch.write("client.cpp", "#include \"hidden.h\"\nHidden::PAIR pair;\n");
+    scratch
+        .ok("passmill hidden.ds --simple --c++ hidden.h && g++ -fsyntax-only -DPAIR=IntIntPair client.cpp");
+    scratch.fails("g++ -fsyntax-only -DPAIR=BoolLongPair client.cpp", 1, "protected");
 }
 
 #[test]

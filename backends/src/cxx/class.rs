@@ -75,7 +75,7 @@ pub fn file(e: &mut Emitter) -> Emitted {
 fn class(e: &mut Emitter) {
     let class = &e.program.class;
     e.nested(|e| {
-        types(e);
+        public_types(e);
         e.page.gap();
         e.line(format_args!("{class}() = default;"));
         e.functions(|function| function.access == Access::Constructor);
@@ -85,6 +85,7 @@ fn class(e: &mut Emitter) {
     e.page.gap();
     e.line("protected:");
     e.nested(|e| {
+        aliases(e, false);
         e.state(|e, name, ty| e.line(format!("{} {name}{{}};", e.ty(ty))));
         e.functions(|function| function.access == Access::Private);
         let helpers = e.runtime("").concat();
@@ -138,11 +139,19 @@ fn driver(e: &mut Emitter, main: Name) {
 }
 
 /// A handle's `val` may hold any type, and any type may point to a handle.
-fn types(e: &mut Emitter) {
+fn public_types(e: &mut Emitter) {
     let program = e.program;
     program.handles().for_each(|(name, _)| e.line(format_args!("struct {name};")));
-    for item in program.items {
-        let Alias(alias, ty) = item.view() else { continue };
+    aliases(e, true);
+    program.handles().for_each(|(name, val)| e.line(format!("struct {name} {{ {} val{{}}; }};", e.ty(val))));
+}
+
+/// Defines the types that a client can meet, or else the others.
+fn aliases(e: &mut Emitter, public: bool) {
+    let program = e.program;
+    let is_public =
+        |alias: Name, ty| program.is_public(ty) && (alias.serial() == 0 || program.defines(alias, ty));
+    for (alias, ty) in program.aliases().filter(|&(alias, ty)| is_public(alias, ty) == public) {
         let name = program.name(Role::Type, alias);
         match ty.view() {
             _ if !program.defines(alias, ty) => e.line(format!("using {name} = {};", e.ty(ty))),
@@ -153,7 +162,6 @@ fn types(e: &mut Emitter) {
             _ => record(e, name, ty, alias.serial() == 0),
         }
     }
-    program.handles().for_each(|(name, val)| e.line(format!("struct {name} {{ {} val{{}}; }};", e.ty(val))));
 }
 
 fn record(e: &mut Emitter, name: &str, ty: Type, is_declared: bool) {
