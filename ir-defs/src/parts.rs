@@ -7,7 +7,7 @@ use crate::type_of;
 
 /// The parts of a tuple or record, and of those in it; any other value is its only part.
 pub fn parts<E: Branch<Shape = forms::ExprShape>>(value: E) -> Vec<E> {
-    split(of(value)).into_iter().map(|part| E::decode(part.encode())).collect()
+    direct_parts(value).map_or_else(|| vec![value], |direct| direct.into_iter().flat_map(parts).collect())
 }
 
 /// A value of the type that `like` has, made of the next few of `parts`.
@@ -15,14 +15,16 @@ pub fn assemble<E: Branch<Shape = forms::ExprShape>>(like: E, parts: &mut impl I
     E::decode(join(type_of(of(like)), &mut parts.map(of)).encode())
 }
 
-fn split(value: Expr) -> Vec<Expr> {
+/// The fields of a tuple or record, as expressions. Any other value has none.
+pub fn direct_parts<E: Branch<Shape = forms::ExprShape>>(value: E) -> Option<Vec<E>> {
+    let (value, own) = (of(value), |part: Expr| E::decode(part.encode()));
     match type_of(value).view() {
-        TupleType(types) => (0..types.len() as u32).flat_map(|at| split(get_part(value, at))).collect(),
+        TupleType(types) => Some((0..types.len() as u32).map(|at| own(get_part(value, at))).collect()),
         RecordType(fields) => {
             let fields = fields.iter().map(FieldType::view);
-            fields.flat_map(|FieldType(name, _)| split(get_field(value, name))).collect()
+            Some(fields.map(|FieldType(name, _)| own(get_field(value, name))).collect())
         }
-        _ => vec![value],
+        _ => None,
     }
 }
 

@@ -3,7 +3,7 @@
 use passmill_framework::{Branch, Name, fresh};
 use passmill_ir::any::forms::{ExprShape, StmtShape};
 use passmill_ir::any::{self, *};
-use passmill_ir::{BinOp, element_type, type_of};
+use passmill_ir::{BinOp, direct_parts, element_type, type_of};
 
 /// A node of `any` as one of the language that the caller works in.
 pub fn narrow<B: Branch>(node: impl Branch<Shape = B::Shape>) -> B {
@@ -101,14 +101,9 @@ pub fn is_literal(value: impl Operand) -> bool {
 
 /// The fields of a record or tuple, as expressions; nothing, for any other value.
 pub fn parts<E: Operand>(value: E) -> Option<Vec<E>> {
-    let value = of(value);
-    if let Take(place) = value.view() {
-        return Some(parts(place)?.into_iter().map(|part| narrow(take(part))).collect());
-    }
-    match type_of(value).view() {
-        TupleType(parts) => Some((0..parts.len()).map(|at| narrow(get_part(value, at as u32))).collect()),
-        RecordType(fields) => Some(field_names(fields).map(|name| narrow(get_field(value, name))).collect()),
-        _ => None,
+    match of(value).view() {
+        Take(place) => Some(parts(place)?.into_iter().map(|part| narrow(take(part))).collect()),
+        _ => direct_parts(value),
     }
 }
 

@@ -5,8 +5,8 @@
 
 use itertools::Itertools;
 use passmill_framework::{Branch, List, Name, Pass, collect, rewrite, uses};
-use passmill_ir::any;
 use passmill_ir::indexed::{self, *};
+use passmill_ir::{any, column_name};
 use rustc_hash::FxHashSet;
 
 use super::ops::{on_all_ops, state_of, written_place};
@@ -41,11 +41,7 @@ fn drop(items: List<Item>, read_by_queries: List<Expr>) -> Vec<Item> {
             break needed;
         }
     };
-    let is_live = |column: &Column| {
-        let (Total(name, _) | Flag(name) | Group(name, ..) | Ordered(name, ..) | Ranked(name, ..)) =
-            column.view();
-        live.contains(&name)
-    };
+    let is_live = |column: &Column| live.contains(&column_name(*column));
     let keep = |item: Item| match item.view() {
         State(name, _) if !live.contains(&name) => {
             super::fired("drop-unread");

@@ -3,7 +3,7 @@
 use passmill_framework::{Branch, Field, Has, Name, any_free, exists, fold, fresh, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Kind, type_of};
-pub use passmill_ir::{assemble, parts as leaves};
+pub use passmill_ir::{assemble, direct_parts as parts, parts as leaves};
 
 pub fn mentions(node: impl Branch, names: &[Name]) -> bool {
     any_free(node, |name| names.contains(&name))
@@ -75,17 +75,6 @@ pub fn negation(condition: Expr) -> Expr {
         Binary(BinOp::Or, left, right) => binary(BinOp::And, negation(left), negation(right)),
         Binary(op, left, right) => op.negated().map_or_else(|| not(condition), |op| binary(op, left, right)),
         _ => not(condition),
-    }
-}
-
-/// The direct parts of a record or tuple.
-pub fn parts(value: Expr) -> Option<Vec<Expr>> {
-    match type_of(value).view() {
-        TupleType(parts) => Some((0..parts.len() as u32).map(|at| get_part(value, at)).collect()),
-        RecordType(fields) => Some(
-            fields.iter().map(FieldType::view).map(|FieldType(name, _)| get_field(value, name)).collect(),
-        ),
-        _ => None,
     }
 }
 

@@ -26,8 +26,7 @@ pub struct Evaluator<'a> {
 }
 
 pub fn field_position(record: Expr, name: Name) -> usize {
-    let RecordType(fields) = type_of(record).view() else { unreachable!("only records have fields") };
-    fields.iter().map(FieldType::view).take_while(|FieldType(field, _)| *field != name).count()
+    passmill_ir::field_position(record, name).expect("the types were checked")
 }
 
 pub fn is_map(collection: Expr) -> bool {
