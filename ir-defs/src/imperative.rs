@@ -28,10 +28,10 @@ language! { Imperative extends viewed {
     }
     Expr {
         - Require, - KeysOf, - Call,
-        /// What a variable holds after a statement, which writes nothing else that outlives it.
-        + Compute(bind Name, Expr, in Stmt),
         /// Of a function with no output, the type is the empty tuple.
         + Invoke(Name, [Expr], Type),
+        /// What a variable holds after a statement, which writes nothing else that outlives it.
+        + Compute(bind Name, Expr, in Stmt),
         /// Of a collection, array or dict.
         + Length(Expr),
         /// That many defaults, as the array type.

@@ -40,6 +40,11 @@ fn a_handle_type_may_hold_itself() {
 }
 
 #[test]
+fn a_repeated_scan_means_the_same_as_a_function() {
+    replay_everywhere("tests/specs/scans.ds".as_ref(), "");
+}
+
+#[test]
 fn a_type_that_no_method_mentions_is_not_exported() {
     let scratch = Scratch::new();
     scratch.write(

@@ -162,3 +162,16 @@ fn bags_of_any_size_compare_and_subtract_in_any_order() {
         assert_eq!(kinds, Value::Int(a.len() as i32));
     }
 }
+
+#[test]
+fn a_scan_that_queries_repeat_is_written_once() {
+    let spec = "S: state rows : Bag<(Int, Int)>
+        private query near(a : Int, b : Int) exists [r | r <- rows, r.0 % a == r.1 % b, r.0 * b != r.1 * a]
+        query either(x : Int, y : Int) near(x, y) or near(y, x)
+        query among(xs : Bag<Int>, y : Int) len [x | x <- xs, near(x, y)]
+        op add(r : (Int, Int)) rows.add(r);";
+    let program = lower(spec, true, OWNED);
+    let over_rows =
+        collect!(program, low { ForEach(_, source, _) if let StateVar(..) = source.view() => () });
+    assert_eq!(over_rows.len(), 1);
+}

@@ -9,6 +9,7 @@ mod indexing;
 mod library;
 mod merge_tests;
 mod methods;
+mod share_scans;
 mod snapshots;
 mod windows;
 
@@ -20,6 +21,7 @@ pub fn to_loops() -> Pipeline<indexed::Item, loops::Item> {
     methods::methods_to_functions()
         .then(snapshots::snapshot_sources())
         .then(merge_tests::merge_tests().optional())
+        .then(share_scans::share_scans())
         .then(indexing::check_indexes())
         .then(edits::expand_edits())
         .then(library::call_library())

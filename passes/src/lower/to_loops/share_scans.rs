@@ -1,0 +1,103 @@
+//! Takes queries that repeat a scan, as those do in which one callee was written out, and leaves it in one
+//! function. Indexes are chosen by now, and each scan stays where it was, so no cost changes.
+//!
+//! ```text
+//! fn f(a) { .. exists [.. a ..] }  fn g(b) { .. exists [.. b ..] }
+//!     =>   fn f(a) { .. f_scan(a) }  fn g(b) { .. f_scan(b) }  fn f_scan(a) { exists [.. a ..] }
+//! ```
+
+use indexmap::{IndexMap, IndexSet};
+use passmill_framework::{List, Name, Pass, canonical, collect, exists, fold, remembered, rewrite};
+use passmill_ir::imperative::{self, *};
+use passmill_ir::{Access, Effect, type_of};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::desugar::as_written;
+
+/// A scan with no more expressions is about as short as a function for it.
+const SMALL: usize = 12;
+
+pub fn share_scans() -> Pass<Item, Item> {
+    let description = "Makes a function of each scan that queries repeat.";
+    Pass::jobs("share-scans", description, with_shared_scans, |item: Item, shared: List<Item>| {
+        if shared.is_empty() {
+            return Ok([item]);
+        }
+        let names: FxHashMap<Item, Name> =
+            shared.iter().map(|shape| (renamed(shape, "".into()), name_of(shape))).collect();
+        Ok([rewrite!(item, imperative {
+            before Exists(_) | Sum(_) => {
+                let Scan { shape, arguments, .. } = Scan::of(this)?;
+                Some(invoke(*names.get(&shape)?, arguments, type_of(this)))
+            }
+        })])
+    })
+    .optional()
+}
+
+/// Each item and each new function, with the shapes of the scans to replace, under their functions' names.
+fn with_shared_scans(program: List<Item>) -> Vec<(Item, List<Item>)> {
+    let mut found: IndexMap<Item, (Name, Item, usize), FxBuildHasher> = IndexMap::default();
+    for item in program {
+        for scan in remembered(item, scans).iter() {
+            found.entry(scan.shape).or_insert((name_of(item), scan.function, 0)).2 += 1;
+        }
+    }
+    found.retain(|_, (.., count)| *count > 1);
+    let helpers = found.values().zip(1..).map(|(&(first_user, function, _), serial)| {
+        renamed(function, Name::numbered(&format!("{} scan", as_written(first_user)), serial))
+    });
+    let helpers: Vec<Item> = helpers.collect();
+    let job = |item: Item| {
+        let named = |scan: &Scan| {
+            let helper = helpers[found.get_index_of(&scan.shape)?];
+            (helper != item).then(|| renamed(scan.shape, name_of(helper)))
+        };
+        (item, remembered(item, scans).iter().filter_map(named).collect())
+    };
+    program.iter().chain(helpers.iter().copied()).map(job).collect()
+}
+
+struct Scan {
+    /// It as a function of its variables, which has no name.
+    function: Item,
+    /// That, whatever its variables are called.
+    shape: Item,
+    arguments: Vec<Expr>,
+}
+
+impl Scan {
+    /// A collection that was passed might have to be built.
+    fn of(scan: Expr) -> Option<Scan> {
+        let size = fold!(scan, 0, |size: &mut usize, ()| *size += 1, imperative { Expr(_) => () });
+        if size <= SMALL || !exists!(scan, imperative { For(..) => true }) {
+            return None;
+        }
+        let free = collect!(scan, imperative { stop Var(name, ty) if !env.binds(name) => (name, ty) });
+        let free = IndexSet::<_, FxBuildHasher>::from_iter(free);
+        let params: List<Param> = free.iter().map(|&(name, ty)| param(name, ty)).collect();
+        if exists!(params, imperative { CollectionType(..) => true }) {
+            return None;
+        }
+        let (output, body) = (returns(type_of(scan)), return_(Some(scan)));
+        let function = function("".into(), "".into(), Access::Private, Effect::Reads, params, output, body);
+        let arguments = free.iter().map(|&(name, ty)| var(name, ty)).collect();
+        Some(Scan { function, shape: canonical(function), arguments })
+    }
+}
+
+/// An op's are left alone: a call might be made while a table is half updated.
+fn scans(item: Item) -> Vec<Scan> {
+    let Function(.., Effect::Reads, _, _, body) = item.view() else { return Vec::new() };
+    collect!(body, imperative { Exists(_) | Sum(_) => Scan::of(this) }).into_iter().flatten().collect()
+}
+
+fn name_of(function: Item) -> Name {
+    let Function(name, ..) = function.view() else { unreachable!("only functions hold scans") };
+    name
+}
+
+fn renamed(item: Item, name: Name) -> Item {
+    let Function(_, doc, access, effect, params, output, body) = item.view() else { return item };
+    function(name, doc, access, effect, params, output, body)
+}
