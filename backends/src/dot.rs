@@ -13,7 +13,12 @@ use crate::{Backend, cxx};
 pub const BACKEND: Backend = Backend {
     name: SYNTAX.name,
     description: "a Graphviz drawing of the scheduled program",
-    capabilities: Capabilities { vectors: false, ..cxx::BACKEND.capabilities },
+    capabilities: Capabilities {
+        vectors: false,
+        prefetches: false,
+        extends: false,
+        ..cxx::BACKEND.capabilities
+    },
     passes: Default::default,
     write: |items, memo| emitter::emit(&Dot, items, memo),
     toolchain: None,

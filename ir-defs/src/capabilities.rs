@@ -23,6 +23,10 @@ pub struct Capabilities {
     pub pure_expressions: bool,
     /// It compares 16 numbers at once, and so spells `Matches` and `CountBelow`.
     pub vectors: bool,
+    /// It can start a read from memory and go on without the result, and so spells `Prefetch`.
+    pub prefetches: bool,
+    /// Its library makes an array longer faster than a loop does, so it spells `Extended`.
+    pub extends: bool,
     /// Its compiler inlines small functions by itself.
     pub cheap_calls: bool,
     /// Each step of its code is dear beside a call to its library. So its arrays grow and shrink, and it spells
@@ -47,6 +51,8 @@ impl Capabilities {
         immutable_values: false,
         pure_expressions: false,
         vectors: false,
+        prefetches: false,
+        extends: false,
         cheap_calls: true,
         interpreted: false,
         loops: true,

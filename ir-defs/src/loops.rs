@@ -31,6 +31,8 @@ language! { Loops extends imperative {
         + Matches(Expr, Expr, Expr),
         /// Likewise, of 16 Ints or Longs: how many are less than the value.
         + CountBelow(Expr, Expr, Expr),
+        /// For targets with `extends`: an array that was taken, with defaults after it up to a greater length.
+        + Extended(Expr, Expr),
         /// For `interpreted` targets: arithmetic on integers that neither wraps nor rounds a negative quotient.
         + Unwrapped(BinOp, Expr, Expr) => smart::unwrapped,
         /// For `interpreted` targets.
@@ -56,6 +58,8 @@ language! { Loops extends imperative {
         + InsertAt(Expr, Expr, Expr),
         /// Likewise, shorter.
         + DeleteAt(Expr, Expr),
+        /// For targets with `prefetches`: starts to bring a number or a handle that is in an array into the cache.
+        + Prefetch(Expr),
         /// Writes a String, Int or Long to standard output, with nothing after it.
         + Print(Expr),
     }

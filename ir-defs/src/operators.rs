@@ -125,6 +125,8 @@ terminal! {
         Lone,
         /// No group should have two. That too is only a hint.
         Unique,
+        /// No group holds a member twice, unless a call broke an assumption.
+        Distinct,
     }
 }
 

@@ -101,6 +101,7 @@ fn of_expr(expr: Expr) -> Type {
         | Bits(_, same, _)
         | Duplicate(same)
         | Pushed(same, _)
+        | Extended(same, _)
         | Popped(same)
         | Replaced(same, ..) => of_expr(same),
         MakeTuple(parts) => tuple_type(parts.iter().map(of_expr)),

@@ -150,6 +150,7 @@ impl Program for Body {
             }
             DictSet(place, a, b) | InsertAt(place, a, b) => (Some(place), vec![a, b]),
             DeleteBack(place) => (Some(place), vec![]),
+            Prefetch(place) => (None, subscripts(place)),
             ForRange(_, a, b, _) => (None, vec![a, b]),
             Bind(_, a, _) | Declare(_, a, _) | ForEach(_, a, _) | While(a, _) | If(a, ..) => (None, vec![a]),
             Return(Some(a)) | Yield(a) | Perform(a) | Print(a) => (None, vec![a]),
@@ -177,9 +178,12 @@ impl Program for Body {
             Cond(a, b, c) | Replaced(a, b, c) | DictGet(a, b, c) | Matches(a, b, c) | CountBelow(a, b, c) => {
                 facts.operands.extend([a, b, c])
             }
-            Binary(_, a, b) | Unwrapped(_, a, b) | Bits(_, a, b) | Element(a, b) | Pushed(a, b) => {
-                facts.operands.extend([a, b])
-            }
+            Binary(_, a, b)
+            | Unwrapped(_, a, b)
+            | Bits(_, a, b)
+            | Element(a, b)
+            | Pushed(a, b)
+            | Extended(a, b) => facts.operands.extend([a, b]),
             Not(a) | Popped(a) | Negate(a) | Widen(a) | Length(a) | TrailingZeros(a) | HashOf(a)
             | Duplicate(a) => facts.operands.push(a),
             GetPart(a, _) | GetField(a, _) | Deref(a, _) | NewArray(a, _) | Convert(a, _) => {
@@ -202,8 +206,8 @@ impl Program for Body {
                 (facts.can_fail, facts.cost, facts.pinned) = (true, 4, effect == Effect::Writes);
                 facts.reads = if effect == Effect::Pure { HEAP } else { SHARED };
             }
-            DictGet(..) | Matches(..) | CountBelow(..) | Duplicate(_) | NewArray(..) | Pushed(..)
-            | Popped(_) | Replaced(..) | OnArray(..) => (facts.can_fail, facts.cost) = (true, 4),
+            DictGet(..) | Matches(..) | CountBelow(..) | Duplicate(_) | NewArray(..) | Extended(..)
+            | Pushed(..) | Popped(_) | Replaced(..) | OnArray(..) => (facts.can_fail, facts.cost) = (true, 4),
             Element(..)
             | TrailingZeros(_)
             | Unwrapped(..)
@@ -255,6 +259,7 @@ impl Program for Body {
             If(a, ..) => if_(value(a), bodies[0], bodies[1]),
             Block(_) => bodies[0],
             Assign(a, b) => assign(place(a), value(b)),
+            Prefetch(a) => prefetch(place(a)),
             _ if names.is_empty() => stmt,
             _ => rewrite!(stmt, low { before Expr(a) => value(a) }),
         }

@@ -30,6 +30,8 @@ pub const BACKEND: Backend = Backend {
         inline_records: true,
         ownership: true,
         vectors: true,
+        prefetches: true,
+        extends: true,
         ..Capabilities::COLLECTED
     },
     passes: Default::default,

@@ -21,6 +21,12 @@ static std::int64_t shl64(std::uint64_t a, int count) { return static_cast<std::
 static std::int64_t shr64(std::uint64_t a, int count) { return static_cast<std::int64_t>(a >> count); }
 //: length_of
 template <class T> static int length_of(const std::vector<T>& values) { return static_cast<int>(values.size()); }
+//: extended
+template <class T> static std::vector<T> extended(std::vector<T> values, int length) {
+  values.reserve(static_cast<std::size_t>(length));
+  values.resize(static_cast<std::size_t>(length));
+  return values;
+}
 //: default_of
 template <class T> static T default_of() { return T(); }
 //: cast_bits
@@ -76,6 +82,12 @@ template <class T, class Value> static int count_below16(const T* group, Value v
   int count = 0;
   for (int lane = 0; lane < 4; ++lane) count += below(lane);
   return count;
+}
+//: prefetch
+static void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
 }
 //: new_handle
 template <class Handle> static Handle* new_handle(Handle handle) {

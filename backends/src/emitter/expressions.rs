@@ -124,7 +124,12 @@ pub(crate) fn operand(expr: Expr, at: usize) -> Expr {
             [a, b, c][at]
         }
         OnArray(_, operands) if let Some(operand) = operands.get(at) => operand,
-        Binary(_, a, b) | Unwrapped(_, a, b) | Bits(_, a, b) | Element(a, b) | Pushed(a, b) => [a, b][at],
+        Binary(_, a, b)
+        | Unwrapped(_, a, b)
+        | Bits(_, a, b)
+        | Element(a, b)
+        | Pushed(a, b)
+        | Extended(a, b) => [a, b][at],
         Popped(a) | Not(a) | Negate(a) | Widen(a) | Length(a) | Take(a) | TrailingZeros(a) | HashOf(a)
         | Duplicate(a) => a,
         GetPart(a, _) | GetField(a, _) | Deref(a, _) | NewArray(a, _) | Convert(a, _) | CallMethod(a, ..) => {

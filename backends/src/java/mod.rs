@@ -31,7 +31,7 @@ const RUN: &[Step] = &[
 pub const BACKEND: Backend = Backend {
     name: SYNTAX.name,
     description: "Java 17, as one class",
-    capabilities: Capabilities::COLLECTED,
+    capabilities: Capabilities { prefetches: true, extends: true, ..Capabilities::COLLECTED },
     passes: Default::default,
     write: |items, memo| emitter::emit(&Java { boxed: true }, items, memo),
     toolchain: Some(Toolchain { quick: RUN, thorough: RUN }),
@@ -126,6 +126,14 @@ impl Target for Java {
             Zero(ty) if let ArrayType(_) = ty.view() => e.expr(new_array(int(0), ty)),
             Zero(ty) if let Some(primitive) = api::primitive(ty) => {
                 Code::new(spellings::CAST, primitive.zero)
+            }
+            Cond(test, yes, no)
+                if (yes, no) == (int(1), int(0))
+                    && let Binary(BinOp::Lt, a, b) = test.view()
+                    && matches!(type_of(a).view(), IntType | LongType)
+                    && !matches!(b.view(), Int(_) | Long(_)) =>
+            {
+                Pattern::atom("below($0, $1)").apply([e.expr(a), e.expr(b)])
             }
             NewHandle(val, ty) => {
                 let val = api::give(e, val);

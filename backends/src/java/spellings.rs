@@ -83,6 +83,10 @@ fn atom(expr: Expr) -> Option<&'static str> {
         Length(_) => "$0.length",
         NewArray(_, ty) if holds_collection(element_type(ty)) => "arrayOfNew($0, () -> $Z)",
         NewArray(..) => "arrayOf($0, $Z)",
+        Extended(array, _) if starts_as_default(element_type(type_of(array))) => {
+            "java.util.Arrays.copyOf($0, $1)"
+        }
+        Extended(..) => "extended($0, $1, () -> $Z)",
         Duplicate(_) => "new $T($0)",
         TrailingZeros(value) if type_of(value) == int_type() => "Integer.numberOfTrailingZeros($0)",
         TrailingZeros(_) => "Long.numberOfTrailingZeros($0)",
@@ -108,6 +112,8 @@ pub fn stmt(stmt: Stmt) -> &'static str {
         DeleteBack(xs) if primitive(element_type(type_of(xs))).is_some() => "$0.removeLast();",
         DeleteBack(_) => "removeLastOf($0);",
         ForEach(..) => "for ($T $N : $0) {\n$B\n}",
+        Prefetch(place) if let HandleType(_) = type_of(place).view() => "prefetchHandle($0);",
+        Prefetch(_) => "prefetch($0);",
         Print(_) => "TRACE_OUTPUT.print($0);",
         Fail(_) => "throw new IllegalArgumentException($0);",
         _ => crate::cxx::spellings::stmt(stmt),

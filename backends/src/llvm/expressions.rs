@@ -158,6 +158,7 @@ impl Builder<'_, '_> {
             Not(a) | Negate(a) | Widen(a) | Convert(a, _) | TrailingZeros(a) | HashOf(a) => {
                 self.lend(&[a], |b, operand| b.unary(expr, &ty, &operand[0]))
             }
+            Extended(..) => unreachable!("LLVM IR extends an array in a loop"),
             DictGet(..) | Unwrapped(..) | OnArray(..) => {
                 unreachable!("LLVM IR asks for no dicts, and is compiled")
             }

@@ -43,6 +43,7 @@ pub const BACKEND: Backend = Backend {
         ownership: true,
         manual_drops: true,
         vectors: true,
+        prefetches: true,
         ..Capabilities::COLLECTED
     },
     passes: Pipeline::default,

@@ -167,6 +167,12 @@ define internal i32 @trailing_zeros_i64(i64 %bits) {
   %count = trunc i64 %wide to i32
   ret i32 %count
 }
+;: prefetch
+declare void @llvm.prefetch.p0i8(i8*, i32, i32, i32)
+define internal void @prefetch(i8* %address) {
+  call void @llvm.prefetch.p0i8(i8* %address, i32 0, i32 3, i32 1)
+  ret void
+}
 ;: matches16_i32
 define internal i32 @matches16_i32(i32* %first, i32 %value) {
   %group.addr = bitcast i32* %first to <16 x i32>*

@@ -73,6 +73,11 @@ impl Builder<'_, '_> {
                 self.receive(object, method, arguments, param, body)
             }
             Perform(value) => self.lend(&[value], |_, _| {}),
+            Prefetch(place) => {
+                let address = self.place(place);
+                let byte = self.cast("bitcast", &address, "i8*");
+                self.line(format_args!("call void @prefetch({byte})"));
+            }
             Print(value) => self.lend(&[value], |b, value| {
                 b.line(format_args!(
                     "call void @print_{}({})",

@@ -1,11 +1,12 @@
 //! The module: the maker, its private helpers, and the object that it returns.
 
 use passmill_framework::emit::Code;
-use passmill_framework::exists;
 use passmill_framework::registry::Emitted;
+use passmill_framework::{collect, exists};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect};
 use passmill_passes::lower::without_returns;
+use rustc_hash::FxHashSet;
 
 use crate::emitter::{Definition, Emitter, Role};
 
@@ -81,10 +82,17 @@ fn maker(e: &mut Emitter) {
     let (names, params): (Vec<String>, Vec<Code>) = state.into_iter().unzip();
     e.comment(program.doc);
     e.line(format_args!("def make{}({}) as DeepFrozen:", program.class, Code::list(params)));
+    // Typhon reads a `def` faster than a `var`.
+    let replaced = collect!(program.items, low {
+        Assign(place, _) | InsertAt(place, ..) | DeleteAt(place, _) if let StateVar(name, _) = place.view() => name,
+    });
+    let replaced: FxHashSet<&str> =
+        replaced.into_iter().map(|name| program.name(Role::State, name)).collect();
     e.nested(|e| {
         e.state(|e, name, ty| {
             let default = e.expr(zero(ty));
-            e.line(format_args!("var {name} := {default}"));
+            let keyword = if replaced.contains(name) { "var" } else { "def" };
+            e.line(format_args!("{keyword} {name} := {default}"));
         });
         helpers(e, |function| matches!(function.access, Access::Private | Access::Constructor));
         constructor.into_iter().for_each(|_| {

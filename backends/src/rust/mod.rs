@@ -42,6 +42,8 @@ pub const BACKEND: Backend = Backend {
         ownership: true,
         borrow_checker: true,
         vectors: true,
+        prefetches: true,
+        extends: true,
         null: false,
         ..Capabilities::COLLECTED
     },

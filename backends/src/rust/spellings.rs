@@ -102,6 +102,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         NewArray(length, _) if is_literal(length) => "vec![$Z; $0]",
         NewArray(..) => "vec![$Z; $0 as usize]",
         Take(place) if matches!(place.view(), Var(..)) => "$0",
+        Extended(..) => "extended($0, $1, $Z)",
         Take(_) => "std::mem::take(&mut $0)",
         ReadLong => "read_long()",
         _ => return operator(expr),
@@ -139,6 +140,8 @@ pub fn stmt(stmt: Stmt, variables: &Variables, is_last: bool) -> &'static str {
         Return(Some(_)) => "return $0;",
         Yield(_) => "$C($0);",
         Perform(_) => "$0;",
+        // Safe Rust has no prefetch, but nothing waits for this read.
+        Prefetch(_) => "std::hint::black_box($0);",
         Receive(..) => "$0.$C($1|$U$N| {\n$B\n});",
         Print(_) => "print_value($0);",
         Label(..) | Jump(..) => unreachable!("the target has loops"),

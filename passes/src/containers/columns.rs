@@ -13,10 +13,19 @@ use super::usage::Needs;
 
 pub struct Container {
     pub instance: Instance,
-    /// For a `Ranked` column: the groups in its entries.
-    pub groups: Option<Rc<Instance>>,
+    /// A container whose cells this one holds.
+    pub inner: Option<Rc<Instance>>,
+    pub is_ranked: bool,
+    /// It is ranked, and its entries are its members.
+    pub walks_members: bool,
     /// What sets its cells apart from those of the table's other columns.
     pub label: Option<Name>,
+}
+
+impl Container {
+    fn of(instance: Instance) -> Container {
+        Container { instance, inner: None, is_ranked: false, walks_members: false, label: None }
+    }
 }
 
 /// What a column's container depends on.
@@ -35,25 +44,44 @@ impl Setting {
             Total(_, ty) => self.with_numbers(&[&TOTAL], ty),
             Flag(_) => self.with_numbers(&[&TOTAL], int_type()),
             Group(_, member, spread) => self.group(member, spread),
+            Ordered(_, order, amount) if self.is_handful() => return self.handful(order, amount),
             Ordered(_, order, amount) => self.ordered(self.ordered_sources(order), order, amount),
             Ranked(_, order, member) => return self.ranked(order, member),
         };
-        Container { instance, groups: None, label: None }
+        Container::of(instance)
     }
 
     fn has_few_keys(&self) -> bool {
         matches!(self.keys, Keys::None | Keys::Cases(_))
     }
 
+    fn reads_only_ends(&self) -> bool {
+        let Needs { sums, walks, searched, listed, .. } = self.needs;
+        !(sums || walks || searched || listed)
+    }
+
+    fn is_handful(&self) -> bool {
+        let Needs { shrinks, weighted, .. } = self.needs;
+        self.reads_only_ends() && shrinks && !weighted && !self.has_few_keys() && !self.target.interpreted
+    }
+
+    /// The setting of a container within this one's.
+    fn inner(&self, keys: Keys, word: &str) -> Setting {
+        let needs = Needs { sized: false, ..self.needs };
+        Setting { needs, keys, prefix: format!("{}_{word}", self.prefix), serial: self.serial + 1, ..*self }
+    }
+
     fn instance(&self, sources: &[&'static Source]) -> Instance {
         let instance = Instance::new([sources, &[&COMMON]].concat(), &self.prefix, self.serial);
-        let Needs { shrinks, weighted, searched, sums, least, greatest, .. } = self.needs;
+        let Needs { shrinks, weighted, searched, sized, sums, least, greatest, .. } = self.needs;
         instance.give("KEYED", self.keys != Keys::None);
         instance.give("MANY", !self.has_few_keys());
+        instance.give("EXTENDS", self.target.extends);
         instance.give("IMMUTABLE", self.target.immutable_values);
         instance.give("SHRINKS", shrinks);
         instance.give("WEIGHTED", weighted);
         instance.give("SEARCHED", searched);
+        instance.give("SIZED", sized);
         instance.give("SUMS", sums);
         instance.give("LEAST", least);
         instance.give("GREATEST", greatest);
@@ -71,13 +99,21 @@ impl Setting {
         let by_value = spread != Spread::RowNumber;
         let is_lone = matches!(spread, Spread::Lone | Spread::Unique);
         let search = |among_values| if by_value { among_values } else { &POSITIONS };
+        // A member that moves is hashed again, so it must be quick to hash, and unable to change.
+        let has_tags = spread == Spread::Distinct
+            && self.needs.searched
+            && self.target.prefetches
+            && !holds_memory(member);
+        let index = if has_tags { &TAGS } else { &CHAINS };
         let instance = match spread {
             _ if self.target.interpreted => {
                 self.instance(&[if is_lone { &LONE } else { &BAGS }, &ARRAYS, search(&TWINS)])
             }
             Spread::Unique => self.instance(&[&UNIQUE]),
-            _ => self.instance(&[if self.has_few_keys() { &LISTS } else { &GROUP }, search(&CHAINS)]),
+            _ => self.instance(&[if self.has_few_keys() { &LISTS } else { &GROUP }, search(index)]),
         };
+        instance.give("DISTINCT", spread == Spread::Distinct);
+        instance.give("PAGED", true);
         instance.give("NATIVE_KEYS", suits_native_dict([member].into(), self.target));
         instance.give(
             "COMPOUND",
@@ -91,29 +127,38 @@ impl Setting {
     }
 
     fn ordered_sources(&self, order: Type) -> Vec<&'static Source> {
-        let Needs { shrinks, weighted, sums, walks, least, greatest, .. } = self.needs;
-        match !sums && !walks && !weighted {
+        let Needs { shrinks, weighted, least, greatest, .. } = self.needs;
+        match self.reads_only_ends() && !weighted {
             true if !shrinks => vec![&RECORD],
             // Each heap has arrays of its own, which would be dear for each of many keys.
             true if self.has_few_keys() && least != greatest && !self.target.interpreted => vec![&HEAP],
             true if self.target.interpreted && !self.has_few_keys() && is_bisected(order) => {
-                [vec![&FEW], self.tree_sources()].concat()
+                [vec![&FEW], self.tree_sources(order)].concat()
             }
-            _ => self.tree_sources(),
+            _ => self.tree_sources(order),
         }
     }
 
-    fn tree_sources(&self) -> Vec<&'static Source> {
-        if self.target.interpreted { vec![&WIDE, &WIDE_READS, &TREE_READS] } else { vec![&TREE, &TREE_READS] }
+    fn tree_sources(&self, order: Type) -> Vec<&'static Source> {
+        if self.target.interpreted {
+            vec![&WIDE, &WIDE_READS, &TREE_READS]
+        } else if self.target.prefetches && has_integer_codes(order) && self.reads_only_ends() {
+            vec![&TREE, &TREE_READS, &BACKLOG]
+        } else {
+            vec![&TREE, &TREE_READS]
+        }
     }
 
     fn ordered(&self, sources: Vec<&'static Source>, order: Type, amount: Type) -> Instance {
         let instance = self.with_numbers(&[&sources[..], &[&CODES]].concat(), amount);
+        instance.give("DEFERS", sources.iter().any(|&source| std::ptr::eq(source, &BACKLOG)));
+        instance.give("PREFETCHES", self.target.prefetches && has_integer_codes(order));
+        instance.give("SCALAR_CONTENTS", matches!(amount.view(), IntType | LongType));
+        instance.give("INLINE", self.target.inline_records);
         instance.give("Order", order);
         instance.give("FLOATS", order == float_type());
         instance.give("PAIRS", order == tuple_type([int_type(), int_type()]));
-        let has_integer_codes = matches!(instance.get("Code").ty().view(), IntType | LongType);
-        instance.give("PADDED", self.target.cheap_calls && has_integer_codes);
+        instance.give("PADDED", self.target.cheap_calls && has_integer_codes(order));
         instance.give("NATIVE_CODES", is_bisected(order));
         instance.give("VECTORS", self.target.vectors);
         instance.give("GROUPED", false);
@@ -121,37 +166,79 @@ impl Setting {
         instance
     }
 
-    /// A tree, whose entries are to a group what a table's slots are.
+    /// A group of codes, which moves to a container for few keys once it is large.
+    fn handful(&self, order: Type, amount: Type) -> Container {
+        let inner = self.inner(Keys::Cases(0), "large");
+        let large = Rc::new(inner.ordered(inner.ordered_sources(order), order, amount));
+        let small = self.ordered(vec![&HANDFUL, &GROUP], order, amount);
+        small.give("Member", small.get("Code"));
+        small.give("OWNS", holds_memory(order));
+        nest(
+            &large,
+            &small,
+            ("Large", "larges"),
+            &[("shift", "shift_large"), ("first", "first_large"), ("last", "last_large")],
+        );
+        Container { inner: Some(large), ..Container::of(small) }
+    }
+
+    /// A tree that holds its members, and can make groups of those that tie.
     fn ranked(&self, order: Type, member: Type) -> Container {
-        let inner = Setting {
-            keys: Keys::Other,
-            prefix: format!("{}_tied", self.prefix),
-            serial: self.serial + 1,
-            ..*self
+        let (spread, own, array, calls): (_, &[_], _, &[_]) = match self.target.interpreted {
+            true => (
+                Spread::Lone,
+                &[],
+                "contents",
+                &[("size", "size"), ("contains", "contains"), ("each", "each")],
+            ),
+            false => (
+                Spread::Unknown,
+                &[&TIES],
+                "bags",
+                &[("contains", "bag_contains"), ("member_of", "bag_member")],
+            ),
         };
-        let groups = Rc::new(inner.group(member, Spread::Lone));
-        let tree = self.ordered(self.tree_sources(), order, int_type());
+        let groups = Rc::new(self.inner(Keys::Other, "tied").group(member, spread));
+        let tree = self.ordered([own, &self.tree_sources(order)].concat(), order, int_type());
         tree.give("GROUPED", true);
         tree.give("Member", member);
-        tree.give(
-            "Bag",
-            packed_record(groups.cells().map(|(cell, ty)| (Name::numbered(cell, 1), ty)).collect()),
-        );
-        for (cell, _) in groups.cells() {
-            groups.give(cell, field_of(tree.get("contents").expr(), Name::numbered(cell, 1)));
+        tree.give("SCALAR_CONTENTS", matches!(member.view(), HandleType(_) | IntType));
+        nest(&groups, &tree, ("Bag", array), &[calls, &[("enter", "enter"), ("leave", "leave")]].concat());
+        Container {
+            inner: Some(groups),
+            is_ranked: true,
+            walks_members: !self.target.interpreted,
+            ..Container::of(tree)
         }
-        for name in ["enter", "leave"] {
-            let groups = Rc::clone(&groups);
-            tree.give(name, Value::host(move |arguments| groups.call(name, arguments)));
-        }
-        Container { instance: tree, groups: Some(groups), label: None }
     }
+}
+
+/// Keeps the cells of `inner` in an array of records of `outer`, which can call it by other names.
+fn nest(
+    inner: &Rc<Instance>,
+    outer: &Instance,
+    (record, array): (&'static str, &'static str),
+    calls: &[(&'static str, &'static str)],
+) {
+    outer
+        .give(record, packed_record(inner.cells().map(|(cell, ty)| (Name::numbered(cell, 1), ty)).collect()));
+    for (cell, _) in inner.cells() {
+        inner.give(cell, field_of(outer.get(array).expr(), Name::numbered(cell, 1)));
+    }
+    for &(name, alias) in calls {
+        let inner = Rc::clone(inner);
+        outer.give(alias, Value::host(move |arguments| inner.call(name, arguments)));
+    }
+}
+
+/// Whether `codes.low` makes an Int or a Long of an order.
+fn has_integer_codes(order: Type) -> bool {
+    matches!(order.view(), IntType | LongType | FloatType) || order == tuple_type([int_type(); 2])
 }
 
 /// Whether an order's code is one that a target's library can search for.
 fn is_bisected(order: Type) -> bool {
-    matches!(order.view(), IntType | LongType | FloatType | StringType)
-        || order == tuple_type([int_type(); 2])
+    has_integer_codes(order) || order == string_type()
 }
 
 /// A cell that is a field of each element of an array.

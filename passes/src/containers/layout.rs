@@ -79,6 +79,7 @@ impl Layout {
             )
         });
         let (table, columns) = (Instance::new(sources, name.as_str(), title.serial()), stored.collect());
+        table.give("EXTENDS", target.extends);
         let mut layout = Layout {
             name,
             comment,

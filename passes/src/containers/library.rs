@@ -15,8 +15,9 @@ sources! { SINGLE = "single", DENSE = "dense", DICT = "dict", HASHED = "hashed",
 
 // Columns, which keep cells in a slot. The first cell of each is zero just when the column is.
 sources! { TOTAL = "total", PLAIN = "plain", EXACT = "exact" }
-sources! { GROUP = "group", UNIQUE = "unique", LISTS = "lists", POSITIONS = "positions", CHAINS = "chains" }
+sources! { GROUP = "group", UNIQUE = "unique", LISTS = "lists", POSITIONS = "positions", CHAINS = "chains", TAGS = "tags" }
 sources! { TREE = "tree", TREE_READS = "tree_reads", HEAP = "heap", RECORD = "record", CODES = "codes" }
+sources! { BACKLOG = "backlog", HANDFUL = "handful", TIES = "ties" }
 
 // Columns for interpreted targets.
 sources! { BAGS = "bags", LONE = "lone", ARRAYS = "arrays", TWINS = "twins" }

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
-use passmill_framework::{List, Name, collect, forall, free_names, fresh, rewrite};
+use passmill_framework::{List, Name, collect, exists, forall, free_names, fresh, rewrite, uses};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{BinOp, End, Sign, assemble, element_type, parts, type_of};
 
 use super::columns::Container;
 use super::layout::Layout;
 use super::reader::Value;
-use super::usage::can_empty;
+use super::usage::{can_empty, end_of_group, is_size};
 
 pub struct Operations(pub IndexMap<Name, Rc<Layout>>);
 
@@ -19,10 +19,14 @@ impl Operations {
         let updated = collect!(body, loops { Update(table, ..) => table });
         rewrite!(body, loops {
             before Return(Some(value)) if let Lookup(cell, ty) = value.view() => self.return_number(walk.go(cell), ty),
-            before Bind(name, value, scope) if let Extreme(cell, end, ty) = value.view() && self.column(cell).groups.is_some() => {
-                let cell = walk.go(cell);
-                let entry = self.read(cell, if end == End::Least { "least_entry" } else { "greatest_entry" }, &[]);
-                bind(name, walk.go(value), known_in(walk.go(scope), self.entry_of(cell, var(name, ty)), entry.expr()))
+            // The order of a group stays as it is, for `entry_of`.
+            before Cell(table, column, key) if let Some(end) = end_of_group(this) => {
+                cell(table, column, key.iter().take(key.len() - 1).map(|part| walk.go(part)).chain([end]))
+            }
+            before ForEach(row, source, body) if let Some((member, each)) = self.members_walked(row, source, body) => {
+                let each = walk.go(each);
+                let visit = Value::host(move |visited| bind(row, visited[0].expr(), bind(member, visited[1].expr(), each)));
+                self.walk(walk.go(source), "walk_members", visit)
             }
             Update(table, key, changes) => self.update(&self.0[&table], key, changes),
             Lookup(cell, _) => match cell.view() {
@@ -41,6 +45,7 @@ impl Operations {
             Extreme(cell, end, _) => self.read(cell, if end == End::Least { "first" } else { "last" }, &[]).expr(),
             Contains(cell, member) => self.read_group(cell, "contains", &[member.into()]).expr(),
             Nth(cell, position, _) => self.read(cell, "nth", &[position.into()]).expr(),
+            Between(cell, ..) if is_size(this) => self.read(cell, "sum_all", &[]).expr(),
             Between(cell, low, high, _) => self.read(cell, "between", &self.cuts(cell, low, high).concat()).expr(),
             ForEach(row, source, body) => self.for_each(row, source, body),
         })
@@ -72,18 +77,25 @@ impl Operations {
 
     /// Reads a group, which may be in an entry of a `Ranked` column.
     fn read_group(&self, cell: Cell, name: &'static str, arguments: &[Value]) -> Value {
-        let Some(groups) = &self.column(cell).groups else { return self.read(cell, name, arguments) };
+        let Container { instance: tree, is_ranked: true, .. } = self.column(cell) else {
+            return self.read(cell, name, arguments);
+        };
         let Cell(table, column, key) = cell.view();
         let mut key = key.to_vec();
         let order = key.pop().expect("an order follows the key");
-        groups.call(
+        tree.call(
             name,
             &[&[self.entry_of(loops::cell(table, column, key), order).into()], arguments].concat(),
         )
     }
 
     fn entry_of(&self, cell: Cell, order: Expr) -> Expr {
-        self.read(cell, "entry_of", &[assemble(order, &mut parts(order).into_iter()).into()]).expr()
+        match order.view() {
+            Extreme(_, End::Least, _) => self.read(cell, "least_entry", &[]),
+            Extreme(_, End::Greatest, _) => self.read(cell, "greatest_entry", &[]),
+            _ => self.read(cell, "entry_of", &[assemble(order, &mut parts(order).into_iter()).into()]),
+        }
+        .expr()
     }
 
     /// The order and the side of the cut at each bound.
@@ -98,28 +110,50 @@ impl Operations {
     }
 
     fn for_each(&self, row: Name, source: Expr, body: Stmt) -> Option<Stmt> {
-        let (cell, low, high, end) = match source.view() {
+        let cell = match source.view() {
             Members(cell, _) => {
                 let visit = Value::host(move |member| bind(row, member[0].expr(), body));
                 return Some(self.read_group(cell, "each", &[visit]).stmt());
             }
-            Walk(cell, low, high, end, _) => (cell, low, high, end),
+            Walk(cell, ..) => cell,
             _ => return None,
         };
-        let order = get_part(var(row, element_type(type_of(source))), 0);
-        let search = self.column(cell).groups.as_ref().map(|_| self.entry_of(cell, order));
+        let search = self.column(cell).is_ranked.then(|| self.entry_of(cell, order_of(row, source)));
         let visit = Value::host(move |visited| {
             let body = search.map_or(body, |search| known_in(body, search, visited[1].expr()));
             bind(row, visited[0].expr(), body)
         });
+        Some(self.walk(source, "walk", visit))
+    }
+
+    fn walk(&self, source: Expr, name: &'static str, visit: Value) -> Stmt {
+        let Walk(cell, low, high, end, _) = source.view() else { unreachable!("it is given a `Walk`") };
         let mut cuts = self.cuts(cell, low, high);
         if end == End::Greatest {
             cuts.reverse();
         }
-        Some(
-            self.read(cell, "walk", &[vec![(end == End::Least).into()], cuts.concat(), vec![visit]].concat())
-                .stmt(),
-        )
+        self.read(cell, name, &[vec![(end == End::Least).into()], cuts.concat(), vec![visit]].concat()).stmt()
+    }
+
+    /// The inner loop's variable and body, if all that a walk does with each order is to visit its members.
+    fn members_walked(&self, row: Name, source: Expr, body: Stmt) -> Option<(Name, Stmt)> {
+        let (Walk(ranked, ..), ForEach(member, group, each)) = (source.view(), body.view()) else {
+            return None;
+        };
+        let (Members(group, _), Cell(table, column, key)) = (group.view(), ranked.view()) else {
+            return None;
+        };
+        let Cell(own_table, own_column, own_key) = group.view();
+        let order = order_of(row, source);
+        let only_reads_order =
+            collect!(each, loops { GetPart(..) if this == order => () }).len() == uses(each, row);
+        (self.column(ranked).walks_members
+            && (table, column) == (own_table, own_column)
+            && own_key.iter().flat_map(parts).eq(key.iter().chain([order]).flat_map(parts))
+            && uses(key, row) == 0
+            && only_reads_order
+            && !exists!(each, loops { Break => true }))
+        .then_some((member, each))
     }
 
     /// One probe serves all the changes, and there is none unless one of them applies.
@@ -161,6 +195,11 @@ impl Operations {
     }
 }
 
+/// The order of the entry that a walk is at.
+fn order_of(row: Name, walk: Expr) -> Expr {
+    get_part(var(row, element_type(type_of(walk))), 0)
+}
+
 fn unguarded(change: Change) -> (Expr, Change) {
     let OnlyIf(outer, inner) = change.view() else { return (bool(true), change) };
     let (guard, change) = unguarded(inner);
@@ -184,7 +223,7 @@ fn apply(layout: &Layout, slot: &Value, change: Change) -> Stmt {
         Adjust(column, sign, amount) => (column, "adjust", vec![amount.into(), factor(sign)]),
         Enter(column, member) => (column, "enter", vec![member.into()]),
         Leave(column, member) => (column, "leave", vec![member.into()]),
-        Shift(column, order, sign, member) if layout.columns[&column].groups.is_some() => {
+        Shift(column, order, sign, member) if layout.columns[&column].is_ranked => {
             (column, "shift", vec![order.into(), factor(sign), member.into()])
         }
         Shift(column, order, sign, amount) => {

@@ -33,7 +33,15 @@ pub fn survey(program: List<Item>) -> IndexMap<Name, [Item; 2]> {
 fn uses(item: Item) -> Vec<(Name, Stmt)> {
     let read = |cell: Cell, example: &dyn Fn(Cell) -> Stmt| {
         let Cell(table, column, key) = cell.view();
-        (table, example(passmill_ir::loops::cell(table, column, key.iter().map(blank))))
+        let blanked = |parts: usize| key.iter().take(parts).map(blank);
+        let key: List<Expr> = match end_of_group(cell).map(Expr::view) {
+            Some(Extreme(_, end, ty)) => {
+                let ranked = passmill_ir::loops::cell(table, column, blanked(key.len() - 1));
+                blanked(key.len() - 1).chain([extreme(ranked, end, ty)]).collect()
+            }
+            _ => blanked(key.len()).collect(),
+        };
+        (table, example(passmill_ir::loops::cell(table, column, key)))
     };
     let visit = |source| for_each("row".into(), source, break_());
     fold!(item, Vec::new(), Vec::push, passmill_ir::loops {
@@ -50,6 +58,19 @@ fn uses(item: Item) -> Vec<(Name, Stmt)> {
             read(cell, &|cell| visit(passmill_ir::loops::walk(cell, blank_bound(low), blank_bound(high), end, ty)))
         }
     })
+}
+
+/// The order of a `Ranked` column's group, if it is written as an end of that same column and key.
+pub fn end_of_group(group: Cell) -> Option<Expr> {
+    let Cell(table, column, key) = group.view();
+    let order = key.iter().next_back()?;
+    let Extreme(ranked, ..) = order.view() else { return None };
+    (ranked == cell(table, column, key.iter().take(key.len() - 1))).then_some(order)
+}
+
+/// Whether a read is of the sum of all of an ordered column's integers, which each container keeps.
+pub fn is_size(read: Expr) -> bool {
+    matches!(read.view(), Between(_, low, high, ty) if (low, high) == (unbounded(), unbounded()) && ty != float_type())
 }
 
 fn blank(operand: Expr) -> Expr {
@@ -72,6 +93,10 @@ pub struct Needs {
     /// Some amount is not 1.
     pub weighted: bool,
     pub searched: bool,
+    /// Some group is listed that is not at an end of its order.
+    pub listed: bool,
+    /// The sum of all its integers is read.
+    pub sized: bool,
     pub sums: bool,
     pub walks: bool,
     pub least: bool,
@@ -90,6 +115,8 @@ impl Needs {
                 all.shrinks |= one.shrinks;
                 all.weighted |= one.weighted;
                 all.searched |= one.searched;
+                all.listed |= one.listed;
+                all.sized |= one.sized;
                 all.sums |= one.sums;
                 all.walks |= one.walks;
                 all.least |= one.least;
@@ -101,8 +128,10 @@ impl Needs {
                 (of, Needs { shrinks: can_empty(this), weighted: amount != int(1), ..none })
             }
             Leave(of, _) => (of, Needs { shrinks: true, ..none }),
+            Between(cell, ..) if is_size(this) => (column_of(cell), Needs { sized: true, ..none }),
             Between(cell, ..) | Nth(cell, ..) => (column_of(cell), Needs { sums: true, ..none }),
             Contains(cell, _) => (column_of(cell), Needs { searched: true, ..none }),
+            Members(cell, _) => (column_of(cell), Needs { listed: end_of_group(cell).is_none(), ..none }),
             Walk(cell, ..) => (column_of(cell), Needs { walks: true, ..none }),
             Extreme(cell, end, _) => {
                 (column_of(cell), Needs { least: end == End::Least, greatest: end == End::Greatest, ..none })

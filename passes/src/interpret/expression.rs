@@ -146,6 +146,11 @@ impl Scope<'_> {
                     Err(_) => undefined("makes an array of negative length"),
                 })
             }
+            Extended(array, length) => {
+                self.edited(array, [length, zero(element_type(type_of(array)))], |items, [length, zero]| {
+                    items.resize(length.int() as usize, zero)
+                })
+            }
             Take(place) => {
                 let place = self.place(place);
                 code(move |m| {

@@ -142,7 +142,7 @@ impl Scope<'_> {
             }
             Fail(message) => code(move |_| Err(Cause::Failed(message).into())),
 
-            Perform(value) => self.consume(value, |_, _| {}),
+            Perform(value) | Prefetch(value) => self.consume(value, |_, _| {}),
             Yield(value) => self.consume(value, |m, value| m.yielded.push(value)),
             Print(value) => self.consume(value, |m, value| match value {
                 Value::Str(text) => m.output += &text,

@@ -6,7 +6,9 @@
 
 use indexmap::IndexMap;
 use itertools::{Itertools, izip};
-use passmill_framework::{List, Name, Pass, collect, forall, rewrite, substitute_all};
+use passmill_framework::{
+    Branch, Has, List, Name, Pass, collect, forall, free_names, rewrite, substitute_all,
+};
 use passmill_ir::indexed::{self, *};
 use passmill_ir::{Sign, Spread, assemble, parts, type_of};
 
@@ -154,6 +156,10 @@ impl Merge {
         (substitute_all(self.key, values()), substitute_all(self.order, values()))
     }
 
+    fn is_end(&self, order: Expr) -> bool {
+        matches!(order.view(), Extreme(cell, ..) if matches!(cell.view(), Cell(_, column, _) if column == self.column))
+    }
+
     fn apply(&self, item: Item) -> Option<Item> {
         let Merge { groups, table, column, member, .. } = *self;
         if matches!(item.view(), Table(name, ..) if name == groups) {
@@ -165,6 +171,8 @@ impl Merge {
                 let (key, order) = self.place(key);
                 cell(table, column, key.iter().chain([order]))
             }
+            Let(name, best, body) if self.is_end(best) => let_(name, best, read_at_end(body, name, best)),
+            With(name, best, rows) if self.is_end(best) => with(name, best, read_at_end(rows, name, best)),
             Update(name, key, changes) if name == groups => {
                 let (key, order) = self.place(key);
                 let ranked = |change: Change| match change.view() {
@@ -180,4 +188,20 @@ impl Merge {
             }
         }))
     }
+}
+
+/// Has the group whose order is the variable `name` say that it is at an end, where it needs no search.
+fn read_at_end<Scope: Branch<Lang = Lang>>(scope: Scope, name: Name, end: Expr) -> Scope
+where
+    Lang: Has<Scope::Shape, Field = Scope>,
+{
+    let Extreme(ranked, _, ty) = end.view() else { return scope };
+    let Cell(table, column, key) = ranked.view();
+    let flat = |key: List<Expr>| key.iter().flat_map(parts).collect_vec();
+    let (wanted, names) = ([flat(key), parts(var(name, ty))].concat(), free_names(end));
+    rewrite!(scope, indexed {
+        Cell(_, own, at) if own == column && flat(at) == wanted && !names.iter().chain([&name]).any(|name| env.binds(*name)) => {
+            cell(table, column, key.iter().chain([end]))
+        }
+    })
 }

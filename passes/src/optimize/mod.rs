@@ -18,6 +18,7 @@ mod normalize;
 mod number_rows;
 mod ops;
 mod plan;
+mod reuse_counts;
 mod share_tables;
 mod split_state;
 mod terms;
@@ -59,6 +60,7 @@ pub const RULES: &[&str] = &[
     "handle-write",
     "exact-sum",
     "trust-assumption",
+    "reuse-count",
     "share-table",
     "merge-ranks",
     "probe-group",
@@ -85,6 +87,7 @@ pub fn passes(simple: bool) -> Pipeline<kernel::Item, indexed::Item> {
         .then(trust_assumptions::trust_assumptions())
         .then(number_rows::number_rows())
         .then(choose_views::choose_views())
+        .then(reuse_counts::reuse_counts())
         .then(maintain::maintain_views())
         .then(share_tables::share_tables())
         .then(use_tables::use_tables())

@@ -44,9 +44,14 @@ impl Definition {
 
     /// Whether it counts the rows of a Set by their whole value, so that each count is 0 or 1.
     pub fn is_flag(&self) -> bool {
+        (self.holding, self.value) == (Holding::Total, int(1)) && self.tells_rows_apart()
+    }
+
+    /// Whether its rows are those of a Set, and each is all there in its keys and its value.
+    pub fn tells_rows_apart(&self) -> bool {
         let [source] = self.nest.sources[..] else { return false };
-        (self.holding, self.value, kind_of(source.collection)) == (Holding::Total, int(1), Some(Kind::Set))
-            && leaves(source.variable()).iter().all(|leaf| self.keys.contains(leaf))
+        let is_kept = |leaf: &Expr| self.keys.contains(leaf) || leaves(self.value).contains(leaf);
+        kind_of(source.collection) == Some(Kind::Set) && leaves(source.variable()).iter().all(is_kept)
     }
 
     /// The Set of the keys that a count has.

@@ -88,6 +88,7 @@ impl Declarations {
             NewArray(length, ty) => {
                 index(length).and(ensure(matches!(ty.view(), ArrayType(_)), "it is not an array"))
             }
+            Extended(array, length) => elements(array).and(index(length)),
             Matches(array, from, value) | CountBelow(array, from, value) => {
                 index(from).and(has_type(value, elements(array)?))
             }

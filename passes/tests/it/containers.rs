@@ -12,7 +12,7 @@ use crate::lowering::lower;
 
 pub const SCALAR: Capabilities =
     Capabilities { inline_records: true, ownership: true, ..Capabilities::COLLECTED };
-const VECTORS: Capabilities = Capabilities { vectors: true, ..SCALAR };
+const VECTORS: Capabilities = Capabilities { vectors: true, prefetches: true, extends: true, ..SCALAR };
 const DICT: Capabilities = Capabilities { native_dict: true, ..SCALAR };
 const INTERPRETED: Capabilities = Capabilities { interpreted: true, record_keys: true, ..DICT };
 const IMMUTABLE: Capabilities = Capabilities { immutable_values: true, ..INTERPRETED };
@@ -26,6 +26,7 @@ const NOTHING: Domain = (|| tuple_type([]), |_, _| Value::tuple([]));
 const RISING: Domain = (int_type, |_, row| Value::Int(row));
 const FALLING: Domain = (int_type, |_, row| Value::Int(100 - row));
 const WRAPPING: Domain = (int_type, |_, row| Value::Int((i32::MAX - 200).wrapping_add(row)));
+const JITTERED: Domain = (int_type, |rng, row| Value::Int(row + rng.i32(0..2000)));
 const STRIDED: Domain = (int_type, |_, row| Value::Int(row << 20));
 const FEW: Domain = (int_type, |rng, _| Value::Int(rng.i32(0..3)));
 const REPEATED: Domain = (int_type, |rng, _| Value::Int(rng.i32(0..60)));
@@ -56,11 +57,13 @@ struct Subject {
     values: Domain,
     spread: Spread,
     rows: i32,
+    /// A walk gives the members of each order.
+    walks_members: bool,
 }
 
 impl Subject {
     fn new(keys: Domain, values: Domain, rows: i32) -> Subject {
-        Subject { keys, values, spread: Spread::Unknown, rows }
+        Subject { keys, values, spread: Spread::Unknown, rows, walks_members: false }
     }
 
     fn key(&self) -> Vec<Expr> {
@@ -79,6 +82,16 @@ impl Subject {
         var("other".into(), self.values.0())
     }
 
+    /// The members of a `Ranked` column that have an order.
+    fn tied(&self, order: Expr) -> Expr {
+        let tied = cell("table".into(), "column".into(), self.key().into_iter().chain([order]));
+        members(tied, collection_type(Kind::Bag, self.values.0()))
+    }
+
+    fn size(&self) -> Expr {
+        between(self.cell(), unbounded(), unbounded(), int_type())
+    }
+
     fn program(&self, column: Column, changes: &[Change], reads: &[Expr]) -> List<Item> {
         let params = [("key", self.keys), ("value", self.values), ("other", self.values)];
         let method = |name: Name, effect, output, body| {
@@ -93,12 +106,13 @@ impl Subject {
             let CollectionType(_, row) = type_of(read).view() else {
                 return method(name, Effect::Reads, returns(type_of(read)), return_(Some(read)));
             };
-            method(
-                name,
-                Effect::Reads,
-                yields(row),
-                for_each("row".into(), read, yield_(var("row".into(), row))),
-            )
+            let (mut given, mut body) = (row, yield_(var("row".into(), row)));
+            if self.walks_members && matches!(read.view(), Walk(..)) {
+                let order = get_part(var("row".into(), row), 0);
+                let pair = make_tuple([order, var("member".into(), self.values.0())]);
+                (given, body) = (type_of(pair), for_each("member".into(), self.tied(order), yield_(pair)));
+            }
+            method(name, Effect::Reads, yields(given), for_each("row".into(), read, body))
         });
         let key_types = self.key().into_iter().map(type_of);
         [table("table".into(), "".into(), key_types, self.spread, [column])]
@@ -139,7 +153,8 @@ impl Subject {
             }
             let serial = rng.usize(..reads.len());
             let answers = call(Name::numbered("read", serial as u32), &row);
-            let is_bag = matches!(reads[serial].view(), Members(..));
+            let is_bag = matches!(reads[serial].view(), Members(..))
+                || self.walks_members && matches!(reads[serial].view(), Walk(..));
             let [expected, actual] =
                 answers.map(|answer| if is_bag { answer.as_kind(Kind::Bag) } else { answer });
             assert_eq!(actual, expected, "{:?} of {row:?} at step {step}, for {target:?}", reads[serial]);
@@ -164,6 +179,12 @@ impl Subject {
         let changes =
             signs.iter().map(|&sign| shift("column".into(), self.value(), sign, int(1))).collect_vec();
         self.check(target, ordered("column".into(), self.values.0(), int_type()), &changes, reads);
+    }
+
+    fn ranks(&self, target: Capabilities, reads: &[Expr]) {
+        let changes =
+            [Sign::Plus, Sign::Minus].map(|sign| shift("column".into(), self.value(), sign, self.other()));
+        self.check(target, ranked("column".into(), self.values.0(), self.values.0()), &changes, reads);
     }
 
     fn ends(&self) -> [Expr; 2] {
@@ -203,12 +224,21 @@ fn small_keys_index_arrays_and_some_targets_use_their_dicts() {
 #[test]
 fn groups_keep_their_members_at_every_size() {
     for (keys, members) in [(NOTHING, RISING), (FEW, REPEATED), (REPEATED, STRINGS), (SPARSE, PAIRS)] {
-        for spread in [Spread::Unknown, Spread::Lone, Spread::Unique] {
+        for spread in [Spread::Unknown, Spread::Lone, Spread::Unique, Spread::Distinct] {
             Subject::new(keys, members, 250).groups(VECTORS, spread);
         }
     }
     for keys in [FEW, BOOLS] {
         Subject::new(keys, RISING, 250).groups(SCALAR, Spread::RowNumber);
+    }
+}
+
+#[test]
+fn large_sets_find_their_members() {
+    for (keys, members) in [(NOTHING, STRIDED), (FEW, RISING), (BOOLS, LONGS)] {
+        for target in [VECTORS, INTERPRETED] {
+            Subject::new(keys, members, 600).groups(target, Spread::Distinct);
+        }
     }
 }
 
@@ -289,12 +319,28 @@ fn ends_are_kept_with_and_without_removal() {
         (FEW, REPEATED),
     ] {
         let subject = Subject::new(keys, orders, 300);
-        subject.counts(VECTORS, &[Sign::Plus], &subject.ends());
-        for end in subject.ends() {
-            subject.counts(VECTORS, &[Sign::Plus, Sign::Minus], &[end]);
-            subject.counts(INTERPRETED, &[Sign::Plus, Sign::Minus], &[end]);
+        let [least, greatest] = subject.ends();
+        let all = [least, greatest, subject.size()];
+        subject.counts(VECTORS, &[Sign::Plus], &all);
+        for reads in [&[least, subject.size()][..], &[greatest]] {
+            subject.counts(VECTORS, &[Sign::Plus, Sign::Minus], reads);
+            subject.counts(INTERPRETED, &[Sign::Plus, Sign::Minus], reads);
         }
-        subject.counts(IMMUTABLE, &[Sign::Plus, Sign::Minus], &subject.ends());
+        for target in [SCALAR, IMMUTABLE] {
+            subject.counts(target, &[Sign::Plus, Sign::Minus], &all);
+        }
+    }
+}
+
+/// Each has more leaves than `backlog.low` takes for few.
+#[test]
+fn changes_that_wait_leave_the_ends_right() {
+    let both = Subject::new(NOTHING, SPARSE, 4000);
+    both.counts(VECTORS, &[Sign::Plus, Sign::Minus], &both.ends());
+    for (keys, orders, end) in [(NOTHING, JITTERED, 0), (FEW, SPARSE, 1)] {
+        let subject = Subject::new(keys, orders, 4000);
+        let end = subject.ends()[end];
+        subject.ranks(VECTORS, &[end, subject.tied(end), subject.size()]);
     }
 }
 
@@ -317,21 +363,30 @@ fn exact_sums_round_once() {
 fn ranked_trees_keep_the_rows_that_tie() {
     for (target, keys, orders) in [
         (VECTORS, NOTHING, SPARSE),
+        (VECTORS, NOTHING, FEW),
+        (VECTORS, NOTHING, REPEATED),
         (VECTORS, REPEATED, FEW),
         (SCALAR, FEW, REPEATED),
+        (SCALAR, BOOLS, STRINGS),
         (INTERPRETED, NOTHING, SPARSE),
         (INTERPRETED, FEW, REPEATED),
     ] {
-        let (subject, name) = (Subject::new(keys, orders, 300), "column".into());
-        let changes =
-            [Sign::Plus, Sign::Minus].map(|sign| shift(name, subject.value(), sign, subject.other()));
-        let tied = cell("table".into(), name, subject.key().into_iter().chain([subject.value()]));
+        let mut subject = Subject::new(keys, orders, 300);
+        let (cell, order, tied) = (subject.cell(), orders.0(), subject.tied(subject.value()));
+        let Members(group, _) = tied.view() else { unreachable!() };
         let mut reads = subject.ends().to_vec();
-        reads
-            .extend([members(tied, collection_type(Kind::Bag, int_type())), contains(tied, subject.other())]);
-        subject.check(target, ranked(name, int_type(), int_type()), &changes, &reads);
-        reads.push(between(subject.cell(), unbounded(), inclusive(subject.value()), int_type()));
-        subject.check(target, ranked(name, int_type(), int_type()), &changes, &reads);
+        reads.extend(subject.ends().map(|end| subject.tied(end)));
+        reads.extend([tied, length(tied), contains(group, subject.other())]);
+        subject.ranks(target, &reads);
+
+        let (low, high) = (exclusive(subject.value()), inclusive(subject.other()));
+        let entries = collection_type(Kind::List, tuple_type([order, int_type()]));
+        let rank = between(cell, unbounded(), inclusive(subject.value()), int_type());
+        reads.extend([rank, between(cell, low, high, int_type()), nth(cell, rank, order)]);
+        reads.extend([End::Least, End::Greatest].map(|end| walk(cell, low, high, end, entries)));
+        subject.ranks(target, &reads);
+        subject.walks_members = true;
+        subject.ranks(target, &reads[reads.len() - 2..]);
     }
 }
 
@@ -355,6 +410,11 @@ fn taking_what_is_absent_does_no_harm() {
         ),
         subject.program(
             group(name, int_, Spread::Lone),
+            &[enter(name, value), leave(name, value)],
+            &[contains(cell, value)],
+        ),
+        subject.program(
+            group(name, int_, Spread::Distinct),
             &[enter(name, value), leave(name, value)],
             &[contains(cell, value)],
         ),

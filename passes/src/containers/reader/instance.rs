@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use itertools::Itertools;
 use passmill_framework::Name;
 use passmill_ir::loops::{self, *};
 use passmill_ir::{Access, Effect};
@@ -100,7 +101,10 @@ impl Instance {
     /// The cells that this configuration has, with their types.
     pub fn cells(&self) -> impl Iterator<Item = (&'static str, Type)> {
         let cells = self.definitions().filter(|definition| definition.keyword == "cell");
-        cells.map(|cell| (cell.name, self.declared_type(cell))).filter(|(_, ty)| *ty != tuple_type([]))
+        cells
+            .unique_by(|cell| cell.name)
+            .map(|cell| (cell.name, self.declared_type(cell)))
+            .filter(|(_, ty)| *ty != tuple_type([]))
     }
 
     /// The name in the program of something that the files define.

@@ -49,6 +49,7 @@ fn transpose(item: Item) -> Item {
         }
         ArrayType(slot) if is_slot(slot) => *remembered(slot, arrays_for),
         NewArray(size, ty) if is_slot(ty) => map_leaves(zero(ty), &mut |array| new_array(size, type_of(array))),
+        Extended(arrays, size) if is_split(arrays) => map_leaves(arrays, &mut |array| extended(array, size)),
         Element(arrays, at) if is_split(arrays) => map_leaves(arrays, &mut |array| element(array, at)),
         Length(arrays) if is_split(arrays) => length(leaves(arrays)[0]),
         StateVar(name, ty) if is_slot(ty) => *remembered(state_var(name, ty), split_state),

@@ -4,9 +4,10 @@
 //! h.val.tags.add(t)   =>   h.val = { tags : h.val.tags + [t] }
 //! ```
 
+use itertools::Itertools;
 use passmill_framework::pass;
 use passmill_ir::low::{self, *};
-use passmill_ir::type_of;
+use passmill_ir::{ArrayOp, type_of};
 
 use super::rebuild_records;
 
@@ -16,6 +17,7 @@ pass! {
         Insert(place, value) if is_collection(place) => replace(place, pushed(place, value)),
         DeleteBack(place) if is_collection(place) => replace(place, popped(place)),
         Assign(place, value) => replace(place, value),
+        Block(stmts) => block(stmts.iter().coalesce(|first, second| chained(first, second).ok_or((first, second)))),
     }
 }
 
@@ -28,6 +30,14 @@ fn replace(place: Expr, value: Expr) -> Stmt {
         return replace(whole, replaced(whole, at, value));
     }
     outermost
+}
+
+/// One write for two, if the second only sorts what the first made longer.
+fn chained(first: Stmt, second: Stmt) -> Option<Stmt> {
+    let (Assign(place, longer), Assign(again, sorted)) = (first.view(), second.view()) else { return None };
+    let Pushed(..) = longer.view() else { return None };
+    (again == place && sorted == on_array(ArrayOp::Sort, [place]))
+        .then(|| assign(place, on_array(ArrayOp::Sort, [longer])))
 }
 
 fn is_collection(place: Expr) -> bool {

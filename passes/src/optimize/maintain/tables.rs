@@ -167,6 +167,7 @@ impl Tables {
                         Spread::Unique
                     }
                     _ if kept.lone && !definition.keys.is_empty() => Spread::Lone,
+                    _ if definition.tells_rows_apart() => Spread::Distinct,
                     _ => Spread::Unknown,
                 };
                 group(kept.column, type_of(definition.value), members)
