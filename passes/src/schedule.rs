@@ -113,9 +113,11 @@ fn renamed(value: Expr, names: &[[Expr; 2]]) -> Expr {
     if names.is_empty() {
         return value;
     }
+    let variables: FxHashMap<Expr, Expr> =
+        names.iter().rev().map(|&[value, variable]| (value, variable)).collect();
     rewrite!(value, low {
         before Take(_) => this,
-        before Expr(part) => names.iter().find(|[value, _]| *value == part).map(|[_, variable]| *variable),
+        before Expr(part) => variables.get(&part).copied(),
     })
 }
 

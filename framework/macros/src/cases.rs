@@ -99,7 +99,7 @@ impl Case {
         language.find(name).is_none() && language.has_sort(&name.to_string())
     }
 
-    fn sort(&self, language: &Definition) -> syn::Result<String> {
+    pub fn sort(&self, language: &Definition) -> syn::Result<String> {
         if self.whole_sort(language) {
             return Ok(self.patterns[0].0.to_string());
         }

@@ -60,6 +60,16 @@ impl Definition {
         self.forms.iter().any(|form| form.sort == name)
     }
 
+    /// Some sorts, and all those whose nodes can hold one of them.
+    pub fn sorts_around(&self, mut sorts: Vec<String>) -> Vec<String> {
+        while let Some((_, outer)) = self.present().find(|(_, form)| {
+            !sorts.contains(&form.sort) && form.fields.iter().any(|field| sorts.contains(&field.name))
+        }) {
+            sorts.push(outer.sort.clone());
+        }
+        sorts
+    }
+
     /// Whether this language has that very form, and not just one of its name.
     pub fn shares(&self, tag: u16, form: &Form) -> bool {
         self.forms.get(usize::from(tag)).is_some_and(|own| own.present && own.origin == form.origin)

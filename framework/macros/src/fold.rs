@@ -6,7 +6,7 @@ use syn::parse::{Parse, ParseStream};
 use syn::{Expr, Ident, Path, Token};
 
 use crate::cases::{Case, Cases, Hook, hidden, visible};
-use crate::definition::{Definition, with_definitions};
+use crate::definition::{Definition, Form, with_definitions};
 
 /// `node, default, compose, language { cases }`
 pub struct Fold {
@@ -56,12 +56,25 @@ pub fn expand(WithLanguage(language, fold): WithLanguage) -> syn::Result<TokenSt
     let source = (&language, module);
     let expand = |cases| Hook { source, fields: source, cases, total: &|_, _| false }.expand(&outcome);
     let (forms, hook) = expand(cases.cases.iter().collect())?;
-    let (sought, _) = expand(cases.cases.iter().filter(|case| case.body.is_some()).collect())?;
+    let giving = || cases.cases.iter().filter(|case| case.body.is_some());
+    let (sought, _) = expand(giving().collect())?;
+    // A set of forms holds too many, and would lead into long lists, such as a record's fields, that cannot matter.
+    let fruitful =
+        language.sorts_around(giving().map(|case| case.sort(&language)).collect::<syn::Result<_>>()?);
+    let is_barren = |form: &Form| {
+        !fruitful.contains(&form.sort) && form.fields.iter().any(|field| field.wrappers.starts_with('*'))
+    };
+    let barren: Vec<u16> =
+        language.present().filter(|(_, form)| is_barren(form)).map(|(tag, _)| tag).collect();
+    let forms = quote!(#forms.union(const { ::passmill_framework::FormSet::of(&[#(#barren),*]) }));
     let (raw, tag, words, env) = (hidden("raw"), hidden("tag"), hidden("words"), visible("env", module));
     let bind = cases.bind_hook()?;
     Ok(quote! {
         ::passmill_framework::Collector::<#module::Lang, _, _, _>::new(#bind, #forms, |#raw, #tag, #words, #env| {
             let _ = (#raw, #words, #env);
+            if false #(|| #tag == #barren)* {
+                return ::core::option::Option::Some(::passmill_framework::Found { value: ::core::option::Option::None, stop: true });
+            }
             #hook
         })
         .seeking(#sought)

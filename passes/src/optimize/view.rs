@@ -3,6 +3,7 @@
 use passmill_framework::{fresh, rename_binders};
 use passmill_ir::viewed::*;
 use passmill_ir::{Holding, Kind, type_of};
+use rustc_hash::FxHashSet;
 
 use super::nest::Nest;
 use super::terms::{kind_of, leaves, pack};
@@ -50,8 +51,9 @@ impl Definition {
     /// Whether its rows are those of a Set, and each is all there in its keys and its value.
     pub fn tells_rows_apart(&self) -> bool {
         let [source] = self.nest.sources[..] else { return false };
-        let is_kept = |leaf: &Expr| self.keys.contains(leaf) || leaves(self.value).contains(leaf);
-        kind_of(source.collection) == Some(Kind::Set) && leaves(source.variable()).iter().all(is_kept)
+        let kept: FxHashSet<Expr> = self.keys.iter().copied().chain(leaves(self.value)).collect();
+        kind_of(source.collection) == Some(Kind::Set)
+            && leaves(source.variable()).iter().all(|leaf| kept.contains(leaf))
     }
 
     /// The Set of the keys that a count has.
