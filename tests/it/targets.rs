@@ -124,6 +124,38 @@ fn a_set_argument_may_be_braces_a_vector_or_a_hash_set() {
     scratch.ok("passmill sets.ds --c++ sets.h && g++ -std=c++17 -Wall -Wextra -Werror main.cpp && ./a.out");
 }
 
+/// The multiples of a Fibonacci number have nearly equal hashes.
+#[test]
+fn a_heap_takes_orders_that_have_no_hash_or_a_poor_one() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "timers.ds",
+        r#"{{ #include <chrono> }}
+        Timers: handletype Timer = { owner : Int, serial : Long, due : Native "std::chrono::seconds" }
+        state timers : Set<Timer>
+        query next() min [t.val.due | t <- timers]
+        query first() min [t.val.serial | t <- timers]
+        query last(owner : Int) max [t.val.due | t <- timers, t.val.owner == owner]
+        op add(t : Timer) timers.add(t);
+        op remove(t : Timer) timers.remove(t);"#,
+    );
+    scratch.write(
+        "main.cpp",
+        r#"#include "timers.h"
+        int main() {
+          Timers timers;
+          Timers::Timer all[200];
+          for (int at = 0; at < 200; ++at) {
+            all[at].val = {0, at * 102334155LL, std::chrono::seconds(at)};
+            timers.add(&all[at]);
+          }
+          for (int at = 198; at >= 0; --at) if (at != 7) timers.remove(&all[at]);
+          return timers.next().count() != 7 || timers.last(0).count() != 199 || timers.first() != all[7].val.serial;
+        }"#,
+    );
+    scratch.ok("passmill timers.ds --no-checks --c++ timers.h && g++ -std=c++17 main.cpp && ./a.out");
+}
+
 #[test]
 fn a_cxx_object_can_be_used_after_a_copy_or_a_move() {
     let scratch = Scratch::new();
