@@ -1,7 +1,8 @@
 //! Times the code that passmill generates. It needs each target's toolchain, and for C++ Boost 1.81 or later.
 //!
 //! `cargo bench --bench generated` runs everything. A word after `--` picks a back end, the workloads and
-//! the rows whose titles contain it, or the whole `race` or `growth` table.
+//! the rows whose titles contain it, or the whole `race` or `growth` table. With `small`, each race is run once
+//! on a few elements, which only shows that both sides build and give the same answers.
 
 mod contestant;
 mod functional;
@@ -14,7 +15,8 @@ mod scripts;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result<()> {
-    let words = std::env::args().skip(1).filter(|word| !word.starts_with("--"));
+    let is_small = std::env::args().any(|word| word == "small");
+    let words = std::env::args().skip(1).filter(|word| !word.starts_with("--") && word != "small");
     let (backends, words): (Vec<_>, Vec<_>) =
         words.partition(|word| race::RACES.iter().any(|race| race.0 == word));
     let wants = |backend: &str| backends.is_empty() || backends.iter().any(|word| word == backend);
@@ -22,7 +24,7 @@ fn main() -> Result<()> {
         words.is_empty() || words.iter().any(|word| word == table || title.contains(word.as_str()))
     };
     for &(backend, field) in race::RACES.iter().filter(|(backend, _)| wants(backend)) {
-        race::run(backend, field, |title| picked("race", title))?;
+        race::run(backend, field, is_small, |title| picked("race", title))?;
     }
     growth::run(|title| wants("cxx") && picked("growth", title))
 }

@@ -36,8 +36,10 @@ fn against_boost(folder: &Path) -> Result<[Contestant; 2]> {
     ])
 }
 
-pub fn run(backend: &str, field: Field, picked: impl Fn(&str) -> bool) -> Result<()> {
+pub fn run(backend: &str, field: Field, is_small: bool, picked: impl Fn(&str) -> bool) -> Result<()> {
     let entries: Vec<_> = fs::read_dir(benches().join("workloads"))?.try_collect()?;
+    let (sizes, repeats) =
+        if is_small { (&[(320, 1)][..], 1) } else { (&scripts::sizes(backend).unwrap_or(SIZES)[..], 5) };
     let mut ratios = Vec::new();
     for folder in entries.iter().map(fs::DirEntry::path).filter(|path| path.is_dir()).sorted() {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
@@ -50,8 +52,8 @@ pub fn run(backend: &str, field: Field, picked: impl Fn(&str) -> bool) -> Result
             );
         }
         let contestants = field(&folder)?;
-        for (elements, rounds) in scripts::sizes(backend).unwrap_or(SIZES) {
-            let [ours, direct] = best_runs(&contestants, elements, rounds, 5)?;
+        for &(elements, rounds) in sizes {
+            let [ours, direct] = best_runs(&contestants, elements, rounds, repeats)?;
             if ours.digest != direct.digest {
                 return Err(format!("the answers of {name} differ at {elements} elements").into());
             }
