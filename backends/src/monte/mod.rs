@@ -82,6 +82,12 @@ impl Target for Monte {
                 let line = Pattern::statement("$0.setVal($1)").apply([e.expr(handle), e.expr(value)]);
                 e.line(line);
             }
+            // `a[i] := x` also keeps `x` as its value, and takes twice as long.
+            Assign(place, value) if let Element(array, at) = place.view() => {
+                let line =
+                    Pattern::statement("$0.put($1, $2)").apply([e.stored(array), e.expr(at), e.expr(value)]);
+                e.line(line);
+            }
             // A string that starts a method would be its documentation.
             Perform(value) if let Str(_) | EnumCase(..) = value.view() => e.spell_stmt("($0)", stmt),
             Perform(value) => {

@@ -189,7 +189,7 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
         Bind(..) => "def $N := $0",
         Declare(..) => "var $N := $0",
         Assign(..) => "$0 := $1",
-        DictSet(..) => "$0[$1] := $2",
+        DictSet(..) => "$0.put($1, $2)",
         Insert(..) => "$0.push($1)",
         DeleteBack(_) => "$0.pop()",
         InsertAt(..) => "$0 := withAt($0, $1, $2)",

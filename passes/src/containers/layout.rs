@@ -25,6 +25,8 @@ pub struct Layout {
     pub bare: bool,
     /// Its keys are Ints in buckets, which can be read without a branch.
     pub branchless: bool,
+    /// It is a dict with one column, of counts, so it has no key whose size is 0.
+    pub is_one_count: bool,
     /// The type of a slot; or, with no key, the fields that hold the cells.
     pub declarations: Vec<Item>,
     keys: Keys,
@@ -57,6 +59,9 @@ impl Layout {
             && matches!(columns.to_vec()[..], [only]
                 if matches!(only.view(), Flag(flag) if !Needs::of(flag, examples).weighted));
         let branchless = hashed && target.vectors && !bare && key_types == [int_type()].into();
+        let is_one_count = keys == Keys::Other
+            && !hashed
+            && matches!(columns.to_vec()[..], [only] if !Needs::of(column_name(only), examples).weighted);
         let mut sources = match keys {
             Keys::None => vec![&SINGLE],
             Keys::Rows | Keys::Cases(_) => vec![&DENSE],
@@ -88,6 +93,7 @@ impl Layout {
             columns,
             bare,
             branchless,
+            is_one_count,
             declarations: Vec::new(),
             keys,
             packed,

@@ -28,6 +28,11 @@ impl Operations {
                 let visit = Value::host(move |visited| bind(row, visited[0].expr(), bind(member, visited[1].expr(), each)));
                 self.walk(walk.go(source), "walk_members", visit)
             }
+            before Binary(op @ (BinOp::Eq | BinOp::Ne), size, none) if none == int(0) && let Some(cell) = self.sole_size(size) => {
+                let Cell(table, _, key) = walk.go(cell).view();
+                let slot = self.0[&table].table.call("find", &[self.0[&table].key(key)]).expr();
+                binary(if op == BinOp::Eq { BinOp::Lt } else { BinOp::Ge }, slot, none)
+            }
             Update(table, key, changes) => self.update(&self.0[&table], key, changes),
             Lookup(cell, _) => match cell.view() {
                 Cell(table, _, key) if self.0[&table].bare => {
@@ -54,6 +59,13 @@ impl Operations {
     fn column(&self, cell: Cell) -> &Container {
         let Cell(table, column, _) = cell.view();
         &self.0[&table].columns[&column]
+    }
+
+    /// The cell of which this is the size, if its key has a slot just when that is not 0.
+    fn sole_size(&self, size: Expr) -> Option<Cell> {
+        let Between(cell, ..) = size.view() else { return None };
+        let Cell(table, ..) = cell.view();
+        (is_size(size) && self.0[&table].is_one_count).then_some(cell)
     }
 
     /// Finds a cell's slot, and passes it to its column.
