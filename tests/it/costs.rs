@@ -189,3 +189,14 @@ fn a_scan_says_why() {
         assert!(cost.starts_with("O(n)") && cost.contains(why), "{body}: {cost}");
     }
 }
+
+#[test]
+fn a_scan_is_told_in_words_that_the_spec_has() {
+    let (cost, _) = costs("[v | v <- vans, v.val.load > a, v.val.depot.val.zone * a > b]");
+    assert!(cost.contains("scans a range of `vans_load_order` to test `(v.val.depot"), "{cost}");
+}
+
+#[test]
+fn a_count_beside_an_order_takes_no_search() {
+    all_cost("O(1)", SORTED, &["(exists salesOf(a)) ? max [s.price | s <- salesOf(a)] : len salesOf(b)"]);
+}

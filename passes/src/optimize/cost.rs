@@ -40,6 +40,8 @@ pub struct Cost {
     depth: usize,
     /// In the second part of a disjunction, which skips only rows that the first part gave.
     follows_output: bool,
+    /// The variable of the innermost walk, and the index that it walks.
+    walk: Option<(Name, Expr)>,
     /// The bodies of the queries that it may call.
     private: Rc<FxHashMap<Name, Expr>>,
     /// Where it visits rows that it does not give.
@@ -143,9 +145,12 @@ impl Cost {
                         && !is_whole(source)
                         && matches!(test.view(), Binary(BinOp::Ne, ..) | Not(_))
                 };
+                let outer = self.walk;
                 self.repeat(source, test.filter(|test| !skips_repeats(test)), wanted, |cost| {
+                    cost.walk = if matches!(source.view(), Walk(..)) { Some((name, source)) } else { outer };
                     cost.rows(rest, wanted)
                 });
+                self.walk = outer;
             }
         }
     }
@@ -184,7 +189,15 @@ impl Cost {
             Use::Output => self.plus.push("its output".to_owned()),
             _ => {}
         }
-        let scan = is_scan.then(|| reason(source, test)).filter(|scan| !self.scans.contains(scan));
+        // The group of a walk's entry has no name in the spec.
+        let scanned = match self
+            .walk
+            .filter(|(entry, _)| uses(source, *entry) > 0 && matches!(source.view(), Members(..)))
+        {
+            Some((_, index)) => format!("a range of `{}`", describe(index)),
+            None => format!("`{}`", describe(source)),
+        };
+        let scan = is_scan.then(|| reason(source, &scanned, test)).filter(|scan| !self.scans.contains(scan));
         self.scans.extend(scan);
         let deeper = usize::from(whole && (is_scan || wanted == Use::Updates));
         self.depth += deeper;
@@ -205,7 +218,7 @@ fn is_whole(source: Expr) -> bool {
     keys.is_empty()
 }
 
-fn reason(source: Expr, test: Option<Expr>) -> Scan {
+fn reason(source: Expr, scanned: &str, test: Option<Expr>) -> Scan {
     let is_list =
         matches!((source.view(), type_of(source).view()), (StateVar(..), CollectionType(Kind::List, _)));
     let (why, help) = match test.map(|test| (test, test.view())) {
@@ -236,5 +249,5 @@ fn reason(source: Expr, test: Option<Expr>) -> Scan {
         ),
     };
     let testing = test.map(|test| format!(" to test `{}`", describe(test))).unwrap_or_default();
-    Scan { why: format!("scans `{}`{testing}: {why}", describe(source)), help }
+    Scan { why: format!("scans {scanned}{testing}: {why}"), help }
 }

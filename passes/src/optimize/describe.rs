@@ -10,7 +10,19 @@ pub fn describe<E: Branch<Shape = forms::ExprShape>>(expr: E) -> String
 where
     Lang: Has<E::Shape, Field = Expr>,
 {
-    text(of(expr))
+    text(told_apart(of(expr)))
+}
+
+/// Numbers the variables that would otherwise read the same: `group`, `group2`.
+fn told_apart(expr: Expr) -> Expr {
+    let variables = passmill_framework::collect!(expr, passmill_ir::any { Var(name, _) => name });
+    let alike = variables.into_iter().unique().into_group_map_by(|name| name.as_str());
+    passmill_framework::rewrite!(expr, passmill_ir::any {
+        Var(name, ty) if !env.binds(name) => {
+            let earlier = alike[name.as_str()].iter().position(|other| *other == name)?;
+            (earlier > 0).then(|| var(format!("{}{}", name.as_str(), earlier + 1).as_str().into(), ty))
+        }
+    })
 }
 
 fn text(expr: Expr) -> String {

@@ -122,8 +122,12 @@ impl Planner<'_> {
             return repeated(count, is_flag, self.rows(rest, goal), goal);
         }
         let stored = pack(&needed);
-        let (name, member) =
-            variable(&if needed.len() == 1 { hint(stored) } else { "row".to_owned() }, type_of(stored));
+        let word = match stored.view() {
+            GetPart(..) if let HandleType(ty) = type_of(stored).view() => ty.as_str().to_lowercase(),
+            _ if needed.len() == 1 => hint(stored),
+            _ => "row".to_owned(),
+        };
+        let (name, member) = variable(&word, type_of(stored));
         let rest =
             replace(rest, &needed.iter().copied().zip(unpack(member, needed.len())).collect::<Vec<_>>());
         let group =
