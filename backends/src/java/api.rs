@@ -63,7 +63,7 @@ pub fn may_change(e: &Emitter, ty: Type) -> bool {
 /// What is kept of a value that a client gives.
 pub fn taken_in(e: &Emitter, ty: Type, given: &str) -> String {
     match is_collection(ty) {
-        true => convert(e, Into::Inside, ty, given),
+        true => convert(e, Conversion::Inside, ty, given),
         false if is_extended(e, ty) => format!("{given}.snapshot()"),
         false => given.to_owned(),
     }
@@ -97,7 +97,7 @@ fn class_of(kind: Kind) -> &'static str {
 
 /// What a value is turned into.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Into {
+pub enum Conversion {
     /// The class's own copy of what a client gave.
     Inside,
     /// A client's copy.
@@ -106,26 +106,26 @@ pub enum Into {
     Comparable,
 }
 
-pub fn convert(e: &Emitter, into: Into, ty: Type, value: &str) -> String {
+pub fn convert(e: &Emitter, conversion: Conversion, ty: Type, value: &str) -> String {
     let CollectionType(kind, element) = ty.view() else {
-        return match into {
-            Into::Comparable if ty == float_type() => format!("{value} + 0f"),
-            Into::Inside | Into::Outside if holds_collection(ty) => format!("{value}.copy()"),
-            Into::Inside => taken_in(e, ty, value),
+        return match conversion {
+            Conversion::Comparable if ty == float_type() => format!("{value} + 0f"),
+            Conversion::Inside | Conversion::Outside if holds_collection(ty) => format!("{value}.copy()"),
+            Conversion::Inside => taken_in(e, ty, value),
             _ => value.to_owned(),
         };
     };
     // No name from a spec starts so, and none of an enclosing lambda has this depth.
     let item = format!("_x{}", passmill_framework::collect!(element, low { CollectionType(..) => () }).len());
-    let each = format!("{item} -> {}", convert(e, into, element, &item));
-    match into {
-        Into::Inside if primitive(element).is_some() => format!("new {}({value})", e.ty(ty)),
-        Into::Inside => format!("copyInto(new {}(), {value}, {each})", e.ty(ty)),
-        Into::Outside => format!("copyInto(new {}(), {value}, {each})", object_type(e, ty)),
-        Into::Comparable if kind == Kind::List => {
+    let each = format!("{item} -> {}", convert(e, conversion, element, &item));
+    match conversion {
+        Conversion::Inside if primitive(element).is_some() => format!("new {}({value})", e.ty(ty)),
+        Conversion::Inside => format!("copyInto(new {}(), {value}, {each})", e.ty(ty)),
+        Conversion::Outside => format!("copyInto(new {}(), {value}, {each})", object_type(e, ty)),
+        Conversion::Comparable if kind == Kind::List => {
             format!("copyInto(new java.util.ArrayList<Object>(), {value}, {each})")
         }
-        Into::Comparable => format!("tallyOf({value}, {each})"),
+        Conversion::Comparable => format!("tallyOf({value}, {each})"),
     }
 }
 
@@ -136,7 +136,7 @@ pub fn give(e: &mut Emitter, value: Expr) -> Code {
         Duplicate(original) => give(e, original),
         _ => {
             let code = e.expr(value).to_string();
-            Code::atom(convert(e, Into::Outside, type_of(value), &code))
+            Code::atom(convert(e, Conversion::Outside, type_of(value), &code))
         }
     }
 }

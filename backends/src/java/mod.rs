@@ -3,10 +3,10 @@
 mod api;
 mod class;
 mod spellings;
+mod statements;
 mod types;
 
 use heck::ToLowerCamelCase;
-use passmill_framework::Name;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
@@ -153,9 +153,9 @@ impl Target for Java {
 
     fn stmt(&self, e: &mut Emitter, stmt: Stmt) {
         match stmt.view() {
-            Assign(place, value) => assign_to(e, place, value),
+            Assign(place, value) => statements::assign_to(e, place, value),
             ForEach(name, xs, body) if api::primitive(element_type(type_of(xs))).is_some() => {
-                e.stmt(by_index(name, xs, body))
+                e.stmt(statements::by_index(name, xs, body))
             }
             Yield(value) => {
                 let value = api::give(e, value);
@@ -184,54 +184,5 @@ impl Target for Java {
 
     fn file(&self, e: &mut Emitter) -> Emitted {
         class::file(e, self)
-    }
-}
-
-/// A handle holds the fields of its `val` itself, so a new `val` that differs in one is a write of that one.
-fn assign_to(e: &mut Emitter, place: Expr, value: Expr) {
-    let (spelling, operands) = match place.view() {
-        Element(xs, at) if let CollectionType(..) = type_of(xs).view() => {
-            ("$0.set($1, $2);", vec![xs, at, value])
-        }
-        Deref(handle, ty) if types::has_fields(ty) => match changed_parts(place, value)[..] {
-            [(part, value)] => write(part, value),
-            _ => ("$0.assign($1);", vec![handle, value]),
-        },
-        _ => write(place, value),
-    };
-    let line = Pattern::statement(spelling).fill(|hole| e.expr(operands[hole as usize - '0' as usize]));
-    e.line(line);
-}
-
-fn write(place: Expr, value: Expr) -> (&'static str, Vec<Expr>) {
-    match value.view() {
-        Binary(BinOp::Add, old, more) if old == place => ("$0 += $1;", vec![place, more]),
-        Binary(BinOp::Sub, old, less) if old == place => ("$0 -= $1;", vec![place, less]),
-        _ => ("$0 = $1;", vec![place, value]),
-    }
-}
-
-fn changed_parts(place: Expr, value: Expr) -> Vec<(Expr, Expr)> {
-    let mut parts: Vec<_> = match value.view() {
-        MakeTuple(parts) => parts.iter().zip(0..).map(|(part, at)| (get_part(place, at), part)).collect(),
-        MakeRecord(fields) => fields
-            .iter()
-            .map(FieldValue::view)
-            .map(|FieldValue(name, part)| (get_field(place, name), part))
-            .collect(),
-        _ => Vec::new(),
-    };
-    parts.retain(|(old, new)| old != new);
-    parts
-}
-
-/// An iterator would box each element.
-fn by_index(name: Name, xs: Expr, body: Stmt) -> Stmt {
-    let [items, at] = ["items", "i"].map(|text| Name::numbered(text, u32::MAX));
-    let over = |xs| for_range(at, int(0), length(xs), bind(name, element(xs, var(at, int_type())), body));
-    if let Var(..) | StateVar(..) = xs.view() {
-        over(xs)
-    } else {
-        bind(items, xs, over(var(items, type_of(xs))))
     }
 }

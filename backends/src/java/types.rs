@@ -5,7 +5,7 @@ use passmill_framework::emit::{Code, Names};
 use passmill_ir::low::*;
 
 use super::Java;
-use super::api::{self, Into, convert, holds_collection, is_collection, is_extended, taken_in};
+use super::api::{self, Conversion, convert, holds_collection, is_collection, is_extended, taken_in};
 use super::class::SERIAL_VERSION;
 use crate::emitter::Emitter;
 
@@ -69,7 +69,7 @@ fn getters(e: &mut Emitter, java: &Java, fields: &Fields, taken: &[&'static str]
     for &(field, ty) in fields {
         let (first, rest) = field.trim_end_matches('_').split_at(1);
         let name = names.claim(&format!("get{}{rest}", first.to_uppercase()));
-        let (result, value) = (api::result_type(e, java, ty), convert(e, Into::Outside, ty, field));
+        let (result, value) = (api::result_type(e, java, ty), convert(e, Conversion::Outside, ty, field));
         e.line(format_args!("public {result} {name}() {{ return {value}; }}"));
     }
 }
@@ -101,12 +101,12 @@ fn record(e: &mut Emitter, java: &Java, name: &str, own: Type) {
     }
     getters(e, java, fields, &["getClass"]);
     if fields.iter().any(|&(_, ty)| holds_collection(ty)) {
-        let copies = list(fields, |field, ty| convert(e, Into::Inside, ty, field));
+        let copies = list(fields, |field, ty| convert(e, Conversion::Inside, ty, field));
         method(e, format!("private {name} copy()"), [format!("return new {name}({copies});")]);
     }
 
     let comparable =
-        |owner: &str, field: &str, ty| convert(e, Into::Comparable, ty, &format!("{owner}{field}"));
+        |owner: &str, field: &str, ty| convert(e, Conversion::Comparable, ty, &format!("{owner}{field}"));
     let same = fields.iter().map(|&(field, ty)| match ty.view() {
         BoolType | IntType | LongType | EnumType(_) | HandleType(_) => {
             format!("    && {field} == _that.{field}")
@@ -148,9 +148,9 @@ fn handle(e: &mut Emitter, java: &Java, name: &str, val: Type) {
     let body: Vec<String> = fields.iter().map(&mut flattened).collect();
     method(e, format!("public {name}({})", Code::list(parameters)), body);
     if has_fields(val) {
-        let (ty, own) = (e.ty(val), convert(e, Into::Inside, val, "_val"));
+        let (ty, own) = (e.ty(val), convert(e, Conversion::Inside, val, "_val"));
         let (whole, copy) =
-            (list(&fields, |field, _| field.to_owned()), convert(e, Into::Outside, val, "value()"));
+            (list(&fields, |field, _| field.to_owned()), convert(e, Conversion::Outside, val, "value()"));
         method(e, format!("public {name}({ty} _val)"), [format!("assign({own});")]);
         if is_extended(e, val) {
             e.page.gap();
@@ -193,5 +193,5 @@ fn flatten(e: &Emitter, hint: &str, ty: Type, names: &mut Names, parameters: &mu
     }
     let name = names.claim(hint);
     parameters.push(Code::atom(format!("{} {name}", api::parameter_type(e, ty))));
-    convert(e, Into::Inside, ty, &name)
+    convert(e, Conversion::Inside, ty, &name)
 }

@@ -5,7 +5,7 @@ use passmill_ir::low::*;
 use passmill_ir::{Access, ArrayOp, BinOp, BitOp, element_type, type_of};
 
 use crate::emitter::functional::is_negative;
-use crate::emitter::{Definition, Emitter, cannot_wrap, comparison, is_integer};
+use crate::emitter::{Definition, Emitter, cannot_wrap, comparison, is_integer, is_rounded};
 
 const CHOICE: Level = 1;
 const OR: Level = 2;
@@ -75,7 +75,7 @@ fn atom(expr: Expr) -> Option<&'static str> {
     Some(match expr.view() {
         Float(f32::INFINITY) => "Infinity",
         Float(value) if value.is_nan() => "NaN",
-        Float(value) if f64::from(value).to_string() != value.to_string() => "float32($N)",
+        Float(value) if is_rounded(value) => "float32($N)",
         _ if is_negative(expr) => "($N)",
         Zero(ty) => match ty.view() {
             CollectionType(..) => "[]",

@@ -4,6 +4,7 @@ mod functions;
 mod idioms;
 mod layout;
 mod module;
+mod operations;
 mod spellings;
 mod values;
 

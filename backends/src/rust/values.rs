@@ -7,8 +7,8 @@ use passmill_ir::{BinOp, element_type, type_of};
 use rustc_hash::FxHashSet;
 
 use super::Rust;
-use super::spellings::{CHOICE, PREFIX, compound, is_native_tuple, needs_suffix};
-use crate::emitter::{Common, Definition, Emitter, Role, Target, comparison, is_place};
+use super::spellings::{CHOICE, PREFIX};
+use crate::emitter::{Definition, Emitter, is_place};
 
 /// Whether the type is passed by reference.
 pub fn is_lent(ty: Type) -> bool {
@@ -66,7 +66,7 @@ fn variable_of(place: Expr) -> Option<Name> {
 }
 
 /// Whether a reference to the value needs no temporary.
-fn is_lendable(value: Expr) -> bool {
+pub(super) fn is_lendable(value: Expr) -> bool {
     match value.view() {
         Str(_) => true,
         Zero(ty) => matches!(ty.view(), CollectionType(..) | ArrayType(_)),
@@ -96,29 +96,6 @@ fn tests_for_null(test: Expr, path: Expr) -> bool {
     }
 }
 
-/// The items of a list that is pushed together from nothing.
-fn listed(list: Expr) -> Vec<Expr> {
-    let Pushed(before, last) = list.view() else { return Vec::new() };
-    let mut items = listed(before);
-    items.push(last);
-    items
-}
-
-/// What holds of two Floats that are ordered, and not in that way.
-fn opposite_order(op: BinOp) -> Option<&'static str> {
-    match op {
-        BinOp::Lt => Some("is_ge"),
-        BinOp::Le => Some("is_gt"),
-        BinOp::Gt => Some("is_le"),
-        BinOp::Ge => Some("is_lt"),
-        _ => None,
-    }
-}
-
-fn is_byte(value: Expr) -> bool {
-    matches!(value.view(), Element(array, _) if type_of(array) == array_type(byte_type()))
-}
-
 impl Rust {
     /// Whether the expression, as it is spelled, has its [`lent_type`].
     fn is_view(&self, value: Expr) -> bool {
@@ -129,7 +106,7 @@ impl Rust {
         }
     }
 
-    fn is_reference(&self, value: Expr) -> bool {
+    pub(super) fn is_reference(&self, value: Expr) -> bool {
         self.is_view(value)
             || matches!(value.view(), Var(name, _) if self.variables.borrow().elements.contains(&name))
     }
@@ -144,7 +121,7 @@ impl Rust {
     }
 
     /// The value, as just its [`lent_type`].
-    fn view(&self, e: &mut Emitter, value: Expr) -> Code {
+    pub(super) fn view(&self, e: &mut Emitter, value: Expr) -> Code {
         match type_of(value).view() {
             _ if self.is_view(value) => e.expr(value),
             StringType => Pattern::atom("$0.as_str()").apply([e.expr(value)]),
@@ -170,7 +147,7 @@ impl Rust {
         }
     }
 
-    fn cloned(&self, e: &mut Emitter, value: Expr) -> Code {
+    pub(super) fn cloned(&self, e: &mut Emitter, value: Expr) -> Code {
         let spelling = match type_of(value).view() {
             _ if !is_lent(type_of(value)) => "$0",
             StringType if self.is_view(value) => "$0.to_owned()",
@@ -180,7 +157,12 @@ impl Rust {
         Pattern::atom(spelling).apply([e.expr(value)])
     }
 
-    fn choice(&self, e: &mut Emitter, choice: Expr, branch: fn(&Rust, &mut Emitter, Expr) -> Code) -> Code {
+    pub(super) fn choice(
+        &self,
+        e: &mut Emitter,
+        choice: Expr,
+        branch: fn(&Rust, &mut Emitter, Expr) -> Code,
+    ) -> Code {
         let Cond(test, yes, no) = choice.view() else { return branch(self, e, choice) };
         // The null handle has a default `val` like any other.
         if yes == zero(type_of(no)) && !is_lent(type_of(no)) && tests_for_null(test, no) {
@@ -199,111 +181,9 @@ impl Rust {
                 .apply([Code::atom(format!("if {test} {{ {yes} }}")), no]),
         }
     }
-
-    /// The expressions whose spelling depends on how their operands are held.
-    pub(super) fn operation(&self, e: &mut Emitter, expr: Expr) -> Option<Code> {
-        Some(match expr.view() {
-            Cond(..) if is_lent(type_of(expr)) && is_lendable(expr) => self.choice(e, expr, Self::view),
-            Cond(..) => self.choice(e, expr, Self::owned),
-            Pushed(..) => Code::atom(format!(
-                "vec![{}]",
-                Code::list(listed(expr).into_iter().map(|item| e.stored(item)))
-            )),
-            Duplicate(original) => self.cloned(e, original),
-            Not(test)
-                if let Binary(op, a, b) = test.view()
-                    && type_of(a) == float_type()
-                    && let Some(opposite) = opposite_order(op) =>
-            {
-                let spelling = format!("$0.partial_cmp($1).is_none_or(std::cmp::Ordering::{opposite})");
-                let (a, b) = (e.expr(a), Pattern::operator(PREFIX, "&$0").apply([e.expr(b)]));
-                Pattern::atom(&spelling).apply([a, b])
-            }
-            Binary(op @ (BinOp::Eq | BinOp::Ne), text, empty)
-            | Binary(op @ (BinOp::Eq | BinOp::Ne), empty, text)
-                if empty == str("".into()) =>
-            {
-                let test = Pattern::atom("$0.is_empty()").apply([e.expr(text)]);
-                if op == BinOp::Eq { test } else { Pattern::operator(PREFIX, "!$0").apply([test]) }
-            }
-            Binary(op, a, b) if is_lent(type_of(a)) => {
-                let mut side = |value: Expr| match type_of(value).view() {
-                    StringType => self.view(e, value),
-                    _ if self.is_reference(value) => Pattern::operator(PREFIX, "*$0").apply([e.expr(value)]),
-                    _ => e.expr(value),
-                };
-                Pattern::operator(super::spellings::COMPARISON, comparison(op)).apply([side(a), side(b)])
-            }
-            HashOf(value) if is_lent(type_of(value)) => {
-                Pattern::atom("hash_of($0)").apply([self.view(e, value)])
-            }
-            Element(..) if is_byte(expr) => Pattern::atom("i32::from($0)").apply([Common.expr(e, expr)]),
-            GetPart(tuple, at) => Code::atom(format!("{}.{at}", e.expr(tuple).at(Level::MAX))),
-            MakeTuple(parts) if is_native_tuple(type_of(expr)) && parts.len() == 1 => {
-                e.spell(Pattern::atom("($*,)"), expr)
-            }
-            MakeRecord(fields) => {
-                let fields =
-                    Code::list(fields.iter().map(FieldValue::view).map(|FieldValue(name, value)| {
-                        let (name, value) =
-                            (e.program.name(Role::Field, name), Code::list([e.stored(value)]).to_string());
-                        Code::atom(if name == value { value } else { format!("{name}: {value}") })
-                    }));
-                Code::atom(format!("{} {{ {fields} }}", e.ty(type_of(expr))))
-            }
-            NewHandle(val, ty) => {
-                let maker = super::module::handle_field(e.program.type_name(ty));
-                Code::atom(format!("handles.new_{maker}({})", Code::list([e.stored(val)])))
-            }
-            _ => {
-                let (literal, spelling) = (needs_suffix(expr)?, self.expr_spelling(e.program, expr));
-                spelling.fill(|hole| match hole {
-                    '0' => suffixed(literal),
-                    _ => e.spell(Pattern::atom(&format!("${hole}")), expr),
-                })
-            }
-        })
-    }
-
-    /// Likewise the statements.
-    pub(super) fn statement(&self, e: &mut Emitter, stmt: Stmt) {
-        let operands = match stmt.view() {
-            If(..) => return Common.stmt(e, stmt),
-            Return(None) if self.is_last.get() => return,
-            Bind(_, value, _) if is_lent(type_of(value)) && is_place(value) => vec![self.view(e, value)],
-            ForEach(_, source, _) if is_lendable(source) && !is_place(source) => vec![self.view(e, source)],
-            ForEach(_, value, _) | Yield(value) => vec![self.lent(e, value)],
-            Print(value) if is_lent(type_of(value)) => vec![self.view(e, value)],
-            ForRange(_, from, to, _) if let (Int(literal), Int(_)) = (from.view(), to.view()) => {
-                vec![suffixed(literal), e.expr(to)]
-            }
-            Assign(place, value) if is_byte(place) => {
-                let byte = match value.view() {
-                    Int(_) => e.expr(value),
-                    _ => Pattern::operator(PREFIX - 1, "$0 as u8").apply([e.expr(value)]),
-                };
-                vec![Common.expr(e, place), byte]
-            }
-            Assign(place, value) if let Some((_, operand)) = compound(place, value) => {
-                vec![e.expr(place), e.expr(operand)]
-            }
-            Receive(object, method, arguments, ..) => {
-                let last = Code::atom("");
-                vec![
-                    e.expr(object),
-                    Code::list(self.arguments(e, method, arguments).into_iter().chain([last])),
-                ]
-            }
-            Fail(message) => vec![Code::atom(
-                e.syntax.quotes.literal(&message.as_str().replace('{', "{{").replace('}', "}}")),
-            )],
-            _ => return Common.stmt(e, stmt),
-        };
-        e.spell_stmt_with(self.stmt_spelling(e.program, stmt), stmt, operands);
-    }
 }
 
 /// Rust calls no method on a number whose type it has yet to infer.
-fn suffixed(literal: i32) -> Code {
+pub(super) fn suffixed(literal: i32) -> Code {
     Code::new(if literal < 0 { PREFIX } else { Level::MAX }, format!("{literal}_i32"))
 }

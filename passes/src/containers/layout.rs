@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use passmill_framework::{List, Name, Text, exists};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{BinOp, Capabilities, Kind, Spread, type_of};
+use passmill_ir::{BinOp, Capabilities, Kind, Spread, column_name, type_of};
 
 use super::columns::{Container, Setting, field_of, holds_memory, packed_record};
 use super::library::*;
@@ -209,12 +209,6 @@ fn cases(ty: Type) -> Option<usize> {
         EnumType(cases) => Some(cases.len()),
         _ => None,
     }
-}
-
-pub fn column_name(column: Column) -> Name {
-    let (Total(name, _) | Flag(name) | Group(name, ..) | Ordered(name, ..) | Ranked(name, ..)) =
-        column.view();
-    name
 }
 
 /// Other keys go in a table of ours, which calls the order-blind equality and hash that lowering makes.
