@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use passmill_framework::{List, Name};
+use passmill_framework::{List, Name, exists};
 use passmill_ir::any::{self, CollectionType, Item, MapType, Type};
 use passmill_ir::{Kind, typed};
 
@@ -40,6 +40,8 @@ impl Trace {
     /// The first call that breaks its assumption, which compiled code would not notice. Nothing can be
     /// told past an opaque extern.
     pub fn broken_assumption(&self, spec: List<typed::Item>) -> Option<TraceError> {
+        // The interpreter scans where compiled code does not, so a long trace can take it minutes.
+        exists!(spec, typed { Assume(..) => true }).then_some(())?;
         let program = Program::new(any::of(spec), Rules::Total);
         let stopped = self.drive(&mut Machine::new(&program), |machine, call, arguments| {
             match self.interface.methods[&call.method].result {
