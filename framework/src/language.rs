@@ -180,6 +180,8 @@ pub struct FormSet(u64);
 impl FormSet {
     /// No form.
     pub const EMPTY: FormSet = FormSet(0);
+    /// Every form.
+    pub const ALL: FormSet = FormSet(u64::MAX);
 
     /// The forms with these tags.
     #[inline]

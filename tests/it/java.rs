@@ -29,3 +29,22 @@ fn a_spec_may_have_its_own_clear() {
     scratch.ok(&format!("passmill own.ds --java Own.java && {JAVAC} Own.java"));
     assert!(scratch.read("Own.java").contains("public void clear() {\n    n = 1;"));
 }
+
+#[test]
+fn more_parameters_than_the_jvm_allows_are_refused() {
+    let scratch = Scratch::new();
+    let longs = |keyword: &str, separator| {
+        (0..127).map(|n| format!("{keyword} x{n} : Long")).collect::<Vec<_>>().join(separator)
+    };
+    let record = |more| format!("Wide: type Row = {{ {} {more} }} query first(r : Row) r.x0", longs("", ","));
+    let state = |more| format!("Wide: {} {more} query first() x0", longs("state", " "));
+    for (widest, wider, words) in [
+        (record(""), record(", y : Int"), "`Row` has too many fields"),
+        (state(""), state("state y : Int"), "the spec has too many state variables"),
+    ] {
+        scratch.write("widest.ds", widest);
+        scratch.write("wider.ds", wider);
+        scratch.ok(&format!("passmill widest.ds --java Wide.java && {JAVAC} Wide.java"));
+        scratch.fails("passmill wider.ds --java Wide.java", 1, words);
+    }
+}

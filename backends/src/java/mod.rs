@@ -2,13 +2,15 @@
 
 mod api;
 mod class;
+mod limits;
 mod spellings;
 mod statements;
 mod types;
 
 use heck::ToLowerCamelCase;
-use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
+use passmill_framework::emit::{Code, Comments, Layout, Memo, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
+use passmill_framework::{Diagnostics, List};
 use passmill_ir::low::*;
 use passmill_ir::{BinOp, Capabilities, element_type, type_of};
 
@@ -33,13 +35,17 @@ pub const BACKEND: Backend = Backend {
     description: "Java 17, as one class",
     capabilities: Capabilities { prefetches: true, extends: true, ..Capabilities::COLLECTED },
     passes: Default::default,
-    write: |items, memo| emitter::emit(&Java { boxed: true }, items, memo),
+    write: |items, memo| write(true, items, memo),
     toolchain: Some(Toolchain { quick: RUN, thorough: RUN }),
 };
 
 /// The same, giving `int` and the like.
-pub const UNBOXED: Backend =
-    Backend { write: |items, memo| emitter::emit(&Java { boxed: false }, items, memo), ..BACKEND };
+pub const UNBOXED: Backend = Backend { write: |items, memo| write(false, items, memo), ..BACKEND };
+
+fn write(boxed: bool, items: List<Item>, memo: &mut Memo) -> Result<Emitted, Diagnostics> {
+    limits::check(items)?;
+    emitter::emit(&Java { boxed }, items, memo)
+}
 
 /// The syntax of Java.
 pub const SYNTAX: Syntax = Syntax {
