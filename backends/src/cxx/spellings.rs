@@ -68,6 +68,9 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
             NativeType(_) => "default_of<$T>()",
             _ => "$T()",
         },
+        Binary(op, _, right) if op.is_comparison() && matches!(type_of(right).view(), NativeType(_)) => {
+            return Some(native_comparison(op));
+        }
         Negate(_) | Binary(..) if cannot_wrap(expr) => return operator(expr),
         // Signed overflow is undefined, so integers wrap as unsigned ones.
         Negate(operand) if is_integer(operand) => by_width("sub32(0, $0)", "sub64(0, $0)"),
@@ -97,6 +100,18 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         ReadLong => "read_long()",
         _ => return operator(expr),
     }))
+}
+
+/// A Native type need have only `==` and `<`, and C++17 derives no others from them.
+fn native_comparison(op: BinOp) -> Pattern<'static> {
+    let (level, text) = match op {
+        BinOp::Ne => (PREFIX, "!($0 == $1)"),
+        BinOp::Le => (PREFIX, "!($1 < $0)"),
+        BinOp::Ge => (PREFIX, "!($0 < $1)"),
+        BinOp::Gt => (COMPARISON, "$1 < $0"),
+        _ => (COMPARISON, comparison(op)),
+    };
+    Pattern::operator(level, text).bracketing_below(COMPARISON + 1)
 }
 
 pub fn stmt(stmt: Stmt) -> &'static str {
