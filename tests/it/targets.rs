@@ -157,6 +157,63 @@ fn a_heap_takes_orders_that_have_no_hash_or_a_poor_one() {
 }
 
 #[test]
+fn a_bag_finds_a_member_in_few_comparisons_at_any_stride() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "ids.ds",
+        r#"Ids: state ids : Bag<Native "Id">  query each() ids
+        op add(id : Native "Id") ids.add(id);  op remove(id : Native "Id") ids.remove(id);"#,
+    );
+    scratch.write(
+        "main.cpp",
+        r#"#include <functional>
+        long comparisons = 0;
+        struct Id { std::size_t number; bool operator==(const Id& other) const { return ++comparisons, number == other.number; } };
+        template <> struct std::hash<Id> { std::size_t operator()(const Id& id) const { return id.number; } };
+        #include "ids.h"
+        int main() {
+          for (std::size_t stride : {1ULL, 1ULL << 32, 102334155ULL, 12586269025ULL}) {
+            Ids ids;
+            for (std::size_t at = 0; at < 2000; ++at) ids.add({at * stride});
+            comparisons = 0;
+            for (std::size_t at = 0; at < 2000; ++at) ids.remove({at * stride});
+            if (comparisons < 2000 || comparisons > 3 * 2000) return 1;
+          }
+        }"#,
+    );
+    scratch.ok("passmill ids.ds --no-checks --c++ ids.h && g++ -std=c++17 main.cpp && ./a.out");
+}
+
+#[test]
+fn a_native_type_needs_only_two_comparisons() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "days.ds",
+        r#"Days: type Day = Native "::Day"  state days : Bag<Day>
+        query compare(a : Day, b : Day) (a != b, a <= b, a > b, a >= b)
+        query within(a : Day, b : Day) len [d | d <- days, d >= a, d <= b]
+        op add(d : Day) days.add(d);"#,
+    );
+    scratch.write(
+        "main.cpp",
+        r#"struct Day { int n; bool operator==(Day d) const { return n == d.n; } bool operator<(Day d) const { return n < d.n; } };
+        #include "days.h"
+        int main() {
+          Days days;
+          for (int a = 0; a < 3; ++a) days.add({a});
+          for (int a = 0; a < 3; ++a) for (int b = 0; b < 3; ++b) {
+            auto is = days.compare({a}, {b});
+            if (is._0 != (a != b) || is._1 != (a <= b) || is._2 != (a > b) || is._3 != (a >= b)) return 1;
+            if (days.within({a}, {b}) != (a <= b ? b - a + 1 : 0)) return 2;
+          }
+        }"#,
+    );
+    for flags in ["", "--simple"] {
+        scratch.ok(&format!("passmill days.ds {flags} --c++ days.h && g++ -std=c++17 main.cpp && ./a.out"));
+    }
+}
+
+#[test]
 fn a_cxx_object_can_be_used_after_a_copy_or_a_move() {
     let scratch = Scratch::new();
     scratch.write(
