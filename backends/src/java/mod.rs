@@ -136,8 +136,8 @@ impl Target for Java {
             Cond(test, yes, no)
                 if (yes, no) == (int(1), int(0))
                     && let Binary(BinOp::Lt, a, b) = test.view()
-                    && matches!(type_of(a).view(), IntType | LongType)
-                    && !matches!(b.view(), Int(_) | Long(_)) =>
+                    && type_of(a) == int_type()
+                    && !matches!(b.view(), Int(_)) =>
             {
                 Pattern::atom("below($0, $1)").apply([e.expr(a), e.expr(b)])
             }
