@@ -26,5 +26,5 @@ pub use capabilities::Capabilities;
 pub use operators::*;
 pub use parts::{assemble, direct_parts, parts};
 pub use records::{field_position, given_parts};
-pub use tables::column_name;
+pub use tables::{column_name, is_size};
 pub use types::{element_type, is_action, parts_first, row_type, type_of};

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 use passmill_framework::{List, Name, collect, exists, forall, free_names, fresh, rewrite, uses};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{BinOp, End, Sign, assemble, element_type, parts, type_of};
+use passmill_ir::{BinOp, End, Sign, assemble, element_type, is_size, parts, type_of};
 
 use super::columns::Container;
 use super::layout::Layout;
 use super::reader::Value;
-use super::usage::{can_empty, end_of_group, is_size};
+use super::usage::{can_empty, end_of_group};
 
 pub struct Operations(pub IndexMap<Name, Rc<Layout>>);
 

@@ -4,7 +4,7 @@
 use indexmap::{IndexMap, IndexSet};
 use passmill_framework::{List, Name, fold, remembered, rewrite};
 use passmill_ir::loops::*;
-use passmill_ir::{Access, Effect, End, Sign, type_of};
+use passmill_ir::{Access, Effect, End, Sign, is_size, type_of};
 
 /// For each table: its item, and a function with one example of each way in which the program uses it.
 /// That function's serial number is the first of those which the table's containers may have.
@@ -66,11 +66,6 @@ pub fn end_of_group(group: Cell) -> Option<Expr> {
     let order = key.iter().next_back()?;
     let Extreme(ranked, ..) = order.view() else { return None };
     (ranked == cell(table, column, key.iter().take(key.len() - 1))).then_some(order)
-}
-
-/// Whether a read is of the sum of all of an ordered column's integers, which each container keeps.
-pub fn is_size(read: Expr) -> bool {
-    matches!(read.view(), Between(_, low, high, ty) if (low, high) == (unbounded(), unbounded()) && ty != float_type())
 }
 
 fn blank(operand: Expr) -> Expr {

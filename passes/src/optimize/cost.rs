@@ -101,9 +101,7 @@ impl Cost {
                         .chain((!is_stored).then_some(list))
                         .for_each(|part| self.expr(part, Use::Reduced));
                 }
-                // An ordered index keeps the sum of its integers.
-                Between(_, low, high, ty)
-                    if (low, high) == (unbounded(), unbounded()) && ty != float_type() => {}
+                Between(..) if passmill_ir::is_size(part) => {}
                 Between(..) | Nth(..) => self.logarithmic = true,
                 Call(name, ..) => self.expr(self.private[&name], Use::Reduced),
                 _ => self.repeat(part, None, wanted, |_| ()),

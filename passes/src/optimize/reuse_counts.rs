@@ -12,9 +12,11 @@ use super::view::Definition;
 
 pub fn reuse_counts() -> Pass<Item, Item> {
     let run = |item: Item, orders: List<View>| {
+        if orders.is_empty() {
+            return Ok([item]);
+        }
         let order_of = |count: View| orders.iter().find(|order| count_of(*order) == Some(count));
         Ok([rewrite!(item, viewed {
-            before Item(_) if orders.is_empty() => this,
             before View(..) => this,
             Lookup(cell, ty) => {
                 let Defined(count, keys) = cell.view() else { return None };
