@@ -17,6 +17,7 @@ pub const BACKEND: Backend = Backend {
         vectors: false,
         prefetches: false,
         extends: false,
+        keyed_hashes: false,
         ..cxx::BACKEND.capabilities
     },
     passes: Default::default,
@@ -162,7 +163,7 @@ impl Flow<'_> {
             _ => {
                 e.callback = "yield".into();
                 self.straight += &margin_text(e, |e| e.stmt(stmt));
-                if let Return(_) | Fail(_) = stmt.view() {
+                if let Return(_) | Fail(_) | Refuse(_) = stmt.view() {
                     self.end_block(e);
                     self.open.clear();
                 }

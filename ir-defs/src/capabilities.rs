@@ -27,6 +27,10 @@ pub struct Capabilities {
     pub prefetches: bool,
     /// Its library makes an array longer faster than a loop does, so it spells `Extended`.
     pub extends: bool,
+    /// It has a source of random numbers, and so spells `Entropy`, `UnitCount` and `UnitAt`.
+    pub keyed_hashes: bool,
+    /// A call can end early, by an exception or a panic, and its client go on.
+    pub unwinds: bool,
     /// Its compiler inlines small functions by itself.
     pub cheap_calls: bool,
     /// Each step of its code is dear beside a call to its library. So its arrays grow and shrink, and it spells
@@ -53,6 +57,8 @@ impl Capabilities {
         vectors: false,
         prefetches: false,
         extends: false,
+        keyed_hashes: false,
+        unwinds: true,
         cheap_calls: true,
         interpreted: false,
         loops: true,

@@ -4,7 +4,7 @@
 
 use passmill_framework::language;
 
-use crate::{ArrayOp, imperative, smart};
+use crate::{ArrayOp, Misuse, imperative, smart};
 
 language! { Loops extends imperative {
     Item {
@@ -45,6 +45,12 @@ language! { Loops extends imperative {
         + CallMethod(Expr, Name, [Expr], Type),
         /// The Long on the next line of standard input. It stands there too.
         + ReadLong,
+        /// For targets with `keyed_hashes`: a Long that an outsider cannot predict. It stands there too.
+        + Entropy,
+        /// Likewise: how many code units a String has, in the target's own encoding.
+        + UnitCount(Expr),
+        /// Likewise: the code unit at an index that is in range, as an Int that is not negative.
+        + UnitAt(Expr, Expr),
     }
     Stmt {
         - InsertFront, - Delete, - DeleteFront,
@@ -62,5 +68,7 @@ language! { Loops extends imperative {
         + Prefetch(Expr),
         /// Writes a String, Int or Long to standard output, with nothing after it.
         + Print(Expr),
+        /// Ends the call, which has no right answer to give.
+        + Refuse(Misuse),
     }
 } }

@@ -139,3 +139,23 @@ terminal! {
         Writes,
     }
 }
+
+terminal! {
+    /// Why an object cannot answer.
+    pub enum Misuse {
+        /// A query's callback called an op.
+        ChangedInCallback,
+        /// An exception ended an earlier op, which left its work half done.
+        Interrupted,
+    }
+}
+
+impl Misuse {
+    /// What the client is told.
+    pub fn message(self) -> &'static str {
+        match self {
+            Misuse::ChangedInCallback => "an op was called during a query; collect the items first",
+            Misuse::Interrupted => "an earlier op was cut short, so this object is unusable",
+        }
+    }
+}

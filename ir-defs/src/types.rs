@@ -53,7 +53,7 @@ pub fn is_action(expr: impl Branch<Shape = forms::ExprShape>) -> bool {
         Element(whole, _) | Length(whole) => matches!(of_expr(whole).view(), ArrayType(_)),
         Zero(ty) => matches!(ty.view(), ArrayType(_) | ObjectType),
         StateVar(..) | Deref(..) | NewArray(..) | NewHandle(..) => true,
-        Invoke(..) | Construct(_) | CallMethod(..) | ReadLong => true,
+        Invoke(..) | Construct(_) | CallMethod(..) | ReadLong | Entropy => true,
         _ => false,
     }
 }
@@ -62,7 +62,8 @@ fn of_expr(expr: Expr) -> Type {
     match expr.view() {
         Bool(_) | Not(_) | Implies(..) | Member(..) | Exists(_) | Contains(..) => bool_type(),
         Int(_) | Length(_) | TrailingZeros(_) | Matches(..) | CountBelow(..) => int_type(),
-        Long(_) | Widen(_) | HashOf(_) | ReadLong => long_type(),
+        Long(_) | Widen(_) | HashOf(_) | ReadLong | Entropy => long_type(),
+        UnitCount(_) | UnitAt(..) => int_type(),
         Construct(_) => object_type(),
         CallMethod(.., ty) => ty,
         Float(_) => float_type(),

@@ -156,14 +156,14 @@ impl Program for Body {
             ForRange(_, a, b, _) => (None, vec![a, b]),
             Bind(_, a, _) | Declare(_, a, _) | ForEach(_, a, _) | While(a, _) | If(a, ..) => (None, vec![a]),
             Return(Some(a)) | Yield(a) | Perform(a) | Print(a) => (None, vec![a]),
-            Block(_) | Break | Return(None) | Fail(_) | Receive(..) => (None, vec![]),
+            Block(_) | Break | Return(None) | Fail(_) | Refuse(_) | Receive(..) => (None, vec![]),
             Label(..) | Jump(..) => unreachable!("labels are made after scheduling"),
         };
         values.extend(place.into_iter().flat_map(subscripts));
         let mut writes = place.map(|place| self.root(place)).unwrap_or_default();
         writes = writes | declared.map(|name| self.variable_place(name)).unwrap_or_default();
         writes = values.iter().fold(writes, |writes, value| writes | self.written_by(*value));
-        let exits = matches!(stmt.view(), Break | Return(_) | Fail(_));
+        let exits = matches!(stmt.view(), Break | Return(_) | Fail(_) | Refuse(_));
         StepFacts { values: values.into(), writes, exits, bodies, control }
     }
 
@@ -184,10 +184,11 @@ impl Program for Body {
             | Unwrapped(_, a, b)
             | Bits(_, a, b)
             | Element(a, b)
+            | UnitAt(a, b)
             | Pushed(a, b)
             | Extended(a, b) => facts.operands.extend([a, b]),
             Not(a) | Popped(a) | Negate(a) | Widen(a) | Length(a) | TrailingZeros(a) | HashOf(a)
-            | Duplicate(a) => facts.operands.push(a),
+            | UnitCount(a) | Duplicate(a) => facts.operands.push(a),
             GetPart(a, _) | GetField(a, _) | Deref(a, _) | NewArray(a, _) | Convert(a, _) => {
                 facts.operands.push(a)
             }
@@ -195,7 +196,9 @@ impl Program for Body {
                 facts.operands.extend(parts)
             }
             MakeRecord(_) => facts.operands.extend(given_parts(value).into_iter().flatten()),
-            Take(_) | NewHandle(..) | Construct(_) | CallMethod(..) | ReadLong => facts.pinned = true,
+            Take(_) | NewHandle(..) | Construct(_) | CallMethod(..) | ReadLong | Entropy => {
+                facts.pinned = true
+            }
             Var(..) | StateVar(..) => facts.reads = self.root(value),
             Bool(_) | Int(_) | Long(_) | Float(_) | Str(_) | EnumCase(..) | Zero(_) => {}
         }
@@ -211,13 +214,14 @@ impl Program for Body {
             DictGet(..) | Matches(..) | CountBelow(..) | Duplicate(_) | NewArray(..) | Extended(..)
             | Pushed(..) | Popped(_) | Replaced(..) | OnArray(..) => (facts.can_fail, facts.cost) = (true, 4),
             Element(..)
+            | UnitAt(..)
             | TrailingZeros(_)
             | Unwrapped(..)
             | Binary(BinOp::Div | BinOp::Rem, ..)
             | Bits(BitOp::ShiftLeft | BitOp::ShiftRight, ..) => {
                 (facts.can_fail, facts.cost) = (true, 1);
             }
-            Binary(..) | Bits(..) | Length(_) | HashOf(_) => facts.cost = 1,
+            Binary(..) | Bits(..) | Length(_) | UnitCount(_) | HashOf(_) => facts.cost = 1,
             _ => {}
         }
         facts

@@ -13,7 +13,9 @@
 #include <limits>
 //: unique_ptr
 #include <memory>
-//: invalid_argument
+//: random_device
+#include <random>
+//: invalid_argument logic_error
 #include <stdexcept>
 //: string
 #include <string>

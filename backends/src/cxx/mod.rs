@@ -32,6 +32,7 @@ pub const BACKEND: Backend = Backend {
         vectors: true,
         prefetches: true,
         extends: true,
+        keyed_hashes: true,
         ..Capabilities::COLLECTED
     },
     passes: Default::default,

@@ -62,6 +62,15 @@ static std::int64_t hash_text(const std::string& text) {
   }
   return static_cast<std::int64_t>(hash);
 }
+//: unit_at
+static int unit_at(const std::string& text, int at) {
+  return static_cast<unsigned char>(text[static_cast<std::size_t>(at)]);
+}
+//: entropy
+static std::int64_t entropy() {
+  std::random_device device;
+  return std::uniform_int_distribution<std::int64_t>()(device);
+}
 //: matches16
 static int matches16(const int* group, int value) {
 #ifdef __SSE2__

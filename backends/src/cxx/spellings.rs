@@ -98,6 +98,9 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Matches(..) => "matches16(&$0[$1], $2)",
         CountBelow(..) => "count_below16(&$0[$1], $2)",
         ReadLong => "read_long()",
+        Entropy => "entropy()",
+        UnitCount(_) => "static_cast<int>($0.size())",
+        UnitAt(..) => "unit_at($0, $1)",
         _ => return operator(expr),
     }))
 }
@@ -146,6 +149,7 @@ pub fn stmt(stmt: Stmt) -> &'static str {
         Print(_) => "print_text($0);",
         Label(..) | Jump(..) => unreachable!("the target has loops"),
         Fail(_) => "throw std::invalid_argument($0);",
+        Refuse(_) => "throw std::logic_error($0);",
         DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) | Block(_) | If(..) => {
             unreachable!("C++ asks for no dicts, and is compiled")
         }

@@ -128,10 +128,11 @@ pub(crate) fn operand(expr: Expr, at: usize) -> Expr {
         | Unwrapped(_, a, b)
         | Bits(_, a, b)
         | Element(a, b)
+        | UnitAt(a, b)
         | Pushed(a, b)
         | Extended(a, b) => [a, b][at],
         Popped(a) | Not(a) | Negate(a) | Widen(a) | Length(a) | Take(a) | TrailingZeros(a) | HashOf(a)
-        | Duplicate(a) => a,
+        | UnitCount(a) | Duplicate(a) => a,
         GetPart(a, _) | GetField(a, _) | Deref(a, _) | NewArray(a, _) | Convert(a, _) | CallMethod(a, ..) => {
             a
         }

@@ -19,6 +19,10 @@ import Data.Int (Int64)
 import qualified Data.Sequence as Seq
 --: Text
 import qualified Data.Text as Text
+--: TextArray
+import qualified Data.Text.Array as TextArray
+--: TextParts
+import qualified Data.Text.Internal as TextParts
 --: TextIO
 import qualified Data.Text.IO as TextIO
 --: Unique
@@ -27,8 +31,12 @@ import qualified Data.Unique as Unique
 import Data.Word (Word32)
 --: Word64
 import Data.Word (Word64)
+--: Clock
+import qualified GHC.Clock as Clock
 --: Cast
 import qualified GHC.Float as Cast
+--: CPUTime
+import qualified System.CPUTime as CPUTime
 --: Streams
 import qualified System.IO as Streams
 --: Handle Null newHandle readHandle writeHandle
@@ -56,6 +64,19 @@ hashHandle (Handle n' _) = fromIntegral n'
 
 hashText :: Text.Text -> Int64
 hashText = Text.foldl' (\h' c' -> (h' + fromIntegral (fromEnum c')) * 1099511628211) 1
+--: unitCount
+
+unitCount :: Text.Text -> Int32
+unitCount (TextParts.Text _ _ n') = fromIntegral n'
+--: unitAt
+
+unitAt :: Text.Text -> Int32 -> Int32
+unitAt (TextParts.Text s' o' _) i' = fromIntegral (TextArray.unsafeIndex s' (o' + fromIntegral i'))
+--: entropy
+
+-- | GHC comes with no random numbers, but no outsider knows both clocks to the nanosecond.
+entropy :: IO Int64
+entropy = (\t' c' -> fromIntegral t' * 1099511628211 + fromIntegral c') <$> Clock.getMonotonicTimeNSec <*> CPUTime.getCPUTime
 --: writeState
 
 writeState :: Ref.IORef a -> a -> IO ()

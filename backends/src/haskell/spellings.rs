@@ -84,6 +84,9 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
             _ => "toInt32 $0",
         }),
         ReadLong => annotated("readLn :: IO Int64"),
+        Entropy => Pattern::atom("entropy"),
+        UnitCount(_) => call("unitCount $0"),
+        UnitAt(..) => call("unitAt $0 $1"),
         _ => return None,
     })
 }
@@ -170,7 +173,7 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) {
             _ => unreachable!("values are immutable"),
         },
         Yield(value) => (e.callback.clone(), vec![value]),
-        Fail(_) => return e.spell_stmt("errorWithoutStackTrace $0", stmt),
+        Fail(_) | Refuse(_) => return e.spell_stmt("errorWithoutStackTrace $0", stmt),
         Print(value) if type_of(value) == string_type() => ("TextIO.putStr".into(), vec![value]),
         Print(value) => {
             let shown = applied("show", [typed(e, value)]);

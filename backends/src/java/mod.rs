@@ -33,7 +33,12 @@ const RUN: &[Step] = &[
 pub const BACKEND: Backend = Backend {
     name: SYNTAX.name,
     description: "Java 17, as one class",
-    capabilities: Capabilities { prefetches: true, extends: true, ..Capabilities::COLLECTED },
+    capabilities: Capabilities {
+        prefetches: true,
+        extends: true,
+        keyed_hashes: true,
+        ..Capabilities::COLLECTED
+    },
     passes: Default::default,
     write: |items, memo| write(true, items, memo),
     toolchain: Some(Toolchain { quick: RUN, thorough: RUN }),

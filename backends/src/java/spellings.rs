@@ -2,7 +2,7 @@
 
 use passmill_framework::emit::{Level, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, BitOp, element_type, type_of};
+use passmill_ir::{BinOp, BitOp, Misuse, element_type, type_of};
 
 use super::api::{holds_collection, is_collection, primitive};
 use super::types::has_fields;
@@ -20,6 +20,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Bits(BitOp::ShiftLeft, ..) => shift("$0 << $1"),
         Bits(BitOp::ShiftRight, ..) => shift("$0 >>> $1"),
         Widen(_) => Pattern::right(CAST, "(long) $0"),
+        UnitAt(..) => Pattern::operator(CAST, "(int) $0.charAt($1)"),
         Convert(from, _) if type_of(from) == long_type() => Pattern::right(CAST, "(int) $0"),
         HashOf(value) if type_of(value) == string_type() => Pattern::operator(CAST, "(long) $0.hashCode()"),
         HashOf(value) if let HandleType(_) = type_of(value).view() => Pattern::atom("$S.hashOf($0)"),
@@ -97,6 +98,8 @@ fn atom(expr: Expr) -> Option<&'static str> {
             _ => "$0",
         },
         ReadLong => "readLong()",
+        Entropy => "new java.security.SecureRandom().nextLong()",
+        UnitCount(_) => "$0.length()",
         _ => return None,
     })
 }
@@ -116,6 +119,8 @@ pub fn stmt(stmt: Stmt) -> &'static str {
         Prefetch(_) => "prefetch($0);",
         Print(_) => "TRACE_OUTPUT.print($0);",
         Fail(_) => "throw new IllegalArgumentException($0);",
+        Refuse(Misuse::ChangedInCallback) => "throw new java.util.ConcurrentModificationException($0);",
+        Refuse(Misuse::Interrupted) => "throw new java.lang.IllegalStateException($0);",
         _ => crate::cxx::spellings::stmt(stmt),
     }
 }

@@ -152,6 +152,13 @@ impl Builder<'_, '_> {
                 self.op(&ty, format_args!("call i32 @{verb}_{}({first}, {value})", value.ty))
             }
             ReadLong => self.op(ty, "call i64 @read_long()"),
+            Entropy => self.op(ty, "call i64 @entropy()"),
+            UnitCount(text) => {
+                self.lend(&[text], |b, text| b.op(&ty, format_args!("extractvalue {}, 1", text[0])))
+            }
+            UnitAt(text, at) => self.lend(&[text, at], |b, operands| {
+                b.op(&ty, format_args!("call i32 @unit_at({}, {})", operands[0], operands[1]))
+            }),
             Binary(_, a, b) | Bits(_, a, b) => {
                 self.lend(&[a, b], |b, operands| b.arithmetic(expr, &ty, operands))
             }

@@ -44,6 +44,8 @@ pub const BACKEND: Backend = Backend {
         manual_drops: true,
         vectors: true,
         prefetches: true,
+        keyed_hashes: true,
+        unwinds: false,
         ..Capabilities::COLLECTED
     },
     passes: Pipeline::default,

@@ -15,6 +15,8 @@ declare i32 @memcmp(i8*, i8*, i64)
 declare void @abort() noreturn
 ;: dprintf
 declare i32 @dprintf(i32, i8*, ...)
+;: getentropy
+declare i32 @getentropy(i8*, i64)
 ;: printf
 declare i32 @printf(i8*, ...)
 ;: scanf
@@ -116,6 +118,25 @@ compare:
   ret i32 %order
 differ:
   ret i32 1
+}
+;: entropy
+; If the system has none to give, the stack's address is all that an outsider does not know.
+define internal i64 @entropy() cold {
+  %number.addr = alloca i64
+  %address = ptrtoint i64* %number.addr to i64
+  store i64 %address, i64* %number.addr
+  %bytes = bitcast i64* %number.addr to i8*
+  call i32 @getentropy(i8* %bytes, i64 8)
+  %number = load i64, i64* %number.addr
+  ret i64 %number
+}
+;: unit_at
+define internal i32 @unit_at(%string %text, i32 %at) {
+  %bytes = extractvalue %string %text, 0
+  %address = getelementptr i8, i8* %bytes, i32 %at
+  %byte = load i8, i8* %address
+  %unit = zext i8 %byte to i32
+  ret i32 %unit
 }
 ;: hash_string
 ; Eight bytes at a time, and then one at a time. The tables mix it further.

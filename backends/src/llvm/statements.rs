@@ -86,6 +86,7 @@ impl Builder<'_, '_> {
                 ));
             }),
             Label(..) | Jump(..) => unreachable!("the target has loops"),
+            Refuse(why) => self.stmt(fail(why.message().into())),
             Fail(message) => {
                 let message = self.string(message.as_str());
                 self.line(format_args!("call void @fail_with({message})"));

@@ -24,7 +24,12 @@ const RUN: &[Step] = &[Step::Tool(MONTE, "eval $FILE")];
 pub const BACKEND: Backend = Backend {
     name: SYNTAX.name,
     description: "Monte, as a module with one maker",
-    capabilities: Capabilities { immutable_values: true, ..crate::ruby::BACKEND.capabilities },
+    // A Monte module has only the authority that it is given, and so no source of random numbers.
+    capabilities: Capabilities {
+        immutable_values: true,
+        keyed_hashes: false,
+        ..crate::ruby::BACKEND.capabilities
+    },
     passes: Default::default,
     write: |items, memo| emitter::emit(&Monte, items, memo),
     toolchain: Some(Toolchain { quick: RUN, thorough: RUN }),

@@ -204,7 +204,7 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
         Receive(_, _, arguments, ..) if arguments.is_empty() => "def $V($N):\n$B\n$0.$C($V)",
         Receive(..) => "def $V($N):\n$B\n$0.$C($*, $V)",
         Print(_) => "printed.push(M.toString($0))",
-        Fail(_) => "throw($0)",
+        Fail(_) | Refuse(_) => "throw($0)",
         _ => return None,
     })
 }

@@ -25,7 +25,12 @@ const RUN: &[Step] =
 pub const BACKEND: Backend = Backend {
     name: SYNTAX.name,
     description: "OCaml, as a module with its signature",
-    capabilities: Capabilities { loops: false, early_return: false, ..Capabilities::COLLECTED },
+    capabilities: Capabilities {
+        loops: false,
+        early_return: false,
+        keyed_hashes: true,
+        ..Capabilities::COLLECTED
+    },
     passes: Default::default,
     write: |items, memo| emitter::emit(&OCaml, items, memo),
     toolchain: Some(Toolchain { quick: RUN, thorough: RUN }),
@@ -37,8 +42,8 @@ pub const SYNTAX: Syntax = Syntax {
     reserved: "and as assert asr begin class constraint do done downto effect else end exception external false for fun
         function functor if in include inherit initializer land lazy let lor lsl lsr lxor match method mod module
         mutable new nonrec not object of open or private rec sig struct then to true try type val virtual when while with
-        create ignore infinity invalid_arg nan neg_infinity of_state print_int print_string read_line self
-        Array Bool Bytes Hashtbl Int32 Int64 List Obj Std_exit Stdlib",
+        create failwith ignore infinity invalid_arg nan neg_infinity of_state print_int print_string read_line self
+        Array Bool Bytes Hashtbl Int32 Int64 List Obj Random Std_exit Stdlib String",
     is_reserved: |_| false,
     runtime: Runtime { marker: "(*:", text: include_str!("runtime.ml") },
     layout: Layout { indent: "  ", continuation: "" },

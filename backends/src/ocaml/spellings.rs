@@ -80,6 +80,9 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Convert(_, to) if to == float_type() => call("Int32.float_of_bits (Int32.of_int $0)"),
         Convert(..) => call("Int32.to_int (Int32.bits_of_float $0)"),
         ReadLong => call("Int64.of_string (read_line ())"),
+        Entropy => call("Random.State.int64 (Random.State.make_self_init ()) Int64.max_int"),
+        UnitCount(_) => call("String.length $0"),
+        UnitAt(..) => call("String.get_uint8 $0 $1"),
         _ => return None,
     })
 }
@@ -246,6 +249,7 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) {
         DeleteBack(whole) => ("Vec.pop".into(), vec![whole]),
         Yield(value) => (e.callback.clone(), vec![value]),
         Fail(message) => ("invalid_arg".into(), vec![str(message)]),
+        Refuse(why) => ("failwith".into(), vec![str(why.message().into())]),
         Print(value) if type_of(value) == long_type() => {
             return e.spell_stmt("print_string (Int64.to_string ($0))", stmt);
         }

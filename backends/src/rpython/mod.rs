@@ -24,7 +24,7 @@ const PYTHON: Tool = Tool {
 pub const BACKEND: Backend = Backend {
     name: SYNTAX.name,
     description: "RPython, as one module that translates",
-    capabilities: Capabilities { native_dict: true, ..Capabilities::COLLECTED },
+    capabilities: Capabilities { native_dict: true, keyed_hashes: true, ..Capabilities::COLLECTED },
     passes: Default::default,
     write: |items, memo| emitter::emit(&RPython, items, memo),
     toolchain: Some(Toolchain {
@@ -46,7 +46,7 @@ pub const SYNTAX: Syntax = Syntax {
     reserved:
         "and as assert break class continue def del elif else except exec finally for from global if import in
         is lambda not or pass print raise return try while with yield None True False
-        self from_state",
+        self from_state ord RuntimeError",
     is_reserved: |_| false,
     runtime: Runtime { marker: "#:", text: include_str!("runtime.py.in") },
     layout: Layout { indent: "    ", continuation: " \\" },

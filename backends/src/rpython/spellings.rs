@@ -75,12 +75,14 @@ fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
         },
         HashOf(value) if type_of(value) == string_type() => "compute_hash($0)",
         HashOf(_) => "hash_object($0)",
-        Length(_) => "len($0)",
+        Length(_) | UnitCount(_) => "len($0)",
         NewArray(..) => "[$Z for _ in range($0)]",
         NewHandle(..) => "$T($0)",
         DictGet(..) => "$0.get($1, $2)",
         Duplicate(_) => "$0[:]",
         ReadLong => "console.read_long()",
+        Entropy => "entropy()",
+        UnitAt(..) => "ord($0[$1])",
         _ => return None,
     })
 }
@@ -103,6 +105,7 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
         Print(value) if is_integer(value) => "console.printed.append(str($0))",
         Print(_) => "console.printed.append($0)",
         Fail(_) => "raise ValueError($0)",
+        Refuse(_) => "raise RuntimeError($0)",
         _ => return None,
     })
 }

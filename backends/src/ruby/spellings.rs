@@ -84,6 +84,9 @@ fn atom(expr: Expr) -> Option<&'static str> {
         OnArray(ArrayOp::Sum, _) => "int64($0[$1, $2].sum)",
         Duplicate(_) => "$0.dup",
         ReadLong => "$$stdin.gets.to_i",
+        Entropy => "::Random.urandom(8).unpack1(\"q\")",
+        UnitCount(_) => "$0.bytesize",
+        UnitAt(..) => "$0.getbyte($1)",
         _ => return None,
     })
 }
@@ -104,6 +107,7 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
         Receive(..) => "$0.$C($*) do |$U$N|\n$B\nend",
         Print(_) => "$$stdout.write($0)",
         Fail(_) => "raise ArgumentError, $0",
+        Refuse(_) => "raise $0",
         _ => return None,
     })
 }

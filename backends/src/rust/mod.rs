@@ -45,6 +45,7 @@ pub const BACKEND: Backend = Backend {
         vectors: true,
         prefetches: true,
         extends: true,
+        keyed_hashes: true,
         null: false,
         ..Capabilities::COLLECTED
     },

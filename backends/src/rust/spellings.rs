@@ -51,7 +51,8 @@ pub fn compound(place: Expr, value: Expr) -> Option<(&'static str, Expr)> {
 
 pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
     let cast = |text| Some(Pattern::operator(SUM, text).bracketing_below(PREFIX));
-    let is_cast = |value: Expr| matches!(value.view(), Length(_) | Convert(..) | TrailingZeros(_));
+    let is_cast =
+        |value: Expr| matches!(value.view(), Length(_) | UnitCount(_) | Convert(..) | TrailingZeros(_));
     let is_literal = |value: Expr| matches!(value.view(), Int(0..));
     Some(Pattern::atom(match expr.view() {
         Long(value) if value < 0 => return Some(Pattern::operator(PREFIX, "$N_i64")),
@@ -91,7 +92,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Convert(_, to) if to == float_type() => "f32::from_bits($0 as u32)",
         Convert(from, _) if type_of(from) == float_type() => return cast("$0.to_bits() as i32"),
         Convert(..) => return cast("$0 as i32"),
-        Length(_) => return cast("$0.len() as i32"),
+        Length(_) | UnitCount(_) => return cast("$0.len() as i32"),
         Matches(..) => "matches16(&$0[$1 as usize..], $2)",
         CountBelow(..) => "count_below16(&$0[$1 as usize..], $2)",
         Widen(_) => "i64::from($0)",
@@ -105,6 +106,8 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Extended(..) => "extended($0, $1, $Z)",
         Take(_) => "std::mem::take(&mut $0)",
         ReadLong => "read_long()",
+        Entropy => "entropy()",
+        UnitAt(..) => "i32::from($0.as_bytes()[$1 as usize])",
         _ => return operator(expr),
     }))
 }
@@ -145,7 +148,7 @@ pub fn stmt(stmt: Stmt, variables: &Variables, is_last: bool) -> &'static str {
         Receive(..) => "$0.$C($1|$U$N| {\n$B\n});",
         Print(_) => "print_value($0);",
         Label(..) | Jump(..) => unreachable!("the target has loops"),
-        Fail(_) => "panic!($0);",
+        Fail(_) | Refuse(_) => "panic!($0);",
         DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) | Block(_) | If(..) => {
             unreachable!("Rust asks for no dicts, and is compiled")
         }

@@ -21,6 +21,7 @@ const BACKEND: Backend = Backend {
         record_keys: false,
         cheap_calls: true,
         interpreted: false,
+        keyed_hashes: false,
         ..ruby::BACKEND.capabilities
     },
     passes: Default::default,

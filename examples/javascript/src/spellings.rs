@@ -132,7 +132,7 @@ pub fn stmt(stmt: Stmt) -> &'static str {
         Receive(_, _, arguments, ..) if arguments.is_empty() => "$0.$C(($N) => {\n$B\n});",
         Receive(..) => "$0.$C($*, ($N) => {\n$B\n});",
         Print(_) => "process.stdout.write(String($0));",
-        Fail(_) => "throw new Error($0);",
+        Fail(_) | Refuse(_) => "throw new Error($0);",
         _ => "$0;",
     }
 }

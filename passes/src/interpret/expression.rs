@@ -110,6 +110,15 @@ impl Scope<'_> {
                     Ok(Value::Nothing)
                 })
             }
+            // Fixed, so that a run can be repeated.
+            Entropy => code(|_| Ok(Value::Long(0x2545_f491_4f6c_dd1d))),
+            UnitCount(text) => self.unary(text, |text| Ok(Value::Int(operators::units(&text).len() as i32))),
+            UnitAt(text, at) => {
+                self.binary(text, at, |text, at| match operators::units(&text).get(at.int() as usize) {
+                    Some(&unit) => Ok(Value::Int(unit.into())),
+                    None => undefined("reads past the end of a String"),
+                })
+            }
             ReadLong => code(|m| {
                 m.input.next().map_or_else(|| undefined("reads past its input"), |n| Ok(Value::Long(n)))
             }),

@@ -127,3 +127,9 @@ pub(super) fn unwrapped(op: BinOp, a: &Value, b: &Value) -> Outcome<Value> {
     let result = arithmetic(op, a, b);
     if exact == Some(wide(&result)) { Ok(result) } else { undefined("wraps where it must not") }
 }
+
+/// A String's code units.
+pub(super) fn units(text: &Value) -> &[u8] {
+    let Value::Str(text) = text else { unreachable!("the operand is a String") };
+    text.as_bytes()
+}

@@ -140,6 +140,7 @@ impl Scope<'_> {
                 let value = self.expression(value);
                 code(move |m| value(m).map(Flow::Return))
             }
+            Refuse(why) => self.statement(fail(why.message().into())),
             Fail(message) => code(move |_| Err(Cause::Failed(message).into())),
 
             Perform(value) | Prefetch(value) => self.consume(value, |_, _| {}),

@@ -47,6 +47,8 @@ impl Declarations {
             }
             Binary(_, a, b) => has_type(a, type_of(b)).and(is_number(type_of(a))),
             Bits(_, shifted, count) => is_integer(type_of(shifted)).and(index(count)),
+            UnitCount(text) => has_type(text, string_type()),
+            UnitAt(text, at) => has_type(text, string_type()).and(index(at)),
             TrailingZeros(bits) => is_integer(type_of(bits)),
             Convert(value, ty) => ensure(
                 matches!(

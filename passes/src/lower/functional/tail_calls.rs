@@ -35,7 +35,7 @@ fn convert(stmt: Stmt, next: Stmt, on_break: Stmt) -> Stmt {
         },
         Break => on_break,
         Return(None) => block([]),
-        Return(Some(_)) | Fail(_) => stmt,
+        Return(Some(_)) | Fail(_) | Refuse(_) => stmt,
         Receive(object, method, arguments, parameter, body) => {
             block([receive(object, method, arguments, parameter, convert(body, block([]), block([]))), next])
         }
@@ -87,7 +87,7 @@ fn first_jump(stmt: Stmt) -> Option<Stmt> {
 }
 
 fn has_effect(value: Expr) -> bool {
-    matches!(value.view(), Invoke(..) | CallMethod(..) | ReadLong)
+    matches!(value.view(), Invoke(..) | CallMethod(..) | ReadLong | Entropy)
 }
 
 fn only_assignment(stmt: Stmt) -> Option<(Expr, Expr)> {
@@ -98,7 +98,7 @@ fn only_assignment(stmt: Stmt) -> Option<(Expr, Expr)> {
 /// Gives `code` a way to go on with `next`, which is a label if it would otherwise be copied.
 fn joining(stmt: Stmt, several_ways: bool, next: Stmt, code: impl FnOnce(Stmt) -> Stmt) -> Stmt {
     let is_short = match next.view() {
-        Jump(..) | Fail(_) | Return(None) => true,
+        Jump(..) | Fail(_) | Refuse(_) | Return(None) => true,
         Return(Some(value)) => matches!(value.view(), Var(..) | Bool(_) | Int(_)),
         _ => next == block([]),
     };
@@ -139,7 +139,7 @@ fn is_self_contained(stmt: Stmt) -> bool {
 /// Whether control can reach the end of the statement.
 fn completes(stmt: Stmt) -> bool {
     match stmt.view() {
-        Break | Return(_) | Fail(_) => false,
+        Break | Return(_) | Fail(_) | Refuse(_) => false,
         Block(stmts) => stmts.iter().all(completes),
         Bind(.., body) | Declare(.., body) => completes(body),
         If(_, yes, no) => completes(yes) || completes(no),

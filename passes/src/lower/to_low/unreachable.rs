@@ -22,7 +22,7 @@ pass! {
 /// Whether the statement never ends normally.
 pub fn leaves(stmt: Stmt) -> bool {
     match stmt.view() {
-        Return(_) | Break | Fail(_) => true,
+        Return(_) | Break | Fail(_) | Refuse(_) => true,
         Block(stmts) => stmts.iter().next_back().is_some_and(leaves),
         Bind(.., scope) | Declare(.., scope) => leaves(scope),
         If(_, yes, no) => leaves(yes) && leaves(no),
