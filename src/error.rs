@@ -8,9 +8,6 @@ use std::process::ExitCode;
 use annotate_snippets::{Group, Level, Renderer};
 use passmill_framework::panic_message;
 
-/// Passes recurse as deep as a spec nests. Only the pages that they touch are ever mapped.
-const STACK_BYTES: usize = 1 << 30;
-
 /// What a command gives.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -85,15 +82,34 @@ pub(crate) fn catching_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> 
         .unwrap_or_else(|panic| Err(Error::Internal(panic_message(&*panic).to_owned())))
 }
 
+/// Passes recurse as deep as a spec nests. Only the pages that they touch are ever mapped, but a cap on
+/// the process's memory counts them all, so the stack takes only a share of that.
+fn stack_bytes() -> usize {
+    const UNCAPPED: u64 = 1 << 30;
+    const SHARES: u64 = 8;
+    memory_cap().map_or(UNCAPPED, |cap| UNCAPPED.min(cap / SHARES)) as usize
+}
+
+#[cfg(all(unix, not(target_os = "openbsd")))]
+fn memory_cap() -> Option<u64> {
+    use rustix::process::{Resource, getrlimit};
+    [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()
+}
+
+#[cfg(not(all(unix, not(target_os = "openbsd"))))]
+fn memory_cap() -> Option<u64> {
+    None
+}
+
 /// Runs a compiler with a deep stack. A thread would take longer to start than a small spec does to compile.
 pub(crate) fn on_deep_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    stacker::grow(STACK_BYTES, || catching_panics(work))
+    stacker::grow(stack_bytes(), || catching_panics(work))
 }
 
 /// Runs a compiler with a deep stack, and with an arena of nodes that is freed when it is done.
 pub(crate) fn on_own_thread<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().name("compiler".to_owned()).stack_size(STACK_BYTES);
+        let builder = std::thread::Builder::new().name("compiler".to_owned()).stack_size(stack_bytes());
         let thread = builder.spawn_scoped(scope, || catching_panics(work));
         let thread = thread.map_err(|cause| Error::Failed(format!("cannot start a thread: {cause}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

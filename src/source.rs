@@ -1,14 +1,21 @@
 //! A text that the user gave, with the name by which messages know it.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use passmill_passes::front::limits::SPEC_BYTES;
+use passmill_passes::front::with_line_feeds;
 use passmill_passes::trace::TraceError;
 
 use crate::files::is_standard_stream;
 use crate::{Error, Result};
+
+/// The bytes of a trace or an IR file.
+const TEXT_BYTES: usize = 100 << 20;
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A spec, a trace or an IR file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,18 +29,34 @@ pub struct Source {
 impl Source {
     /// A text that is already in memory.
     pub fn new(name: impl Into<String>, text: &str) -> Source {
-        Source { name: name.into(), text: text.strip_prefix('\u{feff}').unwrap_or(text).to_owned() }
+        Source { name: name.into(), text: text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).to_owned() }
     }
 
-    /// Reads a file, or standard input for `-`.
+    /// Reads a file of up to 100 MiB, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Source> {
-        let (name, bytes) = if is_standard_stream(path) {
-            let mut bytes = Vec::new();
-            ("<stdin>".to_owned(), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+        Source::read_up_to(path, TEXT_BYTES)
+    }
+
+    /// Likewise, but it stops as soon as the text is too long for a spec.
+    pub fn read_spec(path: &Path) -> Result<Source> {
+        Source::read_up_to(path, SPEC_BYTES)
+    }
+
+    fn read_up_to(path: &Path, limit: usize) -> Result<Source> {
+        let mut bytes = Vec::new();
+        let most = (BYTE_ORDER_MARK.len() + limit) as u64;
+        let (name, read) = if is_standard_stream(path) {
+            ("<stdin>".to_owned(), io::stdin().take(most + 1).read_to_end(&mut bytes))
         } else {
-            (path.display().to_string(), std::fs::read(path))
+            let read = File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes));
+            (path.display().to_string(), read)
         };
-        let bytes = bytes.map_err(Error::file("read", Path::new(&name)))?;
+        if read.map_err(Error::file("read", Path::new(&name)))? as u64 > most {
+            let (spec, other) = (SPEC_BYTES >> 20, TEXT_BYTES >> 20);
+            return Err(Error::Failed(format!(
+                "{name} is too long: a spec may have {spec} MiB, and a trace or an IR file {other} MiB"
+            )));
+        }
         match std::str::from_utf8(&bytes) {
             Ok(text) if !text.contains('\0') => Ok(Source::new(name, text)),
             _ => Err(wrong_encoding(name, &bytes)),
@@ -42,8 +65,8 @@ impl Source {
 
     /// An error that shows these bytes in their line.
     pub fn error(&self, span: Range<usize>, message: &str) -> Error {
-        let snippet =
-            Snippet::source(&self.text).path(&self.name).annotation(AnnotationKind::Primary.span(span));
+        let snippet = Snippet::source(with_line_feeds(&self.text)).path(&self.name);
+        let snippet = snippet.annotation(AnnotationKind::Primary.span(span));
         Error::Refused(Renderer::styled().render(&[Level::ERROR.primary_title(message).element(snippet)]))
     }
 

@@ -25,7 +25,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, compiler: &mut Compiler) -> Result<()> {
-        let spec = Source::read(&self.spec)?;
+        let spec = Source::read_spec(&self.spec)?;
         let program = compiler.check(&spec)?;
         if !self.prove {
             return Ok(());

@@ -1,10 +1,9 @@
 //! `passmill lsp`, through its pipes.
 
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
 use crate::support::PASSMILL;
@@ -23,10 +22,14 @@ struct Client {
 }
 
 impl Client {
-    fn start() -> Client {
+    fn spawn() -> Client {
         let mut server =
             Command::new(PASSMILL).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut client = Client { output: BufReader::new(server.stdout.take().unwrap()), server };
+        Client { output: BufReader::new(server.stdout.take().unwrap()), server }
+    }
+
+    fn start() -> Client {
+        let mut client = Client::spawn();
         assert_eq!(
             client.request("initialize", json!({"capabilities": {}}))["result"]["capabilities"]["hoverProvider"],
             true
@@ -35,20 +38,27 @@ impl Client {
         client
     }
 
-    fn send(&mut self, message: Message) {
-        message.write(self.server.stdin.as_mut().unwrap()).unwrap();
+    fn write(&mut self, bytes: &[u8]) {
+        self.server.stdin.as_mut().unwrap().write_all(bytes).unwrap();
+    }
+
+    fn send(&mut self, body: impl AsRef<[u8]>) {
+        self.write(format!("Content-Length: {}\r\n\r\n", body.as_ref().len()).as_bytes());
+        self.write(body.as_ref());
     }
 
     fn receive(&mut self) -> Value {
-        json!(Message::read(&mut self.output).unwrap().unwrap())
+        let header: Vec<String> = (&mut self.output).lines().take(2).map(Result::unwrap).collect();
+        let length = header[0].strip_prefix("Content-Length: ").unwrap().parse().unwrap();
+        serde_json::from_reader((&mut self.output).take(length)).unwrap()
     }
 
     fn notify(&mut self, method: &str, params: Value) {
-        self.send(Notification::new(method.into(), params).into());
+        self.send(json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string());
     }
 
     fn request(&mut self, method: &str, params: Value) -> Value {
-        self.send(Request::new(1.into(), method.into(), params).into());
+        self.send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string());
         self.receive()
     }
 
@@ -108,8 +118,81 @@ fn a_wrong_request_does_not_end_it() {
     assert_eq!(client.ask("hover", 0, 0)["error"]["code"], -32602);
     client.edit("didOpen", SPEC);
     assert_eq!(client.ask("rename", 0, 0)["error"]["code"], -32601);
-    assert_eq!(client.ask("hover", 99, 99), json!({"id": 1, "result": null}));
+    assert_eq!(client.ask("hover", 99, 99), json!({"jsonrpc": "2.0", "id": 1, "result": null}));
     client.stop();
+}
+
+#[test]
+fn a_malformed_message_does_not_end_it() {
+    let mut client = Client::start();
+    let deep = "[".repeat(100_000);
+    let bodies: [(&[u8], i32, Value); 8] = [
+        (b"{", -32700, Value::Null),
+        (b"", -32700, Value::Null),
+        (b"\xff\\", -32700, Value::Null),
+        (deep.as_bytes(), -32700, Value::Null),
+        (b"[]", -32600, Value::Null),
+        (br#"{"jsonrpc": "2.0", "id": "a", "method": 5}"#, -32600, json!("a")),
+        (br#"{"jsonrpc": "2.0", "id": {}, "method": "shutdown"}"#, -32600, Value::Null),
+        (
+            br#"{"jsonrpc": "2.0", "id": 5000000000, "method": "textDocument/hover"}"#,
+            -32602,
+            json!(5_000_000_000u64),
+        ),
+    ];
+    for (body, code, id) in bodies {
+        client.send(body);
+        let reply = client.receive();
+        assert_eq!((&reply["error"]["code"], &reply["id"]), (&json!(code), &id));
+    }
+    for header in ["Content-Type: text", "Content-Length: many", "Content-Length: 99999999999999"] {
+        client.write(format!("{header}\r\n\r\n{deep}").as_bytes());
+        assert_eq!(client.receive()["error"]["code"], -32700);
+        assert_eq!(client.edit("didOpen", SPEC), json!([]));
+    }
+    client.send(r#"{"jsonrpc": "2.0", "id": null, "result": 1}"#);
+    client.notify("textDocument/didChange", json!({"textDocument": {"uri": URI}, "contentChanges": 7}));
+    assert_eq!(client.receive()["method"], "window/logMessage");
+    assert_eq!(client.ask("definition", 4, 29)["result"]["range"], range(1, 10, 12));
+    client.stop();
+}
+
+#[test]
+fn half_of_a_surrogate_pair_is_one_column() {
+    let mut client = Client::start();
+    let text = r"T: /* \ud83d \ude00 \ud83d\ud83d\ude00 \\ud83d */ query q() ys";
+    let params = format!(r#"{{"textDocument": {{"uri": "{URI}", "text": "{text}"}}}}"#);
+    client.send(format!(r#"{{"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {params}}}"#));
+    assert_eq!(client.receive()["params"]["diagnostics"][0]["range"], range(0, 34, 36));
+    client.stop();
+}
+
+#[test]
+fn a_lone_carriage_return_ends_a_line() {
+    let mut client = Client::start();
+    assert_eq!(client.edit("didOpen", &SPEC.replacen('\n', "\r", 3)), json!([]));
+    assert_eq!(client.ask("definition", 4, 29)["result"]["range"], range(1, 10, 12));
+    let change = json!({"range": range(4, 30, 31), "text": "z"});
+    client
+        .notify("textDocument/didChange", json!({"textDocument": {"uri": URI}, "contentChanges": [change]}));
+    assert_eq!(client.receive()["params"]["diagnostics"][0]["range"], range(4, 29, 31));
+    client.stop();
+}
+
+#[test]
+fn a_request_out_of_turn_is_refused() {
+    let mut client = Client::spawn();
+    assert_eq!(client.ask("hover", 0, 0)["error"]["code"], -32002);
+    assert!(client.request("initialize", json!({"capabilities": {}}))["result"].is_object());
+    assert_eq!(client.request("initialize", json!({"capabilities": {}}))["error"]["code"], -32600);
+    assert_eq!(client.request("shutdown", Value::Null).get("result"), Some(&Value::Null));
+    client.notify("textDocument/didOpen", json!({"textDocument": {"uri": URI, "text": SPEC}}));
+    assert_eq!(client.ask("hover", 0, 0)["error"]["code"], -32600);
+    client.stop();
+
+    let mut client = Client::start();
+    client.notify("exit", Value::Null);
+    assert_eq!(client.server.wait().unwrap().code(), Some(1));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use passmill_framework::Pipeline;
 use passmill_ir::{surface, typed};
 
 pub use parse::{Parsed, keywords, parse};
-pub use source::Source;
+pub use source::{Source, with_line_feeds};
 pub use spans::{Spans, place_of};
 pub(crate) use spell_type::spell_form;
 pub use spell_type::spell_type;

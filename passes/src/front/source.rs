@@ -1,8 +1,10 @@
 //! Errors shown against a spec's text, for people and for tools.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use itertools::Itertools;
 use passmill_framework::Diagnostic;
 use serde_json::{Value, json};
 
@@ -21,9 +23,9 @@ pub struct Source<'a> {
 impl Source<'_> {
     /// The errors with their source lines, in a terminal's colours.
     pub fn render(&self, errors: &[Diagnostic]) -> String {
-        let shown = errors.iter().take(ERRORS_SHOWN);
+        let (shown, text) = (errors.iter().take(ERRORS_SHOWN), with_line_feeds(self.text));
         let mut blocks: Vec<_> =
-            shown.map(|error| Renderer::styled().render(&[self.group(error)]) + "\n").collect();
+            shown.map(|error| Renderer::styled().render(&[self.group(error, &text)]) + "\n").collect();
         if errors.len() > ERRORS_SHOWN {
             blocks.push(format!("and {} more errors\n", errors.len() - ERRORS_SHOWN));
         }
@@ -32,9 +34,10 @@ impl Source<'_> {
 
     /// The errors as JSON Lines. Lines and columns count from 1, and columns count characters.
     pub fn json(&self, errors: &[Diagnostic]) -> String {
+        let lines = with_line_feeds(self.text);
         let line = |error: &Diagnostic| {
             let labels = self.labels(error).map(|(span, text)| {
-                let (start, end) = (position(&self.text[..span.start]), position(&self.text[..span.end]));
+                let (start, end) = (position(&lines[..span.start]), position(&lines[..span.end]));
                 json!({"line": start.0, "column": start.1, "end_line": end.0, "end_column": end.1, "text": text})
             });
             let Diagnostic { message, notes, help, .. } = error;
@@ -48,7 +51,7 @@ impl Source<'_> {
         error.labels.iter().filter_map(|label| Some((self.spans.get(label.place)?, label.text.as_str())))
     }
 
-    fn group<'e>(&'e self, error: &'e Diagnostic) -> Group<'e> {
+    fn group<'e>(&'e self, error: &'e Diagnostic, text: &'e str) -> Group<'e> {
         let marks: Vec<_> = (self.labels(error).enumerate())
             .map(|(at, (span, label))| {
                 let kind = if at == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
@@ -56,11 +59,17 @@ impl Source<'_> {
             })
             .collect();
         Group::with_title(Level::ERROR.primary_title(&error.message))
-            .elements(
-                (!marks.is_empty()).then(|| Snippet::source(self.text).path(self.name).annotations(marks)),
-            )
+            .elements((!marks.is_empty()).then(|| Snippet::source(text).path(self.name).annotations(marks)))
             .elements(error.notes.iter().map(|note| Level::NOTE.message(note)))
             .elements(error.help.iter().map(|help| Level::HELP.message(help)))
+    }
+}
+
+/// The text with a line feed for each carriage return that ends a line by itself. No byte moves.
+pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    match text.contains('\r') {
+        true => text.split("\r\n").map(|run| run.replace('\r', "\n")).join("\r\n").into(),
+        false => text.into(),
     }
 }
 

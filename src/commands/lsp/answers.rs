@@ -1,5 +1,6 @@
 //! What the compiler knows, in the protocol's shapes.
 
+use gen_lsp_types::{self as lsp, CompletionItemKind, Location, Uri};
 use itertools::Itertools;
 use passmill_framework::{Diagnostic, Diagnostics, List, Name, Pipeline, Session};
 use passmill_ir::{indexed, surface, typed};
@@ -7,7 +8,6 @@ use passmill_passes::front::editor::{self, Completion, CompletionKind};
 use passmill_passes::front::limits::ERRORS_SHOWN;
 use passmill_passes::front::{self, Parsed};
 use passmill_passes::{desugar, optimize, pipeline};
-use serde_json::{Value, json};
 
 use super::positions::range;
 use crate::Options;
@@ -30,7 +30,7 @@ impl Analysis {
         }
     }
 
-    pub fn diagnostics(&mut self, uri: &str, text: &str) -> Vec<Value> {
+    pub fn diagnostics(&mut self, uri: &Uri, text: &str) -> Vec<lsp::Diagnostic> {
         let parsed = front::parse(text);
         let errors = items(&parsed)
             .and_then(|items| self.session.run(&self.to_typed, items))
@@ -43,25 +43,32 @@ impl Analysis {
             let (own, remark) = labels.next().unzip();
             let help = help.as_ref().map(|help| format!("help: {help}"));
             let lines = [message].into_iter().chain(remark).chain(notes).chain(&help);
-            let related = labels
-                .map(|(range, text)| json!({"location": {"uri": uri, "range": range}, "message": text}));
-            json!({
-                "range": own.unwrap_or_else(|| range(text, 0..0)),
-                "severity": 1,
-                "source": "passmill",
-                "message": lines.filter(|line| !line.is_empty()).join("\n"),
-                "relatedInformation": Value::from_iter(related),
-            })
+            let related = labels.map(|(range, text)| lsp::DiagnosticRelatedInformation {
+                location: Location { uri: uri.clone(), range },
+                message: text.clone(),
+            });
+            lsp::Diagnostic {
+                range: own.unwrap_or_default(),
+                severity: Some(lsp::DiagnosticSeverity::Error),
+                code: None,
+                code_description: None,
+                source: Some("passmill".into()),
+                message: lines.filter(|line| !line.is_empty()).join("\n").into(),
+                tags: None,
+                related_information: Some(related.collect()),
+                data: None,
+            }
         };
         errors.iter().take(ERRORS_SHOWN).map(convert).collect()
     }
 
-    pub fn hover(&mut self, text: &str, offset: usize) -> Value {
-        let Some(hover) = editor::hover(text, offset) else { return Value::Null };
+    pub fn hover(&mut self, text: &str, offset: usize) -> Option<lsp::Hover> {
+        let hover = editor::hover(text, offset)?;
         let cost = hover.method.and_then(|method| self.cost(text, method)).unwrap_or_default();
         let parts = [&format!("```passmill\n{}\n```", hover.code), hover.documentation, &cost];
         let value = parts.iter().filter(|part| !part.is_empty()).join("\n\n");
-        json!({"contents": {"kind": "markdown", "value": value}, "range": range(text, hover.span)})
+        let contents = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }.into();
+        Some(lsp::Hover { contents, range: Some(range(text, hover.span)) })
     }
 
     /// What `explain` says of a method, if the spec compiles.
@@ -77,22 +84,39 @@ fn items(parsed: &Parsed) -> Result<List<surface::Item>, Diagnostics> {
     if parsed.errors.is_empty() { Ok(parsed.items) } else { Err(parsed.errors.clone()) }
 }
 
-pub fn definition(uri: &str, text: &str, offset: usize) -> Value {
-    editor::definition(text, offset).map(|span| json!({"uri": uri, "range": range(text, span)})).into()
+pub fn capabilities() -> lsp::InitializeResult {
+    let completion =
+        lsp::CompletionOptions { trigger_characters: Some(vec![".".into()]), ..Default::default() };
+    let capabilities = lsp::ServerCapabilities {
+        text_document_sync: Some(lsp::TextDocumentSyncKind::Full.into()),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(true.into()),
+        completion_provider: Some(completion),
+        ..Default::default()
+    };
+    lsp::InitializeResult { capabilities, server_info: None }
 }
 
-pub fn completions(text: &str, offset: usize) -> Value {
-    let convert = |(rank, Completion { label, kind, detail })| {
-        let kind = match kind {
-            CompletionKind::Method => 2,
-            CompletionKind::Function => 3,
-            CompletionKind::Field => 5,
-            CompletionKind::Variable => 6,
-            CompletionKind::Type => 7,
-            CompletionKind::Keyword => 14,
-            CompletionKind::Case => 20,
-        };
-        json!({"label": label, "kind": kind, "detail": detail, "sortText": format!("{rank:05}")})
+pub fn definition(uri: &Uri, text: &str, offset: usize) -> Option<lsp::DefinitionResponse> {
+    let location = Location { uri: uri.clone(), range: range(text, editor::definition(text, offset)?) };
+    Some(lsp::Definition::from(location).into())
+}
+
+pub fn completions(text: &str, offset: usize) -> Vec<lsp::CompletionItem> {
+    let convert = |(rank, Completion { label, kind, detail })| lsp::CompletionItem {
+        label,
+        kind: Some(match kind {
+            CompletionKind::Method => CompletionItemKind::Method,
+            CompletionKind::Function => CompletionItemKind::Function,
+            CompletionKind::Field => CompletionItemKind::Field,
+            CompletionKind::Variable => CompletionItemKind::Variable,
+            CompletionKind::Type => CompletionItemKind::Class,
+            CompletionKind::Keyword => CompletionItemKind::Keyword,
+            CompletionKind::Case => CompletionItemKind::EnumMember,
+        }),
+        detail: Some(detail),
+        sort_text: Some(format!("{rank:05}")),
+        ..Default::default()
     };
     editor::completions(text, offset).into_iter().enumerate().map(convert).collect()
 }

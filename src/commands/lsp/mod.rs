@@ -2,12 +2,15 @@
 
 mod answers;
 mod positions;
+mod transport;
 
 use std::collections::HashMap;
+use std::io;
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use gen_lsp_types::json_rpc::{self, Id, RequestObject, ResponseObject};
+use gen_lsp_types::*;
 use passmill_framework::Raw;
-use serde_json::{Value, json};
+use serde_json::{Value, from_value, json};
 
 use crate::error::{catching_panics, on_own_thread};
 use crate::{Compiler, Error, Result};
@@ -25,107 +28,199 @@ pub struct Lsp {
 
 impl Lsp {
     pub fn run(self, compiler: &Compiler) -> Result<()> {
-        let (connection, threads) = Connection::stdio();
-        let capabilities = json!({
-            "textDocumentSync": 1,
-            "hoverProvider": true,
-            "definitionProvider": true,
-            "completionProvider": {"triggerCharacters": ["."]},
-        });
-        connection.initialize(capabilities).map_err(broken)?;
-        let (mut server, options) =
-            (Server { connection, documents: HashMap::new() }, compiler.settings().options);
+        let (mut server, options) = (Server::default(), compiler.settings().options);
         while on_own_thread(|| server.serve(&mut Analysis::new(options)))? {}
-        drop(server);
-        threads.join().map_err(broken)
+        Ok(())
     }
 }
 
-fn broken(cause: impl std::fmt::Display) -> Error {
-    Error::Failed(format!("the connection to the editor broke: {cause}"))
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Phase {
+    #[default]
+    Starting,
+    Serving,
+    ShutDown,
 }
 
+#[derive(Default)]
 struct Server {
-    connection: Connection,
-    /// The text of each open document, by its URI.
-    documents: HashMap<String, String>,
+    phase: Phase,
+    /// The text of each open document.
+    documents: HashMap<Uri, String>,
 }
+
+/// A request's result, or why it has none.
+type Answer<T> = std::result::Result<T, json_rpc::Error>;
 
 impl Server {
     /// Answers messages for a while. Gives whether there may be more.
     fn serve(&mut self, analysis: &mut Analysis) -> Result<bool> {
         while Raw::allocated() < MOST_NODES {
-            match self.connection.receiver.recv() {
-                Ok(Message::Request(request))
-                    if self.connection.handle_shutdown(&request).map_err(broken)? =>
-                {
-                    return Ok(false);
-                }
-                Ok(Message::Request(request)) => self.send(self.answer(analysis, request))?,
-                Ok(Message::Notification(notice)) if notice.method == "exit" => {
-                    return Err(broken("it left without a shutdown"));
-                }
-                Ok(Message::Notification(notice)) => self.notice(analysis, &notice)?,
-                Ok(Message::Response(_)) => {}
-                Err(_) => return Ok(false),
-            }
+            let Some(message) = transport::receive(&mut io::stdin().lock()).map_err(broken)? else {
+                return Ok(false);
+            };
+            let reply = match message.map(|message| (id_of(&message), call_in(message))) {
+                Err(cause) => Some(failure(Id::Null, refusal(ErrorCodes::ParseError, cause))),
+                Ok((id, Err(error))) => Some(failure(id, error)),
+                Ok((_, Ok(None))) => None,
+                Ok((_, Ok(Some(call)))) => match call.into_parts() {
+                    (method, Some(id), params) => Some(
+                        (self.answer(analysis, &method, id.clone(), params.unwrap_or_default()))
+                            .map_or_else(|error| failure(id, error), |response| json!(response)),
+                    ),
+                    (method, None, _) if method == ExitNotification::METHOD.as_str() => {
+                        let is_orderly = self.phase == Phase::ShutDown;
+                        return if is_orderly {
+                            Ok(false)
+                        } else {
+                            Err(broken("it left without a shutdown"))
+                        };
+                    }
+                    (_, None, _) if self.phase != Phase::Serving => None,
+                    (method, None, params) => (self.notice(analysis, &method, params.unwrap_or_default()))
+                        .unwrap_or_else(|error| Some(log(format!("{method}: {}", error.message)))),
+                },
+            };
+            reply
+                .iter()
+                .try_for_each(|reply| transport::send(&mut io::stdout().lock(), reply))
+                .map_err(broken)?;
         }
         Ok(true)
     }
 
-    fn send(&self, message: impl Into<Message>) -> Result<()> {
-        self.connection.sender.send(message.into()).map_err(broken)
+    /// Follows a change to a document, and gives its diagnostics.
+    fn notice(&mut self, analysis: &mut Analysis, method: &str, mut params: Value) -> Answer<Option<Value>> {
+        // Nothing here needs these, so a client that leaves them out is served too.
+        if let Some(document) = params.get_mut("textDocument").and_then(Value::as_object_mut) {
+            document.entry("version").or_insert(json!(0));
+            document.entry("languageId").or_insert(json!("passmill"));
+        }
+        let (uri, version) = match method.into() {
+            LspNotificationMethod::TextDocumentDidOpen => {
+                let DidOpenTextDocumentParams { text_document } = from_value(params).map_err(invalid)?;
+                self.documents.insert(text_document.uri.clone(), text_document.text);
+                (text_document.uri, Some(text_document.version))
+            }
+            LspNotificationMethod::TextDocumentDidChange => {
+                let DidChangeTextDocumentParams { text_document, content_changes } =
+                    from_value(params).map_err(invalid)?;
+                let uri = text_document.text_document_identifier.uri;
+                let text = self.documents.entry(uri.clone()).or_default();
+                content_changes.into_iter().for_each(|change| apply(change, text));
+                (uri, Some(text_document.version))
+            }
+            LspNotificationMethod::TextDocumentDidClose => {
+                let DidCloseTextDocumentParams { text_document } = from_value(params).map_err(invalid)?;
+                self.documents.remove(&text_document.uri);
+                (text_document.uri, None)
+            }
+            _ => return Ok(None),
+        };
+        let text = self.documents.get(&uri);
+        let diagnostics = guarded(|| text.map(|text| analysis.diagnostics(&uri, text)).unwrap_or_default())?;
+        let params = PublishDiagnosticsParams { uri, version, diagnostics };
+        Ok(Some(json!(RequestObject::from_notification::<PublishDiagnosticsNotification>(params))))
     }
 
-    fn notice(
+    fn answer(
         &mut self,
         analysis: &mut Analysis,
-        Notification { method, params }: &Notification,
-    ) -> Result<()> {
-        let document = &params["textDocument"];
-        let text = match method.as_str() {
-            "textDocument/didOpen" => document["text"].as_str(),
-            "textDocument/didChange" => {
-                params["contentChanges"].as_array().and_then(|all| all.last()?["text"].as_str())
+        method: &str,
+        id: Id,
+        params: Value,
+    ) -> Answer<ResponseObject> {
+        match (self.phase, method.into()) {
+            (Phase::Starting, LspRequestMethod::Initialize) => {
+                self.phase = Phase::Serving;
+                Ok(ResponseObject::from_success::<InitializeRequest>(id, answers::capabilities()))
             }
-            "textDocument/didClose" => None,
-            _ => return Ok(()),
-        };
-        let Some(uri) = document["uri"].as_str() else { return Ok(()) };
-        match text {
-            Some(text) => self.documents.insert(uri.to_owned(), text.to_owned()),
-            None => self.documents.remove(uri),
-        };
-        let found =
-            catching_panics(|| Ok(text.map(|text| analysis.diagnostics(uri, text)).unwrap_or_default()));
-        self.send(match found {
-            Ok(diagnostics) => {
-                let params = json!({"uri": uri, "version": document["version"], "diagnostics": diagnostics});
-                Notification::new("textDocument/publishDiagnostics".into(), params)
+            (Phase::Starting, _) => {
+                Err(refusal(ErrorCodes::ServerNotInitialized, "expected `initialize` first"))
             }
-            Err(bug) => {
-                Notification::new("window/logMessage".into(), json!({"type": 1, "message": bug.to_string()}))
+            (Phase::ShutDown, _) => Err(refusal(ErrorCodes::InvalidRequest, "the server has been shut down")),
+            (_, LspRequestMethod::Initialize) => {
+                Err(refusal(ErrorCodes::InvalidRequest, "the server is already initialized"))
             }
-        })
-    }
-
-    fn answer(&self, analysis: &mut Analysis, Request { id, method, params }: Request) -> Response {
-        let refusal = |code: ErrorCode, message: String| Response::new_err(id.clone(), code as i32, message);
-        let answer: fn(&mut Analysis, &str, &str, usize) -> Value = match method.as_str() {
-            "textDocument/hover" => |analysis, _, text, offset| analysis.hover(text, offset),
-            "textDocument/definition" => |_, uri, text, offset| answers::definition(uri, text, offset),
-            "textDocument/completion" => |_, _, text, offset| answers::completions(text, offset),
-            _ => return refusal(ErrorCode::MethodNotFound, format!("there is no method `{method}`")),
-        };
-        let open = params["textDocument"]["uri"].as_str().and_then(|uri| self.documents.get_key_value(uri));
-        let Some(((uri, text), offset)) =
-            open.zip(open.and_then(|(_, text)| positions::offset(text, &params["position"])))
-        else {
-            return refusal(ErrorCode::InvalidParams, "expected an open document and a position".into());
-        };
-        match catching_panics(|| Ok(answer(analysis, uri, text, offset))) {
-            Ok(result) => Response::new_ok(id, result),
-            Err(bug) => refusal(ErrorCode::InternalError, bug.to_string()),
+            (_, LspRequestMethod::Shutdown) => {
+                self.phase = Phase::ShutDown;
+                Ok(ResponseObject::from_success::<ShutdownRequest>(id, ()))
+            }
+            (_, LspRequestMethod::TextDocumentHover) => {
+                self.at_position::<HoverRequest>(id, params, |_, text, offset| analysis.hover(text, offset))
+            }
+            (_, LspRequestMethod::TextDocumentDefinition) => {
+                self.at_position::<DefinitionRequest>(id, params, answers::definition)
+            }
+            (_, LspRequestMethod::TextDocumentCompletion) => {
+                self.at_position::<CompletionRequest>(id, params, |_, text, offset| {
+                    Some(answers::completions(text, offset).into())
+                })
+            }
+            _ => Err(refusal(ErrorCodes::MethodNotFound, format!("there is no method `{method}`"))),
         }
     }
+
+    fn at_position<R: Request>(
+        &self,
+        id: Id,
+        params: Value,
+        answer: impl FnOnce(&Uri, &str, usize) -> R::Result,
+    ) -> Answer<ResponseObject> {
+        let TextDocumentPositionParams { text_document, position } = from_value(params).map_err(invalid)?;
+        let text =
+            self.documents.get(&text_document.uri).ok_or_else(|| invalid("that document is not open"))?;
+        let result = guarded(|| answer(&text_document.uri, text, positions::offset(text, position)))?;
+        Ok(ResponseObject::from_success::<R>(id, result))
+    }
+}
+
+/// The request or notification that a message is. None, if it is a response.
+fn call_in(message: Value) -> Answer<Option<RequestObject>> {
+    let has = |key| message.get(key).is_some();
+    match has("method") {
+        true => from_value(message).map(Some).map_err(|cause| refusal(ErrorCodes::InvalidRequest, cause)),
+        false if has("result") || has("error") => Ok(None),
+        false => Err(refusal(ErrorCodes::InvalidRequest, "expected an object with a `method`")),
+    }
+}
+
+fn id_of(message: &Value) -> Id {
+    from_value(message["id"].clone()).unwrap_or(Id::Null)
+}
+
+fn apply(change: TextDocumentContentChangeEvent, text: &mut String) {
+    match change {
+        TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => *text = whole.text,
+        TextDocumentContentChangeEvent::TextDocumentContentChangePartial(part) => {
+            let [start, end] = [part.range.start, part.range.end].map(|at| positions::offset(text, at));
+            text.replace_range(start..end.max(start), &part.text);
+        }
+    }
+}
+
+/// Makes an error of a bug in the compiler, so that the editor keeps its server.
+fn guarded<T>(work: impl FnOnce() -> T) -> Answer<T> {
+    catching_panics(|| Ok(work())).map_err(|bug| refusal(ErrorCodes::InternalError, bug))
+}
+
+fn refusal(code: ErrorCodes, cause: impl ToString) -> json_rpc::Error {
+    json_rpc::Error { code, message: cause.to_string(), data: None }
+}
+
+fn invalid(cause: impl ToString) -> json_rpc::Error {
+    refusal(ErrorCodes::InvalidParams, cause)
+}
+
+fn failure(id: Id, error: json_rpc::Error) -> Value {
+    json!(ResponseObject::from_error(id, error))
+}
+
+fn log(message: String) -> Value {
+    let params = LogMessageParams { kind: MessageType::Error, message };
+    json!(RequestObject::from_notification::<LogMessageNotification>(params))
+}
+
+fn broken(cause: impl std::fmt::Display) -> Error {
+    Error::Failed(format!("the connection to the editor broke: {cause}"))
 }

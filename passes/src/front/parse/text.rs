@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::lexer::{Lexeme, Token};
+use crate::front::with_line_feeds;
 
 /// A string literal's value, or the escape that is wrong. The escapes are Python's, as in Cozy.
 pub fn unquote(literal: &str) -> Result<String, String> {
@@ -44,12 +45,12 @@ pub fn documentation(comment: &str) -> String {
         let starred = line.strip_prefix("* ").or((line == "*").then_some(""));
         starred.unwrap_or(line).to_owned()
     };
-    comment.lines().map(line).join("\n").trim().to_owned()
+    with_line_feeds(comment).lines().map(line).join("\n").trim().to_owned()
 }
 
 /// What is between `{{` and `}}`.
 pub fn code(token: &str) -> String {
-    token[2..token.len() - 2].replace("\r\n", "\n")
+    with_line_feeds(&token[2..token.len() - 2]).replace("\r\n", "\n")
 }
 
 /// An expression's tokens, with the usual spaces.
