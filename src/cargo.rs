@@ -28,6 +28,6 @@ pub fn build(spec: impl AsRef<Path>, backend: &str, name: &str) -> PathBuf {
 fn write(spec: &Path, backend: &str, name: &str) -> Result<PathBuf> {
     let folder = std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR for a build script");
     let output = Path::new(&folder).join(name);
-    files::write_all(spec, &files_of(crate::compile(&Source::read(spec)?, backend)?, &output))?;
+    files::write_all(spec, &files_of(crate::compile(&Source::read_spec(spec)?, backend)?, &output)?)?;
     Ok(output)
 }

@@ -1,7 +1,7 @@
 //! Writing results. A file is replaced whole or not at all, and left alone if it would not change.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -49,7 +49,7 @@ pub(crate) fn write_all(input: &Path, outputs: &[(PathBuf, String)]) -> Result<(
         if let Some((_, reason)) = taken.iter().find(|(other, _)| *other == target) {
             return Err(Error::Usage(format!("will not write {}: {reason}", path.display())));
         }
-        if !fs::read(&target).is_ok_and(|old| old == text.as_bytes()) {
+        if !start_of(&target, text.len() + 1).is_ok_and(|old| old == text.as_bytes()) {
             ready.push((stage(&target, text).map_err(Error::file("write", path))?, target.clone()));
         }
         taken.push((target, "two outputs have that name"));
@@ -66,9 +66,31 @@ pub(crate) fn write_all(input: &Path, outputs: &[(PathBuf, String)]) -> Result<(
     })
 }
 
+/// For an output that the user did not name: refuses it, if a file is there whose first line is not passmill's.
+pub(crate) fn refuse_foreign(path: &Path, is_ours: impl Fn(&str) -> bool) -> Result<()> {
+    const LONGEST_LINE: usize = 1024;
+    let is_free = !is_stream(path)
+        && match start_of(path, LONGEST_LINE) {
+            Ok(start) => String::from_utf8_lossy(&start).lines().next().is_none_or(is_ours),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => true,
+            Err(cause) => return Err(Error::file("write", path)(cause)),
+        };
+    let advice = "passmill did not write the file that is there. Move it, or give the output another name";
+    if is_free { Ok(()) } else { Err(Error::file("write", path)(io::Error::other(advice))) }
+}
+
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+fn start_of(path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(most_bytes as u64).read_to_end(&mut bytes).map(|_| bytes)
+}
+
 /// The file that a path stands for, through any links, though it may not exist yet.
 fn resolve(path: &Path) -> io::Result<PathBuf> {
-    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     match (fs::canonicalize(path), path.file_name()) {
         (Ok(found), _) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         (Err(cause), Some(name)) if cause.kind() == io::ErrorKind::NotFound => match fs::read_link(path) {

@@ -88,10 +88,14 @@ impl Dump {
     }
 
     fn write(&self, folder: &Path, dumps: impl Iterator<Item = (usize, &'static str, String)>) -> Result<()> {
-        let extension = if self.diff { "diff" } else { "ir" };
+        let (extension, opening) = if self.diff { ("diff", "--- ") } else { ("ir", "passmill-ir ") };
         let outputs =
             dumps.map(|(at, name, text)| (folder.join(format!("{at:02}-{name}.{extension}")), text));
+        let outputs = outputs.collect_vec();
+        outputs
+            .iter()
+            .try_for_each(|(path, _)| files::refuse_foreign(path, |line| line.contains(opening)))?;
         std::fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
-        files::write_all(&self.spec, &outputs.collect_vec())
+        files::write_all(&self.spec, &outputs)
     }
 }

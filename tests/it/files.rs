@@ -63,3 +63,59 @@ fn a_closed_pipe_ends_quietly_and_a_full_disk_does_not() {
     assert!(scratch.read("t.h").contains("class Tally"));
     scratch.fails("passmill tally.ds --c++ - > /dev/full", 1, "cannot write to standard output");
 }
+
+#[test]
+fn a_file_that_the_user_did_not_name_replaces_only_one_of_passmills() {
+    let scratch = Scratch::new();
+    let commands = [
+        ("passmill tally.ds -b ll -o t.ll", "t.h"),
+        ("passmill tally.ds -b ocaml -o t.ml", "t.mli"),
+        ("passmill dump tally.ds --all .", "00-parse.ir"),
+    ];
+    for (command, unnamed) in commands {
+        scratch.write(unnamed, "my own work\n");
+        let before = scratch.ok("ls -A");
+        scratch.fails(command, 1, &format!("{unnamed}: passmill did not write"));
+        assert_eq!((scratch.read(unnamed), scratch.ok("ls -A")), ("my own work\n".to_owned(), before));
+        scratch.ok(&format!("rm {unnamed} && {command} && echo stale >> {unnamed} && {command}"));
+        assert!(!scratch.read(unnamed).ends_with("stale\n"));
+    }
+    scratch.fails("mkfifo pipe.h && passmill tally.ds -b ll -o pipe.ll", 1, "passmill did not write");
+}
+
+#[test]
+fn a_small_spec_compiles_under_a_cap_on_memory() {
+    let scratch = Scratch::new();
+    let uncapped = scratch.ok("passmill tally.ds --c++ -");
+    for cap in ["ulimit -v 250000", "ulimit -d 100000"] {
+        assert_eq!(scratch.ok(&format!("{cap}; passmill tally.ds --c++ -")), uncapped);
+    }
+}
+
+#[test]
+fn endless_input_is_refused_by_its_limit() {
+    let scratch = Scratch::new();
+    for command in
+        ["check -", "/dev/zero --c++ t.h", "explain -", "opt -", "run tally.ds -", "run - tally.ds"]
+    {
+        scratch.fails(
+            &format!("ulimit -v 1000000; passmill {command} < /dev/zero"),
+            1,
+            "a spec may have 4 MiB",
+        );
+    }
+}
+
+#[test]
+fn each_kind_of_line_end_gives_the_same_code_and_the_same_errors() {
+    let scratch = Scratch::new();
+    let spec = format!("{{{{\n// a\n// b\n}}}}\n/** One\n * two */\n{TALLY}// the end\n");
+    let outcomes = ["\n", "\r\n", "\r"].map(|end| {
+        scratch.write("good.ds", spec.replace('\n', end));
+        scratch.write("bad.ds", spec.replace("sum xs", "sum ys").replace('\n', end));
+        let human = scratch.fails("passmill check bad.ds", 1, "bad.ds:9:23").stderr;
+        let json = scratch.fails("passmill check bad.ds --message-format json", 1, r#""line":9"#).stderr;
+        (scratch.ok("passmill good.ds --c++ - --ruby -"), human, json)
+    });
+    assert_eq!([&outcomes[1], &outcomes[2]], [&outcomes[0]; 2]);
+}
