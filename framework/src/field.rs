@@ -50,20 +50,6 @@ pub trait Has<Shape> {
 /// What `F` is called in the language `L`.
 pub type In<L, F> = <L as Has<<F as Field>::Shape>>::Field;
 
-/// Takes a node as one of a related language, at no cost. Debug builds check that `L` has all its forms.
-#[inline]
-#[track_caller]
-pub fn cast<L: Lang + Has<F::Shape>, F: Field>(node: F) -> In<L, F> {
-    let raw = Raw::from_word(node.encode());
-    if cfg!(debug_assertions)
-        && L::LANGUAGE.present.contains(&false)
-        && let Some(tag) = L::LANGUAGE.foreign_form(raw)
-    {
-        L::LANGUAGE.refuse(tag);
-    }
-    Branch::from_raw(raw)
-}
-
 /// What a field holds.
 #[derive(Clone, Copy)]
 pub enum Kind {

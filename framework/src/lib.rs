@@ -32,9 +32,11 @@
 
 extern crate self as passmill_framework;
 
+mod cast;
 mod diagnostic;
 pub mod emit;
 mod field;
+mod form_set;
 mod language;
 mod list;
 mod macros;
@@ -47,14 +49,17 @@ pub mod registry;
 mod remember;
 pub mod schedule;
 mod session;
+mod smart;
 mod store;
 mod symbol;
 pub mod text;
 mod traverse;
 
+pub use cast::{cast, convert, try_cast};
 pub use diagnostic::{Diagnostic, Diagnostics, Label, Place};
-pub use field::{Branch, Field, Has, In, Kind, Sort, Terminal, cast};
-pub use language::{Form, FormSet, Lang, Language, without_smart_constructors};
+pub use field::{Branch, Field, Has, In, Kind, Sort, Terminal};
+pub use form_set::FormSet;
+pub use language::{Form, Lang, Language};
 pub use list::List;
 pub use macros::{fold, language, pass, rewrite};
 pub use names::{
@@ -64,6 +69,7 @@ pub use pass::{AnyPass, Pass, panic_message};
 pub use pipeline::Pipeline;
 pub use remember::{first_equal, remembered};
 pub use session::{Session, Statistics};
+pub use smart::without_smart_constructors;
 pub use store::{Node, Raw};
 pub use symbol::{Name, Text};
 pub use text::print;

@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
-use crate::language::with_smart;
 use crate::names::with_fresh_names;
+use crate::smart::with_smart;
 use crate::{Branch, Diagnostic, Diagnostics, Lang, Language, List, Name, Raw, Sort};
 
 const MOST_ROUNDS: usize = 100;
@@ -164,7 +164,12 @@ impl AnyPass {
             let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(items.len(), Default::default());
             items.retain(|&item| seen.insert(Raw::from_word(item)));
         }
-        if errors.is_empty() { Ok(program.node().relist(&items)) } else { Err(errors) }
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let output = program.node().relist(&items);
+        let blame = |why| vec![Diagnostic::new(format!("the output of `{}` is wrong: {why}", self.name))];
+        self.target.check_forms(output).map(|()| output).map_err(blame)
     }
 
     pub(crate) fn run(&self, job: [Raw; 2]) -> Outcome {

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 pub use passmill_macros::{fold_with_language, language_with_parent, rewrite_with_languages};
 
 pub use crate::__sort as sort;
+pub use crate::smart::simplify;
 use crate::{Binder, Branch, Field, Name, Raw};
 
 #[doc(hidden)]
@@ -54,13 +55,6 @@ pub const fn is_terminal<T: Field>() {}
 #[inline]
 pub fn decode_like<Declared: Field, Taken: Field<Shape = Declared::Shape>>(word: u32) -> Taken {
     Taken::decode(word)
-}
-
-#[inline]
-pub fn raw_like<Declared: Branch, Given: Branch<Shape = Declared::Shape>>(
-    node: Option<Given>,
-) -> Option<Raw> {
-    node.map(Given::raw)
 }
 
 #[inline]

@@ -1,5 +1,7 @@
 //! The syntax of `language!`, and how a delta changes a definition.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use heck::ToSnakeCase;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
@@ -62,13 +64,13 @@ impl Declaration {
         })
     }
 
-    pub fn apply(&self, mut language: Definition) -> syn::Result<Definition> {
+    pub fn apply(&self, mut language: Definition, origin: u64) -> syn::Result<Definition> {
         language.name = self.name.to_string();
         if self.restores {
             self.restore(&mut language)?;
         }
         for sort in &self.sorts {
-            sort.apply(&mut language)?;
+            sort.apply(&mut language, origin)?;
         }
         if language.sorts().is_empty() {
             return Err(Error::new(self.name.span(), "a language needs a form"));
@@ -85,6 +87,18 @@ impl Declaration {
         self.check_names(&language)?;
         self.new_forms().try_for_each(|form| form.check_roles(&language))?;
         Ok(language)
+    }
+
+    /// Tells this declaration from every other, even from one of the same name in another module or crate.
+    pub fn origin(&self, parent: &Definition) -> u64 {
+        let (mut hasher, place) = (DefaultHasher::new(), self.name.span().unwrap());
+        let package = ["CARGO_CRATE_NAME", "CARGO_PKG_VERSION"].map(|key| std::env::var(key).ok());
+        (package, place.file(), place.line(), place.column(), parent.literal().value()).hash(&mut hasher);
+        for form in self.new_forms() {
+            form.name.hash(&mut hasher);
+            form.fields.iter().for_each(|field| (&field.wrappers, &field.name).hash(&mut hasher));
+        }
+        hasher.finish()
     }
 
     /// The types and constructors share a module, where rustc would blame a clash on the whole macro.
@@ -123,7 +137,7 @@ impl Declaration {
 }
 
 impl SortDelta {
-    fn apply(&self, language: &mut Definition) -> syn::Result<()> {
+    fn apply(&self, language: &mut Definition, origin: u64) -> syn::Result<()> {
         let sort = self.name.to_string();
         let Some(changes) = &self.changes else {
             if !language.has_sort(&sort) {
@@ -159,7 +173,7 @@ impl SortDelta {
                     language.forms.push(Form {
                         name: name.to_string(),
                         sort: sort.clone(),
-                        origin: language.name.clone(),
+                        origin,
                         present: true,
                         fields: fields.iter().map(field_type).collect(),
                         doc: doc.clone(),

@@ -15,8 +15,8 @@ pub struct Definition {
 pub struct Form {
     pub name: String,
     pub sort: String,
-    /// The language that declared it.
-    pub origin: String,
+    /// Stands for the `language!` that declared it.
+    pub origin: u64,
     /// False once a delta has removed it.
     pub present: bool,
     pub fields: Vec<FieldType>,
@@ -121,7 +121,7 @@ fn read_form(line: &str) -> Form {
     Form {
         name: next(),
         sort: next(),
-        origin: next(),
+        origin: next().parse().unwrap_or_default(),
         present: next() == "true",
         fields: next().split_whitespace().map(read_field).collect(),
         doc: next(),

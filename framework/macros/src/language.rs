@@ -29,14 +29,15 @@ pub fn find_parent(tokens: TokenStream) -> syn::Result<TokenStream> {
 
 pub fn extend(Extension(parent, declaration): Extension) -> syn::Result<TokenStream> {
     let inherited = parent.forms.len();
-    let language = declaration.apply(parent)?;
+    let origin = declaration.origin(&parent);
+    let language = declaration.apply(parent, origin)?;
     let Declaration { docs, name, .. } = &declaration;
     let tables = tables(&language, &declaration, inherited);
     let sort_names = language.sorts();
     let sorts = sort_names.iter().map(|sort| sort_type(&language, sort));
     let constructors = language.present().map(|(tag, form)| constructor(&language, tag, form));
     let root = format_ident!("{}", sort_names[0]);
-    let exported = format_ident!("__passmill_language_{name}");
+    let exported = format_ident!("__passmill_language_{name}_{origin:x}");
     let literal = language.literal();
     Ok(quote! {
         #(#docs)*
@@ -45,8 +46,9 @@ pub fn extend(Extension(parent, declaration): Extension) -> syn::Result<TokenStr
         pub type Lang = #name;
         /// The sort of a program's items: the first that was declared.
         pub type Root = #root;
-        /// Takes a node of a related language as one of this, which must have all of its forms.
-        pub fn of<F: ::passmill_framework::Field>(node: F) -> ::passmill_framework::In<Lang, F>
+        /// Takes a node of a related language as one of this, which must have all of its forms, or it panics.
+        #[track_caller]
+        pub fn of<F: ::passmill_framework::Branch>(node: F) -> ::passmill_framework::In<Lang, F>
         where Lang: ::passmill_framework::Has<F::Shape> {
             ::passmill_framework::cast::<Lang, F>(node)
         }
@@ -88,6 +90,7 @@ fn tables(language: &Definition, declaration: &Declaration, inherited: usize) ->
     let smart = added().map(|((tag, form), written)| smart_adapter(language, tag, form, written));
     let statics = (0..language.forms.len()).map(|tag| format_ident!("FORM_{tag}"));
     let present = language.forms.iter().map(|form| form.present);
+    let removed = (0u16..).zip(&language.forms).filter(|(_, form)| !form.present).map(|(tag, _)| tag);
     let with_role = |role: Role, set: TokenStream| {
         let own = added().filter(|(_, written)| written.fields.iter().any(|field| field.role == role));
         let own = own.map(|((tag, _), _)| tag as u16);
@@ -126,6 +129,7 @@ fn tables(language: &Definition, declaration: &Declaration, inherited: usize) ->
             parent: #parent,
             forms: &[#(&forms::#statics),*],
             present: &[#(#present),*],
+            removed: ::passmill_framework::FormSet::of(&[#(#removed),*]),
             variables: #variables,
             binders: #binders,
         };
@@ -136,7 +140,7 @@ fn tables(language: &Definition, declaration: &Declaration, inherited: usize) ->
 }
 
 fn descriptor(language: &Definition, tag: usize, form: &Form, written: &NewForm) -> TokenStream {
-    let Form { name, sort, doc, .. } = form;
+    let Form { name, sort, doc, origin, .. } = form;
     let mask = |test: &dyn Fn(usize) -> bool| {
         (0..form.fields.len()).filter(|&i| test(i)).map(|i| 1u8 << i).sum::<u8>()
     };
@@ -154,7 +158,7 @@ fn descriptor(language: &Definition, tag: usize, form: &Form, written: &NewForm)
     let tag = tag as u16;
     quote! {
         pub static #descriptor: ::passmill_framework::Form = ::passmill_framework::Form {
-            name: #name, sort: #sort, doc: #doc, tag: #tag,
+            name: #name, sort: #sort, doc: #doc, origin: #origin, tag: #tag,
             fields: &[#(<#types as ::passmill_framework::Field>::KIND),*],
             children: #children, names: #names, binds: #binds, scoped: #scoped, uses: #uses, smart: #smart,
         };
@@ -170,8 +174,15 @@ fn smart_adapter(language: &Definition, tag: usize, form: &Form, written: &NewFo
         let ty = language.field_type(field, &quote!(self));
         quote_spanned!(path.span()=> ::passmill_framework::private::decode_like::<#ty, _>(#words[#i]))
     });
-    let call = quote_spanned!(path.span()=> ::passmill_framework::private::raw_like::<#sort, _>(#path(#(#arguments),*)));
-    quote!(fn #adapter(#words: &[u32]) -> ::core::option::Option<::passmill_framework::Raw> { #call })
+    let (built, descriptor, count) = (format_ident!("built"), format_ident!("FORM_{tag}"), form.fields.len());
+    // The closure is not at the user's tokens, so that lints leave it alone.
+    let constructor = quote_spanned!(path.span()=> #path(#(#arguments),*));
+    let inputs = quote!(#built, (forms::#descriptor.children, &#words[..#count]), || #constructor);
+    let call = quote_spanned!(path.span()=> ::passmill_framework::private::simplify::<#sort, _>(#inputs));
+    quote! {
+        fn #adapter(#built: &'static ::passmill_framework::Language, #words: &[u32])
+            -> ::core::option::Option<::passmill_framework::Raw> { #call }
+    }
 }
 
 fn sort_type(language: &Definition, name: &str) -> TokenStream {
@@ -244,7 +255,7 @@ fn constructor(language: &Definition, tag: u16, form: &Form) -> TokenStream {
         #[inline]
         #[allow(dead_code, clippy::too_many_arguments)]
         pub fn #name(#(#parameters),*) -> #sort {
-            #sort { raw: forms::#descriptor.build(&[#(#words),*]) }
+            #sort { raw: __LANGUAGE.build(&forms::#descriptor, &[#(#words),*]) }
         }
     }
 }

@@ -101,7 +101,7 @@ where
         if let Some(outcome) = self.apply_hooks(nodes, (raw, &node), &mut words, wanted, depth) {
             outcome
         } else if let Some(form) = From::LANGUAGE.form(&node).filter(|form| form.smart.is_some()) {
-            From::LANGUAGE.rebuild(&nodes.get(raw), &words[..form.fields.len()])
+            Self::rebuild(&nodes.get(raw), &words[..form.fields.len()])
         } else {
             nodes.like(&node, words)
         }
@@ -113,7 +113,13 @@ where
         let mut words = node.all_words();
         let wanted = nodes.wanted(node, self.forms());
         self.apply_hooks(nodes, (raw, &node), &mut words, wanted, depth)
-            .unwrap_or_else(|| From::LANGUAGE.rebuild(&node, &words))
+            .unwrap_or_else(|| Self::rebuild(&node, &words))
+    }
+
+    /// The children are in the target language by now, and so is the form unless its sort is gone.
+    fn rebuild(old: &Node, words: &[u32]) -> Raw {
+        let is_kept = From::LANGUAGE.form(old).is_some_and(|form| To::LANGUAGE.has(form));
+        if is_kept { To::LANGUAGE } else { From::LANGUAGE }.rebuild(old, words)
     }
 
     #[inline(always)]

@@ -6,8 +6,9 @@ use passmill_ir::any::{self, *};
 use passmill_ir::{BinOp, direct_parts, element_type, type_of};
 
 /// A node of `any` as one of the language that the caller works in.
+#[track_caller]
 pub fn narrow<B: Branch>(node: impl Branch<Shape = B::Shape>) -> B {
-    B::from_raw(node.raw())
+    passmill_framework::convert(node)
 }
 
 /// An expression of some language.
