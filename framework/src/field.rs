@@ -1,7 +1,7 @@
 //! What a form can hold: nodes, lists and terminals, each stored as one word.
 
 use crate::symbol::Interner;
-use crate::{Lang, Raw};
+use crate::{Data, Lang, Raw};
 
 /// A type that forms can hold. Equal values have equal words. [`terminal!`](crate::terminal) implements it for enums.
 #[diagnostic::on_unimplemented(
@@ -20,7 +20,7 @@ pub trait Field: Copy + 'static {
 }
 
 /// A node, or a list of nodes: where a traversal can start.
-pub trait Branch: Field {
+pub trait Branch: Field + Data {
     /// Its language.
     type Lang: Lang;
 

@@ -95,7 +95,7 @@ impl Language {
     #[inline(always)]
     pub fn build(&'static self, form: &Form, words: &[u32]) -> Raw {
         let simpler = form.smart.filter(|_| smart::is_on()).and_then(|smart| smart(self, words));
-        simpler.unwrap_or_else(|| Raw::alloc(form.tag, form.children, words))
+        simpler.unwrap_or_else(|| Raw::of_form(form, words))
     }
 
     /// Builds a node like `old` with other fields.

@@ -40,7 +40,9 @@ mod form_set;
 mod language;
 mod list;
 mod macros;
+mod map;
 mod names;
+mod parallel;
 mod pass;
 mod pipeline;
 #[doc(hidden)]
@@ -62,15 +64,17 @@ pub use form_set::FormSet;
 pub use language::{Form, Lang, Language};
 pub use list::List;
 pub use macros::{fold, language, pass, rewrite};
+pub use map::Map;
 pub use names::{
     any_free, canonical, free_names, fresh, freshen, rename_binders, substitute, substitute_all, uses,
 };
+pub use parallel::{in_parallel, with_threads};
 pub use pass::{AnyPass, Pass, panic_message};
 pub use pipeline::Pipeline;
 pub use remember::{first_equal, remembered};
-pub use session::{Session, Statistics};
+pub use session::{Answer, Data, Session, Statistics, ask, program};
 pub use smart::without_smart_constructors;
-pub use store::{Node, Raw};
+pub use store::{Node, Raw, Store};
 pub use symbol::{Name, Text};
 pub use text::print;
 pub use traverse::{Binder, Collector, Env, Flow, Found, Transformer, Walk};

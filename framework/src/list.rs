@@ -5,11 +5,11 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use crate::store::{LIST, Node, Words};
+use crate::store::{Node, Words};
 use crate::{Branch, Field, Has, Kind, Raw};
 
 /// An immutable list in the arena. It is `Copy`, and made by `collect()` or `into()`.
-pub struct List<T>(Raw, PhantomData<T>);
+pub struct List<T>(Raw, PhantomData<fn() -> T>);
 
 /// The shape of a list.
 pub struct ListOf<Shape>(PhantomData<Shape>);
@@ -89,14 +89,6 @@ impl<T: Field> FromIterator<T> for List<T> {
     fn from_iter<I: IntoIterator<Item = T>>(elements: I) -> Self {
         let words: Words = elements.into_iter().map(T::encode).collect();
         List(Raw::list(&T::KIND, &words), PhantomData)
-    }
-}
-
-impl Raw {
-    /// A list of elements of that kind.
-    #[inline]
-    pub(crate) fn list(element: &Kind, words: &[u32]) -> Raw {
-        Raw::alloc(LIST, if matches!(element, Kind::Terminal(_)) { 0 } else { u8::MAX }, words)
     }
 }
 

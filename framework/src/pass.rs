@@ -6,16 +6,21 @@ use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
-use crate::names::with_fresh_names;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::names::{Supply, qualified, replace_names};
+use crate::session::{Value, run_once};
 use crate::smart::with_smart;
-use crate::{Branch, Diagnostic, Diagnostics, Lang, Language, List, Name, Raw, Sort};
+use crate::{Branch, Data, Diagnostic, Diagnostics, Kind, Lang, Language, List, Name, Raw, Sort};
 
 const MOST_ROUNDS: usize = 100;
 
 /// Turns a program, a list of items of the sort `A`, into one of `B`.
 ///
 /// A pass splits the program into jobs, each an input and a context, and a [`Session`](crate::Session)
-/// remembers the result of each job. So a pass's functions must be pure.
+/// remembers the result of each job. Jobs may run on several threads. So a pass's functions must be pure.
+/// What a job needs to know of other items, it is given as its context, or it can [`ask`](crate::ask).
 pub struct Pass<A, B> {
     pub(crate) erased: AnyPass,
     sorts: PhantomData<fn(A) -> B>,
@@ -34,17 +39,47 @@ pub struct AnyPass {
     pub target: &'static Language,
     /// Whether a pipeline is still right without it.
     pub optional: bool,
+    pub(crate) item_sort: &'static str,
     shares: bool,
     pub(crate) always_smart: bool,
     work: Arc<Work>,
 }
 
 struct Work {
-    split: Box<dyn Fn(Raw) -> Vec<[Raw; 2]> + Send + Sync>,
-    run: Box<dyn Fn([Raw; 2]) -> Outcome + Send + Sync>,
+    split: Box<dyn Fn(Raw) -> Jobs + Send + Sync>,
+    run: Box<Run>,
 }
 
-type Outcome = Result<Vec<Raw>, Diagnostics>;
+type Run = dyn Fn(Raw, &Value) -> Result<RawItems, Diagnostics> + Send + Sync;
+type RawItems = SmallVec<[Raw; 4]>;
+
+pub(crate) struct Jobs {
+    pub(crate) inputs: Vec<Raw>,
+    pub(crate) contexts: Contexts,
+}
+
+pub(crate) enum Contexts {
+    Shared(Value),
+    Each(Vec<Value>),
+}
+
+impl Jobs {
+    #[inline]
+    pub(crate) fn get(&self, at: usize) -> (Raw, &Value) {
+        match &self.contexts {
+            Contexts::Shared(context) => (self.inputs[at], context),
+            Contexts::Each(contexts) => (self.inputs[at], &contexts[at]),
+        }
+    }
+}
+
+/// What a job made.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Made {
+    pub(crate) items: RawItems,
+    /// Those of its items' names that came from `fresh`.
+    pub(crate) fresh_names: Vec<Name>,
+}
 
 impl<A: Sort, B: Sort> Pass<A, B> {
     /// A pass that rewrites each item by itself.
@@ -53,22 +88,23 @@ impl<A: Sort, B: Sort> Pass<A, B> {
         description: &'static str,
         run: impl Fn(A) -> B + Send + Sync + 'static,
     ) -> Self {
-        Self::with_context(name, description, |_| List::<A>::from([]), move |item, _| Ok([run(item)]))
+        Self::with_context(name, description, |_| (), move |item, ()| Ok([run(item)]))
     }
 
     /// A pass that shows every item one summary of the program, such as its declarations. An item may
-    /// become any number of items. A change to the summary redoes them all, so keep it small.
-    pub fn with_context<C: Branch<Lang = A::Lang>, Items: IntoIterator<Item = B>>(
+    /// become any number of items. A change to the summary redoes them all, so keep it small. Each job gets
+    /// a clone of it: a node, a [`Map`](crate::Map) or an `Arc` makes that cheap.
+    pub fn with_context<C: Data + Clone, Items: IntoIterator<Item = B>>(
         name: &'static str,
         description: &'static str,
         summarize: impl Fn(List<A>) -> C + Send + Sync + 'static,
         run: impl Fn(A, C) -> Result<Items, Diagnostics> + Send + Sync + 'static,
     ) -> Self {
-        let split = move |program: List<A>| {
-            let context = crate::first_equal(summarize(program));
-            program.iter().map(|item| (item, context)).collect()
+        let split = move |program: List<A>| Jobs {
+            inputs: program.iter().map(A::raw).collect(),
+            contexts: Contexts::Shared(Value::new(summarize(program))),
         };
-        Self::jobs(name, description, split, run)
+        Self::of_parts(name, description, split, run)
     }
 
     /// A pass that needs the whole program at once.
@@ -77,31 +113,35 @@ impl<A: Sort, B: Sort> Pass<A, B> {
         description: &'static str,
         run: impl Fn(List<A>) -> Result<Items, Diagnostics> + Send + Sync + 'static,
     ) -> Self {
-        Self::jobs(
-            name,
-            description,
-            |program| vec![(program, List::<A>::from([]))],
-            move |program, _| run(program),
-        )
+        Self::jobs(name, description, |program| vec![(program, ())], move |program, ()| run(program))
     }
 
     /// A pass that chooses its jobs: say each item, with just the items that it refers to. `split` runs
     /// after every edit, and makes no fresh names. The results are joined in order.
-    pub fn jobs<I: Branch<Lang = A::Lang>, C: Branch<Lang = A::Lang>, Items: IntoIterator<Item = B>>(
+    pub fn jobs<I: Branch<Lang = A::Lang>, C: Data + Clone, Items: IntoIterator<Item = B>>(
         name: &'static str,
         description: &'static str,
         split: impl Fn(List<A>) -> Vec<(I, C)> + Send + Sync + 'static,
         run: impl Fn(I, C) -> Result<Items, Diagnostics> + Send + Sync + 'static,
     ) -> Self {
+        let split = move |program: List<A>| {
+            let erase = |(input, context): (I, C)| (input.raw(), Value::new(context));
+            let (inputs, contexts) = split(program).into_iter().map(erase).unzip();
+            Jobs { inputs, contexts: Contexts::Each(contexts) }
+        };
+        Self::of_parts(name, description, split, run)
+    }
+
+    fn of_parts<I: Branch, C: Data + Clone, Items: IntoIterator<Item = B>>(
+        name: &'static str,
+        description: &'static str,
+        split: impl Fn(List<A>) -> Jobs + Send + Sync + 'static,
+        run: impl Fn(I, C) -> Result<Items, Diagnostics> + Send + Sync + 'static,
+    ) -> Self {
         let work = Work {
-            split: Box::new(move |program| {
-                split(List::from_raw(program))
-                    .into_iter()
-                    .map(|(input, context)| [input.raw(), context.raw()])
-                    .collect()
-            }),
-            run: Box::new(move |[input, context]| {
-                Ok(run(I::from_raw(input), C::from_raw(context))?.into_iter().map(B::raw).collect())
+            split: Box::new(move |program| split(List::from_raw(program))),
+            run: Box::new(move |input, context| {
+                Ok(run(I::from_raw(input), context.get::<C>().clone())?.into_iter().map(B::raw).collect())
             }),
         };
         let (source, target) = (<A::Lang as Lang>::LANGUAGE, <B::Lang as Lang>::LANGUAGE);
@@ -112,6 +152,7 @@ impl<A: Sort, B: Sort> Pass<A, B> {
                 source,
                 target,
                 optional: false,
+                item_sort: A::KIND.sort().expect("a sort has a name"),
                 shares: false,
                 always_smart: false,
                 work: Arc::new(work),
@@ -146,36 +187,52 @@ impl<A: Sort> Pass<A, A> {
 }
 
 impl AnyPass {
-    /// Splits the program, and has `run` do each job, of so many, and add its items to the others.
-    pub(crate) fn apply(
-        &self,
-        program: Raw,
-        mut run: impl FnMut([Raw; 2], usize, &mut Vec<u32>) -> Result<(), Diagnostics>,
-    ) -> Result<Raw, Diagnostics> {
-        let _span = tracing::info_span!("pass", name = self.name).entered();
-        let jobs = self.taking_blame(|| None, || (self.work.split)(program));
-        let (mut items, mut errors) = (Vec::with_capacity(jobs.len()), Vec::new());
-        for &job in &jobs {
-            if let Err(more) = run(job, jobs.len(), &mut items) {
-                errors.extend(more);
-            }
-        }
-        if self.shares {
-            let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(items.len(), Default::default());
-            items.retain(|&item| seen.insert(Raw::from_word(item)));
-        }
-        if !errors.is_empty() {
-            return Err(errors);
-        }
-        let output = program.node().relist(&items);
-        let blame = |why| vec![Diagnostic::new(format!("the output of `{}` is wrong: {why}", self.name))];
-        self.target.check_forms(output).map(|()| output).map_err(blame)
+    pub(crate) fn split(&self, program: Raw) -> Jobs {
+        self.taking_blame(|| None, || Supply::closed().serve(|| (self.work.split)(program)))
     }
 
-    pub(crate) fn run(&self, job: [Raw; 2]) -> Outcome {
-        let item = || self.source.item_name(job[0]);
-        let run = || with_fresh_names(self.source, job, || self.taking_blame(item, || (self.work.run)(job)));
-        if self.always_smart { with_smart(true, run) } else { run() }
+    pub(crate) fn run(&self, input: Raw, context: &Value) -> Result<Made, Diagnostics> {
+        let (owner, mut supply) = (|| self.source.item_name(input), Supply::above(input, context));
+        let run = || self.taking_blame(owner, || (self.work.run)(input, context));
+        let run = || if self.always_smart { with_smart(true, run) } else { run() };
+        let mut items = supply.serve(run);
+        if supply.must_restart() {
+            items = supply.serve(run);
+        }
+        let mut made = Made { items: items?, fresh_names: Vec::new() };
+        if supply.is_used() {
+            let names = made.items.iter().filter_map(|&item| self.target.item_name(item));
+            made.fresh_names.extend(names.filter(|&name| supply.gave(name)));
+            owner().into_iter().for_each(|owner| made.qualify(owner));
+        }
+        Ok(made)
+    }
+
+    /// The program that the jobs' items make.
+    pub(crate) fn join(&self, input: Raw, items: &[Raw], fresh_names: &[Name]) -> Result<Raw, Diagnostics> {
+        let mut words: Vec<u32> = items.iter().map(|item| item.word()).collect();
+        if self.shares {
+            let mut seen = FxHashSet::with_capacity_and_hasher(words.len(), Default::default());
+            words.retain(|&item| seen.insert(Raw::from_word(item)));
+        }
+        let is_same = input.node().len() == words.len() && input.node().all_words()[..] == words;
+        let output = if is_same { input } else { Raw::list(&Kind::Sort(self.item_sort), &words) };
+        let blame = |why| vec![Diagnostic::new(format!("the output of `{}` is wrong: {why}", self.name))];
+        self.target.check_forms(output).and_then(|()| self.check_names(items, fresh_names)).map_err(blame)?;
+        Ok(output)
+    }
+
+    /// Jobs do not see each other's fresh names, and one that has no name of its own cannot mark them.
+    fn check_names(&self, items: &[Raw], fresh_names: &[Name]) -> Result<(), String> {
+        let mut named: FxHashMap<Name, Option<Raw>> = fresh_names.iter().map(|&name| (name, None)).collect();
+        for &item in if named.is_empty() { &[] } else { items } {
+            if let Some(name) = self.target.item_name(item)
+                && named.get_mut(&name).is_some_and(|first| *first.get_or_insert(item) != item)
+            {
+                return Err(format!("two items have the fresh name `{name}`"));
+            }
+        }
+        Ok(())
     }
 
     /// A panic goes on, with a message that names this pass and the item.
@@ -192,7 +249,7 @@ impl AnyPass {
     pub fn fixed_point(passes: &[AnyPass]) -> Option<AnyPass> {
         let (first, last) = passes.first().zip(passes.last()).filter(|(a, z)| a.source == z.target)?;
         let (passes, names) = (passes.to_vec(), format!("`{}` to `{}`", first.name, last.name));
-        let run = move |[mut program, _]: [Raw; 2]| {
+        let run = move |mut program: Raw, _: &Value| {
             for _ in 0..MOST_ROUNDS {
                 let next = passes.iter().try_fold(program, |program, pass| pass.apply_once(program))?;
                 if std::mem::replace(&mut program, next) == next {
@@ -202,23 +259,24 @@ impl AnyPass {
             let message = format!("the passes from {names} reach no fixed point in {MOST_ROUNDS} rounds");
             Err(vec![Diagnostic::new(message)])
         };
-        let work = Work { split: Box::new(|program| vec![[program, program]]), run: Box::new(run) };
+        let split = |program| Jobs { inputs: vec![program], contexts: Contexts::Shared(Value::new(())) };
+        let work = Work { split: Box::new(split), run: Box::new(run) };
         Some(AnyPass { source: first.source, work: Arc::new(work), ..last.clone() })
     }
 
     /// Runs the pass on a program of its source language, remembering nothing.
     pub fn apply_once(&self, program: Raw) -> Result<Raw, Diagnostics> {
-        self.apply_counting(program).map(|(output, _)| output)
+        run_once(self, program)
     }
+}
 
-    /// Likewise, with the number of jobs.
-    pub(crate) fn apply_counting(&self, program: Raw) -> Result<(Raw, usize), Diagnostics> {
-        let mut jobs = 0;
-        let output = self.apply(program, |job, count, items| {
-            jobs = count;
-            self.run(job).map(|results| items.extend(results.into_iter().map(Raw::word)))
-        })?;
-        Ok((output, jobs))
+impl Made {
+    /// Marks the items' fresh names as those of the job for `owner`.
+    fn qualify(&mut self, owner: Name) {
+        let Some(lowest) = self.fresh_names.iter().map(|name| name.serial()).min() else { return };
+        let new_names = self.fresh_names.iter().map(|&name| (name, qualified(owner, name))).collect();
+        self.items.iter_mut().for_each(|item| *item = replace_names(*item, &new_names, lowest));
+        self.fresh_names.iter_mut().for_each(|name| *name = new_names[name]);
     }
 }
 

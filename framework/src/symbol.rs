@@ -2,13 +2,14 @@
 
 use std::borrow::Borrow;
 use std::fmt;
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::field::plain_terminal;
+use crate::names::serials;
 
 /// Gives each distinct value a word, for the life of the process. Reading takes no lock.
 pub(crate) struct Interner<T> {
@@ -64,8 +65,16 @@ impl Text {
 }
 
 /// An identifier. Those from [`fresh`](crate::fresh) have a serial number, so that no user's name equals one.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Name(u32);
+
+impl Hash for Name {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        serials::show::<H>(|| self.serial());
+        state.write_u32(self.0);
+    }
+}
 
 impl Name {
     /// A name as a user writes it.

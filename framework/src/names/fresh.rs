@@ -1,73 +1,123 @@
-//! Fresh names. They depend only on what the running pass was given, so its result can be memoized.
+//! Fresh names. They depend only on what the running job was given, so its result can be memoized.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
-use crate::store::{Nodes, descend};
-use crate::{Field, Language, List, Name, Raw};
+use rustc_hash::FxHashMap;
 
-#[derive(Clone, Copy)]
-enum Supply {
-    /// No name has been asked for, so the pass's input has not been searched yet.
-    Above(&'static Language, [Raw; 2]),
-    After(u32),
+use super::serials::highest_under;
+use crate::session::Value;
+use crate::store::grow;
+use crate::{Field, Name, Raw};
+
+/// The serials of one job.
+#[derive(Default)]
+pub(crate) struct Supply {
+    /// What the job was given. It is searched only once a name is asked for.
+    given: Option<(Raw, Option<Value>)>,
+    /// What it has asked for since.
+    answers: Vec<Value>,
+    /// The serials count up from this.
+    floor: u32,
+    names: Vec<Name>,
+    is_closed: bool,
 }
 
 thread_local! {
-    static SUPPLY: Cell<Supply> = const { Cell::new(Supply::After(0)) };
-    /// By node: one more than the highest serial under it, or 0 if it has not been searched.
-    static HIGHEST: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
+    static SUPPLY: RefCell<Supply> = RefCell::default();
 }
 
-/// A name that is nowhere in the running pass's input, and was not given out before in this run.
+/// A name that is nowhere in what the running job was given or has asked for, and was not given out
+/// before in this job.
+///
+/// If it becomes the name of an item, it takes that of the job's own item as a prefix, as in
+/// `main.lambda'1`. So no two jobs name their items alike.
 pub fn fresh(hint: &str) -> Name {
-    let last = match SUPPLY.get() {
-        Supply::Above(language, roots) => HIGHEST.with_borrow_mut(|known| {
-            known.resize(Raw::allocated() + 1, 0);
-            let [a, b] =
-                Nodes::with(|nodes| roots.map(|root| highest_serial(nodes, language, root, known, 0)));
-            a.max(b)
-        }),
-        Supply::After(serial) => serial,
-    };
-    SUPPLY.set(Supply::After(last + 1));
-    Name::numbered(hint, last + 1)
+    SUPPLY.with_borrow_mut(|supply| supply.next(hint))
 }
 
-pub(crate) fn with_fresh_names<R>(
-    language: &'static Language,
-    input: [Raw; 2],
-    pass: impl FnOnce() -> R,
-) -> R {
-    let outer = SUPPLY.replace(Supply::Above(language, input));
-    let result = pass();
-    SUPPLY.set(outer);
-    result
-}
+impl Supply {
+    /// Most jobs have no context, and then threads need not contend for a count of its clones.
+    pub(crate) fn above(input: Raw, context: &Value) -> Supply {
+        Supply { given: Some((input, context.unless_empty())), ..Supply::default() }
+    }
 
-/// Most of a pass's input is the input of the one before, so each node is searched once.
-#[inline(always)]
-fn highest_serial(nodes: Nodes<'_>, language: &Language, raw: Raw, known: &mut [u32], depth: u32) -> u32 {
-    match known[raw.word() as usize] {
-        0 => descend(depth, || search(nodes, language, raw, known, depth)),
-        above => above - 1,
+    /// For work that several jobs share, where a name would depend on which of them came first.
+    pub(crate) fn closed() -> Supply {
+        Supply { is_closed: true, ..Supply::default() }
+    }
+
+    fn next(&mut self, hint: &str) -> Name {
+        assert!(!self.is_closed, "only a job can make a fresh name, not an analysis or a split");
+        if !self.is_used() {
+            self.floor = self.highest_known();
+        }
+        let last = self.names.last().map_or(self.floor, |name| name.serial());
+        let name = Name::numbered(hint, last.checked_add(1).expect("serials are left"));
+        self.names.push(name);
+        name
+    }
+
+    fn highest_known(&self) -> u32 {
+        let values = self.given.iter().flat_map(|(_, context)| context).chain(&self.answers);
+        let inputs = self.given.iter().map(|(input, _)| highest_under(*input));
+        inputs.chain(values.map(Value::highest_serial)).fold(self.floor, u32::max)
+    }
+
+    /// Runs `work` with this as the supply of [`fresh`].
+    pub(crate) fn serve<R>(&mut self, work: impl FnOnce() -> R) -> R {
+        struct Restore<'a>(&'a mut Supply);
+        impl Drop for Restore<'_> {
+            fn drop(&mut self) {
+                SUPPLY.with_borrow_mut(|current| std::mem::swap(current, self.0));
+            }
+        }
+        SUPPLY.with_borrow_mut(|current| std::mem::swap(current, self));
+        let _even_on_a_panic = Restore(self);
+        work()
+    }
+
+    pub(crate) fn avoid(answer: &Value) {
+        SUPPLY.with_borrow_mut(|supply| supply.answers.push(answer.clone()));
+    }
+
+    /// Starts again above all of the job's answers, if one came too late for a name to avoid it.
+    pub(crate) fn must_restart(&mut self) -> bool {
+        let is_late = self.is_used() && !self.answers.is_empty() && self.highest_known() > self.floor;
+        if is_late {
+            self.names.clear();
+        }
+        is_late
+    }
+
+    pub(crate) fn is_used(&self) -> bool {
+        !self.names.is_empty()
+    }
+
+    pub(crate) fn gave(&self, name: Name) -> bool {
+        name.serial() > self.floor && self.names.get((name.serial() - self.floor - 1) as usize) == Some(&name)
     }
 }
 
-fn search(nodes: Nodes<'_>, language: &Language, raw: Raw, known: &mut [u32], depth: u32) -> u32 {
-    nodes.read(raw, |node, words| {
-        let (names, mut highest) = (language.form(node).map_or(0, |form| form.names), 0);
-        for (at, &word) in words.iter().enumerate() {
-            highest = highest.max(match (names >> at.min(7) & 1 == 1, node.is_child(at)) {
-                (true, true) => List::<Name>::decode(word).iter().map(Name::serial).max().unwrap_or(0),
-                (true, false) => Name::decode(word).serial(),
-                (false, true) => highest_serial(nodes, language, Raw::from_word(word), known, depth + 1),
-                (false, false) => 0,
-            });
+/// `owner.name`, with the serial of `name`, unless it has that prefix already.
+pub(crate) fn qualified(owner: Name, name: Name) -> Name {
+    let (prefix, text) = (format!("{owner}."), name.as_str());
+    if text.starts_with(&prefix) { name } else { Name::numbered(&(prefix + text), name.serial()) }
+}
+
+/// Replaces names wherever they stand. None has a serial below `lowest`.
+pub(crate) fn replace_names(raw: Raw, new_names: &FxHashMap<Name, Name>, lowest: u32) -> Raw {
+    if highest_under(raw) < lowest {
+        return raw;
+    }
+    let node = raw.node();
+    node.with_words(|words| {
+        for (at, word) in words.iter_mut().enumerate() {
+            if node.is_child(at) {
+                *word = grow(|| replace_names(Raw::from_word(*word), new_names, lowest)).word();
+            } else if node.is_name(at) {
+                *word = new_names.get(&Name::decode(*word)).map_or(*word, |name| name.encode());
+            }
         }
-        // Unrelated languages may share a leaf, and read its words differently.
-        if words.is_empty() || (0..words.len()).any(|at| node.is_child(at)) {
-            known[raw.word() as usize] = highest.wrapping_add(1);
-        }
-        highest
+        node.relist(words)
     })
 }

@@ -2,11 +2,12 @@
 
 mod free;
 mod fresh;
+pub(crate) mod serials;
 mod substitute;
 
 pub use free::{any_free, free_names, uses};
 pub use fresh::fresh;
-pub(crate) use fresh::with_fresh_names;
+pub(crate) use fresh::{Supply, qualified, replace_names};
 pub use substitute::{canonical, freshen, rename_binders, substitute, substitute_all};
 
 use crate::{Field, Language, Name};

@@ -1,18 +1,22 @@
-//! Where nodes live: one append-only arena for each thread.
+//! Where nodes live: in pages that every thread can read, each filled by one thread and owned by a [`Store`].
 //!
 //! Every language uses the same node, a tag and some words, so a subtree that a pass leaves alone is
-//! shared with the pass's output, even in another language. Ids cannot leave their thread, and the
-//! arena is freed with it.
+//! shared with the pass's output, even in another language.
 
-mod arena;
+mod build;
+mod entry;
 mod node;
+mod owner;
+mod page;
 mod raw;
 mod search;
 mod stack;
 
-pub(crate) use arena::Nodes;
+pub(crate) use entry::Entry;
 pub use node::Node;
 pub(crate) use node::{INLINE, LIST, Words};
+pub use owner::Store;
+pub(crate) use owner::{Pages, with_facts, with_helpers};
 pub use raw::Raw;
-pub(crate) use search::Child;
+pub(crate) use search::{Child, Nodes};
 pub(crate) use stack::{descend, grow};

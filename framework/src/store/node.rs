@@ -1,54 +1,54 @@
-//! The layout of a node.
+//! A node's form and fields.
 
 use smallvec::SmallVec;
 
-use super::{Nodes, Raw};
-use crate::FormSet;
+use super::{Raw, page};
 
-/// How many words a node holds itself. One with more holds their start and number.
+/// How many words a node holds itself. One with more holds their first slot and their number.
 pub(crate) const INLINE: usize = 3;
-/// The tag of a list.
-pub(crate) const LIST: u16 = u16::MAX;
+pub(super) const WORDS_IN_SLOT: usize = 8;
+/// The tag of a list, which is above that of any form.
+pub(crate) const LIST: u16 = (1 << 13) - 1;
 
-pub(crate) type Words = SmallVec<[u32; 8]>;
+pub(crate) type Words = SmallVec<[u32; WORDS_IN_SLOT]>;
 
 /// A node as it is stored: one word for each field.
 #[derive(Clone, Copy)]
 pub struct Node {
-    /// The forms in this subtree, by which traversals skip it.
-    pub(crate) contains: FormSet,
-    pub(super) hash: u32,
-    /// How many nodes the subtree has, if it shared none. It saturates.
-    pub(super) size: u32,
     pub(super) header: Header,
     pub(super) words: [u32; INLINE],
 }
 
-/// One word, because the processor stalls on reading whole what it has just copied in pieces.
+/// The tag, the number of words, and which of those are children and names.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Header(pub(super) u32);
 
 impl Header {
     const SPILLED: u32 = INLINE as u32 + 1;
 
-    /// `children` has a bit for each word that is a node; the last stands for all later words too.
+    /// The masks have a bit for each word; the last stands for all later words too.
     #[inline(always)]
-    pub(super) const fn new(tag: u16, children: u8, len: usize) -> Header {
-        let (len, inline_children) = match len {
-            ..=INLINE => (len as u32, children as u32 & ((1 << len) - 1)),
-            _ => (Header::SPILLED, 0),
+    pub(super) const fn new(tag: u16, (children, names): (u8, u8), len: usize) -> Header {
+        let (len, children) = match len {
+            ..=INLINE => (len as u32, children & ((1 << len) - 1)),
+            _ => (Header::SPILLED, children),
         };
-        Header(tag as u32 | (children as u32) << 16 | inline_children << 24 | len << 28)
+        Header(tag as u32 | len << 13 | (children as u32) << 16 | (names as u32) << 24)
     }
 
     #[inline(always)]
     pub(super) fn tag(self) -> u16 {
-        self.0 as u16
+        self.0 as u16 & LIST
     }
 
     #[inline(always)]
-    fn children(self) -> u8 {
+    pub(super) fn children(self) -> u8 {
         (self.0 >> 16) as u8
+    }
+
+    #[inline(always)]
+    fn names(self) -> u8 {
+        (self.0 >> 24) as u8
     }
 
     #[inline(always)]
@@ -57,18 +57,8 @@ impl Header {
     }
 
     #[inline(always)]
-    pub(super) fn is_inline_child(self, at: usize) -> bool {
-        self.0 >> (24 + at) & 1 == 1
-    }
-
-    #[inline(always)]
-    pub(super) fn has_inline_children(self) -> bool {
-        self.0 >> 24 & ((1 << INLINE) - 1) != 0
-    }
-
-    #[inline(always)]
     fn inline_len(self) -> Option<usize> {
-        (self.0 >> 28 < Header::SPILLED).then_some((self.0 >> 28) as usize)
+        (self.0 >> 13 & Header::SPILLED == 0).then_some((self.0 >> 13 & 3) as usize)
     }
 }
 
@@ -84,7 +74,11 @@ impl Node {
     pub fn fields<const N: usize>(&self) -> [u32; N] {
         match N {
             ..=INLINE => std::array::from_fn(|at| self.words[at]),
-            _ => self.read_spilled(|words| std::array::from_fn(|at| words[at])),
+            ..=WORDS_IN_SLOT => {
+                let slot = page::slot(self.words[0]);
+                std::array::from_fn(|at| word_in(slot, at))
+            }
+            _ => std::array::from_fn(|at| self.word(at)),
         }
     }
 
@@ -95,7 +89,10 @@ impl Node {
 
     #[inline]
     pub(crate) fn word(&self, at: usize) -> u32 {
-        if self.is_spilled() { self.read_spilled(|words| words[at]) } else { self.words[at] }
+        match self.is_spilled() {
+            true => word_in(page::slot(self.words[0] + (at / WORDS_IN_SLOT) as u32), at % WORDS_IN_SLOT),
+            false => self.words[at],
+        }
     }
 
     #[inline(always)]
@@ -115,7 +112,7 @@ impl Node {
         &words[..self.len().min(words.len())]
     }
 
-    /// Calls `visit` on a copy of the words, so that it is free to build nodes.
+    /// Calls `visit` on a copy of the words.
     #[inline(always)]
     pub(crate) fn with_words<R>(&self, visit: impl FnOnce(&mut [u32]) -> R) -> R {
         let (mut inline, mut spilled);
@@ -130,16 +127,21 @@ impl Node {
 
     #[inline(never)]
     pub(crate) fn all_words(self) -> Words {
-        match self.header.inline_len() {
-            Some(len) => Words::from_slice(&self.words[..len]),
-            None => self.read_spilled(Words::from_slice),
+        let ([a, b, c], len) = (self.words, self.len());
+        let words_at = |id: u32| {
+            let slot = page::slot(id);
+            std::array::from_fn::<_, WORDS_IN_SLOT, _>(|at| word_in(slot, at))
+        };
+        match len {
+            ..=INLINE => Words::from_buf_and_len([a, b, c, 0, 0, 0, 0, 0], len),
+            ..=WORDS_IN_SLOT => Words::from_buf_and_len(words_at(a), len),
+            _ => {
+                let mut words = Vec::with_capacity(len.next_multiple_of(WORDS_IN_SLOT));
+                (a..).take(len.div_ceil(WORDS_IN_SLOT)).for_each(|id| words.extend(words_at(id)));
+                words.truncate(len);
+                Words::from_vec(words)
+            }
         }
-    }
-
-    #[inline]
-    fn read_spilled<R>(&self, read: impl FnOnce(&[u32]) -> R) -> R {
-        let [start, len, ..] = self.words.map(|word| word as usize);
-        Nodes::with(|nodes| nodes.read_spilled(start..start + len, read))
     }
 
     #[inline]
@@ -147,12 +149,23 @@ impl Node {
         self.header.is_child(at)
     }
 
+    #[inline]
+    pub(crate) fn is_name(&self, at: usize) -> bool {
+        self.header.names() >> at.min(7) & 1 == 1
+    }
+
     pub(crate) fn children(self) -> impl Iterator<Item = Raw> {
         (0..self.len()).filter(move |&at| self.is_child(at)).map(move |at| Raw::from_word(self.word(at)))
     }
 
-    /// A list like this one, with other elements.
+    /// A node like this one with as many other words, past any smart constructor.
     pub(crate) fn relist(&self, words: &[u32]) -> Raw {
-        Raw::alloc(LIST, self.header.children(), words)
+        debug_assert_eq!(words.len(), self.len());
+        Raw::alloc(self.tag(), (self.header.children(), self.header.names()), words)
     }
+}
+
+#[inline(always)]
+fn word_in(slot: &page::Slot, at: usize) -> u32 {
+    (slot.get(at / 2) >> (at % 2 * 32)) as u32
 }

@@ -1,20 +1,37 @@
 //! Finding the children that a traversal must visit.
 
-use std::hint::{black_box, select_unpredictable};
+use std::hint::select_unpredictable;
 
 use super::stack::is_checkpoint;
-use super::{INLINE, Node, Nodes, Raw};
+use super::{Entry, INLINE, Node, Raw};
 use crate::FormSet;
-
-/// A tree of no more nodes than this fits in the processor's cache.
-const LARGE: u32 = 4096;
 
 /// A child, and which field it is.
 pub(crate) type Child = (usize, Raw);
 
+/// The nodes, as a traversal sees them.
+#[derive(Clone, Copy)]
+pub(crate) struct Nodes<'a>(std::marker::PhantomData<&'a ()>);
+
 impl Nodes<'_> {
-    /// A node, and those of its children that may hold one of `forms`. This is the quick way: it
-    /// declines a node that is spilled or large, or so deep that the stack is to be checked.
+    #[inline(always)]
+    pub(crate) fn with<R>(access: impl FnOnce(Nodes<'_>) -> R) -> R {
+        access(Nodes(std::marker::PhantomData))
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self, raw: Raw) -> Node {
+        raw.node()
+    }
+
+    /// A node like `old`, whose words are inline, with other children.
+    #[inline(always)]
+    pub(crate) fn like(self, old: &Node, words: [u32; INLINE]) -> Raw {
+        old.relist(&words[..old.len()])
+    }
+
+    /// A node, and those of its children that hold one of `forms`. This is the quick way: it
+    /// declines a node that is spilled, or so deep that the stack is to be checked.
     #[inline(always)]
     pub(crate) fn open(
         self,
@@ -22,44 +39,22 @@ impl Nodes<'_> {
         forms: FormSet,
         depth: u32,
     ) -> Option<(Node, impl Iterator<Item = Child>)> {
-        let store = self.0.borrow();
-        let node = store.nodes[raw];
-        if node.is_spilled() || node.size > LARGE || is_checkpoint(depth) {
+        let node = raw.node();
+        if node.is_spilled() || is_checkpoint(depth) {
             return None;
         }
         let bit = |at: usize| {
-            let child = store.child(node.header.is_inline_child(at), node.words[at]);
-            u32::from(child.contains.meets(forms)) << at
+            u32::from(node.is_child(at) && Entry::of(Raw::from_word(node.words[at])).holds(&forms)) << at
         };
-        let bits = if node.header.has_inline_children() { bit(0) | bit(1) | bit(2) } else { 0 };
-        Some((node, Chosen { bits, words: node.words }))
+        Some((node, Chosen { bits: bit(0) | bit(1) | bit(2), words: node.words }))
     }
 
-    /// The children of any node that may hold one of `forms`.
+    /// The children of any node that hold one of `forms`.
     pub(crate) fn wanted(self, node: Node, forms: FormSet) -> impl Iterator<Item = Child> {
-        let mut from = 0;
-        std::iter::from_fn(move || self.next_wanted(&node, from, forms).inspect(|(at, _)| from = at + 1))
-    }
-
-    fn next_wanted(self, parent: &Node, from: usize, forms: FormSet) -> Option<Child> {
-        let store = self.0.borrow();
-        let holds = |&(at, word): &(usize, u32)| store.child(parent.is_child(at), word).contains.meets(forms);
-        let (at, word) = (from..).zip(store.words(parent)[from..].iter().copied()).find(holds)?;
-        let child = Raw::from_word(word);
-        if parent.size > LARGE {
-            self.prefetch(child);
-        }
-        Some((at, child))
-    }
-
-    /// A small part of a large tree mostly lies just before its root. Reading that stretch in order is
-    /// far quicker than waiting for each node in turn.
-    fn prefetch(self, root: Raw) {
-        let nodes = &self.0.borrow().nodes;
-        if let size @ ..=LARGE = nodes[root].size {
-            let one_to_a_cache_line = (root.word().saturating_sub(size)..root.word()).step_by(2);
-            black_box(one_to_a_cache_line.fold(0, |any, id| any | nodes[Raw::from_word(id)].hash));
-        }
+        let children = (0..node.len()).filter(move |&at| node.is_child(at));
+        children
+            .map(move |at| (at, Raw::from_word(node.word(at))))
+            .filter(move |(_, child)| child.may_hold(forms))
     }
 }
 

@@ -190,7 +190,7 @@ impl<'a> Parser<'a> {
             && !self.variables.contains_key(&name)
         {
             self.at += 1;
-            return Ok(Raw::alloc(form.tag, form.children, &[name.encode()]));
+            return Ok(Raw::of_form(form, &[name.encode()]));
         }
         let node = self.node()?;
         match self.language.form(&node.node()) {
@@ -235,6 +235,6 @@ impl<'a> Parser<'a> {
             return Err(wrong_count(self));
         }
         self.nodes += 1;
-        Ok(Raw::alloc(form.tag, form.children, &words))
+        Ok(Raw::of_form(form, &words))
     }
 }

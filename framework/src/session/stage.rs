@@ -1,0 +1,174 @@
+//! One pass of a pipeline, from run to run.
+//!
+//! Salsa remembers every job. But after an edit nearly every job is where it was, and seeing that is
+//! many times cheaper than asking about each. Only one that asked for an analysis can be out of date.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::Value;
+use super::scene::{Input, Memory, Scene, Seat};
+use crate::parallel::in_ranges;
+use crate::pass::{Contexts, Jobs, Made};
+use crate::{AnyPass, Diagnostics, Name, Raw};
+
+#[derive(Default)]
+pub(super) struct Stage {
+    input: Arc<OnceLock<Input>>,
+    /// The program that salsa's input holds.
+    program: Option<Raw>,
+    outcome: Option<(Result<Raw, Diagnostics>, usize)>,
+    last: Option<(Jobs, Results)>,
+}
+
+/// What a run of a stage did.
+pub(super) struct Report {
+    pub(super) output: Result<Raw, Diagnostics>,
+    pub(super) jobs: usize,
+    /// The inputs of the jobs that were not remembered.
+    pub(super) redone: Vec<Raw>,
+}
+
+/// Those of some jobs in a row.
+#[derive(Default)]
+struct Results {
+    items: Vec<Raw>,
+    /// For each job, where its items end, and whether an equal job could take just those.
+    ends: Vec<(u32, bool)>,
+    fresh_names: Vec<Name>,
+    errors: Diagnostics,
+    redone: Vec<Raw>,
+}
+
+#[salsa::interned(revisions = usize::MAX)]
+struct Job<'db> {
+    stage: Input,
+    #[returns(copy)]
+    input: Raw,
+    context: Value,
+}
+
+/// The first of equal contexts, which then compare in no time.
+#[salsa::interned(revisions = usize::MAX)]
+struct SharedContext<'db> {
+    context: Value,
+}
+
+/// The outcome, and whether the job asked for an analysis.
+#[salsa::tracked]
+fn run_job<'db>(db: &'db dyn salsa::Database, job: Job<'db>) -> (Result<Made, Diagnostics>, bool) {
+    let seat = Seat::current();
+    seat.has_run.set(true);
+    seat.has_asked.set(false);
+    (seat.scene.pass.run(job.input(db), job.context(db)), seat.has_asked.get())
+}
+
+impl Stage {
+    /// Unless it `expects_edits`, it remembers only the last whole program.
+    pub(super) fn run(
+        &mut self,
+        pass: &AnyPass,
+        program: Raw,
+        memory: &mut Memory,
+        expects_edits: bool,
+    ) -> Report {
+        if self.program.replace(program) != Some(program) {
+            self.outcome = None;
+            self.input.get().into_iter().for_each(|&input| memory.set(input, program));
+        }
+        if let Some((output, jobs)) = self.outcome.clone() {
+            return Report { output, jobs, redone: Vec::new() };
+        }
+        let _span = tracing::info_span!("pass", name = pass.name).entered();
+        let scene =
+            Scene { pass: pass.clone(), program, memory: memory.clone(), input: Arc::clone(&self.input) };
+        let (jobs, mut results) = self.run_jobs(&Arc::new(scene), expects_edits);
+        let output = match results.errors.is_empty() {
+            true => pass.join(program, &results.items, &results.fresh_names),
+            false => Err(std::mem::take(&mut results.errors)),
+        };
+        let report = Report { output, jobs: jobs.inputs.len(), redone: std::mem::take(&mut results.redone) };
+        self.outcome = Some((report.output.clone(), report.jobs));
+        self.last = expects_edits.then_some((jobs, results));
+        report
+    }
+
+    fn run_jobs(&self, scene: &Arc<Scene>, expects_edits: bool) -> (Jobs, Results) {
+        let seat = Seat::new(scene);
+        let mut jobs = seat.take(|| scene.pass.split(scene.program));
+        if let (true, Contexts::Shared(context)) = (expects_edits, &mut jobs.contexts) {
+            *context =
+                seat.with_database(|db, _| SharedContext::new(db, context.clone()).context(db).clone());
+        }
+        let run_range = |range: Range<usize>| {
+            let (seat, mut results) = (Seat::new(scene), Results::with_capacity(range.len()));
+            seat.take(|| range.for_each(|at| self.run_one(&seat, (&jobs, at), expects_edits, &mut results)));
+            results
+        };
+        let mut all = Results::with_capacity(jobs.inputs.len());
+        in_ranges(jobs.inputs.len(), run_range).into_iter().for_each(|results| all.append(results));
+        (jobs, all)
+    }
+
+    #[inline]
+    fn run_one(&self, seat: &Seat, (jobs, at): (&Jobs, usize), expects_edits: bool, results: &mut Results) {
+        let (input, context) = jobs.get(at);
+        if !expects_edits {
+            results.redone.push(input);
+            results.add(&seat.scene.pass.run(input, context), false);
+        } else if let Some(items) = self.as_last_time(jobs, at) {
+            results.add_items(items, true);
+        } else {
+            seat.with_database(|db, stage| {
+                let (outcome, has_asked) = run_job(db, Job::new(db, stage, input, context.clone()));
+                results.add(outcome, !has_asked);
+            });
+            results.redone.extend(seat.has_run.take().then_some(input));
+        }
+    }
+
+    /// The items of a job that was as far from the start, or from the end.
+    #[inline]
+    fn as_last_time(&self, jobs: &Jobs, at: usize) -> Option<&[Raw]> {
+        let (last, Results { items, ends, .. }) = self.last.as_ref()?;
+        let is_same = |&old: &usize| old < ends.len() && ends[old].1 && last.get(old) == jobs.get(at);
+        let old = [at, (at + ends.len()).wrapping_sub(jobs.inputs.len())].into_iter().find(is_same)?;
+        let start = old.checked_sub(1).map_or(0, |before| ends[before].0);
+        Some(&items[start as usize..ends[old].0 as usize])
+    }
+}
+
+impl Results {
+    fn with_capacity(jobs: usize) -> Results {
+        Results { items: Vec::with_capacity(jobs), ends: Vec::with_capacity(jobs), ..Results::default() }
+    }
+
+    #[inline]
+    fn add_items(&mut self, items: &[Raw], can_be_taken: bool) {
+        self.items.extend(items.iter().copied());
+        self.ends.push((self.items.len() as u32, can_be_taken));
+    }
+
+    #[inline]
+    fn add(&mut self, outcome: &Result<Made, Diagnostics>, stands_alone: bool) {
+        match outcome {
+            Ok(Made { items, fresh_names }) => {
+                self.fresh_names.extend(fresh_names.iter().copied());
+                self.add_items(items, stands_alone && fresh_names.is_empty());
+            }
+            Err(errors) => {
+                self.errors.extend_from_slice(errors);
+                self.add_items(&[], false);
+            }
+        }
+    }
+
+    fn append(&mut self, more: Results) {
+        let before = self.items.len() as u32;
+        self.ends.extend(more.ends.into_iter().map(|(end, can_be_taken)| (before + end, can_be_taken)));
+        self.items.extend(more.items);
+        self.fresh_names.extend(more.fresh_names);
+        self.errors.extend(more.errors);
+        self.redone.extend(more.redone);
+    }
+}

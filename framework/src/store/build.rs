@@ -1,0 +1,257 @@
+//! Building nodes.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::entry::pair;
+use super::node::{Header, WORDS_IN_SLOT};
+use super::page::{self, Page, SLOTS};
+use super::{Entry, INLINE, LIST, Node, Raw, owner};
+use crate::{Form, FormSet, Kind};
+
+const LEAVES: usize = 4096;
+const ATOMS: usize = 512;
+
+/// Where this thread builds.
+struct Cursor {
+    page: Cell<Option<&'static Page>>,
+    /// The ids from `next` to `end` are free.
+    next: Cell<u32>,
+    end: Cell<u32>,
+    built: Cell<usize>,
+    /// By hash, the last node built that has no children. Programs say the same few again and again.
+    leaves: [Cell<u32>; LEAVES],
+    /// By tag, the node of each form that has no fields. Most are types, which are asked for all the time.
+    atoms: [Cell<u32>; ATOMS],
+}
+
+thread_local! {
+    static CURSOR: Cursor = const {
+        Cursor {
+            page: Cell::new(None),
+            next: Cell::new(0),
+            end: Cell::new(0),
+            built: Cell::new(0),
+            leaves: [const { Cell::new(0) }; LEAVES],
+            atoms: [const { Cell::new(0) }; ATOMS],
+        }
+    };
+}
+
+/// `LocalKey::with` is not marked for inlining.
+#[inline(always)]
+fn with_cursor<R>(access: impl FnOnce(&Cursor) -> R) -> R {
+    CURSOR.try_with(access).expect("a cursor has no destructor")
+}
+
+/// A cursor, while its store is not the current one.
+#[derive(Default)]
+pub(super) struct Position {
+    free: Range<u32>,
+    pub(super) built: usize,
+}
+
+/// Goes on building elsewhere. The known leaves are forgotten, since they are another store's.
+pub(super) fn move_to(Position { free, built }: Position) -> Position {
+    with_cursor(|cursor| {
+        cursor.leaves.iter().chain(&cursor.atoms).for_each(|known| known.set(0));
+        cursor.page.set((!free.is_empty()).then(|| page::of(free.start)));
+        let free = cursor.next.replace(free.start)..cursor.end.replace(free.end);
+        Position { free, built: cursor.built.replace(built) }
+    })
+}
+
+pub(super) fn built() -> usize {
+    with_cursor(|cursor| cursor.built.get())
+}
+
+/// The first of so many slots in a row, and their page.
+#[inline(always)]
+fn take(count: u32) -> (u32, &'static Page) {
+    with_cursor(|cursor| match (cursor.next.get(), cursor.page.get()) {
+        (id, Some(page)) if count <= cursor.end.get() - id => {
+            cursor.next.set(id + count);
+            (id, page)
+        }
+        _ => take_from_new_pages(count),
+    })
+}
+
+#[cold]
+fn take_from_new_pages(count: u32) -> (u32, &'static Page) {
+    let pages = owner::claim(count.div_ceil(SLOTS));
+    let (id, end) = (pages.start * SLOTS, pages.end * SLOTS);
+    with_cursor(|cursor| {
+        cursor.page.set(Some(page::of(end - 1)));
+        cursor.next.set(id + count);
+        cursor.end.set(end);
+    });
+    (id, page::of(id))
+}
+
+/// What a node records of its subtree, gathered field by field. The hash is a polynomial, so that the
+/// fields are multiplied side by side.
+struct Summary {
+    first_forms: u64,
+    size: u64,
+    sum: u64,
+    power: u64,
+}
+
+impl Summary {
+    const FACTOR: u64 = 0xf135_7aea_2e62_a9c5;
+
+    #[inline(always)]
+    fn new(header: Header) -> Summary {
+        let tag = header.tag();
+        let first_forms = if tag == LIST { 0 } else { FormSet::first_of(tag) };
+        Summary {
+            first_forms,
+            size: 1,
+            sum: Self::FACTOR.wrapping_mul(u64::from(tag) + 1),
+            power: Self::FACTOR,
+        }
+    }
+
+    #[inline(always)]
+    fn add_word(&mut self, word: u32) {
+        self.power = self.power.wrapping_mul(Self::FACTOR);
+        self.sum = self.sum.wrapping_add(self.power.wrapping_mul(word.into()));
+    }
+
+    #[inline(always)]
+    fn add(&mut self, child: Option<Entry>, word: u32) {
+        let Some(child) = child else { return self.add_word(word) };
+        let (hash, size) = child.hash_and_size();
+        self.first_forms |= child.first_forms();
+        self.size += u64::from(size);
+        self.add_word(hash);
+    }
+
+    #[inline(always)]
+    fn hash(&self) -> u32 {
+        (self.sum >> 32) as u32
+    }
+
+    /// `later` gives the children's later forms.
+    #[inline(always)]
+    fn store(self, Node { header, words: [a, b, c] }: Node, later: impl FnOnce() -> [u64; 4]) -> Entry {
+        let has_later = self.first_forms & FormSet::HAS_LATER != 0;
+        let (id, page) = take(1 + u32::from(has_later));
+        let (slot, size) = (page::slot_in(page, id), self.size.min(u32::MAX.into()) as u32);
+        slot.fill([self.first_forms, pair(self.hash(), size), pair(header.0, a), pair(b, c)]);
+        if has_later {
+            page::slot_in(page, id + 1).fill(either(later(), FormSet::later_of(header.tag())));
+        }
+        with_cursor(|cursor| cursor.built.set(cursor.built.get() + 1));
+        Entry { raw: Raw::from_word(id), slot, page }
+    }
+}
+
+#[inline(always)]
+fn either(a: [u64; 4], b: [u64; 4]) -> [u64; 4] {
+    [a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]]
+}
+
+#[inline(always)]
+fn later_forms(child: Option<Entry>) -> [u64; 4] {
+    match child {
+        Some(child) if child.first_forms() & FormSet::HAS_LATER != 0 => child.later_forms(),
+        _ => [0; 4],
+    }
+}
+
+/// A node whose words are inline, and whose children have been looked up.
+#[inline(always)]
+pub(super) fn assemble(node: Node, [a, b, c]: [Option<Entry>; INLINE]) -> Entry {
+    let mut summary = Summary::new(node.header);
+    summary.add(a, node.words[0]);
+    summary.add(b, node.words[1]);
+    summary.add(c, node.words[2]);
+    summary.store(node, || either(later_forms(a), either(later_forms(b), later_forms(c))))
+}
+
+impl Raw {
+    /// A node of the form, just as it is asked for.
+    #[inline(always)]
+    pub(crate) fn of_form(form: &Form, words: &[u32]) -> Raw {
+        Raw::alloc(form.tag, (form.children, form.names & !form.children), words)
+    }
+
+    /// A list of elements of that kind.
+    #[inline]
+    pub(crate) fn list(element: &Kind, words: &[u32]) -> Raw {
+        let all_or_none = |all: bool| if all { u8::MAX } else { 0 };
+        let is_terminal = matches!(element, Kind::Terminal(_));
+        Raw::alloc(LIST, (all_or_none(!is_terminal), all_or_none(element.is_name())), words)
+    }
+
+    /// The words go on in registers, to one copy of the code for each choice of fields that are children.
+    #[inline(always)]
+    pub(super) fn alloc(tag: u16, (children, names): (u8, u8), words: &[u32]) -> Raw {
+        let header = Header::new(tag, (children, names), words.len());
+        let word = |at: usize| *words.get(at).unwrap_or(&0);
+        let (a, b, c) = (word(0), word(1), word(2));
+        match (words.len(), header.children()) {
+            (0, _) if usize::from(tag) < ATOMS => atom(header),
+            (..=INLINE, 0) => leaf(header, a, b, c),
+            (..=INLINE, 1) => branch::<1>(header, a, b, c),
+            (..=INLINE, 2) => branch::<2>(header, a, b, c),
+            (..=INLINE, 3) => branch::<3>(header, a, b, c),
+            (..=INLINE, 4) => branch::<4>(header, a, b, c),
+            (..=INLINE, 5) => branch::<5>(header, a, b, c),
+            (..=INLINE, 6) => branch::<6>(header, a, b, c),
+            (..=INLINE, _) => branch::<7>(header, a, b, c),
+            _ => spill(header, words),
+        }
+    }
+}
+
+#[inline(never)]
+fn branch<const CHILDREN: u8>(header: Header, a: u32, b: u32, c: u32) -> Raw {
+    let child = |bit: u8, word: u32| (CHILDREN & bit != 0).then(|| Entry::of(Raw::from_word(word)));
+    assemble(Node { header, words: [a, b, c] }, [child(1, a), child(2, b), child(4, c)]).raw
+}
+
+#[inline(never)]
+fn leaf(header: Header, a: u32, b: u32, c: u32) -> Raw {
+    let mut summary = Summary::new(header);
+    summary.add_word(a);
+    summary.add_word(b);
+    summary.add_word(c);
+    with_cursor(|cursor| {
+        let known = &cursor.leaves[summary.hash() as usize % LEAVES];
+        let is_same = |last: &page::Slot| last.get(2) == pair(header.0, a) && last.get(3) == pair(b, c);
+        if known.get() == 0 || !is_same(page::slot(known.get())) {
+            known.set(summary.store(Node { header, words: [a, b, c] }, || [0; 4]).raw.word());
+        }
+        Raw::from_word(known.get())
+    })
+}
+
+#[inline(never)]
+fn atom(header: Header) -> Raw {
+    with_cursor(|cursor| {
+        let known = &cursor.atoms[usize::from(header.tag()) % ATOMS];
+        if known.get() == 0 {
+            known.set(leaf(header, 0, 0, 0).word());
+        }
+        Raw::from_word(known.get())
+    })
+}
+
+#[inline(never)]
+fn spill(header: Header, words: &[u32]) -> Raw {
+    let (mut summary, mut later) = (Summary::new(header), [0; 4]);
+    for (at, &word) in words.iter().enumerate() {
+        let child = header.is_child(at).then(|| Entry::of(Raw::from_word(word)));
+        summary.add(child, word);
+        later = either(later, later_forms(child));
+    }
+    let (start, _) = take(words.len().div_ceil(WORDS_IN_SLOT) as u32);
+    for (id, words) in (start..).zip(words.chunks(WORDS_IN_SLOT)) {
+        let word = |at: usize| *words.get(at).unwrap_or(&0);
+        page::slot(id).fill([0, 2, 4, 6].map(|at| pair(word(at), word(at + 1))));
+    }
+    summary.store(Node { header, words: [start, words.len() as u32, 0] }, || later).raw
+}

@@ -1,0 +1,54 @@
+//! Jobs on several threads give what they give on one.
+
+use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, ThreadId};
+use std::time::Duration;
+
+use passmill_framework::*;
+
+use crate::arithmetic::plain::{self, *};
+
+type Threads = Arc<Mutex<HashSet<ThreadId>>>;
+
+/// A pass whose jobs are long enough to share, and the threads that they ran on.
+fn slow(on_number: fn(i32) -> Expr) -> (Pipeline<Item, Item>, Threads) {
+    let threads = Threads::default();
+    let seen = Arc::clone(&threads);
+    let pass = Pass::each_item("slow", "", move |item: Item| {
+        seen.lock().unwrap().insert(thread::current().id());
+        thread::sleep(Duration::from_millis(3));
+        rewrite!(item, plain { Num(n) => on_number(n) })
+    });
+    (pass.into(), threads)
+}
+
+fn numbered_items() -> List<Item> {
+    (0..100).map(|n| define(format!("f{n}").as_str().into(), [], num(n))).collect()
+}
+
+#[test]
+fn threads_share_the_jobs_and_change_no_result() {
+    let run = |count: usize| {
+        let (pipeline, threads) = slow(|n| {
+            let all = *ask(|()| num(program::<Item>().len() as i32), ());
+            let_(fresh("t"), all, add(num(n), num(0)))
+        });
+        let mut session = Session::default();
+        let after =
+            without_smart_constructors(|| with_threads(count, || session.run(&pipeline, numbered_items())));
+        (print(after.unwrap()), session.recomputed(), threads.lock().unwrap().len())
+    };
+    let ((alone, jobs, one), (together, shared_jobs, several)) = (run(1), run(3));
+    assert_eq!((alone, jobs), (together, shared_jobs));
+    assert!(one == 1 && (2..=3).contains(&several), "{one} and {several}");
+}
+
+#[test]
+fn of_several_panics_the_first_in_order_is_reported() {
+    let (pipeline, _) = slow(|n| if n < 40 { num(n) } else { panic!("too large") });
+    let run = || with_threads(4, || Session::default().run(&pipeline, numbered_items()));
+    let panic = catch_unwind(AssertUnwindSafe(run)).unwrap_err();
+    assert_eq!(panic_message(&*panic), "the pass `slow` panicked on `f40`: too large");
+}
