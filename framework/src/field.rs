@@ -1,7 +1,7 @@
 //! What a form can hold: nodes, lists and terminals, each stored as one word.
 
 use crate::symbol::Interner;
-use crate::{Data, Lang, Raw};
+use crate::{Data, Lang, Raw, Role};
 
 /// A type that forms can hold. Equal values have equal words. [`terminal!`](crate::terminal) implements it for enums.
 #[diagnostic::on_unimplemented(
@@ -61,6 +61,8 @@ pub enum Kind {
     List(&'static Kind),
     /// None or one, stored as a list.
     Optional(&'static Kind),
+    /// One of each, with its mark, stored as a list.
+    Tuple(&'static [(Role, Kind)]),
 }
 
 /// How a terminal's word is written as text, and read back.
@@ -109,10 +111,38 @@ macro_rules! plain_terminal {
 }
 pub(crate) use plain_terminal;
 
-static LONGS: Interner<i64> = Interner::new();
+/// The values that do not fit in a word, by their bits.
+static LONGS: Interner<u64> = Interner::new();
+
+fn long_word(bits: u64) -> u32 {
+    LONGS.intern(&bits, || bits)
+}
 
 plain_terminal!(bool, u32::from, |word| word != 0);
+plain_terminal!(u8, u32::from, |word| word as u8);
 plain_terminal!(u32, |value| value, |word| word);
 plain_terminal!(i32, i32::cast_unsigned, u32::cast_signed);
 plain_terminal!(f32, f32::to_bits, f32::from_bits);
-plain_terminal!(i64, |value| LONGS.intern(&value, || value), |word| LONGS.get(word));
+plain_terminal!(u64, long_word, |word| LONGS.get(word));
+plain_terminal!(i64, |value| long_word(value.cast_unsigned()), |word| LONGS.get(word).cast_signed());
+plain_terminal!(f64, |value| long_word(value.to_bits()), |word| f64::from_bits(LONGS.get(word)));
+
+/// It is written as a string, which is one token whatever it holds.
+impl Field for char {
+    type Shape = Self;
+    const KIND: Kind = Kind::Terminal(Terminal {
+        name: "char",
+        print: |word| serde_json::Value::from(char::decode(word).to_string()).to_string(),
+        parse: |text| serde_json::from_str::<char>(text).ok().map(char::encode),
+    });
+
+    #[inline]
+    fn encode(self) -> u32 {
+        self.into()
+    }
+
+    #[inline]
+    fn decode(word: u32) -> Self {
+        char::from_u32(word).unwrap_or_default()
+    }
+}

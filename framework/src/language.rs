@@ -1,7 +1,7 @@
 //! A language as data: the tables that `language!` writes and that traversals read.
 
 use crate::smart::{self, SmartConstructor};
-use crate::{FormSet, Kind, Name, Node, Raw};
+use crate::{FormSet, Kind, Name, Node, Raw, Role};
 
 /// The type that stands for a language.
 pub trait Lang: 'static {
@@ -15,16 +15,22 @@ pub struct Language {
     pub name: &'static str,
     /// The language of which this is a delta.
     pub parent: Option<&'static Language>,
+    /// Its sorts. The first is that of a program's items.
+    pub sorts: &'static [&'static str],
+    /// Each sort that includes another itself, with that other.
+    pub inclusions: &'static [(&'static str, &'static str)],
     /// Every form that this language or an ancestor declared, by tag.
     pub forms: &'static [&'static Form],
     /// For each of those, whether this language still has it.
     pub present: &'static [bool],
     /// Those that it no longer has.
     pub removed: FormSet,
-    /// The forms that have a field marked `use`.
+    /// The forms that read or assign a variable.
     pub variables: FormSet,
-    /// Those that have one marked `bind`.
+    /// Those that declare a variable or a label.
     pub binders: FormSet,
+    /// Those that may jump to a label.
+    pub jumps: FormSet,
 }
 
 /// Each language is one `static`.
@@ -52,18 +58,34 @@ pub struct Form {
     pub origin: u64,
     /// Its position in [`Language::forms`]. Languages that have parted give the same tags to different forms.
     pub tag: u16,
+    /// The tag of the form that it took the place of, with `~`.
+    pub refines: Option<u16>,
     /// What each field holds.
     pub fields: &'static [Kind],
-    /// The fields that hold nodes or lists.
+    /// The name of each field, or an empty string.
+    pub field_names: &'static [&'static str],
+    /// The mark on each field. The parts of a tuple have their own, in its [`Kind`].
+    pub roles: &'static [Role],
+    /// The fields that hold nodes, lists, options or tuples.
     pub children: u8,
-    /// The fields that hold a name, or a list of names.
+    /// The fields that hold a name, other than within a node.
     pub names: u8,
-    /// The fields marked `bind`.
+    /// The fields with `bind` or `rec` on names or nodes.
     pub binds: u8,
-    /// The fields marked `in`.
+    /// The fields with `bind Label`.
+    pub labels: u8,
+    /// The fields with `def`.
+    pub defines: u8,
+    /// The fields marked `in` or `rec`.
     pub scoped: u8,
-    /// The field marked `use`.
+    /// The fields with `use Name` or `set Name`.
     pub uses: u8,
+    /// The fields with `use Label`.
+    pub jumps: u8,
+    /// Whether a node stands for its one `use Name`, so that substitution replaces it whole.
+    pub is_variable: bool,
+    /// False if it is marked `-> !`: what follows it is not reached from it.
+    pub falls_through: bool,
     /// Its smart constructor.
     pub smart: Option<SmartConstructor>,
 }
@@ -80,9 +102,29 @@ impl Language {
     }
 
     /// The sort of a program's items: the first that was declared.
-    pub(crate) fn item_sort(&self) -> &'static str {
-        let is_left = |sort: &&str| self.own_forms().any(|form| form.sort == *sort);
-        self.forms.iter().map(|form| form.sort).find(is_left).expect("a language has a form")
+    pub fn item_sort(&self) -> &'static str {
+        self.sorts[0]
+    }
+
+    /// Whether one sort is another, or is included in it.
+    #[inline]
+    pub fn is_within(&self, inner: &str, outer: &str) -> bool {
+        inner == outer
+            || self
+                .inclusions
+                .iter()
+                .any(|&(sort, included)| sort == outer && self.is_within(inner, included))
+    }
+
+    /// The forms that a field of this sort can hold.
+    pub fn forms_of(&self, sort: &str) -> impl Iterator<Item = &'static Form> {
+        self.own_forms().filter(move |form| self.is_within(form.sort, sort))
+    }
+
+    /// Whether a field of this sort can hold the node.
+    #[inline]
+    pub fn is_of_sort(&self, node: Raw, sort: &str) -> bool {
+        self.form(&node.node()).is_some_and(|form| self.is_within(form.sort, sort))
     }
 
     /// The form of a node; a list has none.

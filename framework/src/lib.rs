@@ -49,6 +49,7 @@ mod pipeline;
 pub mod private;
 pub mod registry;
 mod remember;
+mod role;
 pub mod schedule;
 mod session;
 mod smart;
@@ -56,6 +57,7 @@ mod store;
 mod symbol;
 pub mod text;
 mod traverse;
+mod verify;
 
 pub use cast::{cast, convert, try_cast};
 pub use diagnostic::{Diagnostic, Diagnostics, Label, Place};
@@ -63,15 +65,17 @@ pub use field::{Branch, Field, Has, In, Kind, Sort, Terminal};
 pub use form_set::FormSet;
 pub use language::{Form, Lang, Language};
 pub use list::List;
-pub use macros::{fold, language, pass, rewrite};
+pub use macros::{cases, fold, language, pass, rewrite, try_rewrite};
 pub use map::Map;
 pub use names::{
-    any_free, canonical, free_names, fresh, freshen, rename_binders, substitute, substitute_all, uses,
+    any_free, assigned_names, canonical, free_labels, free_names, fresh, freshen, read_names, rename_binders,
+    substitute, substitute_all, try_substitute, uses,
 };
 pub use parallel::{in_parallel, with_threads};
 pub use pass::{AnyPass, Pass, panic_message};
 pub use pipeline::Pipeline;
 pub use remember::{first_equal, remembered};
+pub use role::{Namespace, Role};
 pub use session::{Answer, Data, Session, Statistics, ask, program};
 pub use smart::without_smart_constructors;
 pub use store::{Node, Raw, Store};

@@ -1,12 +1,12 @@
-//! Lists and options as fields.
+//! Lists, options and tuples as fields.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use crate::store::{Node, Words};
-use crate::{Branch, Field, Has, Kind, Raw};
+use crate::store::{LIST, Node, Words};
+use crate::{Branch, Field, Has, Kind, Name, Raw, Role};
 
 /// An immutable list in the arena. It is `Copy`, and made by `collect()` or `into()`.
 pub struct List<T>(Raw, PhantomData<fn() -> T>);
@@ -35,6 +35,11 @@ impl<T: Field> List<T> {
     pub fn iter(self) -> Iter<T> {
         let node = self.0.node();
         Iter { node, rest: 0..node.len(), element: PhantomData }
+    }
+
+    /// A list of the elements at these positions.
+    pub fn slice(self, positions: Range<usize>) -> List<T> {
+        List(Raw::list(&T::KIND, &self.0.node().all_words()[positions]), PhantomData)
     }
 
     /// The elements, to match on as a slice.
@@ -132,6 +137,49 @@ impl<T: Field> Field for Option<T> {
     fn decode(word: u32) -> Self {
         List::decode(word).get(0)
     }
+}
+
+impl Raw {
+    pub(crate) fn list_of_nodes(words: &[u32]) -> Raw {
+        Raw::alloc(LIST, (u8::MAX, 0), words)
+    }
+
+    pub(crate) fn tuple(parts: &[(Role, Kind)], words: &[u32]) -> Raw {
+        let mask =
+            |test: fn(&Kind) -> bool| (0..parts.len()).map(|at| u8::from(test(&parts[at].1)) << at).sum();
+        Raw::alloc(LIST, (mask(|kind| !matches!(kind, Kind::Terminal(_))), mask(Kind::is_name)), words)
+    }
+}
+
+macro_rules! tuple {
+    ($count:literal: $($part:ident $at:tt),*) => {
+        impl<$($part: Field),*> Field for ($($part),*) {
+            type Shape = ($($part::Shape),*);
+            const KIND: Kind = Kind::Tuple(&[$((Role::Plain, $part::KIND)),*]);
+
+            fn encode(self) -> u32 {
+                Raw::tuple(&[$((Role::Plain, $part::KIND)),*], &[$(self.$at.encode()),*]).word()
+            }
+
+            fn decode(word: u32) -> Self {
+                let words = Raw::from_word(word).node().fields::<$count>();
+                ($($part::decode(words[$at])),*)
+            }
+        }
+    };
+}
+
+tuple!(2: A 0, B 1);
+tuple!(3: A 0, B 1, C 2);
+tuple!(4: A 0, B 1, C 2, D 3);
+
+/// So that a traversal can start at a list of bindings.
+impl<T: Branch> Branch for (Name, T) {
+    type Lang = T::Lang;
+}
+
+impl<L: Has<Shape>, Shape> Has<(Name, Shape)> for L {
+    type Field = (Name, L::Field);
 }
 
 impl<T> Clone for List<T> {

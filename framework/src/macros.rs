@@ -1,6 +1,6 @@
 //! The macros, and the collectors that are instances of `fold!`.
 
-/// Declares a language in the current module, which then stands for it.
+/// Declares a language in the current module, which then stands for it. `docs/framework.md` has examples.
 ///
 /// Each sort (`Expr`) becomes a `Copy` type with structural equality, whose `view()` is matched
 /// against the forms (`Let(x, value, body)`). Each form has a constructor in snake case (`let_`, `of_`).
@@ -11,36 +11,63 @@
 /// | `B extends a { .. }` | the forms of the language in module `a`, with changes |
 /// | `All restores z {}` | every form that `z` or an ancestor had, for code that reads them all |
 /// | `Expr { - Old, + New(Expr) }` | removes and adds forms; the `+` is optional |
+/// | `~ Add(Atom, Atom)` | refines the form of that name, which may move to this sort |
 /// | `- Clause` | removes a sort |
-/// | `[Expr]`, `Expr?` | a [`List`](crate::List), an `Option` |
+/// | `Expr { ..Atom }` | includes a sort, or a terminal |
+/// | `If(test: Expr, ..)` | names a field |
+/// | `[Expr]`, `Expr?`, `(Name, Expr)` | a [`List`](crate::List), an `Option`, a tuple |
 /// | `Name`, `Text`, `i32`, .. | a terminal: any other type that is a [`Field`](crate::Field) |
-/// | `bind Name`, `bind [Param]` | declares a name, or those that the children declare |
-/// | `in Expr` | sees the declared names |
-/// | `use Name` | makes the form a variable |
+/// | `bind`, `in`, `rec`, `def`, `use`, `set`, `plain` | what a field does with names: see [`Role`](crate::Role) |
+/// | `bind Label`, `def Label`, `use Label` | a `Name` that is a label |
+/// | `Goto(use Label) -> !` | never falls through |
 /// | `Add(Expr, Expr) => fold_add` | every build calls `fold_add(a, b)` first, and takes a `Some` |
 pub use passmill_macros::language;
 
-/// Declares a function that gives a [`Pass`](crate::Pass), which applies a [`rewrite!`] to each item.
+/// Declares a function that gives a [`Pass`](crate::Pass), which applies a [`try_rewrite!`] to each item.
 ///
-/// It is written `pub fn name: source -> target { cases }`, under a doc comment that describes it.
+/// It is written `pub fn name(arguments): source -> target, options { cases }`, under a doc comment that
+/// describes it. The cases see the arguments, the `item`, and the target's constructors; a function
+/// of the module hides one of those, unless the source has it too. Besides the options of [`rewrite!`], it has these:
+///
+/// | option | means |
+/// |---|---|
+/// | `with facts = summarize` | every item sees `summarize(program)`, as in [`Pass::with_context`](crate::Pass::with_context) |
+/// | `with facts in split` | `split(program)` gives each item with its own, as in [`Pass::jobs`](crate::Pass::jobs) |
+/// | `optional`, `sharing` | calls that method of the pass |
 pub use passmill_macros::pass;
 
-/// Rewrites any node or list: `rewrite!(node, source -> target { cases })`.
+/// Rewrites any node or list: `rewrite!(node, source -> target, options { cases })`.
 ///
-/// Within one language, leave out `-> target`. With `exhaustive` before the brace, no case is generated.
+/// Within one language, leave out `-> target`. Patterns nest, and a repeated name means equal.
 ///
 /// | case | runs |
 /// |---|---|
-/// | `Add(a, b) if guard => ..` | after the children: `a` and `b` are already translated |
+/// | `Add(a, Num(0)) if guard => ..` | after the children: the fields are already translated |
+/// | `Expr(e) => ..` | on what the generated case built, for any form of the sort that no other case took |
+/// | `Expr(e) as Atom => ..` | on a translated node, where a refined form needs an `Atom` and it is none |
 /// | `before Add(a, b) => ..` | in place of the descent; `walk.go(a)` translates a child |
 /// | `before Expr(e) => ..` | likewise, for any form of the sort |
 /// | `bind(name, binder) => value` | on entering a scope, so that `env.get(name)` gives the value |
 ///
-/// Forms do not nest in a pattern, but a guard can look further: `Neg(e) if let Num(n) = e.view()`.
+/// `this` is the matched node, as it was. A case gives a node; or several or none, if only lists hold
+/// its sort. If the form has a generated case, it may give an `Option`, where `None` leaves it to that.
 ///
-/// `this` is the matched node, as it was. The case of a form that the target lacks gives a node. Any
-/// other gives a node or an `Option`, where `None` leaves the form to the generated case.
+/// | option | means |
+/// |---|---|
+/// | `exhaustive` | no case is generated |
+/// | `until_fixed` | rewrites the result again, until it stays the same |
+/// | `Atom -> Arg`, `Stmt -> [Instr]` | what a sort becomes, if not the sort of its name |
+/// | `giving Type` | a case gives `(node, result)`, which its parent's pattern takes as a pair |
+/// | `giving [Stmt]` | a case gives any number, which go up to a pattern or a list that takes them |
 pub use passmill_macros::rewrite;
+
+/// A [`rewrite!`] that gives a `Result`. In its cases, `?` and `Err(..)` fail with a [`Diagnostic`](crate::Diagnostic).
+pub use passmill_macros::try_rewrite;
+
+/// A `match` on one node, with the patterns of [`rewrite!`]: `cases!(node, language { Neg(Num(n)) => .., _ => .. })`.
+///
+/// If the patterns do not tell the node's sort, write `language::Sort`.
+pub use passmill_macros::cases;
 
 /// The one collector: `fold!(node, default, |total, value| .., language { cases })`.
 ///

@@ -3,11 +3,18 @@
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-pub use passmill_macros::{fold_with_language, language_with_parent, rewrite_with_languages};
+pub use passmill_macros::{
+    cases_with_language, fold_with_language, language_with_parent, pass_with_languages,
+    rewrite_with_languages,
+};
+pub use typed_arena::Arena;
 
 pub use crate::__sort as sort;
 pub use crate::smart::simplify;
-use crate::{Binder, Branch, Field, Name, Raw};
+pub use crate::traverse::answer::{Generated, Giving, Many, One, Rules, finish, node_of};
+pub use crate::traverse::refusal::{Attempt, Insist, fixed_or_panic, refusable, refuse, until_fixed};
+pub use crate::traverse::translator::{Maps, Plan, Stage, Translator};
+use crate::{Binder, Branch, Field, List, Name, Raw, Sort, Text};
 
 #[doc(hidden)]
 #[macro_export]
@@ -65,6 +72,54 @@ pub fn replace<S: Branch>(case: impl FnOnce() -> S) -> Option<Raw> {
 #[inline]
 pub fn replace_or_keep<S: Branch, R: Into<Option<S>>>(case: impl FnOnce() -> R) -> Option<Raw> {
     case().into().map(S::raw)
+}
+
+#[inline]
+pub fn replace_or_decline<S: Branch, R: Into<Option<S>>>(case: impl FnOnce() -> Option<R>) -> Option<Raw> {
+    case()?.into().map(S::raw)
+}
+
+/// The words of a list, or enough of each end to match patterns that spell out up to `longest`.
+pub fn ends(list: u32, longest: usize) -> impl Iterator<Item = u32> {
+    let words = List::<u32>::decode(list).iter();
+    let back = words.len().saturating_sub(longest).max(longest + 1);
+    words.clone().take(longest + 1).chain(words.skip(back))
+}
+
+/// What a string in a pattern is compared with.
+pub trait Spelled {
+    fn spelling(self) -> Option<&'static str>;
+}
+
+impl Spelled for Text {
+    fn spelling(self) -> Option<&'static str> {
+        Some(self.as_str())
+    }
+}
+
+/// No user writes a fresh name.
+impl Spelled for Name {
+    fn spelling(self) -> Option<&'static str> {
+        (self.serial() == 0).then(|| self.as_str())
+    }
+}
+
+/// Gives a closure the type of its parameter.
+pub fn of_program<Item: Sort, R>(program: List<Item>, function: impl FnOnce(List<Item>) -> R) -> R {
+    function(program)
+}
+
+pub fn bind_given<Mode: Giving, T, Hook>(threaded: bool, hook: Hook) -> Option<Hook>
+where
+    Hook: Fn(Name, Binder, Option<Mode::Result>) -> T,
+{
+    threaded.then_some(hook)
+}
+
+pub fn what_was_given<G>(name: Name, _: Binder, given: Option<G>) -> G {
+    given.unwrap_or_else(|| {
+        panic!("no node beside `{name}` gave a second result: add `bind(name, binder, given) => ..`")
+    })
 }
 
 #[inline]

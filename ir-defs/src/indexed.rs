@@ -64,11 +64,11 @@ language! { Indexed extends kernel {
         + Update(Name, [Expr], [Change]),
     }
     Change {
-        Adjust(Name, Sign, Expr),
-        Enter(Name, Expr),
-        Leave(Name, Expr),
+        Adjust(plain Name, Sign, Expr),
+        Enter(plain Name, Expr),
+        Leave(plain Name, Expr),
         /// Adds to, or takes from, the number at an order.
-        Shift(Name, Expr, Sign, Expr),
+        Shift(plain Name, Expr, Sign, Expr),
         OnlyIf(Expr, Change),
     }
 } }

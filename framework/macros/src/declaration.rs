@@ -1,8 +1,6 @@
-//! The syntax of `language!`, and how a delta changes a definition.
+//! The syntax of `language!`.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-use heck::ToSnakeCase;
+use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
@@ -10,199 +8,124 @@ use syn::{
     Attribute, Error, Expr, ExprLit, Ident, Lit, Path, Token, braced, bracketed, parenthesized, token,
 };
 
-use crate::definition::{Definition, FieldType, Form};
-
-const MOST_FIELDS: usize = 8;
+use crate::definition::Type;
 
 pub struct Declaration {
     pub docs: Vec<Attribute>,
     pub name: Ident,
     pub parent: Option<Path>,
     /// Brings back every form that an ancestor removed.
-    restores: bool,
+    pub restores: bool,
     pub sorts: Vec<SortDelta>,
 }
 
 pub struct SortDelta {
     pub name: Ident,
     /// None drops the whole sort.
-    changes: Option<Punctuated<Change, Token![,]>>,
+    pub changes: Option<Punctuated<Change, Token![,]>>,
 }
 
-enum Change {
+pub enum Change {
     Remove(Ident),
     Add(NewForm),
+    Refine(NewForm),
+    /// `..Atom`, with the form that wraps it should it be a terminal.
+    Include(NewForm),
 }
 
 pub struct NewForm {
     pub name: Ident,
-    doc: String,
+    pub doc: String,
     pub fields: Vec<NewField>,
+    /// False after `-> !`.
+    pub falls_through: bool,
     pub smart: Option<Path>,
 }
 
+/// A field, or a part of a tuple.
 pub struct NewField {
+    pub name: Option<Ident>,
     pub role: Role,
-    wrappers: String,
-    pub name: Ident,
+    /// The word that gives the role.
+    pub marker: Option<Ident>,
+    pub ty: NewType,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+pub enum NewType {
+    Named(Ident),
+    List(Box<NewType>),
+    Optional(Box<NewType>),
+    Tuple(Span, Vec<NewField>),
+}
+
+/// The variants are named as the framework's are.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Plain,
-    Binds,
-    Scoped,
-    Uses,
+    Bind,
+    Def,
+    In,
+    Rec,
+    Use,
+    Set,
+    BindLabel,
+    DefLabel,
+    Jump,
 }
 
-impl Declaration {
-    /// The forms that this declaration adds, in the order of their tags.
-    pub fn new_forms(&self) -> impl Iterator<Item = &NewForm> {
-        self.sorts.iter().flat_map(|sort| sort.changes.iter().flatten()).filter_map(|change| match change {
-            Change::Add(form) => Some(form),
-            Change::Remove(_) => None,
-        })
+impl NewType {
+    pub fn plain(&self) -> Type {
+        match self {
+            NewType::Named(name) => Type::Named(name.to_string()),
+            NewType::List(element) => Type::List(element.plain().into()),
+            NewType::Optional(element) => Type::Optional(element.plain().into()),
+            NewType::Tuple(_, parts) => Type::Tuple(parts.iter().map(|part| part.ty.plain()).collect()),
+        }
     }
 
-    pub fn apply(&self, mut language: Definition, origin: u64) -> syn::Result<Definition> {
-        language.name = self.name.to_string();
-        if self.restores {
-            self.restore(&mut language)?;
+    /// What is within its lists and options.
+    pub fn element(&self) -> &NewType {
+        match self {
+            NewType::List(element) | NewType::Optional(element) => element.element(),
+            _ => self,
         }
-        for sort in &self.sorts {
-            sort.apply(&mut language, origin)?;
-        }
-        if language.sorts().is_empty() {
-            return Err(Error::new(self.name.span(), "a language needs a form"));
-        }
-        for (_, form) in language.present() {
-            let lost =
-                |field: &&FieldType| language.ever_had_sort(&field.name) && !language.has_sort(&field.name);
-            if let Some(FieldType { name: sort, .. }) = form.fields.iter().find(lost) {
-                let place = self.sorts.iter().map(|delta| &delta.name).find(|name| *name == sort);
-                let message = format!("`{sort}` has no forms left, but `{}` still holds one", form.name);
-                return Err(Error::new(place.unwrap_or(&self.name).span(), message));
-            }
-        }
-        self.check_names(&language)?;
-        self.new_forms().try_for_each(|form| form.check_roles(&language))?;
-        Ok(language)
     }
 
-    /// Tells this declaration from every other, even from one of the same name in another module or crate.
-    pub fn origin(&self, parent: &Definition) -> u64 {
-        let (mut hasher, place) = (DefaultHasher::new(), self.name.span().unwrap());
-        let package = ["CARGO_CRATE_NAME", "CARGO_PKG_VERSION"].map(|key| std::env::var(key).ok());
-        (package, place.file(), place.line(), place.column(), parent.literal().value()).hash(&mut hasher);
-        for form in self.new_forms() {
-            form.name.hash(&mut hasher);
-            form.fields.iter().for_each(|field| (&field.wrappers, &field.name).hash(&mut hasher));
+    fn element_mut(&mut self) -> &mut NewType {
+        match self {
+            NewType::List(element) | NewType::Optional(element) => element.element_mut(),
+            _ => self,
         }
-        hasher.finish()
     }
 
-    /// The types and constructors share a module, where rustc would blame a clash on the whole macro.
-    fn check_names(&self, language: &Definition) -> syn::Result<()> {
-        let refuse =
-            |name: &Ident, owner: &str| Err(Error::new(name.span(), format!("`{name}` is taken by {owner}")));
-        for name in self.sorts.iter().map(|sort| &sort.name).chain([&self.name]) {
-            if name == "Lang" || name == "Root" {
-                return refuse(name, "a type that every language has");
-            }
+    pub fn span(&self) -> Span {
+        match self {
+            NewType::Named(name) => name.span(),
+            NewType::List(element) | NewType::Optional(element) => element.span(),
+            NewType::Tuple(span, _) => *span,
         }
-        if language.has_sort(&language.name) {
-            return refuse(&self.name, "a sort");
-        }
-        for NewForm { name, .. } in self.new_forms() {
-            let constructor = name.to_string().to_snake_case();
-            let first = language.present().find(|(_, form)| form.name.to_snake_case() == constructor);
-            if let Some((_, other)) = first.filter(|(_, form)| *name != form.name) {
-                return refuse(name, &format!("`{}`, whose constructor is `{constructor}` too", other.name));
-            }
-        }
-        Ok(())
-    }
-
-    fn restore(&self, language: &mut Definition) -> syn::Result<()> {
-        let mut names = std::collections::HashSet::new();
-        for form in &mut language.forms {
-            form.present = true;
-            if !names.insert(form.name.clone()) {
-                let message = format!("two ancestors declare a form `{}`; rename one", form.name);
-                return Err(Error::new(self.name.span(), message));
-            }
-        }
-        Ok(())
     }
 }
 
-impl SortDelta {
-    fn apply(&self, language: &mut Definition, origin: u64) -> syn::Result<()> {
-        let sort = self.name.to_string();
-        let Some(changes) = &self.changes else {
-            if !language.has_sort(&sort) {
-                return Err(Error::new(self.name.span(), format!("there is no sort `{sort}` to remove")));
+impl NewField {
+    /// Itself, and the parts of its tuples.
+    pub fn parts(&self) -> Vec<&NewField> {
+        match self.ty.element() {
+            NewType::Tuple(_, parts) => {
+                [self].into_iter().chain(parts.iter().flat_map(NewField::parts)).collect()
             }
-            language.forms.iter_mut().filter(|form| form.sort == sort).for_each(|form| form.present = false);
-            return Ok(());
-        };
-        for change in changes {
-            match change {
-                Change::Remove(name) => match language.find(name) {
-                    Some((tag, form)) if form.sort == sort => {
-                        language.forms[usize::from(tag)].present = false
-                    }
-                    _ => {
-                        return Err(Error::new(
-                            name.span(),
-                            format!("`{sort}` has no form `{name}` to remove"),
-                        ));
-                    }
-                },
-                Change::Add(NewForm { name, doc, fields, .. }) => {
-                    if let Some((_, form)) = language.find(name) {
-                        return Err(Error::new(
-                            name.span(),
-                            format!("`{}` already has a form `{name}`", form.sort),
-                        ));
-                    }
-                    let field_type = |field: &NewField| FieldType {
-                        wrappers: field.wrappers.clone(),
-                        name: field.name.to_string(),
-                    };
-                    language.forms.push(Form {
-                        name: name.to_string(),
-                        sort: sort.clone(),
-                        origin,
-                        present: true,
-                        fields: fields.iter().map(field_type).collect(),
-                        doc: doc.clone(),
-                    });
-                }
-            }
+            _ => vec![self],
         }
-        Ok(())
+    }
+
+    pub fn has(&self, roles: &[Role]) -> bool {
+        self.parts().iter().any(|part| roles.contains(&part.role))
     }
 }
 
 impl NewForm {
-    fn check_roles(&self, language: &Definition) -> syn::Result<()> {
-        if let Some(extra) = self.fields.get(MOST_FIELDS) {
-            return Err(Error::new(extra.name.span(), format!("a form has at most {MOST_FIELDS} fields")));
-        }
-        let binds = self.fields.iter().any(|field| field.role == Role::Binds);
-        for NewField { role, wrappers, name } in &self.fields {
-            let is_sort = language.has_sort(&name.to_string());
-            let message = match role {
-                Role::Uses if name != "Name" || !wrappers.is_empty() => "`use` marks one `Name`",
-                Role::Binds if name != "Name" && !is_sort => "`bind` marks names, or a sort that binds them",
-                Role::Scoped if !is_sort => "`in` marks a sort",
-                Role::Scoped if !binds => "`in` needs a field marked `bind` in the same form",
-                _ => continue,
-            };
-            return Err(Error::new(name.span(), message));
-        }
-        Ok(())
+    pub fn has(&self, roles: &[Role]) -> bool {
+        self.fields.iter().any(|field| field.has(roles))
     }
 }
 
@@ -250,45 +173,102 @@ impl Parse for Change {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let doc = doc_text(&input.call(Attribute::parse_outer)?);
         if input.parse::<Option<Token![-]>>()?.is_some() {
+            if input.peek(Token![..]) {
+                return Err(input.error("an inclusion lasts as long as its sorts: remove one of those"));
+            }
             return Ok(Change::Remove(input.parse()?));
         }
-        input.parse::<Option<Token![+]>>()?;
-        let name = input.parse()?;
-        let mut fields = Vec::new();
+        let refines = input.parse::<Option<Token![~]>>()?.is_some();
+        if !refines {
+            input.parse::<Option<Token![+]>>()?;
+        }
+        if !refines && input.parse::<Option<Token![..]>>()?.is_some() {
+            let name: Ident = input.parse()?;
+            let field =
+                NewField { name: None, role: Role::Plain, marker: None, ty: NewType::Named(name.clone()) };
+            return Ok(Change::Include(NewForm {
+                name,
+                doc,
+                fields: vec![field],
+                falls_through: true,
+                smart: None,
+            }));
+        }
+        let (name, mut fields) = (input.parse()?, Vec::new());
         if input.peek(token::Paren) {
             let list;
             parenthesized!(list in input);
             fields.extend(Punctuated::<NewField, Token![,]>::parse_terminated(&list)?);
+        } else if input.peek(token::Brace) {
+            return Err(input.error("fields go in round brackets, named or not: `If(test: Expr, ..)`"));
         }
+        let falls_through =
+            input.parse::<Option<Token![->]>>()?.map(|_| input.parse::<Token![!]>()).transpose()?.is_none();
         let smart = input.parse::<Option<Token![=>]>>()?.map(|_| input.parse()).transpose()?;
-        Ok(Change::Add(NewForm { name, doc, fields, smart }))
+        let form = NewForm { name, doc, fields, falls_through, smart };
+        Ok(if refines { Change::Refine(form) } else { Change::Add(form) })
     }
 }
 
 impl Parse for NewField {
     fn parse(input: ParseStream) -> syn::Result<Self> {
-        let word = input.fork().call(Ident::parse_any).map(|word| word.to_string());
-        let role = match word.as_deref() {
-            Ok("bind") => Role::Binds,
-            Ok("in") => Role::Scoped,
-            Ok("use") => Role::Uses,
-            _ => Role::Plain,
+        let name = match input.peek2(Token![:]) {
+            true => Some(input.parse().and_then(|name| input.parse::<Token![:]>().map(|_| name))?),
+            false => None,
         };
-        if role != Role::Plain {
-            input.call(Ident::parse_any)?;
+        let marker = starts_with_marker(input).then(|| input.call(Ident::parse_any)).transpose()?;
+        let mut ty: NewType = input.parse()?;
+        let Some(word) = &marker else { return Ok(NewField { name, role: Role::Plain, marker, ty }) };
+        let is_label = matches!(ty.element(), NewType::Named(name) if name == "Label");
+        let role = match (word.to_string().as_str(), is_label) {
+            ("bind", true) => Role::BindLabel,
+            ("def", true) => Role::DefLabel,
+            ("use", true) => Role::Jump,
+            ("bind", _) => Role::Bind,
+            ("def", _) => Role::Def,
+            ("use", _) => Role::Use,
+            ("set", _) => Role::Set,
+            ("in", _) => Role::In,
+            ("rec", _) => Role::Rec,
+            ("plain", _) => Role::Plain,
+            _ => {
+                return Err(Error::new(
+                    word.span(),
+                    "expected `bind`, `def`, `in`, `rec`, `use`, `set` or `plain`",
+                ));
+            }
+        };
+        if let Role::BindLabel | Role::DefLabel | Role::Jump = role {
+            *ty.element_mut() = NewType::Named(Ident::new("Name", ty.span()));
         }
-        let mut field = if input.peek(token::Bracket) {
-            let element;
-            bracketed!(element in input);
-            let element: NewField = element.parse()?;
-            NewField { role, wrappers: format!("*{}", element.wrappers), name: element.name }
+        Ok(NewField { name, role, marker, ty })
+    }
+}
+
+fn starts_with_marker(input: ParseStream) -> bool {
+    input.peek(Ident::peek_any)
+        && (input.peek2(Ident) || input.peek2(token::Bracket) || input.peek2(token::Paren))
+}
+
+impl Parse for NewType {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let inside;
+        let ty = if input.peek(token::Bracket) {
+            bracketed!(inside in input);
+            if starts_with_marker(&inside) {
+                return Err(inside.error("mark the whole list, as in `bind [Name]`"));
+            }
+            NewType::List(Box::new(inside.parse()?))
+        } else if input.peek(token::Paren) {
+            let span = parenthesized!(inside in input).span.join();
+            NewType::Tuple(
+                span,
+                Punctuated::<NewField, Token![,]>::parse_terminated(&inside)?.into_iter().collect(),
+            )
         } else {
-            NewField { role, wrappers: String::new(), name: input.parse()? }
+            NewType::Named(input.parse()?)
         };
-        if input.parse::<Option<Token![?]>>()?.is_some() {
-            field.wrappers.insert(0, '?');
-        }
-        Ok(field)
+        Ok(if input.parse::<Option<Token![?]>>()?.is_some() { NewType::Optional(ty.into()) } else { ty })
     }
 }
 

@@ -1,15 +1,28 @@
 //! A language's summary, as it travels from macro to macro in one string literal.
 
+use std::fmt::{self, Write};
+
+use heck::ToSnakeCase;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::parse::{Parse, ParseStream};
-use syn::{Ident, LitStr, Path};
+use syn::{Error, Ident, LitStr, Path};
 
-/// Every form that a language or its ancestors declared. A form's position is its tag.
+/// Every sort and form that a language or its ancestors declared. A form's position is its tag.
 #[derive(Default)]
 pub struct Definition {
     pub name: String,
+    pub sorts: Vec<Sort>,
     pub forms: Vec<Form>,
+}
+
+pub struct Sort {
+    pub name: String,
+    /// Stands for the `language!` that declared it.
+    pub origin: u64,
+    pub present: bool,
+    /// The sorts, and the terminals, that it names after `..`.
+    pub includes: Vec<String>,
 }
 
 pub struct Form {
@@ -19,86 +32,215 @@ pub struct Form {
     pub origin: u64,
     /// False once a delta has removed it.
     pub present: bool,
-    pub fields: Vec<FieldType>,
+    /// The form that it took the place of, with `~`.
+    pub refines: Option<u16>,
+    /// Whether it has a name marked `use` or `set`.
+    pub mentions: bool,
+    pub fields: Vec<Field>,
     pub doc: String,
 }
 
-/// A sort or terminal, in any number of lists (`*`) and options (`?`), outermost first.
-pub struct FieldType {
-    pub wrappers: String,
+pub struct Field {
+    /// Empty if it has none.
     pub name: String,
+    pub ty: Type,
 }
 
-pub const PRIMITIVES: [&str; 5] = ["bool", "u32", "i32", "i64", "f32"];
+#[derive(Hash)]
+pub enum Type {
+    /// A sort or a terminal.
+    Named(String),
+    List(Box<Type>),
+    Optional(Box<Type>),
+    Tuple(Vec<Type>),
+}
+
+pub const PRIMITIVES: [&str; 9] = ["bool", "char", "u8", "u32", "u64", "i32", "i64", "f32", "f64"];
 
 impl Definition {
     pub fn present(&self) -> impl Iterator<Item = (u16, &Form)> {
         (0..).zip(&self.forms).filter(|(_, form)| form.present)
     }
 
-    pub fn find(&self, name: &Ident) -> Option<(u16, &Form)> {
+    /// The forms of that name, of which each sort has at most one.
+    pub fn named<'a>(&'a self, name: &Ident) -> impl Iterator<Item = (u16, &'a Form)> + use<'a> {
         let name = name.to_string();
-        self.present().find(|(_, form)| form.name == name)
+        self.present().filter(move |(_, form)| form.name == name)
     }
 
-    /// The sorts that have a form, in order of declaration.
-    pub fn sorts(&self) -> Vec<&str> {
-        let mut sorts = Vec::new();
-        for form in &self.forms {
-            if !sorts.contains(&form.sort.as_str()) && self.has_sort(&form.sort) {
-                sorts.push(form.sort.as_str());
-            }
-        }
-        sorts
+    /// Whether another sort has a form of this name.
+    pub fn is_ambiguous(&self, form: &Form) -> bool {
+        self.present().any(|(_, other)| other.name == form.name && other.sort != form.sort)
+    }
+
+    /// In order of declaration.
+    pub fn sorts(&self) -> impl Iterator<Item = &str> {
+        self.sorts.iter().filter(|sort| sort.present).map(|sort| sort.name.as_str())
+    }
+
+    /// The sort of a program's items.
+    pub fn root(&self) -> &str {
+        self.sorts().next().expect("a language has a form")
+    }
+
+    /// Even one that is gone.
+    pub fn sort(&self, name: &str) -> Option<&Sort> {
+        self.sorts.iter().find(|sort| sort.name == name)
     }
 
     pub fn has_sort(&self, name: &str) -> bool {
-        self.present().any(|(_, form)| form.sort == name)
+        self.sort(name).is_some_and(|sort| sort.present)
     }
 
-    pub fn ever_had_sort(&self, name: &str) -> bool {
-        self.forms.iter().any(|form| form.sort == name)
+    pub fn find_sort(&self, name: &Ident) -> syn::Result<&str> {
+        let missing = || Error::new(name.span(), format!("`{}` has no sort `{name}`", self.name));
+        self.sorts().find(|sort| name == sort).ok_or_else(missing)
     }
 
-    /// Some sorts, and all those whose nodes can hold one of them.
-    pub fn sorts_around(&self, mut sorts: Vec<String>) -> Vec<String> {
-        while let Some((_, outer)) = self.present().find(|(_, form)| {
-            !sorts.contains(&form.sort) && form.fields.iter().any(|field| sorts.contains(&field.name))
-        }) {
-            sorts.push(outer.sort.clone());
+    /// Whether the other language has that very sort, and not just one of its name.
+    pub fn shares_sort(&self, other: &Definition, name: &str) -> bool {
+        self.sort(name).map(|sort| sort.origin) == other.sort(name).map(|sort| sort.origin)
+    }
+
+    /// The sorts that this one includes itself.
+    pub fn included<'a>(&'a self, sort: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let names = self.sort(sort).into_iter().flat_map(|sort| &sort.includes);
+        names.map(String::as_str).filter(|name| self.has_sort(name))
+    }
+
+    /// Whether it includes a sort or a terminal, so that its fields take more than one type.
+    pub fn includes_any(&self, sort: &str) -> bool {
+        self.sort(sort).is_some_and(|sort| !sort.includes.is_empty())
+    }
+
+    pub fn is_within(&self, inner: &str, outer: &str) -> bool {
+        inner == outer || self.included(outer).any(|between| self.is_within(inner, between))
+    }
+
+    /// The forms of a sort, and of those that it includes.
+    pub fn members<'a>(&'a self, sort: &str) -> impl Iterator<Item = (u16, &'a Form)> + use<'a> {
+        let sorts: Vec<&str> = self.sorts().filter(|inner| self.is_within(inner, sort)).collect();
+        self.present().filter(move |(_, form)| sorts.contains(&form.sort.as_str()))
+    }
+
+    /// Whether some form has a field of this sort or terminal.
+    pub fn holds(&self, name: &str) -> bool {
+        self.present().any(|(_, form)| form.holds(|held| held == name))
+    }
+
+    /// That very form, or the one that refines it.
+    pub fn successor(&self, tag: u16, form: &Form) -> Option<(u16, &Form)> {
+        let mut latest = (tag, self.forms.get(usize::from(tag)).filter(|own| own.origin == form.origin)?);
+        while !latest.1.present {
+            latest = (0..).zip(&self.forms).find(|(_, later)| later.refines == Some(latest.0))?;
         }
-        sorts
-    }
-
-    /// Whether this language has that very form, and not just one of its name.
-    pub fn shares(&self, tag: u16, form: &Form) -> bool {
-        self.forms.get(usize::from(tag)).is_some_and(|own| own.present && own.origin == form.origin)
+        Some(latest)
     }
 
     /// The Rust type of a field, as seen from outside the language's module.
-    pub fn field_type(&self, field: &FieldType, module: &impl ToTokens) -> TokenStream {
-        let name = format_ident!("{}", field.name);
-        let inner = if self.ever_had_sort(&field.name) {
-            quote!(#module::#name)
-        } else if PRIMITIVES.contains(&field.name.as_str()) {
-            quote!(#name)
-        } else {
-            quote!(#module::forms::#name)
-        };
-        field.wrappers.chars().rev().fold(inner, |inner, wrapper| match wrapper {
-            '*' => quote!(::passmill_framework::List<#inner>),
-            _ => quote!(::core::option::Option<#inner>),
-        })
+    pub fn rust_type(&self, ty: &Type, module: &impl ToTokens) -> TokenStream {
+        let of = |inner| self.rust_type(inner, module);
+        match ty {
+            Type::Named(name) => {
+                let ident = format_ident!("{name}");
+                match self.sort(name) {
+                    Some(_) => quote!(#module::#ident),
+                    None if PRIMITIVES.contains(&name.as_str()) => quote!(::core::primitive::#ident),
+                    None => quote!(#module::forms::#ident),
+                }
+            }
+            Type::List(element) => {
+                let element = of(element);
+                quote!(::passmill_framework::List<#element>)
+            }
+            Type::Optional(element) => {
+                let element = of(element);
+                quote!(::core::option::Option<#element>)
+            }
+            Type::Tuple(parts) => {
+                let parts = parts.iter().map(of);
+                quote!((#(#parts),*))
+            }
+        }
     }
 
     pub fn literal(&self) -> LitStr {
-        let mut text = self.name.clone();
-        for Form { name, sort, origin, present, fields, doc } in &self.forms {
-            let fields: String =
-                fields.iter().map(|field| format!("{}{} ", field.wrappers, field.name)).collect();
-            text += &format!("\n{name}\t{sort}\t{origin}\t{present}\t{fields}\t{doc}");
+        LitStr::new(&self.to_string(), Span::call_site())
+    }
+}
+
+impl Form {
+    pub fn holds(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.fields.iter().flat_map(|field| field.ty.names()).any(test)
+    }
+
+    pub fn constructor_name(&self) -> String {
+        let snake = self.name.to_snake_case();
+        if snake != "of" && snake != "gen" && syn::parse_str::<Ident>(&snake).is_ok() {
+            snake
+        } else {
+            snake + "_"
         }
-        LitStr::new(&text, Span::call_site())
+    }
+}
+
+impl Type {
+    /// The sorts and terminals in it.
+    pub fn names(&self) -> Vec<&str> {
+        match self {
+            Type::Named(name) => vec![name],
+            Type::List(element) | Type::Optional(element) => element.names(),
+            Type::Tuple(parts) => parts.iter().flat_map(Type::names).collect(),
+        }
+    }
+
+    /// Reads what `Display` writes, in prefix notation.
+    fn read<'a>(words: &mut impl Iterator<Item = &'a str>) -> Type {
+        match words.next().unwrap_or_default() {
+            "*" => Type::List(Type::read(words).into()),
+            "?" => Type::Optional(Type::read(words).into()),
+            word => match word.parse::<usize>() {
+                Ok(count) => Type::Tuple((0..count).map(|_| Type::read(words)).collect()),
+                Err(_) => word.into(),
+            },
+        }
+    }
+}
+
+impl From<&str> for Type {
+    fn from(name: &str) -> Type {
+        Type::Named(name.to_owned())
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Type::Named(name) => out.write_str(name),
+            Type::List(element) => write!(out, "*,{element}"),
+            Type::Optional(element) => write!(out, "?,{element}"),
+            Type::Tuple(parts) => {
+                write!(out, "{}", parts.len())?;
+                parts.iter().try_for_each(|part| write!(out, ",{part}"))
+            }
+        }
+    }
+}
+
+/// The name, a line for each sort, an empty one, and a line for each form.
+impl fmt::Display for Definition {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{}", self.name)?;
+        for Sort { name, origin, present, includes } in &self.sorts {
+            writeln!(out, "{name}\t{origin}\t{present}\t{}", includes.join(" "))?;
+        }
+        for Form { name, sort, origin, present, refines, mentions, fields, doc } in &self.forms {
+            let refines = refines.map(|tag| tag.to_string()).unwrap_or_default();
+            write!(out, "\n{name}\t{sort}\t{origin}\t{present}\t{refines}\t{mentions}\t")?;
+            fields.iter().try_for_each(|Field { name, ty }| write!(out, "{name},{ty} "))?;
+            out.write_char('\t').and_then(|()| out.write_str(doc))?;
+        }
+        Ok(())
     }
 }
 
@@ -107,24 +249,38 @@ impl Parse for Definition {
         let text = input.parse::<LitStr>()?.value();
         let mut lines = text.lines();
         let name = lines.next().unwrap_or_default().to_owned();
-        Ok(Definition { name, forms: lines.map(read_form).collect() })
+        let sorts = lines.by_ref().take_while(|line| !line.is_empty()).map(read_sort).collect();
+        Ok(Definition { name, sorts, forms: lines.map(read_form).collect() })
+    }
+}
+
+fn read_sort(line: &str) -> Sort {
+    let mut columns = line.split('\t');
+    let mut next = || columns.next().unwrap_or_default();
+    Sort {
+        name: next().to_owned(),
+        origin: next().parse().unwrap_or_default(),
+        present: next() == "true",
+        includes: next().split_whitespace().map(str::to_owned).collect(),
     }
 }
 
 fn read_form(line: &str) -> Form {
-    let mut columns = line.splitn(6, '\t');
-    let mut next = || columns.next().unwrap_or_default().to_owned();
+    let mut columns = line.splitn(8, '\t');
+    let mut next = || columns.next().unwrap_or_default();
     let read_field = |text: &str| {
-        let name = text.trim_start_matches(['*', '?']);
-        FieldType { wrappers: text[..text.len() - name.len()].to_owned(), name: name.to_owned() }
+        let mut words = text.split(',');
+        Field { name: words.next().unwrap_or_default().to_owned(), ty: Type::read(&mut words) }
     };
     Form {
-        name: next(),
-        sort: next(),
+        name: next().to_owned(),
+        sort: next().to_owned(),
         origin: next().parse().unwrap_or_default(),
         present: next() == "true",
+        refines: next().parse().ok(),
+        mentions: next() == "true",
         fields: next().split_whitespace().map(read_field).collect(),
-        doc: next(),
+        doc: next().to_owned(),
     }
 }
 

@@ -3,10 +3,13 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::{Parse, ParseStream};
-use syn::{Expr, Ident, Path, Token};
+use syn::{Expr, Path, Token};
 
-use crate::cases::{Case, Cases, Hook, hidden, visible};
-use crate::definition::{Definition, Form, with_definitions};
+use crate::cases::{Alternative, Cases, Subject, hidden, visible};
+use crate::definition::{Definition, with_definitions};
+use crate::held::Side;
+use crate::hook::{Hook, form_set};
+use crate::pattern::Slot;
 
 /// `node, default, compose, language { cases }`
 pub struct Fold {
@@ -44,37 +47,42 @@ pub fn find_language(tokens: TokenStream) -> syn::Result<TokenStream> {
 
 pub fn expand(WithLanguage(language, fold): WithLanguage) -> syn::Result<TokenStream> {
     let Fold { node, default, compose, module, cases } = &fold;
-    let outcome = |case: &Case, _: &Ident| {
+    cases.check_plain()?;
+    let outcome = |Alternative { case, .. }: &Alternative, _| {
         case.check_marker("stop")?;
         let stop = case.marker.is_some();
         let value = match (&case.body, stop) {
             (None, true) => quote!(::core::option::Option::None),
             _ => case.body().map(|body| quote!(::core::option::Option::Some(#body)))?,
         };
-        Ok(quote!(::core::option::Option::Some(::passmill_framework::Found { value: #value, stop: #stop })))
+        let found =
+            quote!(::core::option::Option::Some(::passmill_framework::Found { value: #value, stop: #stop }));
+        Ok((case.guard.clone(), found))
     };
-    let source = (&language, module);
-    let expand = |cases| Hook { source, fields: source, cases, total: &|_, _| false }.expand(&outcome);
-    let (forms, hook) = expand(cases.cases.iter().collect())?;
-    let giving = || cases.cases.iter().filter(|case| case.body.is_some());
-    let (sought, _) = expand(giving().collect())?;
-    // A set of forms holds too many, and would lead into long lists, such as a record's fields, that cannot matter.
-    let fruitful =
-        language.sorts_around(giving().map(|case| case.sort(&language)).collect::<syn::Result<_>>()?);
-    let is_barren = |form: &Form| {
-        !fruitful.contains(&form.sort) && form.fields.iter().any(|field| field.wrappers.starts_with('*'))
-    };
-    let barren: Vec<u16> =
-        language.present().filter(|(_, form)| is_barren(form)).map(|(tag, _)| tag).collect();
-    let forms = quote!(#forms.union(const { ::passmill_framework::FormSet::of(&[#(#barren),*]) }));
     let (raw, tag, words, env) = (hidden("raw"), hidden("tag"), hidden("words"), visible("env", module));
-    let bind = cases.bind_hook()?;
+    let source = Side { language: &language, module };
+    let alternatives =
+        cases.cases.iter().map(|case| case.resolve(&language)).collect::<syn::Result<Vec<_>>>()?;
+    let (forms, hook) = Hook {
+        source,
+        alternatives: alternatives.iter().flatten().collect(),
+        fields: &|_, form| form.fields.iter().map(|field| Slot::new(source.held(&field.ty), None)).collect(),
+        whole: &|sort| (Slot::new(source.held(&sort.into()), None), quote!(#raw.word())),
+        total: &|_| false,
+        takes_included: true,
+        outcome: &outcome,
+    }
+    .expand()?;
+    let giving = alternatives.iter().flatten().filter(|alternative| alternative.case.body.is_some());
+    let sought = giving.flat_map(|alternative| match alternative.subject {
+        Subject::Form(tag, _) => vec![tag],
+        Subject::Sort(sort) => language.members(sort).map(|(tag, _)| tag).collect(),
+    });
+    let (forms, sought, bind) =
+        (form_set(&forms), form_set(&Vec::from_iter(sought)), cases.bind_hook(Expr::clone)?);
     Ok(quote! {
         ::passmill_framework::Collector::<#module::Lang, _, _, _>::new(#bind, #forms, |#raw, #tag, #words, #env| {
             let _ = (#raw, #words, #env);
-            if false #(|| #tag == #barren)* {
-                return ::core::option::Option::Some(::passmill_framework::Found { value: ::core::option::Option::None, stop: true });
-            }
             #hook
         })
         .seeking(#sought)

@@ -3,13 +3,25 @@
 //! A macro cannot look a language up, so each language leaves a `definition!` macro beside itself.
 //! That hands a summary of its forms to a second stage, which does the work.
 
+mod body;
 mod cases;
+mod coverage;
 mod declaration;
 mod definition;
+mod delta;
 mod fold;
+mod held;
+mod hook;
 mod language;
+mod matching;
 mod pass;
+mod pattern;
 mod rewrite;
+mod rewriter;
+mod roles;
+mod signature;
+mod tables;
+mod translation;
 
 use proc_macro::TokenStream;
 
@@ -33,12 +45,23 @@ pub fn language_with_parent(input: TokenStream) -> TokenStream {
 
 #[proc_macro]
 pub fn pass(input: TokenStream) -> TokenStream {
+    expand(input, pass::find_languages)
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn pass_with_languages(input: TokenStream) -> TokenStream {
     expand(input, pass::expand)
 }
 
 #[proc_macro]
 pub fn rewrite(input: TokenStream) -> TokenStream {
-    expand(input, rewrite::find_languages)
+    expand(input, |tokens| rewrite::find_languages(tokens, false))
+}
+
+#[proc_macro]
+pub fn try_rewrite(input: TokenStream) -> TokenStream {
+    expand(input, |tokens| rewrite::find_languages(tokens, true))
 }
 
 #[doc(hidden)]
@@ -56,4 +79,15 @@ pub fn fold(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn fold_with_language(input: TokenStream) -> TokenStream {
     expand(input, fold::expand)
+}
+
+#[proc_macro]
+pub fn cases(input: TokenStream) -> TokenStream {
+    expand(input, matching::find_language)
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn cases_with_language(input: TokenStream) -> TokenStream {
+    expand(input, matching::expand)
 }

@@ -2,32 +2,67 @@
 
 use smallvec::SmallVec;
 
-use super::{free_names, fresh, used_name};
+use super::{free_labels, free_names, fresh};
+use crate::role::positions;
 use crate::store::descend;
-use crate::traverse::each_binder;
-use crate::{Branch, Env, Field, FormSet, Kind, Lang, Language, Name, Raw, Sort};
+use crate::{Branch, Env, Field, Form, FormSet, Kind, Lang, Language, Name, Namespace, Raw, Role, Sort};
 
 /// Puts `value` for each free use of `name`, renaming the binders that would capture it.
+///
+/// Where only a name can stand, as in an assignment, a `value` that is a variable gives its name.
+/// It panics if any other value has no room: see [`try_substitute`].
+#[track_caller]
 pub fn substitute<B: Branch>(node: B, name: Name, value: impl Sort<Lang = B::Lang>) -> B {
     substitute_all(node, [(name, value)])
 }
 
 /// Makes several substitutions at once.
+#[track_caller]
 pub fn substitute_all<B: Branch, S: Sort<Lang = B::Lang>>(
     node: B,
     values: impl IntoIterator<Item = (Name, S)>,
 ) -> B {
-    let (env, mut exposed) = (Env::default(), Vec::new());
-    for (name, value) in values {
-        exposed.extend(free_names(value));
-        env.push(name, Meaning::Node(value.raw()));
+    match substituted(node, values) {
+        Ok(node) => node,
+        Err(Misfit { name, value, holder }) => {
+            let place = holder
+                .map_or("the place of this node".to_owned(), |form| format!("`{}`", form.declaration()));
+            panic!("`{}` cannot stand for `{name}` in {place}", value.name)
+        }
     }
-    let rename = |name: Name| if exposed.contains(&name) { fresh(name.as_str()) } else { name };
-    let language = <B::Lang as Lang>::LANGUAGE;
-    B::from_raw(Renamer { language, forms: language.variables, env: &env, rename }.visit(node.raw(), 0))
 }
 
-/// Gives every binder a fresh name.
+/// Like [`substitute`], but gives `None` if `name` is assigned, or is in a field that cannot hold the value.
+pub fn try_substitute<B: Branch>(node: B, name: Name, value: impl Sort<Lang = B::Lang>) -> Option<B> {
+    substituted(node, [(name, value)]).ok()
+}
+
+fn substituted<B: Branch, S: Sort<Lang = B::Lang>>(
+    node: B,
+    values: impl IntoIterator<Item = (Name, S)>,
+) -> Result<B, Misfit> {
+    let language = <B::Lang as Lang>::LANGUAGE;
+    let (envs, mut exposed) = (<[Env<Meaning>; 2]>::default(), Vec::new());
+    for (name, value) in values {
+        exposed.extend(free_names(value));
+        if value.raw().may_hold(language.jumps) {
+            exposed.extend(free_labels(value));
+        }
+        envs[Namespace::Variables as usize].push(name, Meaning::Node(value.raw()));
+    }
+    let rename = |name: Name| if exposed.contains(&name) { fresh(name.as_str()) } else { name };
+    let mut renamer = Renamer {
+        language,
+        forms: language.variables.union(language.jumps),
+        envs: &envs,
+        rename,
+        misfit: None,
+    };
+    let node = renamer.run(node);
+    renamer.misfit.map_or(Ok(node), Err)
+}
+
+/// Gives every variable and label that a node declares a fresh name.
 pub fn freshen<B: Branch>(node: B) -> B {
     rename_binders(node, |name| fresh(name.as_str()))
 }
@@ -45,10 +80,8 @@ pub fn canonical<B: Branch>(node: B) -> B {
 /// Renames each binder, parents first. The new names must not be free in the node.
 pub fn rename_binders<B: Branch>(node: B, rename: impl FnMut(Name) -> Name) -> B {
     let language = <B::Lang as Lang>::LANGUAGE;
-    B::from_raw(
-        Renamer { language, forms: language.variables.union(language.binders), env: &Env::default(), rename }
-            .visit(node.raw(), 0),
-    )
+    let forms = language.variables.union(language.binders).union(language.jumps);
+    Renamer { language, forms, envs: &Default::default(), rename, misfit: None }.run(node)
 }
 
 #[derive(Clone, Copy)]
@@ -57,81 +90,121 @@ enum Meaning {
     Name(Name),
 }
 
+/// A value that has no room where its name is used.
+struct Misfit {
+    name: Name,
+    value: &'static Form,
+    holder: Option<&'static Form>,
+}
+
+type Renamed = SmallVec<[(Namespace, Name, Meaning); 2]>;
+
 /// A transformer cannot do this, as it leaves a binder's own name alone.
 struct Renamer<'a, F> {
     language: &'static Language,
     forms: FormSet,
-    env: &'a Env<Meaning>,
+    /// By namespace.
+    envs: &'a [Env<Meaning>; 2],
     rename: F,
+    misfit: Option<Misfit>,
 }
 
 impl<F: FnMut(Name) -> Name> Renamer<'_, F> {
-    #[inline(always)]
-    fn visit(&mut self, raw: Raw, depth: u32) -> Raw {
-        if raw.may_hold(self.forms) { descend(depth, || self.enter(raw, depth + 1)) } else { raw }
+    fn run<B: Branch>(&mut self, node: B) -> B {
+        B::decode(self.field(None, (Role::Plain, &B::KIND), node.encode(), 0))
     }
 
-    fn enter(&mut self, raw: Raw, depth: u32) -> Raw {
-        let (node, env) = (raw.node(), self.env);
-        let form = self.language.form(&node);
-        let (binds, scoped) = form.map_or((0, 0), |form| (form.binds, form.scoped));
-        let mut renamed = SmallVec::<[(Name, Name); 2]>::new();
-        if scoped != 0 {
-            each_binder(self.language, raw, &mut |name, _| renamed.push((name, (self.rename)(name))));
-        }
-        let redeclared = if renamed.iter().any(|(old, new)| old != new) { binds } else { 0 };
+    #[inline(always)]
+    fn field(
+        &mut self,
+        holder: Option<&'static Form>,
+        (role, kind): (Role, &Kind),
+        word: u32,
+        depth: u32,
+    ) -> u32 {
+        let mut leaf = |role: Role, kind: &Kind, word| match kind {
+            Kind::Sort(sort) if Raw::from_word(word).may_hold(self.forms) => {
+                descend(depth, || self.enter(holder, sort, Raw::from_word(word), depth + 1).word())
+            }
+            Kind::Terminal(_) if role.refers() => self.reference(holder, role, Name::decode(word)).encode(),
+            _ => word,
+        };
+        if let Kind::Sort(_) = kind { leaf(role, kind, word) } else { kind.map_leaves(role, word, &mut leaf) }
+    }
+
+    fn enter(&mut self, holder: Option<&'static Form>, sort: &str, raw: Raw, depth: u32) -> Raw {
+        let (language, node) = (self.language, raw.node());
+        let form = language.form(&node).unwrap_or_else(|| language.refuse(node.tag()));
         node.with_words(|words| {
-            let mut changed = false;
-            if let (Some(form), Some(name)) = (form, used_name(self.language, node.tag(), words)) {
-                match env.get(name) {
-                    Some(Meaning::Node(value)) => return value,
-                    Some(Meaning::Name(new)) => {
-                        (words[form.uses.trailing_zeros() as usize], changed) = (new.encode(), new != name);
-                    }
+            if form.is_variable {
+                let name = Name::decode(words[form.uses.trailing_zeros() as usize]);
+                match self.envs[Namespace::Variables as usize].get(name) {
+                    Some(Meaning::Node(value)) if language.is_of_sort(value, sort) => return value,
+                    Some(_) => {}
+                    None if form.children == 0 => return raw,
                     None => {}
                 }
             }
-            for (at, word) in words.iter_mut().enumerate() {
-                let (old, bit) = (*word, 1 << at.min(7));
-                if scoped & bit != 0 {
-                    *word = env.scope(|| {
-                        renamed.iter().for_each(|&(old, new)| env.push(old, Meaning::Name(new)));
-                        self.visit(Raw::from_word(old), depth).word()
-                    });
-                } else if node.is_child(at) {
-                    *word = self.visit(Raw::from_word(old), depth).word();
+            let mut renamed = Renamed::new();
+            let mut changed = form.scoped != 0 && self.redeclare(form, false, words, &mut renamed);
+            let blamed = if form.is_variable { holder } else { Some(form) };
+            let references = form.uses | form.jumps;
+            for at in positions(form.children | references) {
+                let (old, marked) = (words[at], (form.roles[at], &form.fields[at]));
+                if references >> at & 1 == 0 && !Raw::from_word(old).may_hold(self.forms) {
+                    continue;
                 }
-                if let Some(form) = form.filter(|_| redeclared & bit != 0) {
-                    *word = self.redeclare(&form.fields[at], *word, &renamed);
-                }
-                changed |= *word != old;
+                words[at] = match form.scoped >> at & 1 {
+                    0 => self.field(blamed, marked, old, depth),
+                    _ => Env::with_all(self.envs, renamed.iter().copied(), || {
+                        self.field(blamed, marked, old, depth)
+                    }),
+                };
+                changed |= words[at] != old;
             }
-            if changed { self.language.rebuild(&node, words) } else { raw }
+            if changed { language.build(form, words) } else { raw }
         })
     }
 
-    /// A field marked `bind`, with its new names.
-    fn redeclare(&self, kind: &Kind, word: u32, renamed: &[(Name, Name)]) -> u32 {
-        if let Kind::Terminal(_) = kind {
-            return renamed
-                .iter()
-                .find(|(old, _)| old.encode() == word)
-                .map_or(word, |(_, new)| new.encode());
+    /// The name to write where only a name can stand.
+    fn reference(&mut self, holder: Option<&'static Form>, role: Role, name: Name) -> Name {
+        let value = match self.envs[role.namespace() as usize].get(name) {
+            Some(Meaning::Node(value)) => value.node(),
+            Some(Meaning::Name(new)) => return new,
+            None => return name,
+        };
+        let form = self.language.form(&value).expect("a value is a node");
+        if form.is_variable {
+            return Name::decode(value.word(form.uses.trailing_zeros() as usize));
         }
-        let node = Raw::from_word(word).node();
-        node.with_words(|words| {
-            for (at, word) in words.iter_mut().enumerate() {
-                match (kind, self.language.form(&node)) {
-                    (Kind::List(element) | Kind::Optional(element), _) => {
-                        *word = self.redeclare(element, *word, renamed)
+        self.misfit.get_or_insert(Misfit { name, value: form, holder });
+        name
+    }
+
+    /// Gives new names to those that a node's words declare, and says whether one differs.
+    fn redeclare(&mut self, form: &Form, is_held: bool, words: &mut [u32], renamed: &mut Renamed) -> bool {
+        let ((fields, is_outward), mut changed) = (form.declaring(is_held), false);
+        for at in positions(fields) {
+            let new =
+                form.fields[at].map_leaves(form.roles[at], words[at], &mut |role, kind, word| match kind {
+                    _ if !role.declares(is_outward) => word,
+                    Kind::Sort(_) => {
+                        let (node, mut words) =
+                            (Raw::from_word(word).node(), Raw::from_word(word).node().all_words());
+                        let form =
+                            self.language.form(&node).unwrap_or_else(|| self.language.refuse(node.tag()));
+                        // Its uses still have the old names, which would mislead a smart constructor.
+                        let changed = self.redeclare(form, true, &mut words, renamed);
+                        if changed { Raw::of_form(form, &words).word() } else { word }
                     }
-                    (_, Some(form)) if form.binds >> at & 1 == 1 => {
-                        *word = self.redeclare(&form.fields[at], *word, renamed)
+                    _ => {
+                        let new = (self.rename)(Name::decode(word));
+                        renamed.push((role.namespace(), Name::decode(word), Meaning::Name(new)));
+                        new.encode()
                     }
-                    _ => {}
-                }
-            }
-            self.language.rebuild(&node, words).word()
-        })
+                });
+            changed |= std::mem::replace(&mut words[at], new) != new;
+        }
+        changed
     }
 }

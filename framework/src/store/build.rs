@@ -188,7 +188,7 @@ impl Raw {
 
     /// The words go on in registers, to one copy of the code for each choice of fields that are children.
     #[inline(always)]
-    pub(super) fn alloc(tag: u16, (children, names): (u8, u8), words: &[u32]) -> Raw {
+    pub(crate) fn alloc(tag: u16, (children, names): (u8, u8), words: &[u32]) -> Raw {
         let header = Header::new(tag, (children, names), words.len());
         let word = |at: usize| *words.get(at).unwrap_or(&0);
         let (a, b, c) = (word(0), word(1), word(2));

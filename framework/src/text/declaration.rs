@@ -2,21 +2,33 @@
 
 use indexmap::IndexMap;
 
-use crate::{Form, Kind, Language};
+use crate::{Form, Kind, Language, Namespace, Role};
 
 impl Language {
     /// All its forms, inherited or not.
     pub fn declaration(&self) -> String {
-        declare(self.name.to_owned(), self.own_forms().map(|form| (form.sort, documented("", form))))
+        let inclusions =
+            self.inclusions.iter().map(|(outer, inner)| (*outer, format!("        ..{inner},\n")));
+        let forms = self.own_forms().map(|form| (form.sort, documented("", form)));
+        let mut lines: Vec<_> = inclusions.chain(forms).collect();
+        lines.sort_by_key(|(sort, _)| self.sorts.iter().position(|other| other == sort));
+        declare(self.name.to_owned(), lines.into_iter())
     }
 
     /// The forms that it removes from its parent, and those that it adds.
     pub fn delta(&self) -> String {
         let Some(parent) = self.parent else { return self.declaration() };
-        let removed = parent.own_forms().filter(|form| !self.has(form));
-        let added = self.own_forms().filter(|form| !parent.has(form));
-        let changes = (removed.map(|form| (form.sort, format!("        - {},\n", form.name))))
-            .chain(added.map(|form| (form.sort, documented("+ ", form))));
+        let added = || self.own_forms().filter(|form| !parent.has(form));
+        let removed = parent
+            .own_forms()
+            .filter(|form| !self.has(form) && added().all(|new| new.refines != Some(form.tag)));
+        let included = self.inclusions.iter().filter(|inclusion| !parent.inclusions.contains(inclusion));
+        let changes =
+            (removed.map(|form| (form.sort, format!("        - {},\n", form.name))))
+                .chain(included.map(|(outer, inner)| (*outer, format!("        + ..{inner},\n"))))
+                .chain(added().map(|form| {
+                    (form.sort, documented(if form.refines.is_some() { "~ " } else { "+ " }, form))
+                }));
         declare(format!("{} extends {}", self.name, parent.name), changes)
     }
 }
@@ -36,23 +48,50 @@ fn documented(sign: &str, form: &Form) -> String {
 impl Form {
     /// Such as `Let(bind Name, Expr, in Expr)`.
     pub fn declaration(&self) -> String {
-        let field = |(at, kind)| {
-            let roles = [(self.binds, "bind "), (self.scoped, "in "), (self.uses, "use ")];
-            let role = roles.iter().find(|(mask, _)| mask >> at & 1 == 1).map_or("", |(_, role)| role);
-            format!("{role}{}", field_type(kind))
+        let field = |at: usize| match self.field_names[at] {
+            "" => marked(self.roles[at], &self.fields[at]),
+            name => format!("{name}: {}", marked(self.roles[at], &self.fields[at])),
         };
-        match self.fields.iter().enumerate().map(field).collect::<Vec<_>>().join(", ") {
-            fields if fields.is_empty() => self.name.to_owned(),
-            fields => format!("{}({fields})", self.name),
+        let end = if self.falls_through { "" } else { " -> !" };
+        match (0..self.fields.len()).map(field).collect::<Vec<_>>().join(", ") {
+            fields if fields.is_empty() => format!("{}{end}", self.name),
+            fields => format!("{}({fields}){end}", self.name),
         }
     }
 }
 
-fn field_type(kind: &Kind) -> String {
+impl Kind {
+    /// Such as `[(bind Name, Expr)]`.
+    pub fn declaration(&self) -> String {
+        field_type(Role::Plain, self)
+    }
+}
+
+fn marked(role: Role, kind: &Kind) -> String {
+    let word = match role {
+        Role::Plain => "",
+        Role::Bind | Role::BindLabel => "bind ",
+        Role::Def | Role::DefLabel => "def ",
+        Role::In => "in ",
+        Role::Rec => "rec ",
+        Role::Use | Role::Jump => "use ",
+        Role::Set => "set ",
+    };
+    format!("{word}{}", field_type(role, kind))
+}
+
+fn field_type(role: Role, kind: &Kind) -> String {
     match kind {
         Kind::Sort(name) => (*name).to_owned(),
+        Kind::Terminal(_) if role.namespace() == Namespace::Labels => "Label".to_owned(),
         Kind::Terminal(terminal) => terminal.name.to_owned(),
-        Kind::List(element) => format!("[{}]", field_type(element)),
-        Kind::Optional(element) => format!("{}?", field_type(element)),
+        Kind::List(element) => format!("[{}]", field_type(role, element)),
+        Kind::Optional(element) => format!("{}?", field_type(role, element)),
+        Kind::Tuple(parts) => {
+            format!(
+                "({})",
+                parts.iter().map(|(role, kind)| marked(*role, kind)).collect::<Vec<_>>().join(", ")
+            )
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Any language as text, and back, from its declaration alone.
 //!
-//! A node is an S-expression, and a list or an option is in square brackets. In a program's text, a
+//! A node is an S-expression, a tuple is in round brackets, and a list or an option in square ones. In a program's text, a
 //! variable is just its name, and what is long in the variables' types is abbreviated:
 //!
 //! ```text

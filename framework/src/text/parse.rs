@@ -39,9 +39,11 @@ pub fn parse_program<Item: Sort>(text: &str) -> Result<List<Item>> {
 pub fn parse_any(languages: &[&'static Language], text: &str) -> Result<(&'static Language, Raw)> {
     let tokens = tokenize(text)?;
     let language = header(languages, &tokens)?;
+    let mut forms = FxHashMap::<_, Vec<_>>::default();
+    language.own_forms().for_each(|form| forms.entry(form.name).or_default().push(form));
     let mut parser = Parser {
         language,
-        forms: language.own_forms().map(|form| (form.name, form)).collect(),
+        forms,
         tokens,
         at: 3,
         abbreviations: FxHashMap::default(),
@@ -81,7 +83,8 @@ type Shorthand = (Raw, usize);
 
 struct Parser<'a> {
     language: &'static Language,
-    forms: FxHashMap<&'static str, &'static Form>,
+    /// By name, which several sorts may have.
+    forms: FxHashMap<&'static str, Vec<&'static Form>>,
     tokens: Vec<Token<'a>>,
     at: usize,
     abbreviations: FxHashMap<&'a str, Shorthand>,
@@ -123,7 +126,7 @@ impl<'a> Parser<'a> {
 
     fn shorthand(&mut self) -> Result<Shorthand> {
         let (span, before) = (self.tokens[self.at].span.clone(), self.nodes);
-        let node = self.node()?;
+        let node = self.node(None)?;
         match self.nodes - before {
             size if size <= MOST_NODES_IN_SHORTHAND => Ok((node, size)),
             _ => Err(ParseError::new(span, format!("this stands for over {MOST_NODES_IN_SHORTHAND} nodes"))),
@@ -164,6 +167,12 @@ impl<'a> Parser<'a> {
                 self.at += 1;
                 Ok(word)
             }
+            Kind::Tuple(parts) => {
+                self.expect("(")?;
+                let words = parts.iter().map(|(_, part)| self.field(part)).collect::<Result<Vec<u32>>>()?;
+                self.expect(")")?;
+                Ok(Raw::tuple(parts, &words).word())
+            }
             Kind::List(element) | Kind::Optional(element) => {
                 let most = if matches!(kind, Kind::List(_)) { usize::MAX } else { 1 };
                 let mut words = Vec::new();
@@ -184,7 +193,7 @@ impl<'a> Parser<'a> {
         }
         if let Some(form) = self.language.plain_variable(sort)
             && word != "("
-            && !self.forms.contains_key(word)
+            && self.form(word, Some(sort)).is_none()
             && let Ok(name) = word.parse::<Name>()
             && !word.starts_with('%')
             && !self.variables.contains_key(&name)
@@ -192,9 +201,9 @@ impl<'a> Parser<'a> {
             self.at += 1;
             return Ok(Raw::of_form(form, &[name.encode()]));
         }
-        let node = self.node()?;
+        let node = self.node(Some(sort))?;
         match self.language.form(&node.node()) {
-            Some(Form { name, sort: found, .. }) if *found != sort => {
+            Some(Form { name, sort: found, .. }) if !self.language.is_within(found, sort) => {
                 self.at = start;
                 Err(self.error(format!("expected a form of `{sort}`, but `{name}` is one of `{found}`")))
             }
@@ -202,10 +211,20 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn node(&mut self) -> Result<Raw> {
+    /// The form written `Call` or `Stmt::Call`. Of several, it is the one that a field of `sort` can hold.
+    fn form(&self, word: &str, sort: Option<&str>) -> Option<&'static Form> {
+        let named = |name: &str| self.forms.get(name).into_iter().flatten().copied();
+        let fits = |form: &&Form| sort.is_some_and(|sort| self.language.is_within(form.sort, sort));
+        match word.split_once("::") {
+            Some((sort, name)) => named(name).find(|form| form.sort == sort),
+            None => named(word).find(fits).or_else(|| named(word).next()),
+        }
+    }
+
+    fn node(&mut self, sort: Option<&str>) -> Result<Raw> {
         let bracketed = self.eat("(");
         let word = self.peek();
-        let Some(&form) = self.forms.get(word) else {
+        let Some(form) = self.form(word, sort) else {
             if word.is_empty() {
                 return Err(self.error("the text ends too soon"));
             } else if bracketed {

@@ -69,7 +69,15 @@ impl<'a> Printer<'a> {
         let arena = self.arena;
         match kind {
             Kind::Terminal(terminal) => arena.text((terminal.print)(word)),
-            Kind::Sort(_) => grow(|| self.node(Raw::from_word(word), depth)),
+            Kind::Sort(sort) => grow(|| self.node(sort, Raw::from_word(word), depth)),
+            Kind::Tuple(parts) => {
+                let tuple = Raw::from_word(word).node();
+                let parts = parts
+                    .iter()
+                    .enumerate()
+                    .map(|(at, (_, kind))| self.field(kind, tuple.word(at), depth + 1));
+                arena.intersperse(parts, arena.line()).nest((depth < MOST_INDENTS).into()).parens().group()
+            }
             Kind::List(element) | Kind::Optional(element) => {
                 let list = Raw::from_word(word).node();
                 let elements = (0..list.len()).map(|at| self.field(element, list.word(at), depth));
@@ -82,9 +90,9 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn node(&mut self, raw: Raw, depth: usize) -> Doc<'a> {
+    fn node(&mut self, sort: &str, raw: Raw, depth: usize) -> Doc<'a> {
         let form = self.form(raw);
-        let bare_name = self.short.as_mut().and_then(|short| short.bare_name(raw, form));
+        let bare_name = self.short.as_mut().and_then(|short| short.bare_name(sort, raw, form));
         match bare_name.or_else(|| self.annotation(raw, form)) {
             Some(text) => self.arena.text(text),
             None => self.in_full(raw, depth),
@@ -105,8 +113,13 @@ impl<'a> Printer<'a> {
         Some(written)
     }
 
+    /// This text may stand in no field, so a form whose name is in two sorts says its sort.
     fn on_one_line(&mut self, raw: Raw) -> String {
-        self.in_full(raw, 0).pretty(usize::MAX).to_string()
+        let (form, mut text) = (self.form(raw), self.in_full(raw, 0).pretty(usize::MAX).to_string());
+        if self.short.as_ref().is_some_and(|short| short.is_ambiguous(form)) {
+            text.insert_str(usize::from(!form.fields.is_empty()), &format!("{}::", form.sort));
+        }
+        text
     }
 
     /// Leading fields share the form's line if they fit; a form's alternatives or body get their own.

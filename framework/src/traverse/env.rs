@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::{Field, Form, Kind, Lang, Language, Name, Node, Raw, Sort};
+use crate::{Field, Form, Kind, Lang, Language, Name, Namespace, Node, Raw, Sort};
 
 /// What the names in scope stand for.
 pub struct Env<T> {
@@ -107,6 +107,21 @@ impl<T> Env<T> {
         result
     }
 
+    /// Runs `inside` with more bindings, each in the environment of its namespace.
+    #[inline(always)]
+    pub(crate) fn with_all<R>(
+        envs: &[Env<T>; 2],
+        bindings: impl Iterator<Item = (Namespace, Name, T)>,
+        inside: impl FnOnce() -> R,
+    ) -> R {
+        envs[0].scope(|| {
+            envs[1].scope(|| {
+                bindings.for_each(|(namespace, name, value)| envs[namespace as usize].push(name, value));
+                inside()
+            })
+        })
+    }
+
     /// Runs `visit` on field `at` of a node of `L`, with the names that the field sees.
     #[inline(always)]
     pub(crate) fn at_field<L: Lang, R>(
@@ -127,7 +142,7 @@ impl<T> Env<T> {
             return result;
         }
         self.scope(|| {
-            each_binder(L::LANGUAGE, raw, &mut |name, binder| self.push(name, bind(name, binder)));
+            push_declared(self, L::LANGUAGE, raw, bind);
             visit()
         })
     }
@@ -144,42 +159,27 @@ pub(crate) fn scoping<'a, L: Lang, Bind>(
 
 /// The node that declares a name.
 #[derive(Clone, Copy)]
-pub struct Binder(Raw);
+pub struct Binder(pub(crate) Raw);
 
 impl Binder {
     /// That node, if it is of the sort `S`.
     pub fn get<S: Sort>(self) -> Option<S> {
-        let form = <S::Lang as Lang>::LANGUAGE.form(&self.0.node())?;
-        matches!(S::KIND, Kind::Sort(sort) if sort == form.sort).then(|| S::from_raw(self.0))
+        let language = <S::Lang as Lang>::LANGUAGE;
+        matches!(S::KIND, Kind::Sort(sort) if language.is_of_sort(self.0, sort)).then(|| S::from_raw(self.0))
+    }
+
+    /// That node, without its type.
+    pub fn raw(self) -> Raw {
+        self.0
     }
 }
 
-/// Calls `found` on each name that the fields of `raw` marked `bind` declare.
+/// Binds the variables that a node declares for its scope.
 #[inline(never)]
-pub(crate) fn each_binder(language: &Language, raw: Raw, found: &mut impl FnMut(Name, Binder)) {
-    let node = raw.node();
-    let Some(Form { fields, binds, .. }) = language.form(&node) else { return };
-    for at in (0..fields.len()).filter(|at| binds >> at & 1 == 1) {
-        match node.is_child(at) {
-            true => binders_in_field(language, Binder(raw), &fields[at], node.word(at), found),
-            false => found(Name::decode(node.word(at)), Binder(raw)),
+fn push_declared<T>(env: &Env<T>, language: &Language, raw: Raw, bind: &impl Fn(Name, Binder) -> T) {
+    language.each_declared(raw, |namespace, name, binder| {
+        if namespace == Namespace::Variables {
+            env.push(name, bind(name, binder));
         }
-    }
-}
-
-fn binders_in_field(
-    language: &Language,
-    owner: Binder,
-    kind: &Kind,
-    word: u32,
-    found: &mut impl FnMut(Name, Binder),
-) {
-    match kind {
-        Kind::Terminal(_) => found(Name::decode(word), owner),
-        Kind::Sort(_) => each_binder(language, Raw::from_word(word), found),
-        Kind::List(element) | Kind::Optional(element) => {
-            let list = Raw::from_word(word).node();
-            (0..list.len()).for_each(|at| binders_in_field(language, owner, element, list.word(at), found));
-        }
-    }
+    });
 }

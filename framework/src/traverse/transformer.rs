@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::marker::PhantomData;
 
+use super::answer::{elements, in_place_of};
 use super::env::scoping;
-use crate::store::{Child, Nodes, descend, grow};
+use crate::store::{Child, LIST, Nodes, Words, descend, grow};
 use crate::{Binder, Branch, Env, FormSet, Has, In, Lang, Name, Node, Raw};
 
 type NoBefore<From, To, T> = fn(Raw, u16, &[u32], &Env<T>, &Walk<'_, From, To>) -> Option<Raw>;
@@ -14,7 +15,7 @@ type NoAfter<T> = fn(Raw, u16, &[u32], &Env<T>) -> Option<Raw>;
 ///
 /// A hook has a node, its tag and its words, and may give a replacement. Subtrees that hold none of the
 /// hooks' forms are shared with the result, unvisited.
-pub struct Transformer<From, To, T, Bind, Before, After> {
+pub struct Transformer<From, To, T, Bind, Before, After, const SPLICES: bool = false> {
     env: Env<T>,
     bind: Option<Bind>,
     before: (FormSet, Before),
@@ -80,6 +81,21 @@ where
         Transformer { env, bind, before, after: (forms, RefCell::new(hook)), languages }
     }
 
+    /// Lets the hooks give a list for an element of a list, which takes in its elements.
+    #[inline]
+    pub fn splicing(self) -> Transformer<From, To, T, Bind, Before, After, true> {
+        let Transformer { env, bind, before, after, languages } = self;
+        Transformer { env, bind, before, after, languages }
+    }
+}
+
+impl<From: Lang, To: Lang, T, Bind, Before, After, const SPLICES: bool>
+    Transformer<From, To, T, Bind, Before, After, SPLICES>
+where
+    Bind: Fn(Name, Binder) -> T,
+    Before: Fn(Raw, u16, &[u32], &Env<T>, &Walk<'_, From, To>) -> Option<Raw>,
+    After: FnMut(Raw, u16, &[u32], &Env<T>) -> Option<Raw>,
+{
     /// Rewrites a node or list.
     #[inline]
     pub fn run<F: Branch<Lang = From>>(&self, node: F) -> In<To, F>
@@ -88,9 +104,15 @@ where
     {
         let root = node.raw();
         Branch::from_raw(match root.may_hold(self.forms()) {
-            true => Nodes::with(|nodes| self.visit(nodes, root, 0)),
+            true => Nodes::with(|nodes| self.start(nodes, root, 0)),
             false => root,
         })
+    }
+
+    #[inline(always)]
+    fn start(&self, nodes: Nodes<'_>, raw: Raw, depth: u32) -> Raw {
+        let new = self.visit(nodes, raw, depth);
+        if SPLICES { in_place_of(raw, new) } else { new }
     }
 
     fn visit(&self, nodes: Nodes<'_>, raw: Raw, depth: u32) -> Raw {
@@ -139,7 +161,7 @@ where
     ) -> Option<Raw> {
         if self.before.0.has(node.tag()) {
             let visit = |child: Raw| match child.may_hold(self.forms()) {
-                true => grow(|| self.visit(nodes, child, depth + 1)),
+                true => grow(|| self.start(nodes, child, depth + 1)),
                 false => child,
             };
             let walk = Walk { visit: &visit, languages: PhantomData };
@@ -162,6 +184,18 @@ where
         {
             return Some(replacement);
         }
+        if SPLICES && changed && node.tag() == LIST {
+            return spliced(node, node.unpadded(words));
+        }
         (!changed).then_some(raw)
     }
+}
+
+/// The list, if one of its nodes has become a list.
+fn spliced(old: &Node, words: &[u32]) -> Option<Raw> {
+    let is_list = |word| Raw::from_word(word).node().tag() == LIST;
+    let has_grown = |at| words[at] != old.word(at) && is_list(words[at]) && !is_list(old.word(at));
+    let flat =
+        || Words::from_iter(words.iter().flat_map(|&word| elements(Raw::from_word(word))).map(Raw::word));
+    (0..words.len()).any(has_grown).then(|| Raw::list_of_nodes(&flat()))
 }

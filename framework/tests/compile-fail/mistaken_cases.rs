@@ -15,5 +15,4 @@ fn main() {
     rewrite!(tree, sugar { after Neg(e) => e });
     rewrite!(tree, sugar { Num(n) => sugar::neg(n) });
     rewrite!(tree, sugar -> plain { Neg(_) => sugar::num(0) });
-    rewrite!(tree, sugar { Add(Num(0), b) => b });
 }

@@ -3,7 +3,7 @@
 use passmill::ir::BinOp;
 use passmill_framework::pass;
 
-use crate::languages::binary::{self, *};
+use crate::languages::binary;
 use crate::languages::curried;
 
 pass! {

@@ -1,0 +1,39 @@
+use passmill_framework::language;
+
+mod base {
+    use passmill_framework::Name;
+    super::language! { Base {
+        Stmt { Call(Expr), Seq([Stmt]) }
+        Expr { ..Atom, Call(Expr), Let(bind Name, Expr, in Expr) }
+        Atom { Num(i32), Var(use Name) }
+    } }
+}
+
+language! { UnmarkedAssignment extends base { Stmt { Set(Name, Expr) } } }
+language! { AssignsNoName extends base { Stmt { Set(set Expr, Expr) } } }
+language! { UsesNoName extends base { Stmt { Get(use i32) } } }
+language! { DefinesNoName extends base { Stmt { Fun(def i32) } } }
+language! { UnknownMark extends base { Stmt { Goto(jump Label) } } }
+language! { MarkWithinList extends base { Stmt { Fun([bind Name], in Expr) } } }
+language! { RecursiveName extends base { Stmt { Fix(rec Name, Expr) } } }
+language! { BindsWholeTuple extends base { Stmt { With(bind [(Name, Expr)], in Stmt) } } }
+language! { SeesItsOwnNames extends base { Stmt { With(in [(bind Name, Expr)]) } } }
+language! { ScopeInTuple extends base { Stmt { Match([(bind Name, in Stmt)]) } } }
+language! { UseInScopedTuple extends base { Stmt { Loop(bind Label, in [(i32, use Label)]) } } }
+language! { LongTuple extends base { Stmt { Many((u8, u8, u8, u8, u8)) } } }
+language! { NamedPart extends base { Stmt { Pair((left: u8, u8)) } } }
+language! { NamedTwice extends base { Stmt { If(test: Expr, test: Stmt) } } }
+language! { Braces extends base { Stmt { If { test: Expr } } } }
+language! { GivesAType extends base { Stmt { Halt -> Expr } } }
+language! { RefinesNothing extends base { Expr { ~ Add(Atom, Atom) } } }
+language! { RefinesEither extends base { Atom { ~ Call(Atom) } } }
+language! { RefinesWhatIsRemoved extends base { Expr { - Call, ~ Call(Atom) } } }
+language! { IncludesItself extends base { Atom { ..Expr } } }
+language! { IncludesTwice extends base { Expr { ..Atom } } }
+language! { IncludesAClash extends base { Stmt { ..Expr } } }
+language! { AddsAClash extends base { Expr { Num(i64) } } }
+language! { IncludesWhatIsGone extends base { - Atom, Stmt { ..Atom } } }
+language! { Excludes extends base { Expr { - ..Atom } } }
+language! { HidesATerminal extends base { Name { Anonymous } } }
+
+fn main() {}
