@@ -74,6 +74,12 @@ pub fn replace_or_keep<S: Branch, R: Into<Option<S>>>(case: impl FnOnce() -> R) 
     case().into().map(S::raw)
 }
 
+/// `Some`, of which lints would say that it undoes the user's `?`.
+#[inline]
+pub fn undeclined<R>(outcome: R) -> Option<R> {
+    Some(outcome)
+}
+
 #[inline]
 pub fn replace_or_decline<S: Branch, R: Into<Option<S>>>(case: impl FnOnce() -> Option<R>) -> Option<Raw> {
     case()?.into().map(S::raw)

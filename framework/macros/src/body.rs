@@ -57,7 +57,8 @@ impl Powers {
         if is_wrapped {
             expr = written.clone();
             self.editor(true).visit_expr_mut(&mut expr);
-            expr = parse_quote_spanned!(generated(written)=> ::core::option::Option::Some(#expr));
+            expr =
+                parse_quote_spanned!(generated(written)=> ::passmill_framework::private::undeclined(#expr));
         }
         let is_panic = |path: &syn::Path| {
             ["unreachable", "panic", "todo", "unimplemented"].iter().any(|name| path.is_ident(name))
@@ -124,7 +125,7 @@ impl VisitMut for Editor {
                 }
             }
             Expr::Return(syn::ExprReturn { expr: Some(value), .. }) if self.wraps_returns => {
-                **value = parse_quote_spanned!(generated(value)=> ::core::option::Option::Some(#value));
+                **value = parse_quote_spanned!(generated(value)=> ::passmill_framework::private::undeclined(#value));
             }
             Expr::Tuple(pair)
                 if builds && pair.elems.len() == 2 && matches!(pair.elems[0], Expr::Infer(_)) =>

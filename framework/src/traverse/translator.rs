@@ -220,9 +220,20 @@ where
         let new: SmallVec<[Raw; 4]> =
             elements(self.child(sort, old)).map(|new| self.fit(new, wanted, start)).collect();
         if let Some(as_node) = self.plan.as_node.filter(|_| self.plan.absorbing.contains(&sort)) {
-            list.extend(self.results.borrow_mut().drain(start..).map(|result| as_node(result).word()));
+            let given = self.results.borrow_mut().split_off(start);
+            list.extend(given.into_iter().map(|result| self.absorbed(as_node(result), wanted).word()));
         }
         list.extend(new.into_iter().map(Raw::word));
+    }
+
+    /// A refined form's list may be of a narrower sort than the one that it was.
+    fn absorbed(&self, node: Raw, wanted: Option<&Kind>) -> Raw {
+        match wanted.and_then(Kind::sort) {
+            Some(sort) if !To::LANGUAGE.is_of_sort(node, sort) => {
+                panic!("a list of `{sort}` cannot take this second result")
+            }
+            _ => node,
+        }
     }
 
     fn child(&self, sort: &str, old: Raw) -> Raw {
