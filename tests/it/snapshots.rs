@@ -22,6 +22,14 @@ const RARE: &str = "Rare:
     query early(k : Int) exists [y | y <- [z | z <- ys, z * k > 1][0:k]]
     op add(x : Int) pair.xs.add(x); ys.add(x);";
 
+/// For those that only foreign code gives work to.
+const FOREIGN: &str = r#"Foreign:
+    state font : Native "Font"
+    extern root(x : Float) : Float = "std::sqrt({x})"
+    query side(area : Float) root(area)
+    query current() font
+    op choose(new : Native "Font") font = new;"#;
+
 /// The difference in the item that differs least, in number of characters of the two versions.
 fn least_change(pass: &AnyPass, before: Raw, after: Raw) -> Option<String> {
     let [old, new] =
@@ -44,7 +52,8 @@ fn least_change(pass: &AnyPass, before: Raw, after: Raw) -> Option<String> {
 fn each_pass_changes_a_spec_as_recorded() {
     let others = ["tests/traps", "tests/specs"].into_iter().flat_map(|folder| files_in(folder, "ds"));
     let specs = [Source::new("tally.ds", TALLY), Source::new("rare.ds", RARE)].into_iter().chain(examples());
-    let specs = specs.chain(others.map(|path| Source::read(&path).unwrap())).collect_vec();
+    let specs = specs.chain(others.map(|path| Source::read(&path).unwrap()));
+    let specs = specs.chain([Source::new("foreign.ds", FOREIGN)]).collect_vec();
     let mut settings = passmill::Settings::default();
     settings.options.no_checks = true;
     let mut compiler = Compiler::new(settings);

@@ -3,18 +3,45 @@
 use itertools::Itertools;
 use passmill_framework::emit::{Code, Runtime};
 use passmill_framework::registry::Emitted;
-use passmill_framework::{Name, exists};
+use passmill_framework::{Name, exists, uses};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect};
+use passmill_passes::lower::IndexedVals;
 
-use super::spellings::is_heavy;
+use super::floats;
+use super::spellings::{allocates, holds_object, is_heavy};
 use crate::emitter::{Definition, Emitter, Inlining, Parameter, Role, is_mutable};
 
 const INCLUDES: Runtime = Runtime { marker: "//:", text: include_str!("includes.h") };
 
+const NO_FAST_MATH: &str = "\
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || __FINITE_MATH_ONLY__
+#error \"This class needs IEEE 754 floats: compile this file with -fno-fast-math.\"
+#endif
+";
+
+/// Clang's pragma goes in the body, and gives way to `-ffp-contract=fast`.
+const UNFUSED: [&str; 2] = [
+    "#ifndef __clang__\n[[gnu::noclone, gnu::flatten, gnu::optimize(\"fp-contract=off\")]]\n#endif\n",
+    "#ifdef __clang__\n#pragma clang fp contract(off)\n#endif\n",
+];
+
+/// Clang warns of a defaulted copy that a Native turns out to forbid.
+const COPY_IF_POSSIBLE: &str = "\
+#pragma GCC diagnostic push
+#ifdef __clang__
+#pragma GCC diagnostic ignored \"-Wdefaulted-function-deleted\"
+#endif
+$CLASS(const $CLASS&) = default;
+#pragma GCC diagnostic pop
+";
+
 pub fn function(e: &mut Emitter, function: Definition) {
     let (params, body) = e.body(function);
-    let mut params: Vec<Code> = params.iter().map(|param| Code::atom(parameter(e, param))).collect();
+    let params = params.iter().zip(function.params);
+    let mut params = params
+        .map(|(param, source)| Code::atom(parameter(e, param, is_lent(function, source))))
+        .collect_vec();
     e.comment(function.doc.as_str());
     let result = match function.output.view() {
         Returns(ty) => e.ty(ty),
@@ -33,21 +60,39 @@ pub fn function(e: &mut Emitter, function: Definition) {
         Inlining::Never => "[[gnu::noinline]] ",
         Inlining::Default => "",
     };
+    let is_unfused = floats::isolates_an_extern(function);
+    if is_unfused {
+        e.page.lines(UNFUSED[0]);
+    }
     e.line(match function.role() {
+        Role::Function if is_unfused => format!("[[gnu::noinline]] static {result} {}({params}) {{", name()),
         Role::Class => format!("explicit {}({params}) {{", program.class),
         Role::Function => format!("static {result} {}({params}) {{", name()),
         _ if function.effect == Effect::Writes => format!("{hint}{result} {}({params}) {{", name()),
         _ => format!("{hint}{result} {}({params}) const {{", name()),
     });
+    if is_unfused {
+        e.page.lines(UNFUSED[1]);
+    }
     e.page.verbatim(&body);
     e.line("}");
 }
 
-fn parameter(e: &Emitter, Parameter { name, ty, used }: &Parameter) -> String {
+/// A client passes a Native by value, as in Cozy, and anything that holds one if the method moves from it.
+fn is_lent(function: Definition, param: Param) -> bool {
+    let Param(name, ty) = param.view();
+    let is_moved = || exists!(function.body, low { Take(place) => uses(place, name) > 0 });
+    match function.access {
+        Access::Public | Access::Constructor => allocates(ty) && !(holds_object(ty) && is_moved()),
+        _ => is_heavy(ty),
+    }
+}
+
+fn parameter(e: &Emitter, Parameter { name, ty, used }: &Parameter, is_lent: bool) -> String {
     let (unused, spelled) = (if *used { "" } else { e.syntax.unused }, e.ty(*ty));
     match ty.view() {
         ObjectType => format!("{unused}{spelled}& {name}"),
-        _ if is_heavy(*ty) => format!("{unused}const {spelled}& {name}"),
+        _ if is_lent => format!("{unused}const {spelled}& {name}"),
         _ => format!("{unused}{spelled} {name}"),
     }
 }
@@ -65,6 +110,10 @@ pub fn file(e: &mut Emitter) -> Emitted {
         }
         e.page.gap();
         e.page.verbatim(&INCLUDES.needed_by([code]).concat());
+        if floats::computes_with_floats(program.items) {
+            e.page.gap();
+            e.page.verbatim(NO_FAST_MATH);
+        }
         e.foreign_code(program.header);
         e.page.gap();
     });
@@ -73,13 +122,17 @@ pub fn file(e: &mut Emitter) -> Emitted {
 }
 
 fn class(e: &mut Emitter) {
-    let class = &e.program.class;
+    let (program, class) = (e.program, &e.program.class);
+    let state = |item: Item| if let State(name, ty) = item.view() { Some((name, ty)) } else { None };
+    let fields = program.items.iter().filter_map(state).collect_vec();
     e.nested(|e| {
         public_types(e);
         e.page.gap();
         e.line(format_args!("{class}() = default;"));
         e.functions(|function| function.access == Access::Constructor);
-        copies_and_moves(e);
+        if !fields.is_empty() {
+            copies_and_moves(e, &fields);
+        }
         e.functions(|function| function.access == Access::Public);
     });
     e.page.gap();
@@ -87,6 +140,9 @@ fn class(e: &mut Emitter) {
     e.nested(|e| {
         aliases(e, false);
         e.state(|e, name, ty| e.line(format!("{} {name}{{}};", e.ty(ty))));
+        if !fields.is_empty() {
+            swap_state(e, &fields);
+        }
         e.functions(|function| function.access == Access::Private);
         let helpers = e.runtime("").concat();
         if !helpers.is_empty() {
@@ -106,24 +162,44 @@ fn class(e: &mut Emitter) {
     });
 }
 
-/// The implicit move would empty the vectors and leave their counts, so a move swaps.
-fn copies_and_moves(e: &mut Emitter) {
+/// The implicit move would empty the vectors and leave their counts, so a move swaps with a new object.
+/// Assignment takes its argument by value, so that it changes nothing until the copy is whole.
+fn copies_and_moves(e: &mut Emitter, fields: &[(Name, Type)]) {
     let (program, class) = (e.program, &e.program.class);
-    let state = |item: Item| {
-        if let State(name, _) = item.view() { Some(program.name(Role::State, name)) } else { None }
-    };
-    let fields: Vec<&str> = program.items.iter().filter_map(state).collect();
-    if fields.is_empty() {
-        return;
-    }
     e.page.gap();
-    e.line(format_args!("{class}(const {class}&) = default;"));
-    e.line(format_args!("{class}& operator=(const {class}&) = default;"));
-    e.line(format_args!("{class}({class}&& other) noexcept {{ *this = std::move(other); }}"));
-    e.line(format_args!("{class}& operator=({class}&& other) noexcept {{"));
+    if IndexedVals::of(program.items).are_written {
+        e.comment("A copy would share the handles, and each object's ops would spoil the other's indexes.");
+        e.line(format_args!("{class}(const {class}&) = delete;"));
+    } else if fields
+        .iter()
+        .any(|&(_, ty)| holds_object(ty) && !matches!(ty.view(), CollectionType(..) | ArrayType(_)))
+    {
+        e.page.lines(&COPY_IF_POSSIBLE.replace("$CLASS", class));
+    } else {
+        e.line(format_args!("{class}(const {class}&) = default;"));
+    }
+    e.line(format_args!("{class}({class}&& other) noexcept {{ swap_state_with(other); }}"));
+    e.line(format_args!("{class}& operator=({class} other) noexcept {{"));
     e.nested(|e| {
-        fields.iter().for_each(|field| e.line(format_args!("std::swap({field}, other.{field});")));
+        e.line(format_args!("swap_state_with(other);"));
         e.line("return *this;");
+    });
+    e.line("}");
+}
+
+/// A Native that only stands for the null handle's is left where it is, so that it needs no assignment.
+fn swap_state(e: &mut Emitter, fields: &[(Name, Type)]) {
+    let program = e.program;
+    let is_assigned = |field| exists!(program.items, low { Assign(place, _) => exists!(place, low { StateVar(name, _) => name == field }) });
+    e.page.gap();
+    e.line(format!("void swap_state_with([[maybe_unused]] {}& other) noexcept {{", program.class));
+    e.nested(|e| {
+        for &(field, _) in
+            fields.iter().filter(|&&(field, ty)| allocates(ty) || !holds_object(ty) || is_assigned(field))
+        {
+            let field = program.name(Role::State, field);
+            e.line(format_args!("std::swap({field}, other.{field});"));
+        }
     });
     e.line("}");
 }
@@ -143,7 +219,10 @@ fn public_types(e: &mut Emitter) {
     let program = e.program;
     program.handles().for_each(|(name, _)| e.line(format_args!("struct {name};")));
     aliases(e, true);
-    program.handles().for_each(|(name, val)| e.line(format!("struct {name} {{ {} val{{}}; }};", e.ty(val))));
+    for (name, val) in program.handles() {
+        let has_own_default = holds_object(val) && matches!(val.view(), RecordType(_) | TupleType(_));
+        e.line(format!("struct {name} {{ {} val{}; }};", e.ty(val), if has_own_default { "" } else { "{}" }));
+    }
 }
 
 /// Defines the types that a client can meet, or else the others.
@@ -176,7 +255,13 @@ fn record(e: &mut Emitter, name: &str, ty: Type, is_declared: bool) {
         if fields.is_empty() {
             return;
         }
-        e.line(format!("{name}() : {} {{}}", each(&|field, _| format!("{field}()"))));
+        // As a template, this asks a Native for its default only if it is called.
+        if holds_object(ty) {
+            e.line("template <class... NoArguments>");
+        }
+        let default =
+            |field: &str, ty| format!("{field}({})", if holds_object(ty) { "NoArguments()..." } else { "" });
+        e.line(format!("{name}() : {} {{}}", each(&default)));
         // A string is made in place, from whatever is given. With one field, that would catch copies too.
         let is_forwarded = |ty| is_declared && ty == string_type() && fields.len() > 1;
         let forwarded = fields.iter().filter(|(_, ty)| is_forwarded(*ty));

@@ -1,14 +1,17 @@
 //! C++17: one header, with Cozy's API.
 
 mod class;
-mod reserved;
+mod floats;
+pub(crate) mod reserved;
 pub(crate) mod spellings;
 
 use heck::ToSnakeCase;
+use passmill_framework::Pipeline;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
 use passmill_ir::{Capabilities, Kind};
+use passmill_passes::lower::move_parameters;
 
 pub use spellings::operator;
 
@@ -35,7 +38,7 @@ pub const BACKEND: Backend = Backend {
         keyed_hashes: true,
         ..Capabilities::COLLECTED
     },
-    passes: Default::default,
+    passes: || Pipeline::from(floats::isolate_float_externs()).then(move_parameters(spellings::holds_object)),
     write: |items, memo| emitter::emit(&Cxx, items, memo),
     toolchain: Some(Toolchain {
         quick: &[
@@ -84,6 +87,7 @@ impl Target for Cxx {
             Role::Helper | Role::Function => Common.name(role, &name.to_snake_case()),
             Role::Local => Common.name(role, name),
             Role::Type if name == "val" => "val_".into(),
+            Role::Class if reserved::is_global(name) => format!("{name}_"),
             _ if is_the_compilers => Common.name(role, name),
             _ => name.to_owned(),
         }

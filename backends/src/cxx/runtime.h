@@ -19,6 +19,30 @@ static std::int64_t mul64(std::uint64_t a, std::uint64_t b) { return static_cast
 static std::int64_t shl64(std::uint64_t a, int count) { return static_cast<std::int64_t>(a << count); }
 //: shr64
 static std::int64_t shr64(std::uint64_t a, int count) { return static_cast<std::int64_t>(a >> count); }
+//: roundf32
+/** Hides a number from the compiler, which then cannot fuse, reorder or widen the operations around it. */
+static float roundf32(float value) {
+#if defined(__SSE_MATH__)
+  __asm__("" : "+x"(value));
+#elif defined(__aarch64__)
+  __asm__("" : "+w"(value));
+#else
+  volatile float stored = value;
+  value = stored;
+#endif
+  return value;
+}
+//: addf32
+static float addf32(float a, float b) { return roundf32(roundf32(a) + roundf32(b)); }
+//: subf32
+static float subf32(float a, float b) { return roundf32(roundf32(a) - roundf32(b)); }
+//: mulf32
+static float mulf32(float a, float b) { return roundf32(roundf32(a) * roundf32(b)); }
+//: divf32
+static float divf32(float a, float b) {
+  volatile float divisor = b;  // Read afresh, so that no reciprocal stands for it.
+  return roundf32(roundf32(a) / divisor);
+}
 //: length_of
 template <class T> static int length_of(const std::vector<T>& values) { return static_cast<int>(values.size()); }
 //: extended

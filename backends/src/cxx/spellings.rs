@@ -1,6 +1,6 @@
 //! The spellings and precedences of C++.
 
-use passmill_framework::emit::{Level, Pattern};
+use passmill_framework::emit::{Level, Pattern, words};
 use passmill_framework::exists;
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, BitOp, element_type, type_of};
@@ -18,9 +18,33 @@ pub const SUM: Level = 8;
 const PRODUCT: Level = 9;
 pub const PREFIX: Level = 10;
 
-/// Whether a copy of the type allocates, so that it is better passed by reference.
-pub fn is_heavy(ty: Type) -> bool {
+/// Whether a copy of the type allocates.
+pub fn allocates(ty: Type) -> bool {
     exists!(ty, low { StringType => true, CollectionType(..) => true, ArrayType(_) => true })
+}
+
+/// Whether it holds a Native that may be a class, which may be dear or impossible to copy, and have no default.
+pub fn holds_object(ty: Type) -> bool {
+    exists!(ty, low { NativeType(text) => !is_scalar(text.as_str().trim()) })
+}
+
+fn is_scalar(native: &str) -> bool {
+    let is_number = |word: &str| {
+        matches!(
+            word,
+            "bool" | "char" | "short" | "int" | "long" | "signed" | "unsigned" | "float" | "double"
+        ) || matches!(word, "std" | "size_t")
+            || word.trim_start_matches('u').starts_with("int") && word.ends_with("_t")
+    };
+    native.ends_with(['*', '&']) || words(native).all(is_number)
+}
+
+/// Whether the type is better referred to than copied. One that says `const` itself cannot be given another.
+pub fn is_heavy(ty: Type) -> bool {
+    match ty.view() {
+        NativeType(text) if text.as_str().split_whitespace().next() == Some("const") => false,
+        _ => allocates(ty) || holds_object(ty),
+    }
 }
 
 /// The operators as C and its heirs spell them, with the brackets for which compilers ask.
@@ -52,6 +76,7 @@ pub fn operator(expr: Expr) -> Option<Pattern<'static>> {
 
 pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
     let by_width = |int, long| if type_of(expr) == int_type() { int } else { long };
+    let is_native = |value: Expr| matches!(type_of(value).view(), NativeType(_));
     Some(Pattern::atom(match expr.view() {
         Int(i32::MIN) => "std::numeric_limits<int>::min()",
         Long(i64::MIN) => "std::numeric_limits<std::int64_t>::min()",
@@ -68,7 +93,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
             NativeType(_) => "default_of<$T>()",
             _ => "$T()",
         },
-        Binary(op, _, right) if op.is_comparison() && matches!(type_of(right).view(), NativeType(_)) => {
+        Binary(op, _, right) if op.is_comparison() && is_native(right) => {
             return Some(native_comparison(op));
         }
         Negate(_) | Binary(..) if cannot_wrap(expr) => return operator(expr),
@@ -77,6 +102,10 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Binary(BinOp::Add, _, right) if is_integer(right) => by_width("add32($0, $1)", "add64($0, $1)"),
         Binary(BinOp::Sub, _, right) if is_integer(right) => by_width("sub32($0, $1)", "sub64($0, $1)"),
         Binary(BinOp::Mul, _, right) if is_integer(right) => by_width("mul32($0, $1)", "mul64($0, $1)"),
+        Binary(BinOp::Add, ..) => "addf32($0, $1)",
+        Binary(BinOp::Sub, ..) => "subf32($0, $1)",
+        Binary(BinOp::Mul, ..) => "mulf32($0, $1)",
+        Binary(BinOp::Div, _, right) if !is_integer(right) => "divf32($0, $1)",
         Bits(BitOp::ShiftLeft, ..) => by_width("shl32($0, $1)", "shl64($0, $1)"),
         Bits(BitOp::ShiftRight, ..) => by_width("shr32($0, $1)", "shr64($0, $1)"),
         TrailingZeros(operand) if type_of(operand) == int_type() => "__builtin_ctz($0)",
@@ -88,10 +117,12 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         HashOf(_) => "hash_of($0)",
         Deref(..) => "$0->val",
         // An element of a temporary must not be referred to after it.
+        Element(whole, _) if !is_place(whole) && is_native(expr) => "static_cast<$T>($0[$1])",
         Element(whole, _) if !is_place(whole) && is_heavy(type_of(expr)) => "$T($0[$1])",
         Length(_) => "length_of($0)",
         NewArray(..) => "$T($0)",
         Extended(..) => "extended($0, $1)",
+        Duplicate(original) if is_native(original) && is_heavy(type_of(original)) => "static_cast<$T>($0)",
         Duplicate(original) if is_heavy(type_of(original)) => "$T($0)",
         Duplicate(_) => "$0",
         Take(_) => "std::move($0)",
@@ -121,7 +152,7 @@ pub fn stmt(stmt: Stmt) -> &'static str {
     match stmt.view() {
         Bind(_, value, _) if is_place(value) && is_heavy(type_of(value)) => "$Uconst $T& $N = $0;",
         Bind(_, value, _) | Declare(_, value, _) => match value.view() {
-            Zero(ty) if is_heavy(ty) => "$U$T $N;",
+            Zero(ty) if allocates(ty) => "$U$T $N;",
             NewArray(..) | Construct(_) | MakeTuple(_) | MakeRecord(_) => "$Uauto $N = $0;",
             _ => "$U$T $N = $0;",
         },

@@ -5,13 +5,13 @@ use passmill_ir::any::{self, *};
 use passmill_ir::type_of;
 
 /// A place, without its indexes: `rows[i].name` is `rows.name`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Path {
     pub root: Root,
     fields: Vec<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Root {
     Local(Name),
     Member(Name),

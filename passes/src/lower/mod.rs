@@ -11,6 +11,6 @@ mod to_low;
 mod type_names;
 
 pub use functional::for_functional;
-pub use owners::{HandleUse, Parts, for_owners};
+pub use owners::{HandleUse, IndexedVals, Parts, for_owners};
 pub use to_loops::to_loops;
-pub use to_low::{to_low, without_returns};
+pub use to_low::{move_parameters, to_low, without_returns};

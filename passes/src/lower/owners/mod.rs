@@ -3,8 +3,10 @@
 
 mod borrows;
 mod drops;
+mod indexed_vals;
 mod parts;
 
+pub use indexed_vals::IndexedVals;
 pub use parts::{HandleUse, Parts};
 use passmill_framework::Pipeline;
 use passmill_ir::{Capabilities, low};

@@ -26,6 +26,7 @@ mod unreachable;
 pub(super) use copies::is_shared;
 pub(super) use dead_items::drop_dead_items;
 pub use jumps::without_returns;
+pub use moves::move_parameters;
 use passmill_framework::Pipeline;
 use passmill_ir::{Capabilities, loops, low};
 

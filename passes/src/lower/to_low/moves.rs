@@ -4,11 +4,12 @@
 //! let items = ..; xs = copy(items)   =>   var items = ..; xs = take(items)
 //! ```
 
-use passmill_framework::{Name, Pass, rewrite, uses};
+use passmill_framework::{Name, Pass, fresh, rewrite, uses};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Capabilities, any, type_of};
+use passmill_ir::{Access, Capabilities, Effect, any, type_of};
 
 use super::copies::is_shared;
+use crate::lower::build::counting;
 use crate::lower::footprint::{Root, places};
 
 pub fn move_last_uses(target: Capabilities) -> Pass<Item, Item> {
@@ -32,16 +33,45 @@ pub fn move_last_uses(target: Capabilities) -> Pass<Item, Item> {
     )
 }
 
+/// For a target in which an op or the constructor can own its parameters of those types.
+pub fn move_parameters(can_own: fn(Type) -> bool) -> Pass<Item, Item> {
+    Pass::each_item(
+        "move-parameters",
+        "Moves an argument that would be copied and then dropped.",
+        move |item: Item| {
+            let Function(
+                name,
+                doc,
+                access @ (Access::Public | Access::Constructor),
+                Effect::Writes,
+                params,
+                output,
+                body,
+            ) = item.view()
+            else {
+                return item;
+            };
+            let owned = params.iter().map(Param::view).filter(|Param(_, ty)| can_own(*ty));
+            let body = owned.fold(body, |body, Param(name, ty)| {
+                Owner { drains: true, ..Owner::new(name, var(name, ty)) }.spend(body)
+            });
+            function(name, doc, access, Effect::Writes, params, output, body)
+        },
+    )
+}
+
 /// A variable that holds a value of its own.
 #[derive(Clone, Copy)]
 struct Owner {
     name: Name,
     variable: Expr,
+    /// Whether a last loop over it may move each element out.
+    drains: bool,
 }
 
 impl Owner {
     fn new(name: Name, value: Expr) -> Owner {
-        Owner { name, variable: var(name, type_of(value)) }
+        Owner { name, variable: var(name, type_of(value)), drains: false }
     }
 
     /// Moves at the last use, on each path through a statement after which the variable is dead.
@@ -61,6 +91,17 @@ impl Owner {
             Bind(.., scope) | Declare(.., scope) if uses(scope, self.name) == 0 => self.last_use(stmt),
             Bind(inner, value, scope) if !self.is_lent_to(value) => bind(inner, value, self.spend(scope)),
             Declare(inner, value, scope) => declare(inner, value, self.spend(scope)),
+            ForEach(inner, source, body)
+                if self.drains && self.holds(source) && uses(body, self.name) == 0 =>
+            {
+                let spent = Owner::new(inner, element(source, int(0))).spend(body);
+                if spent == body {
+                    return stmt;
+                }
+                counting(fresh("at"), int(0), length(source), |at| {
+                    declare(inner, take(element(source, at)), spent)
+                })
+            }
             Assign(..) | Insert(..) | DictSet(..) | Return(_) | Yield(_) => self.last_use(stmt),
             _ => stmt,
         }

@@ -1,0 +1,82 @@
+//! Which parts of the `val`s of handles the indexes depend on. Nothing but an op of the one object that holds
+//! those indexes may write them.
+//!
+//! The constructor builds every index from the state, and does nothing else. So they are what it reads.
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use passmill_framework::{List, Name, collect};
+use passmill_ir::any::{self, *};
+use passmill_ir::{Access, Effect, low, type_of};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::lower::footprint::{Path, Root, overlap, places, reads, targets};
+
+/// What a program's indexes read through handles.
+#[derive(Debug, Default)]
+pub struct IndexedVals {
+    read: Vec<Path>,
+    /// The constructor and the ops, and all that they call.
+    maintainers: IndexSet<Name, FxBuildHasher>,
+    /// Whether an op writes any of it. Two objects that share handles would then spoil each other's indexes.
+    pub are_written: bool,
+}
+
+impl IndexedVals {
+    /// Finds them.
+    pub fn of(program: List<low::Item>) -> IndexedVals {
+        if !program.iter().any(|item| matches!(item.view(), low::HandleDef(..))) {
+            return IndexedVals::default();
+        }
+        let (mut bodies, mut constructors, mut ops) = (FxHashMap::default(), Vec::new(), Vec::new());
+        for item in program {
+            let Function(name, _, access, effect, .., body) = of(item).view() else { continue };
+            bodies.insert(name, body);
+            match (access, effect) {
+                (Access::Constructor, _) => constructors.push(name),
+                (Access::Public, Effect::Writes) => ops.push(name),
+                _ => {}
+            }
+        }
+        let builders = with_callees(constructors, &bodies);
+        let read = builders.iter().flat_map(|name| vals_read(bodies[name])).unique().collect_vec();
+        if read.is_empty() {
+            return IndexedVals::default();
+        }
+        let maintainers = with_callees(builders.into_iter().chain(ops), &bodies);
+        let mut written = maintainers.iter().flat_map(|name| targets(bodies[name]));
+        let are_written = written.any(|place| overlap(&places(place), &read));
+        IndexedVals { read, maintainers, are_written }
+    }
+
+    /// Whether an index depends on any of the places in a `val`, such as `h.val` or `h.val.size`.
+    pub fn include(&self, place: low::Expr) -> bool {
+        overlap(&places(of(place)), &self.read)
+    }
+
+    /// Whether the function can run while an index is built or changed.
+    pub fn are_maintained_by(&self, function: Name) -> bool {
+        self.maintainers.contains(&function)
+    }
+}
+
+fn with_callees(
+    callers: impl IntoIterator<Item = Name>,
+    bodies: &FxHashMap<Name, Stmt>,
+) -> IndexSet<Name, FxBuildHasher> {
+    let (mut reached, mut next) = (IndexSet::from_iter(callers), 0);
+    while let Some(name) = reached.get_index(next) {
+        reached.extend(collect!(bodies[name], any { Invoke(callee, ..) => callee }));
+        next += 1;
+    }
+    reached
+}
+
+/// An extern's text can read all of the `val` of any handle that it is given.
+fn vals_read(body: Stmt) -> impl Iterator<Item = Path> {
+    let given = collect!(body, any { CallExtern(_, arguments, _) => arguments }).into_iter().flatten();
+    let given =
+        given.flat_map(|value| collect!(type_of(value), any { HandleType(_) => Root::Val(this).into() }));
+    let read = collect!(body, any { stop Deref(..) | GetField(..) | GetPart(..) => reads(this) });
+    read.into_iter().flatten().filter(|path| matches!(path.root, Root::Val(_))).chain(given)
+}
