@@ -14,13 +14,13 @@ mod operators;
 mod statements;
 mod types;
 
-use passmill_framework::Pipeline;
 use passmill_framework::emit::{Comments, Layout, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
+use passmill_framework::{List, Name, Pipeline};
 use passmill_ir::Capabilities;
 use passmill_ir::low::*;
 
-use crate::emitter::{self, Definition, Emitter, Syntax, Target};
+use crate::emitter::{self, Common, Definition, Emitter, Role, Syntax, Target};
 use crate::{Backend, cxx};
 
 const fn tool(program: &'static str, variable: &'static str, install: &'static str) -> Tool {
@@ -49,7 +49,7 @@ pub const BACKEND: Backend = Backend {
         ..Capabilities::COLLECTED
     },
     passes: Pipeline::default,
-    write: |items, memo| emitter::emit(&Llvm, items, memo),
+    write: |items, memo| emitter::emit(&Llvm::new(items), items, memo),
     toolchain: Some(Toolchain {
         quick: &[
             VERIFY,
@@ -69,7 +69,10 @@ pub const BACKEND: Backend = Backend {
 pub const SYNTAX: Syntax = Syntax {
     name: "ll",
     is_reserved: |name| {
-        matches!(name, "restrict" | "int32_t" | "int64_t" | "self" | "result" | "context" | "from_state")
+        matches!(name, "restrict" | "self" | "result" | "context" | "from_state")
+            || name.ends_with("_t")
+                && name.trim_start_matches('u').starts_with("int")
+                && cxx::reserved::is_global(name)
             || matches!(name, "byte" | "string" | "pointer" | "const_pointer")
             || (name.starts_with("list_of_") || name.starts_with("free_")) && !name.ends_with('_')
             || (cxx::SYNTAX.is_reserved)(name)
@@ -80,12 +83,42 @@ pub const SYNTAX: Syntax = Syntax {
     ..cxx::SYNTAX
 };
 
-/// LLVM IR as a target.
-pub struct Llvm;
+/// LLVM IR as a target, for one program.
+pub struct Llvm {
+    /// What each name in the header starts with.
+    prefix: String,
+}
+
+impl Llvm {
+    /// The target for that program.
+    pub fn new(program: List<Item>) -> Llvm {
+        let class =
+            program.iter().find_map(|item| if let Class(name, ..) = item.view() { Some(name) } else { None });
+        Llvm { prefix: Common.name(Role::Class, class.map_or("", Name::as_str)) + "_" }
+    }
+}
+
+/// Whether the C library or the module's own helpers have the name.
+fn is_taken(name: &str) -> bool {
+    cxx::reserved::is_global(name)
+        || cxx::reserved::is_macro(name)
+        || SYNTAX.runtime.text.contains(&format!("@{name}("))
+}
 
 impl Target for Llvm {
     fn syntax(&self) -> &'static Syntax {
         &SYNTAX
+    }
+
+    fn name(&self, role: Role, name: &str) -> String {
+        let name = Common.name(role, name);
+        let clashes = match role {
+            Role::Class => cxx::reserved::is_global(&name) || is_taken(&format!("{name}_free")),
+            Role::Method | Role::Type | Role::Case => is_taken(&format!("{}{name}", self.prefix)),
+            Role::Field | Role::Local => matches!(&*name, "I" | "complex" | "imaginary" | "noreturn"),
+            _ => false,
+        };
+        if clashes { name + "_" } else { name }
     }
 
     fn ty(&self, e: &Emitter, ty: Type) -> String {

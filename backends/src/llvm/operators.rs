@@ -23,8 +23,17 @@ impl Builder<'_, '_> {
         // The count of a shift is an Int, whatever is shifted.
         let right =
             if operands[1].ty == ty { operands[1].clone() } else { self.cast("zext", &operands[1], ty) };
-        let name = if ty == "float" { for_floats } else { for_integers };
-        self.op(ty, format_args!("{name} {}, {}", operands[0], right.text))
+        if ty != "float" {
+            return self.op(ty, format_args!("{for_integers} {}, {}", operands[0], right.text));
+        }
+        let (left, right) = (self.fenced(&operands[0]), self.fenced(&right));
+        let result = self.op(ty, format_args!("{for_floats} {left}, {}", right.text));
+        self.fenced(&result)
+    }
+
+    /// Under `-ffp-contract=fast`, LLVM fuses even the instructions that have no flags, but not across this.
+    fn fenced(&mut self, float: &Value) -> Value {
+        self.op("float", format_args!("call float @llvm.arithmetic.fence.f32({float})"))
     }
 
     pub fn unary(&mut self, expr: Expr, ty: &str, operand: &Value) -> Value {

@@ -188,6 +188,8 @@ define internal i32 @trailing_zeros_i64(i64 %bits) {
   %count = trunc i64 %wide to i32
   ret i32 %count
 }
+;: f32
+declare float @llvm.arithmetic.fence.f32(float)
 ;: prefetch
 declare void @llvm.prefetch.p0i8(i8*, i32, i32, i32)
 define internal void @prefetch(i8* %address) {
