@@ -2,10 +2,10 @@
 //!
 //! It is built beside a workload's `driver.rs`, and a `subject.rs` that is generated or direct.
 
-/// Gives direct code the same handles that generated code has.
+/// Gives direct code handles with the API of generated ones, but none of their checks.
 #[allow(unused_macros)]
 macro_rules! handles {
-    ($handle:ident, $val:ident, $new:ident) => {
+    ($handle:ident, $val:ident, $new:ident $(, $free:ident)?) => {
         #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $handle(u32);
 
@@ -15,13 +15,21 @@ macro_rules! handles {
         }
 
         #[derive(Default)]
-        pub struct Handles(Vec<$val>);
+        pub struct Handles(Vec<$val>, Vec<$handle>);
 
         impl Handles {
             pub fn $new(&mut self, val: $val) -> $handle {
+                if let Some(handle) = self.1.pop() {
+                    self[handle] = val;
+                    return handle;
+                }
                 self.0.push(val);
                 $handle(self.0.len() as u32)
             }
+
+            $(pub fn $free(&mut self, handle: $handle) {
+                self.1.push(handle);
+            })?
         }
 
         impl std::ops::Index<$handle> for Handles {

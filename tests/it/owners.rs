@@ -30,6 +30,7 @@ fn rust_clones_a_string_only_to_keep_it() {
     );
     let module = scratch.ok("passmill names.ds --simple --backend rust --output -");
     let (_, methods) = module.split_once("pub fn count").unwrap();
+    let (methods, _) = methods.split_once("pub struct Handles").unwrap();
     assert_eq!(methods.matches(".clone()").count() + methods.matches(".to_owned()").count(), 1, "{methods}");
     assert!(methods.contains("after(&self, _handles: &Handles, s: &str,") && methods.contains("FnMut(&str)"));
 }

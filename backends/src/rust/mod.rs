@@ -1,6 +1,7 @@
 //! Safe Rust: one module. A handle is a number, and its `val` lies in a `Handles` that the client owns.
 
 mod functions;
+mod handles;
 mod idioms;
 mod layout;
 mod module;
@@ -11,11 +12,12 @@ mod values;
 use std::cell::{Cell, OnceCell, RefCell};
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
+use passmill_framework::List;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::Capabilities;
 use passmill_ir::low::*;
-use passmill_passes::lower::Parts;
+use passmill_passes::lower::{IndexedVals, Parts};
 
 use crate::Backend;
 use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
@@ -50,7 +52,7 @@ pub const BACKEND: Backend = Backend {
         ..Capabilities::COLLECTED
     },
     passes: || idioms::use_rust_idioms().into(),
-    write: |items, memo| emitter::emit(&Rust::new(Parts::of(items)), items, memo),
+    write: |items, memo| emitter::emit(&Rust::new(items), items, memo),
     toolchain: Some(Toolchain {
         quick: &[
             Step::Tool(COMPILER, "--edition 2024 -D warnings -F unsafe-code $FILE -o replay"),
@@ -70,7 +72,7 @@ pub const SYNTAX: Syntax = Syntax {
         abstract as async await become box break const continue crate do dyn else enum extern false final fn for
         gen if impl in let loop macro match mod move mut override priv pub ref return self Self static struct
         super trait true try type typeof unsafe unsized use virtual where while yield
-        std Clone Copy Default Eq Err FnMut None Ok Option Ord Sized Some String Vec
+        std Clone Copy Default Eq Err FnMut None Ok Option Ord PartialOrd Sized Some String Vec
         Handles handles clone default from_state load_state main new",
     is_reserved: |_| false,
     runtime: Runtime { marker: "//:", text: include_str!("runtime.rs.in") },
@@ -86,6 +88,7 @@ pub const SYNTAX: Syntax = Syntax {
 /// Rust as a target, for one program.
 pub struct Rust {
     parts: Parts,
+    indexed: IndexedVals,
     paths: OnceCell<layout::Paths>,
     variables: RefCell<values::Variables>,
     /// Whether nothing follows the statement being written, so that its value is the function's.
@@ -93,9 +96,15 @@ pub struct Rust {
 }
 
 impl Rust {
-    /// The target for the program that has those parts.
-    pub fn new(parts: Parts) -> Rust {
-        Rust { parts, paths: OnceCell::new(), variables: RefCell::default(), is_last: Cell::new(false) }
+    /// The target for that program.
+    pub fn new(program: List<Item>) -> Rust {
+        Rust {
+            parts: Parts::of(program),
+            indexed: IndexedVals::of(program),
+            paths: OnceCell::new(),
+            variables: RefCell::default(),
+            is_last: Cell::new(false),
+        }
     }
 
     fn paths(&self, e: &Emitter) -> &layout::Paths {
@@ -109,13 +118,19 @@ impl Target for Rust {
     }
 
     fn facts(&self) -> String {
-        format!("{:?}", self.parts)
+        format!("{:?} {:?}", self.parts, self.indexed)
     }
 
     fn name(&self, role: Role, name: &str) -> String {
         let name = Common.name(Role::Local, name);
         match role {
             Role::Class | Role::Type | Role::Case => name.to_upper_camel_case(),
+            // A method call would find the prelude's traits first.
+            Role::Method
+                if matches!(&*name.to_snake_case(), "into" | "try_into" | "to_owned" | "clone_into") =>
+            {
+                name.to_snake_case() + "_"
+            }
             _ => name.to_snake_case(),
         }
     }

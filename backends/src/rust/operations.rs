@@ -18,6 +18,7 @@ impl Rust {
                 "vec![{}]",
                 Code::list(listed(expr).into_iter().map(|item| e.stored(item)))
             )),
+            Deref(..) if self.seals(e, expr) => e.spell(Pattern::atom("handles[Sealed($0)]"), expr),
             Duplicate(original) => self.cloned(e, original),
             Not(test)
                 if let Binary(op, a, b) = test.view()
@@ -61,7 +62,7 @@ impl Rust {
                 Code::atom(format!("{} {{ {fields} }}", e.ty(type_of(expr))))
             }
             NewHandle(val, ty) => {
-                let maker = super::module::handle_field(e.program.type_name(ty));
+                let maker = super::handles::handle_field(e.program.type_name(ty));
                 Code::atom(format!("handles.new_{maker}({})", Code::list([e.stored(val)])))
             }
             _ => {

@@ -96,7 +96,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Matches(..) => "matches16(&$0[$1 as usize..], $2)",
         CountBelow(..) => "count_below16(&$0[$1 as usize..], $2)",
         Widen(_) => "i64::from($0)",
-        HashOf(_) => "i64::from($0.0)",
+        HashOf(_) => "i64::from($0.0.at())",
         Deref(..) => "handles[$0]",
         Element(_, at) if !is_literal(at) => "$0[$1 as usize]",
         NewArray(_, ty) if ty == array_type(byte_type()) => "vec![0; $0 as usize]",

@@ -1,6 +1,6 @@
 use std::collections::{BTreeSet, HashMap};
 
-handles!(Page, PageVal, new_page);
+handles!(Page, PageVal, new_page, free_page);
 
 #[derive(Default)]
 pub struct PageVal {

@@ -10,8 +10,7 @@ pub fn plan(elements: i32, dice: &mut Dice) -> Vec<(i32, i32)> {
 
 pub fn replay(elements: i32, steps: &[(i32, i32)], outcome: &mut Outcome) {
     let handles = &mut Handles::default();
-    let mut spare: Vec<Page> =
-        (0..elements + elements / 4).map(|_| handles.new_page(PageVal::default())).collect();
+    let mut spare = elements + elements / 4;
     let (mut cache, mut now) = (PageCache::default(), 0);
     for &(page, size) in steps {
         let url = scramble(page as u64) as i64;
@@ -22,13 +21,14 @@ pub fn replay(elements: i32, steps: &[(i32, i32)], outcome: &mut Outcome) {
             outcome.answer(handles[hit].size);
             continue;
         }
-        while spare.is_empty() || cache.bytes(handles) + size > elements * MEAN_SIZE {
+        while spare == 0 || cache.bytes(handles) + size > elements * MEAN_SIZE {
             let victim = cache.victim(handles);
             cache.evict(handles, victim);
-            spare.push(victim);
+            handles.free_page(victim);
+            spare += 1;
         }
-        let page = spare.pop().expect("a spare page");
-        handles[page] = PageVal { url, size, used: now };
+        spare -= 1;
+        let page = handles.new_page(PageVal { url, size, used: now });
         cache.admit(handles, page);
     }
     outcome.weigh();
