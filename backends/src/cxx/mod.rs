@@ -127,7 +127,11 @@ impl Target for Cxx {
             )),
             NewHandle(val, ty) => {
                 let val = e.stored(val);
-                Code::atom(format!("new_handle({}{{{val}}})", e.program.type_name(ty)))
+                Code::atom(format!(
+                    "{}({}{{{val}}})",
+                    e.program.reworded("new_handle"),
+                    e.program.type_name(ty)
+                ))
             }
             _ => Common.expr(e, expr),
         }

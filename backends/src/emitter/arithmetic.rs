@@ -113,6 +113,7 @@ impl Emitter<'_> {
             FloatType => narrowing.functions[2],
             _ => return Some(self.spell(operation, expr)),
         };
+        let function = self.program.reworded(function);
         Some(Code::atom(format!("{function}({})", Code::list([self.unnarrowed(narrowing, operation, expr)]))))
     }
 

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use passmill_framework::emit::{Memo, Names};
+use passmill_framework::emit::{Memo, Names, Runtime};
 use passmill_framework::{List, Name, Text, collect, remembered};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, parts_first};
@@ -24,6 +24,10 @@ pub struct Declarations {
     pub footer: &'static str,
     /// The driver's entry point, if there is a driver.
     pub main: Option<Name>,
+    /// The target's runtime, in which no function has the name of a method that would hide it.
+    pub runtime: Runtime,
+    /// The functions of the runtime that have other names for that reason.
+    pub(super) renamed: FxHashMap<&'static str, String>,
     /// All that the names depend on: the items without their bodies, the Native types, and
     /// the target's own facts.
     pub(super) summary: List<Item>,
@@ -80,6 +84,8 @@ impl Declarations {
             header: "",
             footer: "",
             main: None,
+            runtime: syntax.runtime,
+            renamed: FxHashMap::default(),
             summary,
             globals: Names::new(syntax.reserved.split_ascii_whitespace(), syntax.is_reserved),
             externs: FxHashMap::default(),
@@ -141,6 +147,11 @@ impl Declarations {
     /// The target's name for a declared thing.
     pub fn name(&self, role: Role, name: Name) -> &str {
         self.names.get(&(role, name)).unwrap_or_else(|| panic!("no {role:?} is named `{name}`"))
+    }
+
+    /// Whether a method or a helper has that name in the target.
+    pub fn has_method(&self, text: &str) -> bool {
+        self.functions.keys().any(|&name| self.function_name(name) == text)
     }
 
     /// The function of that name. A spelling may not depend on its body.

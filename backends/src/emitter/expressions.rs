@@ -62,7 +62,7 @@ impl Emitter<'_> {
 
     /// An expression, by that spelling of its outermost form.
     pub fn spell(&mut self, spelling: Pattern, expr: Expr) -> Code {
-        spelling.fill(|hole| match (hole, expr.view()) {
+        spelling.reworded(|text| self.program.reworded(text)).fill(|hole| match (hole, expr.view()) {
             ('0', NewHandle(val, _)) => self.stored(val),
             ('0'..='2', _) => self.expr(operand(expr, hole as usize - '0' as usize)),
             ('*', MakeTuple(parts)) => Code::list(parts.iter().map(|part| self.stored(part))),

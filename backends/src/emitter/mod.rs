@@ -187,6 +187,6 @@ impl<'a> Emitter<'a> {
 
     /// The sections of the target's runtime that the functions, or that other code, mention.
     pub fn runtime(&self, other_code: &str) -> Vec<&'static str> {
-        self.syntax.runtime.needed_by(self.written.iter().map(|(_, text)| &**text).chain([other_code]))
+        self.program.runtime.needed_by(self.written.iter().map(|(_, text)| &**text).chain([other_code]))
     }
 }

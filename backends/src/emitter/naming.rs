@@ -1,8 +1,9 @@
-//! Chooses the target's name for each declared thing. Fields have a namespace of their own, and all else
-//! shares one, where the API's names have first choice.
+//! Chooses the target's name for each declared thing. The API's names have first choice, and among them
+//! those that the target takes as they are written.
 
 use heck::ToUpperCamelCase;
-use passmill_framework::emit::words;
+use itertools::Itertools;
+use passmill_framework::emit::{Names, respelled, words};
 use passmill_framework::{List, Name, Text};
 use passmill_ir::low::*;
 
@@ -11,33 +12,76 @@ use super::{Declarations, Role, Target};
 
 impl Declarations {
     pub(super) fn choose_names(&mut self, target: &dyn Target, wanted: &[(Role, Name)], natives: &[Text]) {
-        let mut fields = self.globals.clone();
-        self.globals.reserve(target.syntax().runtime.names());
+        let of_role = |chosen| wanted.iter().copied().filter(move |&(role, _)| role == chosen).collect_vec();
+        let mut fields = own_namespace(target, Role::Field).unwrap_or_else(|| self.globals.clone());
+        let mut methods = own_namespace(target, Role::Method);
+        let mut before_runtime = self.globals.clone();
+
+        self.globals.reserve(self.runtime.names());
         self.claim(target, wanted, &[Role::Class]);
-        self.claim(target, wanted, &[Role::Method]);
+        for key in of_role(Role::Class) {
+            self.class = fields.claim(&self.names[&key]);
+            before_runtime.claim(&self.names[&key]);
+        }
+        let method_names =
+            claim_all(target, methods.as_mut().unwrap_or(&mut before_runtime), &of_role(Role::Method));
+        if methods.is_none() {
+            method_names.iter().for_each(|name| self.globals.take(name));
+        }
         // Foreign text must still see what it names.
         self.globals.reserve(natives.iter().flat_map(|text| words(text.as_str())));
-        self.claim(target, wanted, &[Role::Type]);
-        for ty in self.defined_types() {
-            let EnumType(cases) = ty.view() else { continue };
-            for case in cases {
-                self.cases.insert((ty, case), self.globals.claim(&styled(target, Role::Case, case)));
-            }
+        self.name_types(target, of_role(Role::Type));
+        for name in &method_names {
+            self.globals.take(name);
+            // An unused variable gets an underscore, and must not then hide a method.
+            name.strip_prefix('_').into_iter().for_each(|variable| self.globals.take(variable));
         }
         self.globals.reserve(self.externs.values().flat_map(|(params, text)| foreign_words(*params, text)));
+        if target.methods_hide_runtime() {
+            self.rename_runtime(&method_names);
+        }
+        self.names.extend(of_role(Role::Method).into_iter().zip(method_names));
         self.claim(target, wanted, &[Role::State, Role::Helper, Role::Function]);
 
-        for key @ (role, _) in wanted {
-            match role {
-                Role::Class => self.class = fields.claim(&self.names[key]),
-                Role::Type => drop(fields.claim(&self.names[key])),
-                _ => {}
+        of_role(Role::Type).iter().for_each(|key| fields.take(&self.names[key]));
+        let keys = self.defined_types().into_iter().flat_map(parts).map(|(name, _)| (Role::Field, name));
+        let keys = keys.unique().collect_vec();
+        self.names.extend(keys.iter().copied().zip(claim_all(target, &mut fields, &keys)));
+    }
+
+    fn name_types(&mut self, target: &dyn Target, types: Vec<(Role, Name)>) {
+        let (mut shared, mut shared_cases) = (types.clone(), Vec::new());
+        for ty in self.defined_types() {
+            let EnumType(cases) = ty.view() else { continue };
+            let (keys, cases) =
+                (cases.iter().map(|case| (Role::Case, case)), cases.iter().map(|case| (ty, case)));
+            match own_namespace(target, Role::Case) {
+                Some(mut own) => {
+                    self.cases.extend(cases.zip(claim_all(target, &mut own, &keys.collect_vec())))
+                }
+                None => {
+                    shared.extend(keys);
+                    shared_cases.extend(cases);
+                }
             }
         }
-        for (name, _) in self.defined_types().into_iter().flat_map(parts) {
-            let claim = || fields.claim(&styled(target, Role::Field, name));
-            self.names.entry((Role::Field, name)).or_insert_with(claim);
+        let mut names = claim_all(target, &mut self.globals, &shared).into_iter();
+        self.names.extend(types.into_iter().zip(names.by_ref()));
+        self.cases.extend(shared_cases.into_iter().zip(names));
+    }
+
+    fn rename_runtime(&mut self, methods: &[String]) {
+        let hidden = self.runtime.names().filter(|helper| methods.iter().any(|method| method == helper));
+        self.renamed = hidden.map(|helper| (helper, self.globals.claim(helper))).collect();
+        self.runtime.text = self.reworded(self.runtime.text);
+    }
+
+    /// A spelling, with the new name of each function of the runtime that gave way to a method.
+    pub fn reworded<'a>(&self, spelling: &'a str) -> &'a str {
+        if self.renamed.is_empty() {
+            return spelling;
         }
+        Text::new(&respelled(spelling, |word| self.renamed.get(word).map(String::as_str))).as_str()
     }
 
     fn claim(&mut self, target: &dyn Target, wanted: &[(Role, Name)], roles: &[Role]) {
@@ -47,12 +91,47 @@ impl Declarations {
     }
 }
 
+fn own_namespace(target: &dyn Target, role: Role) -> Option<Names> {
+    Some(Names::new(target.own_namespace(role)?.split_ascii_whitespace(), target.syntax().is_reserved))
+}
+
+/// A name for each. The spec's go first to those that need no change, and then to those that need only the
+/// target's style, so none that is renamed takes the name of another.
+fn claim_all(target: &dyn Target, names: &mut Names, wanted: &[(Role, Name)]) -> Vec<String> {
+    let rank = |name: Name, text: &str| match names.is_free(text) && name.serial() == 0 {
+        true => u8::from(text != name.as_str()),
+        false => 2,
+    };
+    let mut texts = wanted.iter().map(|&(role, name)| styled(target, role, name)).collect_vec();
+    let mut order = (0..wanted.len()).map(|at| (rank(wanted[at].1, &texts[at]), at)).collect_vec();
+    order.sort_unstable();
+    let mut clashing = Vec::new();
+    for (_, at) in order {
+        if names.is_free(&texts[at]) { names.take(&texts[at]) } else { clashing.push(at) }
+    }
+    clashing.into_iter().for_each(|at| texts[at] = names.claim(&texts[at]));
+    texts
+}
+
 /// A name in the target's style.
 pub(super) fn styled(target: &dyn Target, role: Role, name: Name) -> String {
+    let text = name.as_str();
     match role {
-        Role::Type if name.serial() != 0 => target.name(role, &name.as_str().to_upper_camel_case()),
-        _ => target.name(role, name.as_str()),
+        Role::Type if name.serial() != 0 => target.name(role, &text.to_upper_camel_case()),
+        Role::Method | Role::Field | Role::Type | Role::Case
+            if is_underscored(text) && target.keeps_underscores(role, text) =>
+        {
+            text.to_owned()
+        }
+        _ => target.name(role, text),
     }
+}
+
+/// Whether underscores come before its first letter. Many targets have their own use for a `__name__`.
+fn is_underscored(name: &str) -> bool {
+    name.starts_with('_')
+        && name.trim_start_matches('_').starts_with(|c: char| c.is_ascii_alphabetic())
+        && !name.ends_with("__")
 }
 
 /// The words of an extern's text, but for those that only name its parameters.

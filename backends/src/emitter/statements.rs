@@ -53,6 +53,7 @@ impl Emitter<'_> {
 
     /// Likewise, with operands that are spelled already.
     pub fn spell_stmt_with(&mut self, spelling: &str, stmt: Stmt, operands: Vec<Code>) {
+        let spelling = self.program.reworded(spelling);
         let arguments = match stmt.view() {
             Receive(_, _, arguments, ..) if has_hole(spelling, b'*') => Some(self.arguments(arguments)),
             _ => None,

@@ -16,7 +16,7 @@ pub struct Syntax {
     pub reserved: &'static str,
     /// Whether a word that is not listed is reserved too.
     pub is_reserved: fn(&str) -> bool,
-    /// Helpers written in the target. Their names are reserved.
+    /// Helpers written in the target. Only a method may take the name of one.
     pub runtime: Runtime,
     /// Indentation.
     pub layout: Layout,
@@ -70,6 +70,23 @@ pub trait Target {
     /// A name in the target's style. The walk then makes it legal and unique.
     fn name(&self, role: Role, name: &str) -> String {
         self.base().name(role, name)
+    }
+
+    /// Whether a name of the API that starts with underscores can stay as it is.
+    fn keeps_underscores(&self, role: Role, name: &str) -> bool {
+        self.base().keeps_underscores(role, name)
+    }
+
+    /// If methods, fields or an enum's cases clash with nothing else, the words that they cannot be, in place
+    /// of [`Syntax::reserved`].
+    fn own_namespace(&self, role: Role) -> Option<&'static str> {
+        self.base().own_namespace(role)
+    }
+
+    /// Whether a method would hide a function of the runtime, which then gets another name. The walk rewords
+    /// spellings to match; other text needs [`Declarations::reworded`].
+    fn methods_hide_runtime(&self) -> bool {
+        self.base().methods_hide_runtime()
     }
 
     /// The text of an extern, if it has one for this target.
@@ -135,7 +152,7 @@ impl Target for Common {
         String::new()
     }
 
-    /// Many targets give a meaning to leading underscores, so only a field keeps one, as `_0` must.
+    /// Many targets give a meaning to leading underscores, so they go, but for that of a field such as `_0`.
     fn name(&self, role: Role, name: &str) -> String {
         let is_part =
             role == Role::Field && name.strip_prefix('_').is_some_and(|at| at.parse::<u32>().is_ok());
@@ -144,6 +161,19 @@ impl Target for Common {
             rest if rest.is_empty() || rest.starts_with(|c: char| c.is_ascii_digit()) => format!("x{rest}"),
             rest => rest.to_owned(),
         }
+    }
+
+    /// C and Python give a meaning to two, and C to one before a capital.
+    fn keeps_underscores(&self, role: Role, name: &str) -> bool {
+        matches!(role, Role::Method | Role::Field) && name[1..].starts_with(|c: char| c.is_ascii_lowercase())
+    }
+
+    fn own_namespace(&self, _: Role) -> Option<&'static str> {
+        None
+    }
+
+    fn methods_hide_runtime(&self) -> bool {
+        true
     }
 
     fn ty(&self, e: &Emitter, ty: Type) -> String {

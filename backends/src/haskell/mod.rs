@@ -72,6 +72,10 @@ impl Target for Haskell {
     }
 
     /// A type that is applied has brackets.
+    fn keeps_underscores(&self, role: Role, _: &str) -> bool {
+        matches!(role, Role::Method | Role::Field)
+    }
+
     fn ty(&self, e: &Emitter, ty: Type) -> String {
         match ty.view() {
             BoolType => "Bool".into(),

@@ -81,7 +81,7 @@ pub fn file(e: &mut Emitter) -> Emitted {
     let code = lines
         .map(|line| line.replace("\\\\", "").replace("\\\"", "").split('"').step_by(2).join(" "))
         .join("\n");
-    let runtime = e.syntax.runtime.needed_by([&*code]);
+    let runtime = program.runtime.needed_by([&*code]);
     if runtime.iter().any(|section| section.contains("data Handle")) {
         exports.extend(["Handle (Null)", "newHandle", "readHandle", "writeHandle"].map(String::from));
     }
@@ -145,7 +145,7 @@ fn state(e: &mut Emitter) {
             ));
             let start = e.expr(zero(ty));
             starts.push(if is_action(zero(ty)) {
-                "(Ref.newIORef =<< newEmpty)".to_owned()
+                e.program.reworded("(Ref.newIORef =<< newEmpty)").to_owned()
             } else {
                 applied("Ref.newIORef", [start]).to_string()
             });

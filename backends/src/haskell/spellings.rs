@@ -122,19 +122,20 @@ pub fn selector(program: &Declarations, record: Type, field: &str) -> String {
 /// Calls, records, and the forms that would leave the type of an operand open.
 pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
     let program = e.program;
+    let spelling = || Some(self::expr(expr)?.reworded(|text| program.reworded(text)));
     let (function, operands) = match expr.view() {
         _ if let Some((whole, field)) = program.field_read(expr) => {
             (selector(program, type_of(whole), field), vec![whole])
         }
         _ if let Some(parts) = given_parts(expr) => (e.ty(type_of(expr)), parts),
         Binary(op, left, right) if op.is_comparison() && is_overloaded(left) && is_overloaded(right) => {
-            return Some(self::expr(expr)?.apply([typed(e, left), e.expr(right)]));
+            return Some(spelling()?.apply([typed(e, left), e.expr(right)]));
         }
         Convert(operand, _) | TrailingZeros(operand) => {
-            return Some(self::expr(expr)?.apply([typed(e, operand)]));
+            return Some(spelling()?.apply([typed(e, operand)]));
         }
-        Pushed(whole, item) => return Some(self::expr(expr)?.apply([e.expr(whole), typed(e, item)])),
-        NewHandle(value, _) => return Some(self::expr(expr)?.apply([typed(e, value)])),
+        Pushed(whole, item) => return Some(spelling()?.apply([e.expr(whole), typed(e, item)])),
+        NewHandle(value, _) => return Some(spelling()?.apply([typed(e, value)])),
         _ => return e.call_parts(expr, CONSTRUCTORS).map(|(name, arguments)| applied(name, arguments)),
     };
     Some(applied(function, operands.into_iter().map(|operand| e.expr(operand))))
@@ -165,11 +166,12 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) {
                 .spell_stmt(&format!("{} $$ \\ $U$N -> do\n$B", call.to_string().replace('$', "$$")), stmt);
         }
         Assign(place, value) => match place.view() {
-            StateVar(name, _) => {
-                (format!("writeState ({} self)", e.program.name(Role::State, name)), vec![value])
-            }
+            StateVar(name, _) => (
+                format!("{} ({} self)", e.program.reworded("writeState"), e.program.name(Role::State, name)),
+                vec![value],
+            ),
             Deref(handle, _) => ("writeHandle".into(), vec![handle, value]),
-            Element(whole, at) => ("writeAt".into(), vec![whole, at, value]),
+            Element(whole, at) => (e.program.reworded("writeAt").into(), vec![whole, at, value]),
             _ => unreachable!("values are immutable"),
         },
         Yield(value) => (e.callback.clone(), vec![value]),

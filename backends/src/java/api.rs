@@ -118,14 +118,15 @@ pub fn convert(e: &Emitter, conversion: Conversion, ty: Type, value: &str) -> St
     // No name from a spec starts so, and none of an enclosing lambda has this depth.
     let item = format!("_x{}", passmill_framework::collect!(element, low { CollectionType(..) => () }).len());
     let each = format!("{item} -> {}", convert(e, conversion, element, &item));
+    let [copy_into, tally_of] = ["copyInto", "tallyOf"].map(|helper| e.program.reworded(helper));
     match conversion {
         Conversion::Inside if primitive(element).is_some() => format!("new {}({value})", e.ty(ty)),
-        Conversion::Inside => format!("copyInto(new {}(), {value}, {each})", e.ty(ty)),
-        Conversion::Outside => format!("copyInto(new {}(), {value}, {each})", object_type(e, ty)),
+        Conversion::Inside => format!("{copy_into}(new {}(), {value}, {each})", e.ty(ty)),
+        Conversion::Outside => format!("{copy_into}(new {}(), {value}, {each})", object_type(e, ty)),
         Conversion::Comparable if kind == Kind::List => {
-            format!("copyInto(new java.util.ArrayList<Object>(), {value}, {each})")
+            format!("{copy_into}(new java.util.ArrayList<Object>(), {value}, {each})")
         }
-        Conversion::Comparable => format!("tallyOf({value}, {each})"),
+        Conversion::Comparable => format!("{tally_of}({value}, {each})"),
     }
 }
 

@@ -69,7 +69,7 @@ pub fn file(e: &mut Emitter, java: &Java) -> Emitted {
         let lists = lists.map(|primitive| {
             PRIMITIVE_LIST.replace("$Boxed", primitive.boxed).replace("$primitive", primitive.name)
         });
-        for helper in lists.chain(e.syntax.runtime.needed_by([&*members]).into_iter().map(str::to_owned)) {
+        for helper in lists.chain(program.runtime.needed_by([&*members]).into_iter().map(str::to_owned)) {
             e.page.gap();
             e.page.lines(&helper);
         }

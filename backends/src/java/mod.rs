@@ -55,15 +55,12 @@ fn write(boxed: bool, items: List<Item>, memo: &mut Memo) -> Result<Emitted, Dia
 /// The syntax of Java.
 pub const SYNTAX: Syntax = Syntax {
     name: "java",
-    reserved: "abstract assert boolean break byte case catch char class const continue default do double else enum
-        extends false final finally float for goto if implements import instanceof int interface long native new null
-        package private protected public return short static strictfp super switch synchronized this throw throws
-        transient true try void volatile while
-        clone equals finalize getClass hashCode notify notifyAll readResolve serialVersionUID toString wait writeReplace
-        java Boolean Byte Character Double Float IllegalArgumentException Integer Iterable Long Math Object Override
-        SafeVarargs Short String SuppressWarnings System 
-        BooleanList ByteList CharacterList DoubleList FloatList IntegerList LongList ShortList",
-    is_reserved: |_| false,
+    reserved:
+        "java Boolean Byte Character Double Float IllegalArgumentException Integer Iterable Long Math Object
+        Override SafeVarargs Short String SuppressWarnings System serialVersionUID
+        BooleanList ByteList CharacterList DoubleList FloatList IntegerList LongList ShortList
+        clone equals finalize getClass hashCode notify notifyAll readResolve toString wait writeReplace",
+    is_reserved: is_keyword,
     runtime: Runtime { marker: "//:", text: include_str!("runtime.java.in") },
     layout: Layout { indent: "  ", continuation: "" },
     quotes: Quotes { special: "", escape },
@@ -75,6 +72,17 @@ pub const SYNTAX: Syntax = Syntax {
     unused: "",
     ..cxx::SYNTAX
 };
+
+#[rustfmt::skip]
+fn is_keyword(word: &str) -> bool {
+    matches!(word,
+        "abstract" | "assert" | "boolean" | "break" | "byte" | "case" | "catch" | "char" | "class" | "const"
+        | "continue" | "default" | "do" | "double" | "else" | "enum" | "extends" | "false" | "final" | "finally"
+        | "float" | "for" | "goto" | "if" | "implements" | "import" | "instanceof" | "int" | "interface" | "long"
+        | "native" | "new" | "null" | "package" | "private" | "protected" | "public" | "return" | "short" | "static"
+        | "strictfp" | "super" | "switch" | "synchronized" | "this" | "throw" | "throws" | "transient" | "true"
+        | "try" | "void" | "volatile" | "while")
+}
 
 /// `\u` escapes are read before all else, so one for a line's end would end the line.
 fn escape(c: char) -> String {
@@ -105,6 +113,22 @@ impl Target for Java {
                 name + "_"
             }
             _ => name,
+        }
+    }
+
+    fn keeps_underscores(&self, role: Role, name: &str) -> bool {
+        // A nested class's own variables start so.
+        role != Role::Field
+            || !["_hash", "_made", "_other", "_that", "_val"].contains(&name) && !name.starts_with("_x")
+    }
+
+    fn own_namespace(&self, role: Role) -> Option<&'static str> {
+        match role {
+            Role::Method => Some(
+                "clone equals finalize getClass hashCode notify notifyAll readResolve toString wait writeReplace",
+            ),
+            Role::Case => Some(""),
+            _ => None,
         }
     }
 
@@ -144,7 +168,7 @@ impl Target for Java {
                     && type_of(a) == int_type()
                     && !matches!(b.view(), Int(_)) =>
             {
-                Pattern::atom("below($0, $1)").apply([e.expr(a), e.expr(b)])
+                Pattern::atom(e.program.reworded("below($0, $1)")).apply([e.expr(a), e.expr(b)])
             }
             NewHandle(val, ty) => {
                 let val = api::give(e, val);

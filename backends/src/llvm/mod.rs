@@ -73,7 +73,7 @@ pub const SYNTAX: Syntax = Syntax {
             || name.ends_with("_t")
                 && name.trim_start_matches('u').starts_with("int")
                 && cxx::reserved::is_global(name)
-            || matches!(name, "byte" | "string" | "pointer" | "const_pointer")
+            || matches!(name, "free" | "byte" | "string" | "pointer" | "const_pointer")
             || (name.starts_with("list_of_") || name.starts_with("free_")) && !name.ends_with('_')
             || (cxx::SYNTAX.is_reserved)(name)
     },
@@ -119,6 +119,10 @@ impl Target for Llvm {
             _ => false,
         };
         if clashes { name + "_" } else { name }
+    }
+
+    fn methods_hide_runtime(&self) -> bool {
+        false
     }
 
     fn ty(&self, e: &Emitter, ty: Type) -> String {

@@ -10,7 +10,7 @@ use passmill_ir::Capabilities;
 use passmill_ir::low::*;
 
 use crate::Backend;
-use crate::emitter::{self, Common, Declarations, Definition, Emitter, Syntax, Target};
+use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
 
 const MONTE: Tool = Tool {
     program: "monte",
@@ -39,12 +39,18 @@ const KEYWORDS: &str = "as bind break catch continue def else escape exit export
     implements import in interface let match meta method object parameter pass pragma return switch to try var via
     when while";
 
+/// What every object answers.
+const MIRANDA_METHODS: &str =
+    "_conformTo _getAllegedInterface _printOn _respondsTo _sealedDispatch _uncall _whenMoreResolved";
+
 /// The syntax of Monte.
 pub const SYNTAX: Syntax = Syntax {
     name: "monte",
-    reserved:
-        "true false null throw eval M Ref Int Str Double Bool Char Bytes List Map Set Any Void NaN Infinity
-        DeepFrozen UTF8 Handle hashed helpers hashHandle initialize input main printed readLong self stdio",
+    // Typhon refuses a name that hides one of its safe scope.
+    reserved: "true false null throw eval traceln astBuilder astEval typhonAstBuilder typhonAstEval promiseAllFulfilled
+        safeScope M Ref Any Binding Bool Bytes Char DeepFrozen Double Empty FinalSlot Infinity Int List Map NaN Near
+        NullOk Pair Same Selfless Set Str SubrangeGuard Transparent Tuple VarSlot Void Vow
+        UTF8 Handle LazySlot handle hashed helpers hashHandle initialize input main printed readLong self stdio",
     is_reserved: |word| KEYWORDS.split_whitespace().any(|keyword| keyword.eq_ignore_ascii_case(word)),
     runtime: Runtime { marker: "#:", text: include_str!("runtime.mt") },
     layout: Layout { indent: "    ", continuation: "" },
@@ -62,6 +68,24 @@ pub struct Monte;
 impl Target for Monte {
     fn syntax(&self) -> &'static Syntax {
         &SYNTAX
+    }
+
+    /// A variable must not hide a maker.
+    fn name(&self, role: Role, name: &str) -> String {
+        let name = Common.name(role, name);
+        if matches!(role, Role::Local | Role::State) && name.starts_with("make") { name + "_" } else { name }
+    }
+
+    fn keeps_underscores(&self, role: Role, _: &str) -> bool {
+        role == Role::Method
+    }
+
+    fn own_namespace(&self, role: Role) -> Option<&'static str> {
+        (role == Role::Method).then_some(MIRANDA_METHODS)
+    }
+
+    fn methods_hide_runtime(&self) -> bool {
+        false
     }
 
     fn expr_spelling(&self, program: &Declarations, expr: Expr) -> Pattern<'static> {

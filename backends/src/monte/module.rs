@@ -72,7 +72,9 @@ fn maker(e: &mut Emitter) {
     let state: Vec<(String, Code)> =
         (constructor.into_iter().flat_map(|function| function.params).map(Param::view))
             .map(|Param(name, ty)| {
-                let (own, default) = (e.declare(name), e.expr(zero(ty)));
+                // No other variable starts so, and thus none in a method hides it.
+                let (own, default) =
+                    (e.locals.claim(&format!("_initial_{}", name.as_str())), e.expr(zero(ty)));
                 (
                     own.clone(),
                     Code::atom(format!("{} => {own} := ({default})", e.syntax.quotes.literal(name.as_str()))),

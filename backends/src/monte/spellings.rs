@@ -83,7 +83,6 @@ fn atom(expr: Expr) -> Option<&'static str> {
             DictType(..) => "[].asMap().diverge()",
             _ => "null",
         },
-        EnumCase(..) => "\"$N\"",
         MakeTuple(_) => "[$*]",
         Invoke(..) => "helpers.$N($*)",
         Deref(..) => "$0.getVal()",
@@ -124,6 +123,7 @@ pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
     let text = |name: passmill_framework::Name| e.syntax.quotes.literal(name.as_str());
     Some(Code::atom(match expr.view() {
         GetField(record, name) => format!("{1}[{0}]", text(name), e.expr(record).at(Level::MAX)),
+        EnumCase(name, _) => text(name),
         GetPart(tuple, at) => format!("{}[{at}]", e.expr(tuple).at(Level::MAX)),
         MakeRecord(fields) if fields.is_empty() => "[].asMap()".to_owned(),
         MakeRecord(_) if let Some((like, changed)) = resemblance(expr) => {

@@ -72,6 +72,14 @@ impl Target for OCaml {
         with_initial(Common.name(role, name), matches!(role, Role::Class | Role::Type | Role::Case))
     }
 
+    fn keeps_underscores(&self, role: Role, _: &str) -> bool {
+        matches!(role, Role::Method | Role::Field)
+    }
+
+    fn own_namespace(&self, role: Role) -> Option<&'static str> {
+        (role == Role::Case).then_some("")
+    }
+
     fn ty(&self, e: &Emitter, ty: Type) -> String {
         match ty.view() {
             BoolType => "bool".into(),

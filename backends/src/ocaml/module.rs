@@ -41,7 +41,7 @@ pub fn file(e: &mut Emitter) -> Emitted {
     let code = [&*types, &state].into_iter().chain(e.written.iter().map(|(_, text)| &**text)).join("\n");
     e.line(NOTICE);
     e.foreign_code(program.header);
-    e.page.verbatim(&[SYNTAX.runtime.needed_by([&*code]).concat(), types, state].concat());
+    e.page.verbatim(&[program.runtime.needed_by([&*code]).concat(), types, state].concat());
     functions(e);
     if let Some(main) = program.main {
         e.line(format_args!("\nlet () = {} ()", program.function_name(main)));

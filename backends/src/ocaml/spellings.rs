@@ -129,7 +129,7 @@ fn arithmetic(e: &mut Emitter, expr: Expr, only_low_bits: bool) -> Option<Code> 
         let part = operand(expr, usize::from(hole == '1'));
         arithmetic(e, part, is_loose).unwrap_or_else(|| e.expr(part))
     });
-    Some(if wraps && !only_low_bits { applied("wrap32", [code]) } else { code })
+    Some(if wraps && !only_low_bits { applied(e.program.reworded("wrap32"), [code]) } else { code })
 }
 
 fn on_long(operation: Expr) -> &'static str {
@@ -241,7 +241,9 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) {
         }
         Assign(place, value) => match place.view() {
             Deref(handle, _) => ("Handle.set".into(), vec![handle, value]),
-            Element(whole, at) if is_packed(type_of(whole)) => ("set_long".into(), vec![whole, at, value]),
+            Element(whole, at) if is_packed(type_of(whole)) => {
+                (e.program.reworded("set_long").into(), vec![whole, at, value])
+            }
             Element(whole, at) if !is_array(whole) => ("Vec.set".into(), vec![whole, at, value]),
             _ => return e.spell_stmt("$0 <- $1", stmt),
         },

@@ -46,7 +46,7 @@ pub const SYNTAX: Syntax = Syntax {
     reserved:
         "and as assert break class continue def del elif else except exec finally for from global if import in
         is lambda not or pass print raise return try while with yield None True False
-        self from_state ord RuntimeError",
+        self from_state specialize staticmethod",
     is_reserved: |_| false,
     runtime: Runtime { marker: "#:", text: include_str!("runtime.py.in") },
     layout: Layout { indent: "    ", continuation: " \\" },
@@ -59,7 +59,7 @@ pub const SYNTAX: Syntax = Syntax {
 };
 
 /// What the module itself uses. A method or a field may have one of these names, since it hides none.
-const MODULE_NAMES: &str = "object float int len range staticmethod str ValueError entry_point target";
+const MODULE_NAMES: &str = "object bool float int isinstance len ord property range str unicode RuntimeError TypeError ValueError entry_point target";
 
 /// RPython as a target.
 pub struct RPython;
@@ -79,6 +79,15 @@ impl Target for RPython {
                 name => name,
             },
         }
+    }
+
+    fn keeps_underscores(&self, _: Role, name: &str) -> bool {
+        // In a class, Python renames what starts with two.
+        !name.starts_with("__")
+    }
+
+    fn methods_hide_runtime(&self) -> bool {
+        false
     }
 
     fn expr_spelling(&self, program: &Declarations, expr: Expr) -> Pattern<'static> {

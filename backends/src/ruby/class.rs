@@ -5,6 +5,7 @@ use passmill_framework::registry::Emitted;
 use passmill_ir::Access;
 use passmill_ir::low::*;
 
+use super::SYNTAX;
 use crate::emitter::{Definition, Emitter, Role};
 
 pub fn function(e: &mut Emitter, function: Definition) {
@@ -35,7 +36,7 @@ pub fn function(e: &mut Emitter, function: Definition) {
                 Code::list([Code::atom(format!(":{name}"))].into_iter().chain(names())),
             );
             e.line(format_args!(
-                "return {name}({arguments}) {{ |{item}| {callback}.call({item}) }} if {callback}"
+                "return self.{name}({arguments}) {{ |{item}| {callback}.call({item}) }} if {callback}"
             ));
             e.line(format_args!("return enum_for({call}) unless block_given?\n"));
         });
@@ -50,6 +51,18 @@ pub fn function(e: &mut Emitter, function: Definition) {
         e.nested(|e| e.line("nil"));
     }
     e.line("end");
+    if function.access == Access::Public
+        && let Some(alias) =
+            keyword_alias(e.program.function_name(function.name), |other| e.program.has_method(other))
+    {
+        e.line(alias);
+    }
+}
+
+/// A member that is named by a keyword also answers with a trailing `_`, which needs no `self.` before it.
+fn keyword_alias(name: &str, is_taken: impl Fn(&str) -> bool) -> Option<String> {
+    let is_keyword = SYNTAX.reserved.split_ascii_whitespace().any(|word| word == name);
+    (is_keyword && !is_taken(&format!("{name}_"))).then(|| format!("alias_method :{name}_, :{name}"))
 }
 
 pub fn file(e: &mut Emitter) -> Emitted {
@@ -93,6 +106,11 @@ fn types(e: &mut Emitter) {
             RecordType(_) | TupleType(_) => {
                 let fields = program.fields(ty).into_iter().map(|(field, _)| Code::atom(format!(":{field}")));
                 e.line(format_args!("{name} = Struct.new({})", Code::list(fields)));
+                let fields = program.fields(ty);
+                let is_field = |other: &str| fields.iter().any(|(field, _)| *field == other);
+                for alias in fields.iter().filter_map(|(field, _)| keyword_alias(field, is_field)) {
+                    e.line(format_args!("{name}.{alias}"));
+                }
             }
             EnumType(cases) => {
                 let cases = || cases.iter().map(|case| program.case_name(ty, case));

@@ -46,6 +46,7 @@ pub const SYNTAX: Syntax = Syntax {
     reserved: "BEGIN END alias and begin break case class def do else elsif end ensure false for if in module next nil
         not or redo rescue retry return self super then true undef unless until when while yield
         clone dup enum_for freeze hash initialize initialize_clone initialize_copy initialize_dup method_missing
+        instance_variable_get instance_variable_set instance_variables marshal_dump marshal_load
         object_id raise to_ary ArgumentError Array Float Struct TraceDriver",
     is_reserved: |_| false,
     runtime: Runtime { marker: "#:", text: include_str!("runtime.rb.in") },
@@ -58,6 +59,12 @@ pub const SYNTAX: Syntax = Syntax {
     nothing: "",
     unused: "_",
 };
+
+/// What Ruby, or the class itself, calls on an object.
+const OBJECT_METHODS: &str =
+    "class clone dup enum_for freeze hash initialize initialize_clone initialize_copy
+    initialize_dup instance_variable_get instance_variable_set instance_variables marshal_dump marshal_load
+    method_missing object_id raise to_ary";
 
 /// What a class at the top level would reopen, or clash with.
 const CORE_CONSTANTS: &str = "ARGF ARGV BasicObject Binding Class Comparable Complex Data Dir ENV Encoding Enumerable
@@ -84,6 +91,15 @@ impl Target for Ruby {
         };
         let is_core = role == Role::Class && CORE_CONSTANTS.split_whitespace().any(|core| core == name);
         if is_core { name + "_" } else { name }
+    }
+
+    fn keeps_underscores(&self, role: Role, name: &str) -> bool {
+        matches!(role, Role::Method | Role::Field) && !["_dump", "_dump_data"].contains(&name)
+    }
+
+    fn own_namespace(&self, role: Role) -> Option<&'static str> {
+        // After a dot, a keyword is a name.
+        matches!(role, Role::Method | Role::Field).then_some(OBJECT_METHODS)
     }
 
     fn expr_spelling(&self, program: &Declarations, expr: Expr) -> Pattern<'static> {

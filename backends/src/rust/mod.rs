@@ -135,6 +135,18 @@ impl Target for Rust {
         }
     }
 
+    fn keeps_underscores(&self, role: Role, name: &str) -> bool {
+        matches!(role, Role::Method | Role::Field) && name.trim_start_matches('_') == name.to_snake_case()
+    }
+
+    fn own_namespace(&self, role: Role) -> Option<&'static str> {
+        (role == Role::Case).then_some("Self")
+    }
+
+    fn methods_hide_runtime(&self) -> bool {
+        false
+    }
+
     fn ty(&self, e: &Emitter, ty: Type) -> String {
         match ty.view() {
             BoolType => "bool".into(),

@@ -54,6 +54,18 @@ impl Target for JavaScript {
         &SYNTAX
     }
 
+    fn keeps_underscores(&self, _: Role, _: &str) -> bool {
+        true
+    }
+
+    fn own_namespace(&self, role: Role) -> Option<&'static str> {
+        (role == Role::Method).then_some("constructor fromState")
+    }
+
+    fn methods_hide_runtime(&self) -> bool {
+        false
+    }
+
     fn expr_spelling(&self, program: &Declarations, expr: Expr) -> Pattern<'static> {
         spellings::expr(program, expr).unwrap_or_else(|| Common.expr_spelling(program, expr))
     }

@@ -147,6 +147,11 @@ impl<'a> Pattern<'a> {
         Pattern { function: Some(function), ..self }
     }
 
+    /// The same operator in other words.
+    pub fn reworded(self, reword: impl Fn(&'a str) -> &'a str) -> Self {
+        Pattern { text: reword(self.text), function: self.function.map(reword), ..self }
+    }
+
     /// Fills `$0`, `$1` and so on.
     pub fn apply<const N: usize>(self, operands: [Code; N]) -> Code {
         self.fill_from(|hole| &operands[hole as usize - '0' as usize])

@@ -10,7 +10,7 @@ mod text;
 
 pub use code::{Code, Level, Pattern};
 pub use memo::Memo;
-pub use names::{Names, Scopes, words};
+pub use names::{Names, Scopes, respelled, words};
 pub use page::{Layout, Page};
 pub use runtime::Runtime;
 pub use text::{Comments, Quotes};

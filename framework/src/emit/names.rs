@@ -17,6 +17,15 @@ pub fn words(code: &str) -> impl Iterator<Item = &str> {
     code.split(|c| !is_word_character(c)).filter(|word| !word.is_empty())
 }
 
+/// Some code, with each of its [`words`] that has a replacement replaced.
+pub fn respelled<'a>(code: &str, replacement: impl Fn(&str) -> Option<&'a str>) -> String {
+    let pieces = code.split_inclusive(|c| !is_word_character(c));
+    pieces.fold(String::new(), |text, piece| {
+        let word = piece.trim_end_matches(|c| !is_word_character(c));
+        text + replacement(word).unwrap_or(word) + &piece[word.len()..]
+    })
+}
+
 /// Whether that is one of the [`words`] of some pieces of code.
 pub(super) fn has_word(pieces: &[&str], word: &str) -> bool {
     let finder = memchr::memmem::Finder::new(word);
@@ -50,6 +59,11 @@ impl Names {
         self.reserved.extend(words);
     }
 
+    /// Counts a name as given out.
+    pub fn take(&mut self, name: &str) {
+        self.taken.insert(name.to_owned());
+    }
+
     /// The wanted name if it is legal and free, and otherwise one like it.
     pub fn claim(&mut self, wanted: &str) -> String {
         let (name, suffix) =
@@ -59,6 +73,11 @@ impl Names {
         }
         self.taken.insert(name.clone());
         name
+    }
+
+    /// Whether [`Names::claim`] would give the name as it is.
+    pub fn is_free(&self, name: &str) -> bool {
+        !self.taken.contains(name) && self.free_name(name, 1, |_| false).0 == name
     }
 
     fn free_name(&self, wanted: &str, mut suffix: usize, hidden: impl Fn(&str) -> bool) -> (String, usize) {
