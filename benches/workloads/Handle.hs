@@ -1,7 +1,7 @@
 {-# LANGUAGE BangPatterns #-}
 
 -- | Gives direct code the same handles that generated code has.
-module Handle (Handle (Null), number, newHandle, readHandle, writeHandle) where
+module Handle (Handle (Null), number, newHandle, readHandle, releaseHandle, writeHandle) where
 
 import Data.IORef (IORef, newIORef, readIORef, writeIORef)
 import Data.Unique (hashUnique, newUnique)
@@ -31,3 +31,7 @@ readHandle (Handle _ cell) = readIORef cell
 writeHandle :: Handle a -> a -> IO ()
 writeHandle Null _ = pure ()
 writeHandle (Handle _ cell) !value = writeIORef cell value
+
+-- | Direct code does not lock its handles.
+releaseHandle :: Handle a -> IO ()
+releaseHandle _ = pure ()

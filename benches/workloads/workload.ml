@@ -9,6 +9,7 @@ module Handle = struct
   let make value = incr made; Handle { id = !made; value }
   let[@inline] id = function Null -> 0 | Handle handle -> handle.id
   let[@inline] get = function Null -> invalid_arg "null handle" | Handle handle -> handle.value
+  let release _ = ()
   let[@inline] set handle value = match handle with Null -> () | Handle handle -> handle.value <- value
 end
 

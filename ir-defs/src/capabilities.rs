@@ -1,5 +1,15 @@
 //! What a target can do. These, never a target's name, choose the lowering passes.
 
+/// A type of the language that has no parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    Bool,
+    Int,
+    Long,
+    Float,
+    String,
+}
+
 /// What a back end declares about its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capabilities {
@@ -36,6 +46,15 @@ pub struct Capabilities {
     /// Each step of its code is dear beside a call to its library. So its arrays grow and shrink, and it spells
     /// `Unwrapped`, `OnArray`, `InsertAt` and `DeleteAt`. It needs `native_dict`.
     pub interpreted: bool,
+    /// The types for which a client can pass what is not one of their values as it stands: a double for a Float,
+    /// a wider integer, a string that it changes later. It spells `Admitted` for these, and needs `holds_handles`.
+    pub loose_scalars: &'static [Scalar],
+    /// A client can assign to the fields of a record, so those that come in and go out are copied.
+    pub mutable_records: bool,
+    /// With `mutable_records`: those that the class makes are frozen, and so go out as they are.
+    pub freezes_records: bool,
+    /// A handle knows whether a structure has it, so it spells `Hold` and `IsHeld`.
+    pub holds_handles: bool,
     pub loops: bool,
     pub early_return: bool,
     /// The null handle has no `val`. Otherwise it has a default one, so a back end may skip the test for it.
@@ -61,6 +80,10 @@ impl Capabilities {
         unwinds: true,
         cheap_calls: true,
         interpreted: false,
+        loose_scalars: &[],
+        mutable_records: false,
+        freezes_records: false,
+        holds_handles: false,
         loops: true,
         early_return: true,
         null: true,

@@ -22,7 +22,7 @@ mod smart;
 mod tables;
 mod types;
 
-pub use capabilities::Capabilities;
+pub use capabilities::{Capabilities, Scalar};
 pub use operators::*;
 pub use parts::{assemble, direct_parts, parts};
 pub use records::{field_position, given_parts};

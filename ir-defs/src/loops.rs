@@ -51,6 +51,10 @@ language! { Loops extends imperative {
         + UnitCount(Expr),
         /// Likewise: the code unit at an index that is in range, as an Int that is not negative.
         + UnitAt(Expr, Expr),
+        /// For `loose_scalars`: what a client or an extern gave, as a value of its type that nothing can change.
+        + Admitted(Expr),
+        /// For targets with `holds_handles`: whether a handle that is not null has been through `Hold`.
+        + IsHeld(Expr),
     }
     Stmt {
         - InsertFront, - Delete, - DeleteFront,
@@ -70,5 +74,7 @@ language! { Loops extends imperative {
         + Print(Expr),
         /// Ends the call, which has no right answer to give.
         + Refuse(Misuse),
+        /// For targets with `holds_handles`: stops clients from writing the `val` of a handle that is not null.
+        + Hold(Expr),
     }
 } }

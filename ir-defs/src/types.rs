@@ -52,7 +52,7 @@ pub fn is_action(expr: impl Branch<Shape = forms::ExprShape>) -> bool {
     match of(expr).view() {
         Element(whole, _) | Length(whole) => matches!(of_expr(whole).view(), ArrayType(_)),
         Zero(ty) => matches!(ty.view(), ArrayType(_) | ObjectType),
-        StateVar(..) | Deref(..) | NewArray(..) | NewHandle(..) => true,
+        StateVar(..) | Deref(..) | IsHeld(_) | NewArray(..) | NewHandle(..) => true,
         Invoke(..) | Construct(_) | CallMethod(..) | ReadLong | Entropy => true,
         _ => false,
     }
@@ -60,7 +60,7 @@ pub fn is_action(expr: impl Branch<Shape = forms::ExprShape>) -> bool {
 
 fn of_expr(expr: Expr) -> Type {
     match expr.view() {
-        Bool(_) | Not(_) | Implies(..) | Member(..) | Exists(_) | Contains(..) => bool_type(),
+        Bool(_) | Not(_) | Implies(..) | Member(..) | Exists(_) | Contains(..) | IsHeld(_) => bool_type(),
         Int(_) | Length(_) | TrailingZeros(_) | Matches(..) | CountBelow(..) => int_type(),
         Long(_) | Widen(_) | HashOf(_) | ReadLong | Entropy => long_type(),
         UnitCount(_) | UnitAt(..) => int_type(),
@@ -101,6 +101,7 @@ fn of_expr(expr: Expr) -> Type {
         | DictGet(.., same)
         | Bits(_, same, _)
         | Duplicate(same)
+        | Admitted(same)
         | Pushed(same, _)
         | Extended(same, _)
         | Popped(same)

@@ -155,13 +155,14 @@ impl Program for Body {
             Prefetch(place) => (None, subscripts(place)),
             ForRange(_, a, b, _) => (None, vec![a, b]),
             Bind(_, a, _) | Declare(_, a, _) | ForEach(_, a, _) | While(a, _) | If(a, ..) => (None, vec![a]),
-            Return(Some(a)) | Yield(a) | Perform(a) | Print(a) => (None, vec![a]),
+            Return(Some(a)) | Yield(a) | Perform(a) | Print(a) | Hold(a) => (None, vec![a]),
             Block(_) | Break | Return(None) | Fail(_) | Refuse(_) | Receive(..) => (None, vec![]),
             Label(..) | Jump(..) => unreachable!("labels are made after scheduling"),
         };
         values.extend(place.into_iter().flat_map(subscripts));
         let mut writes = place.map(|place| self.root(place)).unwrap_or_default();
         writes = writes | declared.map(|name| self.variable_place(name)).unwrap_or_default();
+        writes = writes | if let Hold(_) = stmt.view() { HEAP } else { Places::default() };
         writes = values.iter().fold(writes, |writes, value| writes | self.written_by(*value));
         let exits = matches!(stmt.view(), Break | Return(_) | Fail(_) | Refuse(_));
         StepFacts { values: values.into(), writes, exits, bodies, control }
@@ -188,7 +189,7 @@ impl Program for Body {
             | Pushed(a, b)
             | Extended(a, b) => facts.operands.extend([a, b]),
             Not(a) | Popped(a) | Negate(a) | Widen(a) | Length(a) | TrailingZeros(a) | HashOf(a)
-            | UnitCount(a) | Duplicate(a) => facts.operands.push(a),
+            | UnitCount(a) | Duplicate(a) | Admitted(a) | IsHeld(a) => facts.operands.push(a),
             GetPart(a, _) | GetField(a, _) | Deref(a, _) | NewArray(a, _) | Convert(a, _) => {
                 facts.operands.push(a)
             }
@@ -204,7 +205,7 @@ impl Program for Body {
         }
         match value.view() {
             Cond(..) | Binary(BinOp::And | BinOp::Or, ..) => (facts.strict, facts.cost) = (1, 1),
-            Deref(..) => (facts.reads, facts.can_fail) = (HEAP, true),
+            Deref(..) | IsHeld(_) => (facts.reads, facts.can_fail) = (HEAP, true),
             CallExtern(..) => (facts.reads, facts.can_fail, facts.cost) = (HEAP, true, 4),
             Invoke(name, ..) => {
                 let effect = self.effects[&name];
@@ -221,7 +222,7 @@ impl Program for Body {
             | Bits(BitOp::ShiftLeft | BitOp::ShiftRight, ..) => {
                 (facts.can_fail, facts.cost) = (true, 1);
             }
-            Binary(..) | Bits(..) | Length(_) | UnitCount(_) | HashOf(_) => facts.cost = 1,
+            Binary(..) | Bits(..) | Length(_) | UnitCount(_) | HashOf(_) | Admitted(_) => facts.cost = 1,
             _ => {}
         }
         facts

@@ -179,6 +179,7 @@ pub fn stmt(stmt: Stmt) -> &'static str {
         Print(value) if is_integer(value) => "std::printf(\"%lld\", static_cast<long long>($0));",
         Print(_) => "print_text($0);",
         Label(..) | Jump(..) => unreachable!("the target has loops"),
+        Hold(_) => unreachable!("the target does not hold handles"),
         Fail(_) => "throw std::invalid_argument($0);",
         Refuse(_) => "throw std::logic_error($0);",
         DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) | Block(_) | If(..) => {

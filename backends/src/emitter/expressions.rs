@@ -132,7 +132,7 @@ pub(crate) fn operand(expr: Expr, at: usize) -> Expr {
         | Pushed(a, b)
         | Extended(a, b) => [a, b][at],
         Popped(a) | Not(a) | Negate(a) | Widen(a) | Length(a) | Take(a) | TrailingZeros(a) | HashOf(a)
-        | UnitCount(a) | Duplicate(a) => a,
+        | UnitCount(a) | Duplicate(a) | Admitted(a) | IsHeld(a) => a,
         GetPart(a, _) | GetField(a, _) | Deref(a, _) | NewArray(a, _) | Convert(a, _) | CallMethod(a, ..) => {
             a
         }

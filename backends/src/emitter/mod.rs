@@ -8,6 +8,7 @@ mod expressions;
 mod externs;
 pub mod functional;
 mod naming;
+pub mod objects;
 mod statements;
 mod target;
 

@@ -104,7 +104,7 @@ impl Emitter<'_> {
             InsertAt(array, at, value) => vec![self.expr(array), self.expr(at), self.stored(value)],
             ForRange(_, a, b, _) | DictDelete(a, b) | DeleteAt(a, b) => vec![self.expr(a), self.expr(b)],
             Bind(_, a, _) | ForEach(_, a, _) | While(a, _) | Receive(a, ..) => vec![self.expr(a)],
-            DeleteBack(a) | Yield(a) | Perform(a) | Prefetch(a) | Print(a) => vec![self.expr(a)],
+            DeleteBack(a) | Yield(a) | Perform(a) | Prefetch(a) | Print(a) | Hold(a) => vec![self.expr(a)],
             Fail(message) => vec![Code::atom(self.syntax.quotes.literal(message.as_str()))],
             Refuse(why) => vec![Code::atom(self.syntax.quotes.literal(why.message()))],
             Block(_) | If(..) | Label(..) | Jump(..) | Break | Return(None) => vec![],

@@ -26,6 +26,7 @@ pub const BACKEND: Backend = Backend {
     capabilities: Capabilities {
         immutable_values: true,
         pure_expressions: true,
+        loose_scalars: &[],
         ..crate::ocaml::BACKEND.capabilities
     },
     passes: Default::default,

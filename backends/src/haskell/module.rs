@@ -83,7 +83,9 @@ pub fn file(e: &mut Emitter) -> Emitted {
         .join("\n");
     let runtime = program.runtime.needed_by([&*code]);
     if runtime.iter().any(|section| section.contains("data Handle")) {
-        exports.extend(["Handle (Null)", "newHandle", "readHandle", "writeHandle"].map(String::from));
+        exports.extend(
+            ["Handle (Null)", "newHandle", "readHandle", "writeHandle", "releaseHandle"].map(String::from),
+        );
     }
     let (imports, helpers): (Vec<&str>, Vec<&str>) =
         runtime.into_iter().partition(|section| section.starts_with("import"));

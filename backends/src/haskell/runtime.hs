@@ -39,27 +39,53 @@ import qualified GHC.Float as Cast
 import qualified System.CPUTime as CPUTime
 --: Streams
 import qualified System.IO as Streams
---: Handle Null newHandle readHandle writeHandle
+--: Handle Null newHandle readHandle writeHandle releaseHandle
 
--- | A value with an identity. Only ops may change one that a structure can reach.
-data Handle a = Null | Handle !Int !(Ref.IORef a)
-    deriving (Eq)
+-- | A value with an identity. Once a structure holds one, 'writeHandle' refuses it.
+data Handle a = Null | Handle !Int !(Ref.IORef a) !(Ref.IORef Bool)
+
+instance Eq (Handle a) where
+    Handle _ a' _ == Handle _ b' _ = a' == b'
+    Null == Null = True
+    _ == _ = False
 
 newHandle :: a -> IO (Handle a)
-newHandle !v' = Handle . Unique.hashUnique <$> Unique.newUnique <*> Ref.newIORef v'
+newHandle !v' = Handle . Unique.hashUnique <$> Unique.newUnique <*> Ref.newIORef v' <*> Ref.newIORef False
 
 readHandle :: Handle a -> IO a
 readHandle Null = fail "null handle"
-readHandle (Handle _ r') = Ref.readIORef r'
+readHandle (Handle _ r' _) = Ref.readIORef r'
 
 writeHandle :: Handle a -> a -> IO ()
 writeHandle Null _ = pure ()
-writeHandle (Handle _ r') !v' = Ref.writeIORef r' v'
+writeHandle (Handle _ r' h') !v' = do
+    held' <- Ref.readIORef h'
+    if held' then fail "a structure holds this handle, so only its ops may change it" else Ref.writeIORef r' v'
+
+-- | Says that no structure can reach it any more, so that it can be written again.
+releaseHandle :: Handle a -> IO ()
+releaseHandle Null = pure ()
+releaseHandle (Handle _ _ h') = Ref.writeIORef h' False
+--: writeVal
+
+writeVal :: Handle a -> a -> IO ()
+writeVal Null _ = pure ()
+writeVal (Handle _ r' _) !v' = Ref.writeIORef r' v'
+--: isHeld
+
+isHeld :: Handle a -> IO Bool
+isHeld Null = pure True
+isHeld (Handle _ _ h') = Ref.readIORef h'
+--: holdHandle
+
+holdHandle :: Handle a -> IO ()
+holdHandle Null = pure ()
+holdHandle (Handle _ _ h') = Ref.writeIORef h' True
 --: hashHandle
 
 hashHandle :: Handle a -> Int64
 hashHandle Null = 0
-hashHandle (Handle n' _) = fromIntegral n'
+hashHandle (Handle n' _ _) = fromIntegral n'
 --: hashText
 
 hashText :: Text.Text -> Int64

@@ -115,6 +115,7 @@ impl Builder<'_, '_> {
                 value
             }
             Pushed(..) | Popped(_) | Replaced(..) => unreachable!("collections change in place"),
+            Admitted(_) | IsHeld(_) => unreachable!("a C client can pass only values of the types"),
             Duplicate(original) => self.owned(original),
             MakeTuple(_) | MakeRecord(_) => {
                 let parts =

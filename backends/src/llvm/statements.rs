@@ -86,6 +86,7 @@ impl Builder<'_, '_> {
                 ));
             }),
             Label(..) | Jump(..) => unreachable!("the target has loops"),
+            Hold(_) => unreachable!("the target does not hold handles"),
             Refuse(why) => self.stmt(fail(why.message().into())),
             Fail(message) => {
                 let message = self.string(message.as_str());

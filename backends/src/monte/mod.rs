@@ -6,8 +6,8 @@ mod spellings;
 
 use passmill_framework::emit::{Code, Comments, Layout, Level, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
-use passmill_ir::Capabilities;
 use passmill_ir::low::*;
+use passmill_ir::{Capabilities, Scalar};
 
 use crate::Backend;
 use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
@@ -28,6 +28,8 @@ pub const BACKEND: Backend = Backend {
     capabilities: Capabilities {
         immutable_values: true,
         keyed_hashes: false,
+        loose_scalars: &[Scalar::Int, Scalar::Long, Scalar::Float],
+        mutable_records: false,
         ..crate::ruby::BACKEND.capabilities
     },
     passes: Default::default,
@@ -108,7 +110,7 @@ impl Target for Monte {
     fn stmt(&self, e: &mut Emitter, stmt: Stmt) {
         match stmt.view() {
             Assign(place, value) if let Deref(handle, _) = place.view() => {
-                let line = Pattern::statement("$0.setVal($1)").apply([e.expr(handle), e.expr(value)]);
+                let line = Pattern::statement("$0.writeVal($1)").apply([e.expr(handle), e.expr(value)]);
                 e.line(line);
             }
             // `a[i] := x` also keeps `x` as its value, and takes twice as long.

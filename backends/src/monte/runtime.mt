@@ -1,13 +1,26 @@
 # A generated module gets only the sections that it mentions.
 #: makeHandle
 
-# A value with an identity. Only ops may change one that a structure can reach.
+# A value with an identity. Once a structure holds one, `setVal` refuses it.
 def makeHandle(var val) as DeepFrozen:
     var number := null
+    var held := false
     return object handle:
         method getVal():
             val
         to setVal(new):
+            if (held):
+                throw("a structure holds this handle, so only its ops may change it")
+            val := new
+        # Says that no structure can reach it any more, so that it can be set again.
+        to release():
+            held := false
+        # The rest are for the structure alone.
+        method isHeld():
+            held
+        to hold():
+            held := true
+        to writeVal(new):
             val := new
         to number(next):
             if (number == null):

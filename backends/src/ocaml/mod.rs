@@ -5,8 +5,8 @@ mod spellings;
 
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
-use passmill_ir::Capabilities;
 use passmill_ir::low::*;
+use passmill_ir::{Capabilities, Scalar};
 
 use crate::Backend;
 use crate::emitter::functional::with_initial;
@@ -29,6 +29,8 @@ pub const BACKEND: Backend = Backend {
         loops: false,
         early_return: false,
         keyed_hashes: true,
+        loose_scalars: &[Scalar::Int, Scalar::Float],
+        holds_handles: true,
         ..Capabilities::COLLECTED
     },
     passes: Default::default,

@@ -8,29 +8,67 @@ module Vec = struct
   let length vec = vec.length
   let get vec at = vec.items.(at)
   let set vec at item = vec.items.(at) <- item
-  let pop vec = vec.length <- vec.length - 1
   let copy vec = { items = Array.sub vec.items 0 vec.length; length = vec.length }
   let of_list items = { items = Array.of_list items; length = List.length items }
   let to_list vec = List.init vec.length (get vec)
 
+  (* Room to spare is filled with what is or was the first item, so at most one that has gone is kept alive. *)
+  let resize vec room =
+    let items = Array.make room vec.items.(0) in
+    Array.blit vec.items 0 items 0 vec.length;
+    vec.items <- items
+
   let push vec item =
-    if vec.length = Array.length vec.items then
-      vec.items <- Array.append vec.items (Array.make (vec.length + 4) item);
+    if vec.length = 0 then vec.items <- Array.make 4 item
+    else if vec.length = Array.length vec.items then resize vec ((2 * vec.length) + 4);
     vec.items.(vec.length) <- item;
     vec.length <- vec.length + 1
+
+  let pop vec =
+    if vec.length = 0 then invalid_arg "Vec.pop";
+    vec.length <- vec.length - 1;
+    if vec.length = 0 then vec.items <- [||]
+    else if (4 * vec.length) + 16 < Array.length vec.items then resize vec (2 * vec.length)
+    else vec.items.(vec.length) <- vec.items.(0)
 end
 (*: Handle *)
 
 module Handle = struct
-  type 'a t = Null | Handle of { id : int; mutable value : 'a }
+  (* A client reads a copy of a value that holds a Vec. *)
+  type 'a access = Free | Held | Copied of ('a -> 'a) [@@warning "-37"]
+  type 'a t = Null | Handle of { id : int; mutable value : 'a; mutable access : 'a access }
 
   let made = Atomic.make 1
   let null = Null
-  let make value = Handle { id = Atomic.fetch_and_add made 1; value }
+  let make value = Handle { id = Atomic.fetch_and_add made 1; value; access = Free }
   let id = function Null -> 0 | Handle handle -> handle.id
-  let[@inline] get = function Null -> invalid_arg "null handle" | Handle handle -> handle.value
-  let[@inline] set handle value = match handle with Null -> () | Handle handle -> handle.value <- value
+
+  let[@inline] get = function
+    | Null -> invalid_arg "null handle"
+    | Handle { value; access = Free | Held; _ } -> value
+    | Handle { value; access = Copied copy; _ } -> copy value
+
+  let set handle value =
+    match handle with
+    | Null -> ()
+    | Handle handle when handle.access == Free -> handle.value <- value
+    | Handle _ -> invalid_arg "a structure holds this handle, so only its ops may change it"
+
+  let release = function Null -> () | Handle handle -> handle.access <- Free
 end
+(*: read_val *)
+
+let[@inline] read_val = function Handle.Null -> invalid_arg "null handle" | Handle.Handle handle -> handle.value
+(*: write_val *)
+
+let[@inline] write_val handle value =
+  match handle with Handle.Null -> () | Handle.Handle handle -> handle.value <- value
+(*: is_held *)
+
+let[@inline] is_held = function Handle.Null -> true | Handle.Handle handle -> handle.access != Handle.Free
+(*: set_access *)
+
+let set_access handle access = match handle with Handle.Null -> () | Handle.Handle handle -> handle.access <- access
 (*: wrap32 *)
 
 let[@inline] wrap32 value = (value lsl 31) asr 31

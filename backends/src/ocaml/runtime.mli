@@ -17,7 +17,7 @@ module Vec : sig
 end
 (*: Handle *)
 
-(** A value with an identity: compare handles with [==]. Only ops may change one that a structure can reach. *)
+(** A value with an identity: compare handles with [==]. Once a structure holds one, [set] refuses it. *)
 module Handle : sig
   type 'a t
 
@@ -26,4 +26,7 @@ module Handle : sig
   val id : 'a t -> int
   val get : 'a t -> 'a
   val set : 'a t -> 'a -> unit
+
+  (** Says that no structure can reach it any more, so that it can be [set] again. *)
+  val release : 'a t -> unit
 end

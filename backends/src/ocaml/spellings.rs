@@ -6,8 +6,9 @@ use passmill_ir::low::*;
 use passmill_ir::{BinOp, BitOp, element_type, given_parts, type_of};
 
 use crate::emitter::functional::{APPLICATION, applied, call, is_array, is_negative};
+use crate::emitter::objects::Copies;
 use crate::emitter::{
-    Common, Emitter, Parameter, Target, cannot_wrap, comparison, is_empty, is_rounded, operand,
+    Common, Declarations, Emitter, Parameter, Target, cannot_wrap, comparison, is_empty, is_rounded, operand,
 };
 
 const CHOICE: Level = 1;
@@ -69,7 +70,9 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         }
         NewArray(..) => call("Array.make $0 $Z"),
         Duplicate(_) => call("Vec.copy $0"),
-        Deref(..) => call("Handle.get $0"),
+        Deref(..) => call("read_val $0"),
+        IsHeld(_) => call("is_held $0"),
+        Admitted(given) => call(if type_of(given) == int_type() { "wrap32 $0" } else { "round32 $0" }),
         NewHandle(..) => call("Handle.make $0"),
         Widen(_) => call("Int64.of_int $0"),
         TrailingZeros(bits) => {
@@ -168,9 +171,8 @@ pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
     if let Some((name, arguments)) = e.call_parts(expr, CONSTRUCTORS) {
         return Some(applied_or_unit(name, arguments));
     }
-    if let Some((whole, field)) = program.field_read(expr) {
-        let module = program.type_name(type_of(whole));
-        return Some(Code::atom(format!("{}.{module}.{field}", e.expr(whole).at(Level::MAX))));
+    if let Some((whole, name)) = program.field_read(expr) {
+        return Some(field(program, type_of(whole), e.expr(whole), name));
     }
     let values: Vec<Expr> = match expr.view() {
         EnumCase(name, ty) => {
@@ -187,13 +189,29 @@ pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
         Long(value) if value < 0 => return Some(Code::atom(format!("({value}L)"))),
         _ => given_parts(expr)?,
     };
-    let fields = program.fields(type_of(expr)).into_iter().zip(values);
-    let fields = fields.map(|((name, _), value)| Code::atom(format!("{name} = {}", e.stored(value))));
-    Some(Code::atom(match fields.reduce(|all, next| Pattern::left(0, "$0; $1").apply([all, next])) {
-        Some(fields) => format!("{{ {}.{fields} }}", program.type_name(type_of(expr))),
-        None => "()".to_owned(),
-    }))
+    Some(record(program, type_of(expr), values.into_iter().map(|value| e.stored(value)).collect()))
 }
+
+fn record(program: &Declarations, ty: Type, values: Vec<Code>) -> Code {
+    let fields = program.fields(ty).into_iter().zip(values);
+    let fields = fields.map(|((name, _), value)| Code::atom(format!("{name} = {value}")));
+    Code::atom(match fields.reduce(|all, next| Pattern::left(0, "$0; $1").apply([all, next])) {
+        Some(fields) => format!("{{ {}.{fields} }}", program.type_name(ty)),
+        None => "()".to_owned(),
+    })
+}
+
+fn field(program: &Declarations, ty: Type, whole: Code, name: &str) -> Code {
+    Code::atom(format!("{}.{}.{name}", whole.at(Level::MAX), program.type_name(ty)))
+}
+
+const COPIES: Copies = Copies {
+    changes: |ty| matches!(ty.view(), CollectionType(..)),
+    shallow: |_| call("Vec.copy $0"),
+    each: call("Vec.of_list (List.rev (List.rev_map (fun $1 -> $2) (Vec.to_list $0)))"),
+    record,
+    field,
+};
 
 fn applied_or_unit(name: String, mut arguments: Vec<Code>) -> Code {
     arguments.extend(arguments.is_empty().then(|| Code::atom("()")));
@@ -240,13 +258,26 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) {
             return e.nested(|e| e.spell_stmt("(fun $U$N ->\n$B\n)", stmt));
         }
         Assign(place, value) => match place.view() {
-            Deref(handle, _) => ("Handle.set".into(), vec![handle, value]),
+            Deref(handle, _) => (e.program.reworded("write_val").into(), vec![handle, value]),
             Element(whole, at) if is_packed(type_of(whole)) => {
                 (e.program.reworded("set_long").into(), vec![whole, at, value])
             }
             Element(whole, at) if !is_array(whole) => ("Vec.set".into(), vec![whole, at, value]),
             _ => return e.spell_stmt("$0 <- $1", stmt),
         },
+        Hold(handle) => {
+            let HandleType(name) = type_of(handle).view() else { unreachable!("only a handle is held") };
+            let val = e.program.val_type(name);
+            let access = match COPIES.are_needed(val) {
+                true => format!(
+                    "(Handle.Copied (fun value -> {}))",
+                    COPIES.of(e.program, val, Code::atom("value"))
+                ),
+                false => "Handle.Held".to_owned(),
+            };
+            let line = applied(e.program.reworded("set_access"), [e.expr(handle), Code::atom(access)]);
+            return e.line(line);
+        }
         Insert(whole, value) => ("Vec.push".into(), vec![whole, value]),
         DeleteBack(whole) => ("Vec.pop".into(), vec![whole]),
         Yield(value) => (e.callback.clone(), vec![value]),

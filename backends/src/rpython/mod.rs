@@ -1,6 +1,7 @@
 //! RPython: a Python 2 module that PyPy's translator turns into C. It needs a 64-bit machine.
 
 mod module;
+mod objects;
 mod spellings;
 
 use heck::ToSnakeCase;
@@ -8,7 +9,7 @@ use itertools::Itertools;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
-use passmill_ir::{Access, Capabilities};
+use passmill_ir::{Access, Capabilities, Scalar};
 
 use crate::Backend;
 use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
@@ -24,7 +25,14 @@ const PYTHON: Tool = Tool {
 pub const BACKEND: Backend = Backend {
     name: SYNTAX.name,
     description: "RPython, as one module that translates",
-    capabilities: Capabilities { native_dict: true, keyed_hashes: true, ..Capabilities::COLLECTED },
+    capabilities: Capabilities {
+        native_dict: true,
+        keyed_hashes: true,
+        loose_scalars: &[Scalar::Bool, Scalar::Int, Scalar::Long, Scalar::Float, Scalar::String],
+        mutable_records: true,
+        holds_handles: true,
+        ..Capabilities::COLLECTED
+    },
     passes: Default::default,
     write: |items, memo| emitter::emit(&RPython, items, memo),
     toolchain: Some(Toolchain {

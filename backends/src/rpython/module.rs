@@ -5,6 +5,7 @@ use passmill_framework::registry::Emitted;
 use passmill_ir::Access;
 use passmill_ir::low::*;
 
+use super::objects;
 use crate::emitter::{Definition, Emitter, Role};
 
 const ENTRY_POINT: &str = r#"def entry_point(argv):
@@ -81,7 +82,7 @@ fn types(e: &mut Emitter) {
             e.line(format_args!("{} = {position}", program.case_name(ty, case)));
         }
     }
-    program.handles().for_each(|(name, _)| record(e, name, vec!["val"]));
+    program.handles().for_each(|(name, val)| objects::handle(e, name, val));
 }
 
 fn record(e: &mut Emitter, name: &str, fields: Vec<&str>) {
@@ -138,5 +139,6 @@ fn class(e: &mut Emitter) {
         e.functions(|function| function.access == Access::Constructor);
         e.functions(|function| function.role() == Role::Method);
         e.functions(|function| function.role() == Role::Helper);
+        objects::copying_and_saving(e, &state);
     });
 }

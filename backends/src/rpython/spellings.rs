@@ -74,7 +74,17 @@ fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
             _ => "$0",
         },
         HashOf(value) if type_of(value) == string_type() => "compute_hash($0)",
+        HashOf(value) if let HandleType(_) = type_of(value).view() => "hash_handle($0)",
         HashOf(_) => "hash_object($0)",
+        Deref(..) => "$0._val",
+        IsHeld(_) => "$0._held",
+        Admitted(given) => match type_of(given).view() {
+            BoolType => "bool($0)",
+            IntType => "int32($0)",
+            LongType => "intmask($0)",
+            FloatType => "float32(float($0))",
+            _ => "utf8_bytes($0)",
+        },
         Length(_) | UnitCount(_) => "len($0)",
         NewArray(..) => "[$Z for _ in range($0)]",
         NewHandle(..) => "$T($0)",
@@ -96,6 +106,7 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
         ForRange(_, start, ..) if start == int(0) => "for $N in range($1):\n$B",
         ForRange(..) => "for $N in range($0, $1):\n$B",
         While(..) => "while $0:\n$B",
+        Hold(_) => "$0._held = True",
         Yield(_) => "$C($0)",
         // RPython has no closures, so the elements are gathered first.
         Receive(_, _, arguments, ..) if arguments.is_empty() => {

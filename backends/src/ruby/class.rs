@@ -5,7 +5,7 @@ use passmill_framework::registry::Emitted;
 use passmill_ir::Access;
 use passmill_ir::low::*;
 
-use super::SYNTAX;
+use super::{SYNTAX, objects};
 use crate::emitter::{Definition, Emitter, Role};
 
 pub fn function(e: &mut Emitter, function: Definition) {
@@ -81,7 +81,10 @@ pub fn file(e: &mut Emitter) -> Emitted {
         e.page.gap();
         e.line("private");
         e.functions(|function| function.access == Access::Private);
-        e.page.lines(&e.runtime("").concat());
+        let hooks = e.aside(objects::copying_and_saving);
+        e.page.gap();
+        e.page.verbatim(&hooks);
+        e.page.lines(&e.runtime(&hooks).concat());
     });
     e.line("end");
     if let Some(main) = program.main {
@@ -122,10 +125,5 @@ fn types(e: &mut Emitter) {
             _ => {}
         }
     }
-    for (name, _) in program.handles() {
-        e.page.gap();
-        e.page.lines(&format!(
-            "class {name}\n  attr_accessor :val\n\n  def initialize(val)\n    @val = val\n  end\nend"
-        ));
-    }
+    program.handles().for_each(|(name, val)| objects::handle(e, name, val));
 }

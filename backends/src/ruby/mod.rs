@@ -1,6 +1,7 @@
 //! Ruby 3: one class, clean under `ruby -w`.
 
 mod class;
+mod objects;
 mod spellings;
 
 use heck::ToSnakeCase;
@@ -31,6 +32,7 @@ pub const BACKEND: Backend = Backend {
     description: "Ruby 3, as one class",
     capabilities: Capabilities {
         record_keys: true,
+        freezes_records: true,
         cheap_calls: false,
         interpreted: true,
         ..crate::rpython::BACKEND.capabilities
@@ -103,7 +105,7 @@ impl Target for Ruby {
     }
 
     fn expr_spelling(&self, program: &Declarations, expr: Expr) -> Pattern<'static> {
-        spellings::expr(expr).unwrap_or_else(|| Common.expr_spelling(program, expr))
+        spellings::expr(program, expr).unwrap_or_else(|| Common.expr_spelling(program, expr))
     }
 
     fn expr(&self, e: &mut Emitter, expr: Expr) -> Code {

@@ -4,7 +4,7 @@ use passmill_framework::emit::{Level, Pattern};
 use passmill_ir::low::*;
 use passmill_ir::{ArrayOp, BinOp, BitOp, element_type, type_of};
 
-use crate::emitter::{Narrowing, comparison, is_integer, is_mutable, is_rounded};
+use crate::emitter::{Declarations, Narrowing, Role, comparison, is_integer, is_mutable, is_rounded};
 
 const CHOICE: Level = 1;
 const OR: Level = 2;
@@ -17,7 +17,7 @@ const SUM: Level = 8;
 const PRODUCT: Level = 9;
 const PREFIX: Level = 10;
 
-pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
+pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
     Some(match expr.view() {
         Cond(..) => Pattern::right(CHOICE, "$0 ? $1 : $2"),
         Binary(BinOp::Or, ..) => Pattern::left(OR, "$0 || $1"),
@@ -35,6 +35,24 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Bits(BitOp::And, ..) => Pattern::left(BIT_AND, "$0 & $1"),
         Negate(operand) if !is_integer(operand) => Pattern::operator(PREFIX, "-$0"),
         Float(f32::NEG_INFINITY) => Pattern::operator(PREFIX, "-Float::INFINITY"),
+        // The test is quicker than the call.
+        Admitted(given)
+            if let Var(..) | GetField(..) | GetPart(..) = given.view()
+                && is_integer(given) =>
+        {
+            Pattern::right(
+                CHOICE,
+                match type_of(given).view() {
+                    IntType => "$0.bit_length < 32 ? $0 : int32($0)",
+                    _ => "$0.bit_length < 64 ? $0 : int64($0)",
+                },
+            )
+        }
+        Admitted(given) if type_of(given) == bool_type() => Pattern::right(CHOICE, "$0 ? true : false"),
+        MakeTuple(_) | MakeRecord(_) if program.is_public(type_of(expr)) => {
+            Pattern::atom("$T.new($*).freeze")
+        }
+        Invoke(name, ..) if program.function(name).role() == Role::Method => Pattern::atom("self.$N($*)"),
         _ => return atom(expr).map(Pattern::atom),
     })
 }
@@ -74,7 +92,15 @@ fn atom(expr: Expr) -> Option<&'static str> {
             _ => "$T.keys[$0]",
         },
         Element(array, at) if at == unwrapped(BinOp::Sub, length(array), int(1)) => "$0[-1]",
-        HashOf(_) => "$0.hash",
+        HashOf(_) => "hash_of($0)",
+        Deref(..) => "$0._val",
+        IsHeld(_) => "$0._held",
+        Admitted(given) => match type_of(given).view() {
+            IntType => "int32($0)",
+            LongType => "int64($0)",
+            FloatType => "float32($0)",
+            _ => "frozen_text($0)",
+        },
         Length(_) => "$0.size",
         NewArray(_, ty) if is_mutable(element_type(ty)) => "Array.new($0) { $Z }",
         NewArray(..) => "Array.new($0, $Z)",
@@ -103,6 +129,7 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
         // It is twice as quick as `times`.
         ForRange(..) => "$V = $1\n$N = $0\nwhile $N < $V\n$B\n  $N += 1\nend",
         While(..) => "while $0\n$B\nend",
+        Hold(_) => "$0._held = true",
         Yield(_) => "yield($0)",
         Receive(..) => "$0.$C($*) do |$U$N|\n$B\nend",
         Print(_) => "$$stdout.write($0)",

@@ -148,6 +148,7 @@ pub fn stmt(stmt: Stmt, variables: &Variables, is_last: bool) -> &'static str {
         Receive(..) => "$0.$C($1|$U$N| {\n$B\n});",
         Print(_) => "print_value($0);",
         Label(..) | Jump(..) => unreachable!("the target has loops"),
+        Hold(_) => unreachable!("the target does not hold handles"),
         Fail(_) | Refuse(_) => "panic!($0);",
         DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) | Block(_) | If(..) => {
             unreachable!("Rust asks for no dicts, and is compiled")

@@ -27,6 +27,7 @@ replay elements steps = do
                 _ -> do
                     oldest <- victim cache
                     evict cache oldest
+                    releaseHandle oldest
                     load value (oldest : spare)
         serve (spare, before) (Request page size) = do
             let !url = fromIntegral (scramble (fromIntegral page))

@@ -21,6 +21,7 @@ let replay elements steps =
     | _ ->
         let oldest = victim cache in
         evict cache oldest;
+        Handle.release oldest;
         spare := oldest :: !spare;
         load url size
   in

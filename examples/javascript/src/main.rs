@@ -5,7 +5,7 @@ mod spellings;
 use passmill::backends::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
 use passmill::backends::{Backend, ruby};
 use passmill::ir::low::*;
-use passmill::ir::{Access, Capabilities};
+use passmill::ir::{Access, Capabilities, Scalar};
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 
@@ -22,6 +22,8 @@ const BACKEND: Backend = Backend {
         cheap_calls: true,
         interpreted: false,
         keyed_hashes: false,
+        loose_scalars: &[Scalar::Bool, Scalar::Int, Scalar::Long, Scalar::Float],
+        freezes_records: false,
         ..ruby::BACKEND.capabilities
     },
     passes: Default::default,
@@ -34,7 +36,7 @@ const SYNTAX: Syntax = Syntax {
     reserved: "arguments await break case catch class const constructor continue debugger default delete do else
         enum eval export extends false finally for function if implements import in instanceof interface let new
         null package private process protected public return static super switch this throw true try typeof
-        undefined var void while with yield Array BigInt DataView ArrayBuffer Error Infinity Map Math NaN Number
+        undefined var void while with yield Array BigInt Boolean WeakSet DataView ArrayBuffer Error Infinity Map Math NaN Number
         String WeakMap fromState",
     is_reserved: |_| false,
     runtime: Runtime { marker: "//:", text: include_str!("runtime.js.in") },

@@ -89,6 +89,13 @@ fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
             }
         }
         NewHandle(..) => "({ val: $0 })",
+        IsHeld(_) => "held.has($0)",
+        Admitted(given) => match type_of(given).view() {
+            BoolType => "Boolean($0)",
+            IntType => "int32($0)",
+            LongType => "int64(BigInt($0))",
+            _ => "Math.fround($0)",
+        },
         Widen(_) => "BigInt($0)",
         Convert(from, to) => match (type_of(from).view(), to.view()) {
             (FloatType, _) => "floatBits($0)",
@@ -125,6 +132,7 @@ pub fn stmt(stmt: Stmt) -> &'static str {
         ForEach(..) => "for (const $N of $0) {\n$B\n}",
         ForRange(..) => "for (let $N = $0, $V = $1; $N < $V; $N++) {\n$B\n}",
         While(..) => "while ($0) {\n$B\n}",
+        Hold(_) => "held.add($0);",
         Break => "break;",
         Return(None) => "return;",
         Return(Some(_)) => "return $0;",

@@ -23,7 +23,7 @@ impl Scope<'_> {
                 let inner = self.expression(inner);
                 code(move |m| locate(inner(m), place))
             }
-            At(_, same) | Duplicate(same) => self.expression(same),
+            At(_, same) | Duplicate(same) | Admitted(same) => self.expression(same),
             Bool(value) => constant(Value::Bool(value)),
             Int(value) => constant(Value::Int(value)),
             Long(value) => constant(Value::Long(value)),
@@ -86,6 +86,10 @@ impl Scope<'_> {
                     0 => Ok(Value::zero(ty)),
                     at => Ok(m.heap[at].clone()),
                 })
+            }
+            IsHeld(handle) => {
+                let handle = self.expression(handle);
+                code(move |m| handle(m).map(|handle| Value::Bool(m.held.contains(&handle))))
             }
             NewHandle(val, _) => {
                 let val = self.expression(val);

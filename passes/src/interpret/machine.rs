@@ -25,6 +25,8 @@ pub struct Machine<'a> {
     pub output: String,
     pub(super) program: &'a Program,
     pub(super) tables: Vec<Table>,
+    /// The handles that have been through `Hold`.
+    pub(super) held: rustc_hash::FxHashSet<Value>,
     pub(super) yielded: Vec<Value>,
     /// The variables of every call in progress. Those of the innermost start at `frame`.
     stack: Vec<Value>,
@@ -43,6 +45,7 @@ impl<'a> Machine<'a> {
             output: String::new(),
             program,
             tables: Vec::new(),
+            held: Default::default(),
             yielded: Vec::new(),
             stack: Vec::new(),
             frame: 0,

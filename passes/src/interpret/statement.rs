@@ -144,6 +144,7 @@ impl Scope<'_> {
             Fail(message) => code(move |_| Err(Cause::Failed(message).into())),
 
             Perform(value) | Prefetch(value) => self.consume(value, |_, _| {}),
+            Hold(handle) => self.consume(handle, |m, handle| m.held.extend([handle])),
             Yield(value) => self.consume(value, |m, value| m.yielded.push(value)),
             Print(value) => self.consume(value, |m, value| match value {
                 Value::Str(text) => m.output += &text,

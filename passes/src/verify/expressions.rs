@@ -24,6 +24,11 @@ impl Declarations {
                 "there is no such case",
             ),
             Deref(handle, ty) => same(ty, self.val(type_of(handle))?),
+            IsHeld(handle) => self.val(type_of(handle)).map(drop),
+            Admitted(value) => ensure(
+                matches!(type_of(value).view(), BoolType | IntType | LongType | FloatType | StringType),
+                "a scalar was expected",
+            ),
             NewHandle(val, ty) => has_type(val, self.val(ty)?),
             Call(name, arguments, ty)
             | CallExtern(name, arguments, ty)

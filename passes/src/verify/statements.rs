@@ -34,6 +34,7 @@ impl Declarations {
                 let Param(_, ty) = parameter.view();
                 self.call(method, arguments, yields(ty))
             }
+            Hold(handle) => self.val(type_of(handle)).map(drop),
             Print(value) => ensure(
                 matches!(type_of(value).view(), IntType | LongType | StringType),
                 "it cannot be printed",

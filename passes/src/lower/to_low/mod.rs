@@ -1,6 +1,7 @@
 //! What the language promises and no target gives is spelled out: total comparisons, safe division,
 //! null that reads as a default, and values that never alias.
 
+mod admit;
 mod aliasing;
 mod comparisons;
 mod copies;
@@ -41,6 +42,7 @@ pub fn to_low(target: Capabilities) -> Pipeline<loops::Item, low::Item> {
         .then_if(target.null && target.cheap_calls, handle_chains::name_handle_chains())
         .then_if(target.interpreted, hold_vals::hold_vals())
         .then(nulls::guard_nulls())
+        .then_if(target.holds_handles, admit::admit_values(target))
         .then(exits::remove_labels())
         .then(unreachable::drop_unreachable())
         .then(single_rounds::unroll_single_rounds())

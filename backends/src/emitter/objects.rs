@@ -1,0 +1,130 @@
+//! What targets share whose objects a client can copy or save.
+
+use passmill_framework::emit::{Code, Pattern};
+use passmill_framework::{List, Name, collect, exists};
+use passmill_ir::low::{self, *};
+use passmill_ir::{Access, direct_parts, element_type, type_of};
+
+use super::{Declarations, Definition, Emitter, Role};
+
+/// How a target spells a copy of `$0`.
+pub struct Copies {
+    /// Whether a type must be copied, whatever its parts are.
+    pub changes: fn(Type) -> bool,
+    /// Of a value of such a type, if it has no parts or they can be shared.
+    pub shallow: fn(Type) -> Pattern<'static>,
+    /// Of a collection or an array, with `$2` for each element `$1`.
+    pub each: Pattern<'static>,
+    /// Of a record or a tuple, from the copies of its fields.
+    pub record: fn(&Declarations, Type, Vec<Code>) -> Code,
+    /// A field of a record or a tuple.
+    pub field: fn(&Declarations, Type, Code, &str) -> Code,
+}
+
+impl Copies {
+    /// Whether a copy of a value is anything but the value.
+    pub fn are_needed(&self, ty: Type) -> bool {
+        exists!(ty, low { Type(part) => (self.changes)(part) })
+    }
+
+    /// A value that shares with this one nothing but handles, Natives and what cannot change.
+    pub fn of(&self, program: &Declarations, ty: Type, value: Code) -> Code {
+        self.nested(program, ty, value, 1)
+    }
+
+    fn nested(&self, program: &Declarations, ty: Type, value: Code, depth: usize) -> Code {
+        match ty.view() {
+            _ if !self.are_needed(ty) => value,
+            RecordType(_) | TupleType(_) => {
+                let copy = |(name, own)| {
+                    self.nested(program, own, (self.field)(program, ty, value.clone(), name), depth)
+                };
+                (self.record)(program, ty, program.fields(ty).into_iter().map(copy).collect())
+            }
+            CollectionType(_, element) | ArrayType(element) if self.are_needed(element) => {
+                let item = Code::atom(format!("_{depth}_item"));
+                self.each.apply([value, item.clone(), self.nested(program, element, item, depth + 1)])
+            }
+            _ => (self.shallow)(ty).apply([value]),
+        }
+    }
+}
+
+/// `$0.field`
+pub fn dotted(_: &Declarations, _: Type, whole: Code, field: &str) -> Code {
+    Pattern::atom("$0.$1").apply([whole, Code::atom(field)])
+}
+
+/// A number that changes with the code, and is the same on every machine. It is FNV-1a.
+pub fn fingerprint<'a>(code: impl IntoIterator<Item = &'a str>) -> i64 {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    code.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, text| text.bytes().fold(hash, step)).cast_signed()
+}
+
+/// The types that the class gives to the target's own hash function.
+pub fn hashed_types(items: List<Item>) -> Vec<Type> {
+    let mut types = Vec::new();
+    for ty in
+        collect!(items, low { stop Function(_, _, Access::Driver, ..), HashOf(value) => type_of(value) })
+    {
+        types.extend((!types.contains(&ty)).then_some(ty));
+    }
+    types
+}
+
+/// Yields each handle in a value, and each part that has one of those types.
+pub fn yield_hashed(value: Expr, hashed: &[Type]) -> Stmt {
+    let ty = type_of(value);
+    match (ty.view(), direct_parts(value)) {
+        _ if !exists!(ty, low { Type(part) => hashed.contains(&part) || matches!(part.view(), HandleType(_)) }) => {
+            block([])
+        }
+        (_, Some(parts)) => block(parts.into_iter().map(|part| yield_hashed(part, hashed))),
+        // A dict of the target's is built again when it is loaded.
+        (DictType(..), _) => block([]),
+        (CollectionType(..) | ArrayType(_), _) => {
+            let item = Name::new("item");
+            for_each(item, value, yield_hashed(var(item, element_type(ty)), hashed))
+        }
+        _ => yield_(value),
+    }
+}
+
+impl Declarations {
+    /// The state variables, as expressions.
+    pub fn state(&self) -> impl Iterator<Item = Expr> {
+        self.items.iter().filter_map(|item| {
+            if let State(name, ty) = item.view() { Some(state_var(name, ty)) } else { None }
+        })
+    }
+
+    /// Whether an op writes a `val` that an index may read, so that two objects cannot share handles.
+    pub fn writes_indexed_vals(&self) -> bool {
+        let writes_val = |op: Definition| {
+            op.access == Access::Public
+                && exists!(op.body, low {
+                    Assign(place, _) | Insert(place, _) | DeleteBack(place) => exists!(place, low { Deref(..) => true }),
+                })
+        };
+        exists!(self.items, low { Remark(..) => true })
+            && self.items.iter().filter_map(Definition::of).any(writes_val)
+    }
+
+    /// The `val` of a handle in that variable, for each handle type.
+    pub fn vals_of(&self, handle: Name) -> impl Iterator<Item = (&str, Expr)> {
+        self.items.iter().filter_map(move |item| {
+            let HandleDef(name, val) = item.view() else { return None };
+            Some((self.name(Role::Type, name), deref(var(handle, handle_type(name)), val)))
+        })
+    }
+}
+
+impl Emitter<'_> {
+    /// The functions of the class, without those of the driver.
+    pub fn class_functions(&self) -> impl Iterator<Item = (Definition, &str)> {
+        self.written
+            .iter()
+            .filter(|(function, _)| function.access != Access::Driver)
+            .map(|(function, text)| (*function, &**text))
+    }
+}

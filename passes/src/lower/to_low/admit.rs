@@ -1,0 +1,235 @@
+//! Takes methods that trust what a client gives them, and leaves methods that first make it a value of the
+//! spec's type, which the client cannot change. The same goes for an extern's result and a handle's `val`.
+//!
+//! ```text
+//! op add(price : Float, b : Book) { .. }
+//!     =>   op add(price, b) { let price = admitted(price); if not held(b) { holdBook(b) }; .. }
+//! ```
+
+use std::cell::RefCell;
+
+use indexmap::{IndexMap, IndexSet};
+use passmill_framework::{List, Name, Pass, collect, exists, remembered, rewrite, uses};
+use passmill_ir::BinOp::{And, Gt, Ne, Or};
+use passmill_ir::loops::{self, *};
+use passmill_ir::{Access, Capabilities, Effect, Kind, Scalar, any, type_of};
+
+use crate::lower::build::*;
+use crate::lower::helpers::Helpers;
+use crate::lower::type_names::{aliases, name_for};
+
+pub fn admit_values(target: Capabilities) -> Pass<Item, Item> {
+    let summarize = |program| List::from([aliases(program), followed_handles(program)]);
+    let run = move |item: Item, context: List<List<Item>>| {
+        let [aliases, handles] = context.to_vec()[..] else { unreachable!("the summary has two lists") };
+        let made = RefCell::default();
+        let items = Helpers::around(any::of(aliases), |helpers| {
+            Border { target, aliases, handles, helpers, made: &made }.item(item)
+        });
+        Ok(made.into_inner().into_values().chain(items).collect::<Vec<_>>())
+    };
+    Pass::with_context("admit-values", "Narrows and copies what a client gives.", summarize, run).sharing()
+}
+
+/// The definitions of the handle types whose `val` the class, or an extern, may read.
+fn followed_handles(program: List<Item>) -> List<Item> {
+    let followed = |item: Item| match item.view() {
+        Extern(..) => collect!(item, loops { HandleType(_) => this }),
+        Function(_, _, Access::Driver, ..) => Vec::new(),
+        _ => collect!(item, loops { Deref(handle, _) => type_of(handle) }),
+    };
+    let mut types = IndexSet::new();
+    for item in program.iter().filter(|&item| exists!(item, loops { HandleType(_) => true })) {
+        types.extend(remembered(item, followed).iter().copied());
+    }
+    let is_followed =
+        |item: &Item| matches!(item.view(), HandleDef(name, _) if types.contains(&handle_type(name)));
+    program.iter().filter(is_followed).collect()
+}
+
+/// Where values pass between a client and the class.
+struct Border<'a> {
+    target: Capabilities,
+    aliases: List<Item>,
+    handles: List<Item>,
+    helpers: &'a Helpers,
+    /// The functions that write, which `helpers` does not make.
+    made: &'a RefCell<IndexMap<Name, Item>>,
+}
+
+impl Border<'_> {
+    fn item(&self, item: Item) -> Item {
+        let Function(name, doc, access, effect, params, output, body) = item.view() else { return item };
+        let mut body = rewrite!(body, loops { CallExtern(..) => self.admit(this) });
+        if let Access::Public | Access::Constructor = access {
+            if self.target.mutable_records && !self.target.freezes_records {
+                body = rewrite!(body, loops {
+                    Return(Some(value)) => return_(Some(self.export(value))),
+                    Yield(value) => yield_(self.export(value)),
+                });
+            }
+            let keeps = effect == Effect::Writes || access == Access::Constructor;
+            body = params.iter().map(Param::view).rfold(body, |body, Param(name, ty)| {
+                let given = var(name, ty);
+                let rest = block([self.each_handle(given, &|handle| self.receive(handle, keeps)), body]);
+                if self.is_loose(ty) && uses(body, name) > 0 {
+                    bind(name, self.admit(given), rest)
+                } else {
+                    rest
+                }
+            });
+        }
+        function(name, doc, access, effect, params, output, body)
+    }
+
+    /// Whether what a client gives for this type may be out of range, or change later.
+    fn is_loose(&self, ty: Type) -> bool {
+        let is_listed = |scalar| self.target.loose_scalars.contains(&scalar);
+        exists!(ty, loops {
+            BoolType => is_listed(Scalar::Bool),
+            IntType => is_listed(Scalar::Int),
+            LongType => is_listed(Scalar::Long),
+            FloatType => is_listed(Scalar::Float),
+            StringType => is_listed(Scalar::String),
+            RecordType(_) | TupleType(_) => self.target.mutable_records,
+        })
+    }
+
+    fn admit(&self, value: Expr) -> Expr {
+        match type_of(value).view() {
+            _ if !self.is_loose(type_of(value)) => value,
+            RecordType(_) | TupleType(_) | CollectionType(..) => self.rebuilt("admit", value, Self::admit),
+            _ => admitted(value),
+        }
+    }
+
+    /// A value whose records are the client's own.
+    fn export(&self, value: Expr) -> Expr {
+        match parts(value) {
+            _ if !exists!(type_of(value), loops { RecordType(_) | TupleType(_) => true }) => value,
+            Some(parts) if is_literal(value) => {
+                assemble(value, parts.into_iter().map(|part| self.export(part)))
+            }
+            _ => self.rebuilt("export", value, Self::export),
+        }
+    }
+
+    /// A new record, tuple or collection, with `each` of the parts of the old.
+    fn rebuilt(&self, verb: &str, value: Expr, each: fn(&Self, Expr) -> Expr) -> Expr {
+        let ty = type_of(value);
+        self.helpers.call((verb, &[ty]), [("value", value)], ty, |[value]| match parts(value) {
+            Some(parts) => return_(Some(assemble(value, parts.into_iter().map(|part| each(self, part))))),
+            None => declaring("result", zero(ty), |result| {
+                block([visiting("x", value, |x| insert(result, each(self, x))), return_(Some(result))])
+            }),
+        })
+    }
+
+    /// The type of a handle's `val`, if that is ever read.
+    fn val_type(&self, handle: Type) -> Option<Type> {
+        let entry = |item: Item| {
+            if let HandleDef(name, val) = item.view() { Some((handle_type(name), val)) } else { None }
+        };
+        remembered(self.handles, move |all| IndexMap::<_, _>::from_iter(all.iter().filter_map(entry)))
+            .get(&handle)
+            .copied()
+    }
+
+    fn handles_in(&self, ty: Type) -> Vec<Type> {
+        collect!(ty, loops { HandleType(_) if self.val_type(this).is_some() => this })
+    }
+
+    /// Runs a statement for each handle in a value that is neither null nor held.
+    fn each_handle(&self, value: Expr, then: &dyn Fn(Expr) -> Stmt) -> Stmt {
+        let ty = type_of(value);
+        let (stmt, guard): (Stmt, &dyn Fn(Stmt) -> Stmt) = match (ty.view(), parts(value)) {
+            _ if self.handles_in(ty).is_empty() => return block([]),
+            (_, Some(parts)) => return block(parts.into_iter().map(|part| self.each_handle(part, then))),
+            (HandleType(_), _) => {
+                (then(value), &|stmt| provided(value.op(Ne, zero(ty)).op(And, not(is_held(value))), stmt))
+            }
+            _ => (self.each_handle(var("x".into(), passmill_ir::element_type(ty)), then), &|stmt| {
+                for_each("x".into(), value, stmt)
+            }),
+        };
+        if stmt == block([]) { stmt } else { guard(stmt) }
+    }
+
+    /// A query keeps nothing, so it holds a handle only to mark its way through those that this one leads to.
+    fn receive(&self, handle: Expr, keeps: bool) -> Stmt {
+        let ty = type_of(handle);
+        let mut reached = IndexSet::<Type>::from_iter(self.handles_after(ty));
+        let mut at = 0;
+        while let Some(&next) = reached.get_index(at) {
+            reached.extend(self.handles_after(next));
+            at += 1;
+        }
+        let is_loose = |&ty: &Type| self.val_type(ty).is_some_and(|val| self.is_loose(val));
+        let val = type_of(self.val(handle));
+        match reached.is_empty() {
+            _ if !keeps && !is_loose(&ty) && !reached.iter().any(is_loose) => block([]),
+            true if !keeps => self.call("admit", handle, |handle| self.admit_val(handle)),
+            true if !self.is_loose(val) && !self.is_shared(val) => hold(handle),
+            _ => self.call("hold", handle, |handle| self.hold_all(handle, &reached)),
+        }
+    }
+
+    fn handles_after(&self, handle: Type) -> Vec<Type> {
+        self.val_type(handle).map(|val| self.handles_in(val)).unwrap_or_default()
+    }
+
+    fn val(&self, handle: Expr) -> Expr {
+        deref(handle, self.val_type(type_of(handle)).expect("only handles that are followed are held"))
+    }
+
+    fn admit_val(&self, handle: Expr) -> Stmt {
+        let val = self.val(handle);
+        match type_of(val) {
+            ty if self.is_loose(ty) => assign(val, self.admit(val)),
+            ty if self.is_shared(ty) => assign(val, self.rebuilt("admit", val, Self::admit)),
+            _ => block([]),
+        }
+    }
+
+    /// Whether a client that has the value can change a collection in it.
+    fn is_shared(&self, ty: Type) -> bool {
+        !self.target.immutable_values && exists!(ty, loops { CollectionType(..) => true })
+    }
+
+    /// Holds a handle and all that it leads to. A chain may be longer than the target's stack is deep.
+    fn hold_all(&self, first: Expr, reached: &IndexSet<Type>) -> Stmt {
+        let name = |ty| name_for("pending", &[any::of(ty)], any::of(self.aliases));
+        let pending = |ty| var(name(ty), collection_type(Kind::List, ty));
+        let step = |handle| {
+            let queue = self.each_handle(self.val(handle), &|next| insert(pending(type_of(next)), next));
+            block([self.admit_val(handle), hold(handle), queue])
+        };
+        let has_any = |&ty: &Type| length(pending(ty)).op(Gt, int(0));
+        let take_one = |ty: &Type| {
+            let last = element(pending(*ty), length(pending(*ty)).plus(-1));
+            let visit = |next| block([delete_back(pending(*ty)), provided(not(is_held(next)), step(next))]);
+            provided(has_any(ty), binding("next", last, visit))
+        };
+        let any_left = reached.iter().map(has_any).reduce(|any, more| any.op(Or, more));
+        let rest = any_left.map(|test| while_(test, block(reached.iter().map(take_one))));
+        let body = block([step(first)].into_iter().chain(rest));
+        reached.iter().fold(body, |body, &ty| declare(name(ty), zero(type_of(pending(ty))), body))
+    }
+
+    fn call(&self, verb: &str, handle: Expr, body: impl FnOnce(Expr) -> Stmt) -> Stmt {
+        let (ty, own) = (type_of(handle), Name::new("handle"));
+        let name = name_for(verb, &[any::of(ty)], any::of(self.aliases));
+        self.made.borrow_mut().entry(name).or_insert_with(|| {
+            function(
+                name,
+                "".into(),
+                Access::Private,
+                Effect::Writes,
+                [param(own, ty)],
+                no_output(),
+                body(var(own, ty)),
+            )
+        });
+        perform(invoke(name, [handle], tuple_type([])))
+    }
+}

@@ -1,0 +1,62 @@
+//! Clients that pass what their language allows, reuse it afterwards, and copy and save the structure.
+
+use crate::support::Scratch;
+
+const PYTHON: &str = "${PASSMILL_PYTHON2:-python2} -B";
+
+fn market(client: &str) -> Scratch {
+    let scratch = Scratch::new();
+    for name in ["market.ds", client] {
+        scratch.write(name, std::fs::read(format!("tests/clients/{name}")).unwrap());
+    }
+    scratch
+}
+
+#[test]
+fn ruby_narrows_copies_and_freezes_and_marshals_to_another_process() {
+    let scratch = market("client.rb");
+    for flags in ["", "--simple"] {
+        scratch.ok(&format!("passmill market.ds {flags} --ruby market.rb"));
+        assert_eq!(scratch.ok("ruby -w client.rb 2>&1 && ruby -w client.rb load 2>&1"), "");
+    }
+    scratch.ok("passmill market.ds --ruby market.rb");
+    scratch.fails("ruby client.rb load", 1, "another version of this class");
+}
+
+#[test]
+fn rpython_narrows_and_copies_and_pickles() {
+    let scratch = market("client.py");
+    for flags in ["", "--simple"] {
+        scratch.ok(&format!("passmill market.ds {flags} --backend rpython --output market.py"));
+        scratch.ok(&format!("{PYTHON} client.py"));
+    }
+}
+
+#[test]
+fn ocaml_narrows_and_shares_no_vec() {
+    let scratch = market("client.ml");
+    for flags in ["", "--simple"] {
+        scratch.ok(&format!("passmill market.ds {flags} --backend ocaml --output market.ml"));
+        scratch.ok("ocamlopt -w +a-70 -warn-error +a -c market.mli market.ml");
+        scratch.ok("ocamlopt market.cmx client.ml -o client && ./client");
+    }
+}
+
+#[test]
+fn haskell_refuses_a_write_to_a_handle_that_is_held() {
+    let scratch = market("Client.hs");
+    let printed = scratch.ok("passmill market.ds --backend hs --output Market.hs && runghc Client.hs");
+    assert_eq!(printed, "(\"refused\",1)\n");
+}
+
+#[test]
+fn a_structure_whose_ops_write_what_it_indexes_is_not_copied() {
+    let scratch = Scratch::new();
+    scratch.ok("passmill examples/library.ds --ruby library.rb");
+    scratch.fails("ruby -r./library -e Library.new.dup", 1, "has indexed (TypeError)");
+    scratch.ok("passmill examples/library.ds --backend rpython --output library.py");
+    let copy = format!("{PYTHON} -c 'import copy, library; copy.copy(library.Library())'");
+    scratch.fails(&copy, 1, "has indexed");
+    scratch
+        .ok("passmill examples/library.ds --simple --ruby library.rb && ruby -r./library -e Library.new.dup");
+}
