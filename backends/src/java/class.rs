@@ -3,13 +3,13 @@
 use passmill_framework::emit::{Code, words};
 use passmill_framework::registry::Emitted;
 use passmill_framework::uses;
-use passmill_ir::Access;
 use passmill_ir::low::*;
+use passmill_ir::{Access, type_of};
 
-use super::{Java, api, types};
+use super::{Java, api, saving, split, types};
+use crate::emitter::objects::hashed_types;
 use crate::emitter::{Definition, Emitter, Role};
 
-pub const SERIAL_VERSION: &str = "private static final long serialVersionUID = 1L;";
 const PRIMITIVE_LIST: &str = include_str!("primitive_list.java.in");
 
 pub fn function(e: &mut Emitter, java: &Java, function: Definition) {
@@ -39,7 +39,9 @@ pub fn function(e: &mut Emitter, java: &Java, function: Definition) {
     e.line(match function.role() {
         Role::Class => format!("public {}({params}) {{", program.class),
         Role::Method => format!("public {result} {}({params}) {{", name()),
-        Role::Function => format!("private static {result} {}({params}) {{", name()),
+        Role::Function if !java.hashers.contains(&function.name) => {
+            format!("private static {result} {}({params}) {{", name())
+        }
         _ => format!("private {result} {}({params}) {{", name()),
     });
     e.nested(|e| {
@@ -61,19 +63,25 @@ pub fn file(e: &mut Emitter, java: &Java) -> Emitted {
     e.page.gap();
     e.comment(program.doc);
     e.line(format_args!("public class {} implements java.io.Serializable {{", program.class));
-    e.page.verbatim(&members);
-    e.nested(|e| {
-        let lists = api::PRIMITIVES.iter().filter(|primitive| {
-            words(&members).any(|word| word.strip_suffix("List") == Some(primitive.boxed))
-        });
-        let lists = lists.map(|primitive| {
-            PRIMITIVE_LIST.replace("$Boxed", primitive.boxed).replace("$primitive", primitive.name)
-        });
-        for helper in lists.chain(program.runtime.needed_by([&*members]).into_iter().map(str::to_owned)) {
-            e.page.gap();
-            e.page.lines(&helper);
-        }
+    let helpers = e.aside(|e| {
+        e.nested(|e| {
+            let lists = api::PRIMITIVES.iter().filter(|primitive| {
+                words(&members).any(|word| word.strip_suffix("List") == Some(primitive.boxed))
+            });
+            let lists = lists.map(|primitive| {
+                PRIMITIVE_LIST.replace("$Boxed", primitive.boxed).replace("$primitive", primitive.name)
+            });
+            for helper in lists.chain(program.runtime.needed_by([&*members]).into_iter().map(str::to_owned)) {
+                e.page.gap();
+                e.page.lines(&helper);
+            }
+        })
     });
+    e.nested(|e| e.line(saving::serial_version([program.header, &members, &helpers])));
+    for section in [members, helpers].iter().filter(|section| !section.is_empty()) {
+        e.page.gap();
+        e.page.verbatim(section);
+    }
     e.line("}");
     e.foreign_code(program.footer);
     Emitted { file_name: format!("{}.java", program.class), text: e.page.take(), companions: Vec::new() }
@@ -81,15 +89,32 @@ pub fn file(e: &mut Emitter, java: &Java) -> Emitted {
 
 fn members(e: &mut Emitter, java: &Java) {
     let program = e.program;
-    e.line(SERIAL_VERSION);
     types::declare_all(e, java);
     e.page.gap();
-    let mut resets = Vec::new();
-    e.state(|e, name, ty| {
-        let default = e.expr(zero(ty));
-        e.line(format!("private {} {name} = {default};", e.ty(ty)));
-        resets.push(format!("{name} = {default};"));
+    let resets = split::in_runs(program.state().map(|variable| assign(variable, zero(type_of(variable)))));
+    e.state(|e, name, ty| match resets.len() {
+        1 => {
+            let default = e.expr(zero(ty));
+            e.line(format!("private {} {name} = {default};", e.ty(ty)));
+        }
+        _ => e.line(format!("private {} {name};", e.ty(ty))),
     });
+    let reset = |e: &mut Emitter| match resets[..] {
+        [all] => e.block(all),
+        _ => e.nested(|e| (0..resets.len()).for_each(|at| e.line(format_args!("reset${at}();")))),
+    };
+    if resets.len() > 1 {
+        e.page.gap();
+        e.line("{");
+        reset(e);
+        e.line("}");
+        for (at, &run) in resets.iter().enumerate() {
+            e.page.gap();
+            e.line(format_args!("private void reset${at}() {{"));
+            e.block(run);
+            e.line("}");
+        }
+    }
     e.page.gap();
     e.line(format_args!("public {}() {{}}", program.class));
     e.functions(|function| function.access == Access::Constructor);
@@ -103,11 +128,16 @@ fn members(e: &mut Emitter, java: &Java) {
         e.page.gap();
         e.comment("Goes back to the state that the constructor with no arguments gives.");
         e.line("public void clear() {");
-        e.nested(|e| resets.iter().for_each(|reset| e.line(reset)));
+        reset(e);
         e.line("}");
     }
     for access in [Access::Public, Access::Private, Access::Driver] {
         e.functions(|function| function.access == access);
+    }
+    if !java.hashers.is_empty() {
+        let mut hashed = hashed_types(program.items);
+        hashed.retain(|&ty| saving::has_unstable_hash(ty));
+        saving::each_hashed(e, &hashed);
     }
     if let Some(main) = program.main {
         e.page.gap();

@@ -3,16 +3,20 @@
 mod api;
 mod class;
 mod limits;
+mod saving;
 mod spellings;
+mod split;
 mod statements;
 mod types;
 
 use heck::ToLowerCamelCase;
+use itertools::Itertools;
 use passmill_framework::emit::{Code, Comments, Layout, Memo, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
-use passmill_framework::{Diagnostics, List};
+use passmill_framework::{Diagnostics, List, Name};
 use passmill_ir::low::*;
 use passmill_ir::{BinOp, Capabilities, element_type, type_of};
+use rustc_hash::FxHashSet;
 
 use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
 use crate::{Backend, cxx};
@@ -48,8 +52,9 @@ pub const BACKEND: Backend = Backend {
 pub const UNBOXED: Backend = Backend { write: |items, memo| write(false, items, memo), ..BACKEND };
 
 fn write(boxed: bool, items: List<Item>, memo: &mut Memo) -> Result<Emitted, Diagnostics> {
+    let items = split::split_long_methods(items);
     limits::check(items)?;
-    emitter::emit(&Java { boxed }, items, memo)
+    emitter::emit(&Java { boxed, hashers: saving::hashers(items) }, items, memo)
 }
 
 /// The syntax of Java.
@@ -92,15 +97,32 @@ fn escape(c: char) -> String {
     }
 }
 
+/// A constant has up to 65,535 bytes, and may take two for one of UTF-8.
+const LONGEST_LITERAL: usize = 30_000;
+
+/// With `+`, javac would join the pieces into one constant again.
+fn long_literal(text: &str) -> Code {
+    let pieces = text.chars().chunks(LONGEST_LITERAL / 4);
+    let pieces =
+        pieces.into_iter().map(|piece| Code::atom(SYNTAX.quotes.literal(&piece.collect::<String>())));
+    Code::atom(format!("String.join(\"\", {})", Code::list(pieces)))
+}
+
 /// Java as a target.
 pub struct Java {
     /// Whether the API gives numbers and Bools as objects. Inside the class they never are.
     pub boxed: bool,
+    /// The functions that hash a Native, which are never static.
+    pub hashers: FxHashSet<Name>,
 }
 
 impl Target for Java {
     fn syntax(&self) -> &'static Syntax {
         &SYNTAX
+    }
+
+    fn facts(&self) -> String {
+        self.hashers.iter().map(Name::to_string).sorted().join(" ")
     }
 
     fn name(&self, role: Role, name: &str) -> String {
@@ -156,8 +178,15 @@ impl Target for Java {
         match expr.view() {
             GetField(val, _) | GetPart(val, _) if let Deref(handle, _) = val.view() => {
                 let field = e.spell(Pattern::atom("$N"), expr);
-                Pattern::atom("$0.$1").apply([e.expr(handle), field])
+                let handle = match api::is_extended(e, type_of(val)) {
+                    // A private field is not inherited.
+                    true => Pattern::right(spellings::CAST, "($0) $1")
+                        .apply([Code::atom(e.ty(type_of(val))), e.expr(handle)]),
+                    false => e.expr(handle),
+                };
+                Pattern::atom("$0.$1").apply([handle, field])
             }
+            Str(text) if text.as_str().len() > LONGEST_LITERAL => long_literal(text.as_str()),
             Zero(ty) if let ArrayType(_) = ty.view() => e.expr(new_array(int(0), ty)),
             Zero(ty) if let Some(primitive) = api::primitive(ty) => {
                 Code::new(spellings::CAST, primitive.zero)
@@ -191,6 +220,9 @@ impl Target for Java {
             Assign(place, value) => statements::assign_to(e, place, value),
             ForEach(name, xs, body) if api::primitive(element_type(type_of(xs))).is_some() => {
                 e.stmt(statements::by_index(name, xs, body))
+            }
+            Fail(message) if message.as_str().len() > LONGEST_LITERAL => {
+                e.spell_stmt_with(spellings::stmt(stmt), stmt, vec![long_literal(message.as_str())]);
             }
             Yield(value) => {
                 let value = api::give(e, value);

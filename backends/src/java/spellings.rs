@@ -5,6 +5,7 @@ use passmill_ir::low::*;
 use passmill_ir::{BinOp, BitOp, Misuse, element_type, type_of};
 
 use super::api::{holds_collection, is_collection, primitive};
+use super::saving::has_unstable_hash;
 use super::types::has_fields;
 use crate::cxx::spellings::{COMPARISON, PREFIX, operator};
 
@@ -24,6 +25,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Convert(from, _) if type_of(from) == long_type() => Pattern::right(CAST, "(int) $0"),
         HashOf(value) if type_of(value) == string_type() => Pattern::operator(CAST, "(long) $0.hashCode()"),
         HashOf(value) if let HandleType(_) = type_of(value).view() => Pattern::atom("$S.hashOf($0)"),
+        HashOf(value) if has_unstable_hash(type_of(value)) => Pattern::atom("hashNative($0)"),
         HashOf(_) => Pattern::operator(CAST, "(long) java.util.Objects.hashCode($0)"),
         Long(value) if value < 0 => Pattern::operator(PREFIX, "$NL"),
         Float(value) if value.is_finite() && value.is_sign_negative() => Pattern::operator(PREFIX, "$Nf"),
@@ -33,7 +35,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
     })
 }
 
-fn starts_as_default(ty: Type) -> bool {
+pub fn starts_as_default(ty: Type) -> bool {
     primitive(ty).is_some() || matches!(ty.view(), HandleType(_))
 }
 

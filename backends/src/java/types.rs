@@ -6,7 +6,8 @@ use passmill_ir::low::*;
 
 use super::Java;
 use super::api::{self, Conversion, convert, holds_collection, is_collection, is_extended, taken_in};
-use super::class::SERIAL_VERSION;
+use super::limits::{MOST_SLOTS, slots};
+use super::saving::serial_version;
 use crate::emitter::Emitter;
 
 const SERIALIZABLE: &str = "implements java.io.Serializable";
@@ -40,10 +41,9 @@ pub fn declare_all(e: &mut Emitter, java: &Java) {
 fn class(e: &mut Emitter, heading: String, members: impl FnOnce(&mut Emitter)) {
     e.page.gap();
     e.line(format_args!("{heading} {{"));
-    e.nested(|e| {
-        e.line(SERIAL_VERSION);
-        members(e);
-    });
+    let members = e.aside(|e| e.nested(members));
+    e.nested(|e| e.line(serial_version([&*members])));
+    e.page.verbatim(&members);
     e.line("}");
 }
 
@@ -79,7 +79,7 @@ fn record(e: &mut Emitter, java: &Java, name: &str, own: Type) {
     let fields = &program.fields(own);
     for &(field, ty) in fields {
         let access = match holds_collection(ty) {
-            _ if extended => "",
+            _ if extended => "private ",
             true => "private final ",
             false => "public final ",
         };
@@ -137,20 +137,26 @@ fn handle(e: &mut Emitter, java: &Java, name: &str, val: Type) {
     e.line("private static int _made;");
     e.comment("Unlike an identity hash, this survives serialization.");
     e.line("private final int _hash = ++_made;");
+    // A private field is not inherited.
+    let this = if is_extended(e, val) { format!("(({}) this)", e.ty(val)) } else { "this".to_owned() };
     if !is_extended(e, val) {
         fields.iter().for_each(|&(field, ty)| e.line(format!("private {} {field};", e.ty(ty))));
     }
 
     let (mut parameters, mut names) = (Vec::new(), Names::new([], |_| false));
     let mut flattened = |&(field, ty): &(&str, Type)| {
-        format!("this.{field} = {};", flatten(e, field, ty, &mut names, &mut parameters))
+        format!("{this}.{field} = {};", flatten(e, field, ty, &mut names, &mut parameters))
     };
     let body: Vec<String> = fields.iter().map(&mut flattened).collect();
-    method(e, format!("public {name}({})", Code::list(parameters)), body);
+    if slots(passmill_ir::parts(zero(val)).into_iter().map(passmill_ir::type_of)) <= MOST_SLOTS {
+        method(e, format!("public {name}({})", Code::list(parameters)), body);
+    }
     if has_fields(val) {
         let (ty, own) = (e.ty(val), convert(e, Conversion::Inside, val, "_val"));
-        let (whole, copy) =
-            (list(&fields, |field, _| field.to_owned()), convert(e, Conversion::Outside, val, "value()"));
+        let (whole, copy) = (
+            list(&fields, |field, _| format!("{this}.{field}")),
+            convert(e, Conversion::Outside, val, "value()"),
+        );
         method(e, format!("public {name}({ty} _val)"), [format!("assign({own});")]);
         if is_extended(e, val) {
             e.page.gap();
@@ -165,7 +171,7 @@ fn handle(e: &mut Emitter, java: &Java, name: &str, val: Type) {
         method(
             e,
             format!("private void assign({ty} _val)"),
-            assignments(&fields, |field, _| format!("_val.{field}")),
+            fields.iter().map(|(field, _)| format!("{this}.{field} = _val.{field};")),
         );
     } else {
         getters(e, java, &fields, &[]);
