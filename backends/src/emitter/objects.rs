@@ -1,9 +1,10 @@
 //! What targets share whose objects a client can copy or save.
 
 use passmill_framework::emit::{Code, Pattern};
-use passmill_framework::{List, Name, collect, exists};
+use passmill_framework::{List, Name, collect, exists, rewrite};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, direct_parts, element_type, type_of};
+use passmill_passes::lower::IndexedVals;
 
 use super::{Declarations, Definition, Emitter, Role};
 
@@ -98,16 +99,16 @@ impl Declarations {
         })
     }
 
-    /// Whether an op writes a `val` that an index may read, so that two objects cannot share handles.
+    /// Whether an op writes a `val` that an index reads, so that two objects cannot share handles.
     pub fn writes_indexed_vals(&self) -> bool {
-        let writes_val = |op: Definition| {
-            op.access == Access::Public
-                && exists!(op.body, low {
-                    Assign(place, _) | Insert(place, _) | DeleteBack(place) => exists!(place, low { Deref(..) => true }),
-                })
-        };
-        exists!(self.items, low { Remark(..) => true })
-            && self.items.iter().filter_map(Definition::of).any(writes_val)
+        // Holding a handle rewrites its `val`, but as it was.
+        let without_holds = rewrite!(self.items, low {
+            before Function(name, doc, Access::Private, effect, params, output, body) if exists!(body, low { Hold(_) => true }) => {
+                function(name, doc, Access::Private, effect, params, output, block([]))
+            }
+            before Item(item) => item,
+        });
+        IndexedVals::of(without_holds).are_written
     }
 
     /// The `val` of a handle in that variable, for each handle type.
