@@ -19,6 +19,8 @@
 #include <stdexcept>
 //: string
 #include <string>
+//: conditional_t
+#include <type_traits>
 //: move forward
 #include <utility>
 //: vector

@@ -53,6 +53,11 @@ template <class T> static std::vector<T> extended(std::vector<T> values, int len
 }
 //: default_of
 template <class T> static T default_of() { return T(); }
+//: copy_if_possible
+template <class T>
+static std::conditional_t<std::is_copy_constructible_v<T>, T, const T&> copy_if_possible(const T& value) {
+  return value;
+}
 //: cast_bits
 template <class To, class From> static To cast_bits(From value) {
   To result;

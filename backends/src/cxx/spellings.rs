@@ -151,6 +151,15 @@ fn native_comparison(op: BinOp) -> Pattern<'static> {
 pub fn stmt(stmt: Stmt) -> &'static str {
     match stmt.view() {
         Bind(_, value, _) if is_place(value) && is_heavy(type_of(value)) => "$Uconst $T& $N = $0;",
+        // A copy only guards the item from an op in the callback, which is no reason to refuse a Native.
+        Bind(name, value, scope)
+            if matches!(value.view(), Duplicate(_))
+                && holds_object(type_of(value))
+                && is_heavy(type_of(value))
+                && scope == yield_(var(name, type_of(value))) =>
+        {
+            "const $T& $N = copy_if_possible($0);"
+        }
         Bind(_, value, _) | Declare(_, value, _) => match value.view() {
             Zero(ty) if allocates(ty) => "$U$T $N;",
             NewArray(..) | Construct(_) | MakeTuple(_) | MakeRecord(_) => "$Uauto $N = $0;",
