@@ -72,6 +72,27 @@ fn crowded_trace() -> String {
     lines.iter().map(|line| format!("{line}\n")).collect()
 }
 
+/// Keys come and go that the fast hashes of every target send to one place.
+fn flooded_trace() -> String {
+    const KEYS: i64 = 500;
+    // The inverse of what a Long is multiplied by, and the ratio between the multipliers of two neighbouring parts.
+    let (inverse, ratio) = (0xf1de_83e1_9937_733d_u64.cast_signed(), 0x2545_f491_4f6c_dd1d_i64);
+    let key = |i: i64| json!({"name": "né", "weight": 0.5, "high": i.wrapping_mul(ratio), "low": -i});
+    let id = |i: i64| i.wrapping_mul(inverse);
+    let ids = |from: i64| (from..from + 200).map(|i| id(i / 2)).collect::<Vec<_>>();
+    let mut calls = vec![("kinds", json!([ids(0), ids(0)])), ("kinds", json!([ids(0), ids(3)]))];
+    for step in 0..2 * KEYS {
+        let (changed, asked) = (step % KEYS, step * 7 % KEYS);
+        calls.push((if step < KEYS { "add" } else { "remove" }, json!([key(changed), id(changed)])));
+        calls.push(match step % 21 {
+            0 => ("multiples", json!(["né", 3])),
+            1..=10 => ("has", json!([key(asked)])),
+            _ => ("count", json!([id(asked)])),
+        });
+    }
+    calls.iter().map(|(name, arguments)| format!("{}\n", json!({"call": name, "args": arguments}))).collect()
+}
+
 fn answer_as_the_spec_does(spec: &str, trace: String, backends: &[&str]) {
     let scratch = Scratch::new();
     scratch.write("grown.ds", spec);
@@ -94,6 +115,15 @@ fn compiled_targets_answer_as_the_spec_does() {
 }
 
 #[test]
+fn keyed_hashes_answer_as_the_spec_does() {
+    answer_as_the_spec_does(
+        include_str!("../specs/flooded.ds"),
+        flooded_trace(),
+        &["cxx", "rust", "java", "ll", "ocaml", "ruby"],
+    );
+}
+
+#[test]
 fn ruby_answers_as_the_spec_does() {
     answer_as_the_spec_does(include_str!("../specs/grown.ds"), trace(), &["ruby"]);
 }
@@ -102,4 +132,53 @@ fn ruby_answers_as_the_spec_does() {
 #[ignore = "needs Typhon, named by PASSMILL_MONTE"]
 fn monte_answers_as_the_spec_does() {
     answer_as_the_spec_does(include_str!("../specs/grown.ds"), trace(), &["monte"]);
+}
+
+/// Prints the bytes, the object's own among them, of an instance with one entry, and then of one that has drained to that.
+const WEIGHER: &str = r#"
+#include <cstdio>
+#include <cstdlib>
+#include "s.h"
+
+static std::size_t bytes;
+void* operator new(std::size_t size) {
+  auto* block = static_cast<std::size_t*>(std::malloc(size + 16));
+  bytes += *block = size;
+  return block + 2;
+}
+void operator delete(void* memory) noexcept {
+  auto* block = static_cast<std::size_t*>(memory) - 2;
+  bytes -= *block;
+  std::free(block);
+}
+void operator delete(void* memory, std::size_t) noexcept { operator delete(memory); }
+
+int main() {
+  S* s = new S;
+  s->add(77777);
+  std::printf("%zu ", bytes);
+  for (int i = 0; i < 20000; i++) s->add(i);
+  for (int i = 0; i < 20000; i++) s->remove(i);
+  std::printf("%zu", bytes);
+}
+"#;
+
+#[test]
+fn an_instance_with_one_entry_is_small_before_and_after_a_burst() {
+    let cases = (0..16).map(|case| format!("C{case}")).collect::<Vec<_>>().join(", ");
+    let by_enums = format!(
+        "type E = enum {{ {cases} }}  state m : Map<(E, E), Int>  query get(a : E, b : E) m[(a, b)]
+        op add(x : Int) m[(C15, C15)] = x;  op remove(x : Int) m.remove((C0, C1));"
+    );
+    let map = "state m : Map<Int, Int>  query get(x : Int) m[x]  op add(x : Int) m[x] = x;  op remove(x : Int) m.remove(x);";
+    let queue = "state l : List<Int>  query at(i : Int) l[i]  op add(x : Int) l.add_back(x);  op remove(x : Int) l.remove_front();";
+    let scratch = Scratch::new();
+    scratch.write("weigher.cpp", WEIGHER);
+    for items in [map, &by_enums, queue] {
+        scratch.write("s.ds", format!("S: {items}"));
+        let printed = scratch
+            .ok("passmill s.ds --no-checks --c++ s.h && g++ -std=c++17 weigher.cpp -o weigher && ./weigher");
+        let bytes: Vec<usize> = printed.split(' ').map(|number| number.parse().unwrap()).collect();
+        assert!(bytes[0] < 350 && bytes[1] < 1000, "{bytes:?} for {items}");
+    }
 }

@@ -12,7 +12,7 @@ use super::reader::{Instance, Source, Value};
 use super::usage::Needs;
 
 pub struct Container {
-    pub instance: Instance,
+    pub instance: Rc<Instance>,
     /// A container whose cells this one holds.
     pub inner: Option<Rc<Instance>>,
     pub is_ranked: bool,
@@ -24,7 +24,13 @@ pub struct Container {
 
 impl Container {
     fn of(instance: Instance) -> Container {
-        Container { instance, inner: None, is_ranked: false, walks_members: false, label: None }
+        Container {
+            instance: Rc::new(instance),
+            inner: None,
+            is_ranked: false,
+            walks_members: false,
+            label: None,
+        }
     }
 }
 
@@ -52,7 +58,7 @@ impl Setting {
     }
 
     fn has_few_keys(&self) -> bool {
-        matches!(self.keys, Keys::None | Keys::Cases(_))
+        matches!(self.keys, Keys::None | Keys::Cases)
     }
 
     fn reads_only_ends(&self) -> bool {
@@ -72,7 +78,7 @@ impl Setting {
     }
 
     fn instance(&self, sources: &[&'static Source]) -> Instance {
-        let instance = Instance::new([sources, &[&COMMON]].concat(), &self.prefix, self.serial);
+        let instance = Instance::new([sources, &[&SEEDS, &COMMON]].concat(), &self.prefix, self.serial);
         let Needs { shrinks, weighted, searched, sized, sums, least, greatest, .. } = self.needs;
         instance.give("KEYED", self.keys != Keys::None);
         instance.give("MANY", !self.has_few_keys());
@@ -114,7 +120,11 @@ impl Setting {
         };
         instance.give("DISTINCT", spread == Spread::Distinct);
         instance.give("PAGED", true);
-        instance.give("NATIVE_KEYS", suits_native_dict([member].into(), self.target));
+        let native_keys = suits_native_dict([member].into(), self.target);
+        instance.give("NATIVE_KEYS", native_keys);
+        instance
+            .give("GUARDED", is_guarded(member, self.target) && !(self.target.interpreted && native_keys));
+        instance.give("NUMERIC", matches!(member.view(), IntType | LongType | FloatType));
         instance.give(
             "COMPOUND",
             exists!(member, loops { RecordType(_) | TupleType(_) | CollectionType(..) => true }),
@@ -123,20 +133,26 @@ impl Setting {
         instance.give("Member", member);
         instance.give("LONE", i32::from(is_lone));
         instance.give("OWNS", holds_memory(member));
+        instance.give("KEEPS_ALIVE", keeps_alive(member, self.target));
         instance
     }
 
     fn ordered_sources(&self, order: Type) -> Vec<&'static Source> {
         let Needs { shrinks, weighted, least, greatest, .. } = self.needs;
+        let suits_heap = least != greatest && !self.target.interpreted && !self.codes_keep_alive(order);
         match self.reads_only_ends() && !weighted {
             true if !shrinks => vec![&RECORD],
             // Each heap has arrays of its own, which would be dear for each of many keys.
-            true if self.has_few_keys() && least != greatest && !self.target.interpreted => vec![&HEAP],
+            true if self.has_few_keys() && suits_heap => vec![&HEAP],
             true if self.target.interpreted && !self.has_few_keys() && is_bisected(order) => {
                 [vec![&FEW], self.tree_sources(order)].concat()
             }
             _ => self.tree_sources(order),
         }
+    }
+
+    fn codes_keep_alive(&self, order: Type) -> bool {
+        !has_integer_codes(order) && keeps_alive(order, self.target)
     }
 
     fn tree_sources(&self, order: Type) -> Vec<&'static Source> {
@@ -161,6 +177,8 @@ impl Setting {
         instance.give("PADDED", self.target.cheap_calls && has_integer_codes(order));
         instance.give("NATIVE_CODES", is_bisected(order));
         instance.give("VECTORS", self.target.vectors);
+        instance.give("CODES_KEEP_ALIVE", self.codes_keep_alive(order));
+        instance.give("KEEPS_ALIVE", false);
         instance.give("GROUPED", false);
         instance.give("Member", Value::unit());
         instance
@@ -168,16 +186,22 @@ impl Setting {
 
     /// A group of codes, which moves to a container for few keys once it is large.
     fn handful(&self, order: Type, amount: Type) -> Container {
-        let inner = self.inner(Keys::Cases(0), "large");
+        let inner = self.inner(Keys::Cases, "large");
         let large = Rc::new(inner.ordered(inner.ordered_sources(order), order, amount));
         let small = self.ordered(vec![&HANDFUL, &GROUP], order, amount);
         small.give("Member", small.get("Code"));
         small.give("OWNS", holds_memory(order));
+        small.give("KEEPS_ALIVE", self.codes_keep_alive(order));
         nest(
             &large,
             &small,
             ("Large", "larges"),
-            &[("shift", "shift_large"), ("first", "first_large"), ("last", "last_large")],
+            &[
+                ("shift", "shift_large"),
+                ("first", "first_large"),
+                ("last", "last_large"),
+                ("trim", "trim_large"),
+            ],
         );
         Container { inner: Some(large), ..Container::of(small) }
     }
@@ -189,19 +213,20 @@ impl Setting {
                 Spread::Lone,
                 &[],
                 "contents",
-                &[("size", "size"), ("contains", "contains"), ("each", "each")],
+                &[("size", "size"), ("contains", "contains"), ("each", "each"), ("trim", "trim_bags")],
             ),
             false => (
                 Spread::Unknown,
                 &[&TIES],
                 "bags",
-                &[("contains", "bag_contains"), ("member_of", "bag_member")],
+                &[("contains", "bag_contains"), ("member_of", "bag_member"), ("clear_pages", "clear_pages")],
             ),
         };
         let groups = Rc::new(self.inner(Keys::Other, "tied").group(member, spread));
         let tree = self.ordered([own, &self.tree_sources(order)].concat(), order, int_type());
         tree.give("GROUPED", true);
         tree.give("Member", member);
+        tree.give("KEEPS_ALIVE", keeps_alive(member, self.target));
         tree.give("SCALAR_CONTENTS", matches!(member.view(), HandleType(_) | IntType));
         nest(&groups, &tree, ("Bag", array), &[calls, &[("enter", "enter"), ("leave", "leave")]].concat());
         Container {
@@ -225,6 +250,7 @@ fn nest(
     for (cell, _) in inner.cells() {
         inner.give(cell, field_of(outer.get(array).expr(), Name::numbered(cell, 1)));
     }
+    inner.give("SLOTS", length(outer.get(array).expr()));
     for &(name, alias) in calls {
         let inner = Rc::clone(inner);
         outer.give(alias, Value::host(move |arguments| inner.call(name, arguments)));
@@ -255,4 +281,18 @@ pub fn packed_record(mut fields: Vec<(Name, Type)>) -> Type {
 /// Whether a value that is left behind in a free entry would keep memory alive.
 pub fn holds_memory(ty: Type) -> bool {
     exists!(ty, loops { StringType | CollectionType(..) | NativeType(_) => true })
+}
+
+/// Likewise, where a collector frees handles and records too.
+pub fn keeps_alive(ty: Type, target: Capabilities) -> bool {
+    holds_memory(ty)
+        || !target.ownership && exists!(ty, loops { HandleType(_) | RecordType(_) | TupleType(_) => true })
+}
+
+/// Whether a container must be ready for values that were chosen to collide. No client chooses a handle's hash.
+pub fn is_guarded(ty: Type, target: Capabilities) -> bool {
+    target.keyed_hashes
+        && exists!(ty, loops {
+            IntType | LongType | FloatType | StringType | NativeType(_) | CollectionType(..) => true,
+        })
 }

@@ -69,7 +69,7 @@ impl Deque {
             before Insert(list, value) if list == items => insert(items, walk.go(value)),
             before InsertFront(list, value) if list == items => self.add_front(walk.go(value)),
             before DeleteFront(list) if list == items => when(BinOp::Lt, gap, self.length(), self.remove_front()),
-            before DeleteBack(list) if list == items => when(BinOp::Lt, gap, self.length(), this),
+            before DeleteBack(list) if list == items => when(BinOp::Lt, gap, self.length(), block([this, self.close_wide_gap()])),
             before Delete(list, value) if list == items => {
                 let (name, close) = (fresh("unwanted"), when(BinOp::Gt, gap, int(0), self.close_gap()));
                 bind(name, walk.go(value), block([close, delete(items, var(name, self.element))]))
@@ -90,6 +90,11 @@ impl Deque {
         block([assign(self.items, self.contents()), assign(self.gap, int(0))])
     }
 
+    fn close_wide_gap(self) -> Stmt {
+        let remaining = binary(BinOp::Sub, self.length(), self.gap);
+        when(BinOp::Gt, self.gap, plus(binary(BinOp::Div, remaining, int(2)), int(16)), self.close_gap())
+    }
+
     fn add_front(self, value: Expr) -> Stmt {
         let Deque { items, gap, element, .. } = self;
         let (added, each) = (fresh("added"), fresh("element"));
@@ -106,11 +111,10 @@ impl Deque {
     fn remove_front(self) -> Stmt {
         let Deque { items, gap, element, .. } = self;
         let is_number = matches!(element.view(), IntType | LongType | FloatType);
-        let remaining = binary(BinOp::Sub, self.length(), gap);
         block([
             if is_number { block([]) } else { assign(index(items, gap), zero(element)) },
             assign(gap, plus(gap, int(1))),
-            when(BinOp::Gt, gap, plus(binary(BinOp::Div, remaining, int(2)), int(16)), self.close_gap()),
+            self.close_wide_gap(),
         ])
     }
 }

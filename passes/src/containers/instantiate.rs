@@ -67,7 +67,7 @@ fn with_their_tables(program: List<Item>) -> Vec<(Item, List<Item>)> {
 /// The fields and functions that the program's uses of a table lead to.
 fn containers(layout: &Layout, operations: &Operations) -> Vec<Item> {
     let columns =
-        layout.columns.values().flat_map(|column| [Some(&column.instance), column.inner.as_deref()]);
+        layout.columns.values().flat_map(|column| [Some(&*column.instance), column.inner.as_deref()]);
     let instances: Vec<_> = [&layout.table].into_iter().chain(columns.flatten()).collect();
     // A bare table's read may be written otherwise where there is an update too.
     let reads = || rewrite!(layout.examples, loops { before Update(..) => block([]) });

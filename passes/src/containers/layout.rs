@@ -1,17 +1,20 @@
 //! Chooses the container that gives a table's keys their slots, and fits the columns into those.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 use passmill_framework::{List, Name, Text, exists};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{BinOp, Capabilities, Kind, Spread, column_name, type_of};
 
-use super::columns::{Container, Setting, field_of, holds_memory, packed_record};
+use super::columns::{Container, Setting, field_of, holds_memory, is_guarded, packed_record};
 use super::library::*;
 use super::reader::{Instance, Value};
-use super::usage::Needs;
+use super::usage::{Needs, update_in_visit};
 
-/// Keys of enums and Bools index an array if they have at most this many values in all.
-const MOST_CASES: usize = 256;
+/// Keys of enums and Bools index an array if they have at most this many values in all. An array for more would
+/// dwarf a small instance, so those are hashed, until enough of them are in use.
+const MOST_CASES: i32 = 16;
 
 pub struct Layout {
     pub name: Name,
@@ -32,14 +35,16 @@ pub struct Layout {
     keys: Keys,
     /// Its keys are two Ints, which a dict takes as one Long.
     packed: bool,
+    /// Its keys are enums and Bools, which it takes as one Int.
+    numbered: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Keys {
     None,
     Rows,
-    /// Enums and Bools, with that many values.
-    Cases(usize),
+    /// Enums and Bools, with few values.
+    Cases,
     Other,
 }
 
@@ -53,7 +58,12 @@ impl Layout {
         };
         let keys = Keys::of(key_types, spread);
         let packed = target.interpreted && key_types == [int_type(); 2].into();
-        let key_types = if packed { [long_type()].into() } else { key_types };
+        let numbered = keys != Keys::None && count_cases(key_types).is_some();
+        let key_types = match () {
+            _ if packed => [long_type()].into(),
+            _ if numbered => [int_type()].into(),
+            _ => key_types,
+        };
         let hashed = keys == Keys::Other && !suits_native_dict(key_types, target);
         let bare = hashed
             && matches!(columns.to_vec()[..], [only]
@@ -64,8 +74,8 @@ impl Layout {
             && matches!(columns.to_vec()[..], [only] if !Needs::of(column_name(only), examples).weighted);
         let mut sources = match keys {
             Keys::None => vec![&SINGLE],
-            Keys::Rows | Keys::Cases(_) => vec![&DENSE],
-            Keys::Other if hashed => vec![&HASHED, if target.vectors { &BUCKETS } else { &LINEAR }],
+            Keys::Rows | Keys::Cases => vec![&DENSE],
+            Keys::Other if hashed => vec![&HASHED, if target.vectors { &BUCKETS } else { &LINEAR }, &SEEDS],
             Keys::Other => vec![&DICT],
         };
         sources.push(&COMMON);
@@ -85,6 +95,7 @@ impl Layout {
         });
         let (table, columns) = (Instance::new(sources, name.as_str(), title.serial()), stored.collect());
         table.give("EXTENDS", target.extends);
+        table.give("GUARDED", !numbered && key_types.iter().any(|ty| is_guarded(ty, target)));
         let mut layout = Layout {
             name,
             comment,
@@ -97,6 +108,7 @@ impl Layout {
             declarations: Vec::new(),
             keys,
             packed,
+            numbered,
         };
         match key_types.to_vec()[..] {
             [] => layout.keep_cells_in_fields(),
@@ -111,12 +123,12 @@ impl Layout {
         let position = |before, part: Expr| {
             let ty = type_of(part);
             let own = if ty == bool_type() { cond(part, int(1), int(0)) } else { convert(part, int_type()) };
-            binary(BinOp::Add, binary(BinOp::Mul, before, int(cases(ty).unwrap_or(1) as i32)), own)
+            binary(BinOp::Add, binary(BinOp::Mul, before, int(cases(ty).unwrap_or(1))), own)
         };
-        match (self.keys, &parts.to_vec()[..]) {
-            (Keys::Cases(_), _) => parts.iter().fold(int(0), position).into(),
-            (_, [only]) => (*only).into(),
-            (_, &[first, second]) if self.packed => self.table.call("packed", &[first.into(), second.into()]),
+        match parts.to_vec()[..] {
+            _ if self.numbered => parts.iter().fold(int(0), position).into(),
+            [only] => only.into(),
+            [first, second] if self.packed => self.table.call("packed", &[first.into(), second.into()]),
             _ => make_tuple(parts).into(),
         }
     }
@@ -136,6 +148,7 @@ impl Layout {
 
     fn keep_cells_in_fields(&mut self) {
         for Container { instance: column, .. } in self.columns.values() {
+            column.give("SLOTS", 1);
             for (cell, ty) in column.cells() {
                 let name = column.name(cell);
                 self.declarations.push(state(name, ty));
@@ -163,7 +176,7 @@ impl Layout {
         let table = &self.table;
         table.give("Key", key);
         table.give("Slot", slot);
-        table.give("CASES", if let Keys::Cases(count) = self.keys { count as i32 } else { 0 });
+        table.give("CASES", self.keys == Keys::Cases);
         table.give("EXACT", exact);
         table.give("DIRECT", exact || key == long_type());
         table.give("BARE", self.bare);
@@ -182,7 +195,16 @@ impl Layout {
                 set.fold(bool(false), |any, one| binary(BinOp::Or, any, one))
             }),
         );
+        // A loop over a column holds positions in its pools.
+        let is_visited = exists!(self.examples, loops { Perform(_) => this == update_in_visit() });
+        let trimmed: Vec<_> =
+            self.columns.values().filter(|_| !is_visited).map(|column| Rc::clone(&column.instance)).collect();
+        table.give(
+            "trim_columns",
+            Value::host(move |_| block(trimmed.iter().map(|column| column.call("trim", &[]).stmt()))),
+        );
         for column in self.columns.values() {
+            column.instance.give("SLOTS", length(table.get("slots").expr()));
             for (cell, _) in column.instance.cells() {
                 let (slots, field) = (table.get("slots").expr(), field(column, cell));
                 column.instance.give(cell, field_of(slots, field));
@@ -194,19 +216,24 @@ impl Layout {
 
 impl Keys {
     fn of(types: List<Type>, spread: Spread) -> Keys {
-        match types.iter().try_fold(1, |count: usize, ty| count.checked_mul(cases(ty)?)) {
+        match count_cases(types) {
             _ if types.is_empty() => Keys::None,
             _ if spread == Spread::RowNumber => Keys::Rows,
-            Some(count) if count <= MOST_CASES => Keys::Cases(count),
+            Some(count) if count <= MOST_CASES => Keys::Cases,
             _ => Keys::Other,
         }
     }
 }
 
-fn cases(ty: Type) -> Option<usize> {
+/// How many values a key of enums and Bools has, if an Int can number them.
+fn count_cases(types: List<Type>) -> Option<i32> {
+    types.iter().try_fold(1, |count: i32, ty| count.checked_mul(cases(ty)?))
+}
+
+fn cases(ty: Type) -> Option<i32> {
     match ty.view() {
         BoolType => Some(2),
-        EnumType(cases) => Some(cases.len()),
+        EnumType(cases) => cases.len().try_into().ok(),
         _ => None,
     }
 }

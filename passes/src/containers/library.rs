@@ -8,7 +8,10 @@ macro_rules! sources {
     };
 }
 
-sources! { COMMON = "common" }
+sources! { COMMON = "common", SEEDS = "seeds" }
+
+// State that is in no table.
+sources! { SHRINKING = "shrinking" }
 
 // Tables, which give each key a slot.
 sources! { SINGLE = "single", DENSE = "dense", DICT = "dict", HASHED = "hashed", BUCKETS = "buckets", LINEAR = "linear" }

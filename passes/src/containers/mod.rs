@@ -7,6 +7,7 @@ mod layout;
 mod library;
 mod operations;
 mod reader;
+mod shrink_collections;
 mod usage;
 
 use passmill_framework::Pipeline;
@@ -16,6 +17,11 @@ pub use deques::deques;
 
 /// Leaves no table, and no form that reads or updates one.
 pub fn passes(target: Capabilities) -> Pipeline<loops::Item, loops::Item> {
+    // A target with a dict is a dynamic one, whose arrays shrink by themselves.
+    let keeps_capacity = !target.native_dict && !target.immutable_values;
     // A container's conditions are decided by folding them.
-    Pipeline::from(instantiate::instantiate_containers(target)).always_smart()
+    Pipeline::default()
+        .then_if(keeps_capacity, shrink_collections::shrink_collections(target))
+        .then(instantiate::instantiate_containers(target))
+        .always_smart()
 }

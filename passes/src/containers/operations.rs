@@ -244,5 +244,9 @@ fn apply(layout: &Layout, slot: &Value, change: Change) -> Stmt {
         }
         OnlyIf(..) => unreachable!("guards are taken off first"),
     };
-    layout.columns[&column].instance.call(name, &[vec![slot.clone()], arguments].concat()).stmt()
+    let container = &layout.columns[&column].instance;
+    let changed = container.call(name, &[vec![slot.clone()], arguments].concat()).stmt();
+    // A group trims itself. A tree cannot, since it is compacted by `shift`.
+    let trims = matches!(change.view(), Shift(..)) && can_empty(change);
+    if trims { block([changed, container.call("trim", &[]).stmt()]) } else { changed }
 }

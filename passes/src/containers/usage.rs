@@ -2,7 +2,7 @@
 //! know of the others.
 
 use indexmap::{IndexMap, IndexSet};
-use passmill_framework::{List, Name, fold, remembered, rewrite};
+use passmill_framework::{List, Name, exists, fold, remembered, rewrite};
 use passmill_ir::loops::*;
 use passmill_ir::{Access, Effect, End, Sign, is_size, type_of};
 
@@ -46,6 +46,9 @@ fn uses(item: Item) -> Vec<(Name, Stmt)> {
     let visit = |source| for_each("row".into(), source, break_());
     fold!(item, Vec::new(), Vec::push, passmill_ir::loops {
         Update(table, key, changes) => (table, update(table, key.iter().map(blank), changes.iter().map(blank_change))),
+        ForEach(_, source, body) if let Members(cell, _) | Walk(cell, ..) = source.view()
+            && let Cell(table, ..) = cell.view()
+            && exists!(body, passmill_ir::loops { Update(updated, ..) => updated == table }) => (table, update_in_visit()),
         Lookup(cell, ty) => read(cell, &|cell| perform(lookup(cell, ty))),
         Members(cell, ty) => read(cell, &|cell| block([perform(length(members(cell, ty))), visit(members(cell, ty))])),
         Contains(cell, member) => read(cell, &|cell| perform(contains(cell, blank(member)))),
@@ -58,6 +61,11 @@ fn uses(item: Item) -> Vec<(Name, Stmt)> {
             read(cell, &|cell| visit(passmill_ir::loops::walk(cell, blank_bound(low), blank_bound(high), end, ty)))
         }
     })
+}
+
+/// The example that stands for a loop over one column of a table, whose body updates another.
+pub fn update_in_visit() -> Stmt {
+    perform(var("update_in_visit".into(), bool_type()))
 }
 
 /// The order of a `Ranked` column's group, if it is written as an end of that same column and key.

@@ -1,5 +1,6 @@
 //! The passes, as the pipeline sees them.
 
+mod container_bounds;
 mod containers;
 mod front;
 mod interpreter;

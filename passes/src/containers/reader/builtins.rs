@@ -7,6 +7,7 @@ use passmill_ir::loops::{self, *};
 use passmill_ir::{ArrayOp, BinOp, Kind, element_type, parts, type_of};
 
 use super::Value;
+use crate::lower::hashing::keyed_hash;
 
 pub fn get(name: &str) -> Option<Value> {
     Some(match name {
@@ -32,6 +33,8 @@ pub fn get(name: &str) -> Option<Value> {
         "delete" => Value::host(|a| dict_delete(a[0].expr(), a[1].expr())),
         "same" => Value::host(|a| same(a[0].expr(), a[1].expr())),
         "hash" => Value::host(|a| hash(a[0].expr())),
+        "keyed_hash" => Value::host(|a| keyed_hash(a[0].expr(), a[1].expr())),
+        "entropy" => Value::host(|_| entropy()),
         "trailing_zeros" => Value::host(|a| trailing_zeros(a[0].expr())),
         "matches" => Value::host(|a| loops::matches(a[0].expr(), a[1].expr(), a[2].expr())),
         "count_below" => Value::host(|a| count_below(a[0].expr(), a[1].expr(), a[2].expr())),

@@ -10,7 +10,7 @@ use passmill_ir::any::*;
 use passmill_ir::{Kind, any, imperative, type_of};
 
 use crate::lower::build::*;
-use crate::lower::hashing::{FEW, for_unmatched, with_slot, with_slots};
+use crate::lower::hashing::{FEW, for_unmatched, with_table};
 use crate::lower::helpers::pass_with_helpers;
 
 pub fn call_library() -> Pass<imperative::Item, imperative::Item> {
@@ -23,7 +23,7 @@ pub fn call_library() -> Pass<imperative::Item, imperative::Item> {
             Without(xs, ys) => {
                 let types = [type_of(xs), type_of(ys)];
                 helpers.call(("without", &types), [("xs", xs), ("ys", ys)], types[0], |[xs, ys]| {
-                    building(types[0], |result| for_unmatched(xs, ys, |x| insert(result, x)))
+                    building(types[0], |result| for_unmatched(xs, ys, assign(result, zero(types[0])), |x| insert(result, x)))
                 })
             }
             Sorted(ascending, xs) => {
@@ -68,13 +68,14 @@ fn drop_repeats(xs: Expr, ty: Type) -> Stmt {
 
 fn hash_out_repeats(xs: Expr, ty: Type) -> Stmt {
     building(ty, |result| {
-        with_slots(xs, |slots| {
-            visiting("x", xs, |x| {
-                with_slot(slots, result, x, |slot| {
-                    let held = element(slots, slot);
+        with_table(xs, length(xs), |table| {
+            let keep_firsts = visiting("x", xs, |x| {
+                table.with_slot(result, x, |slot| {
+                    let held = element(table.slots, slot);
                     provided(held.op(Eq, int(0)), block([insert(result, x), assign(held, length(result))]))
                 })
-            })
+            });
+            block([assign(result, zero(ty)), keep_firsts])
         })
     })
 }

@@ -1,5 +1,5 @@
 //! Takes comparisons and hashes of any type, and leaves those of scalars. Bags and Sets are equal, and
-//! hash alike, in any order.
+//! hash alike, in any order. A keyed hash takes in a value's scalars one by one, through SipHash.
 //!
 //! ```text
 //! key == (a, b)   =>   key.0 == a and key.1 == b
@@ -9,30 +9,40 @@
 use passmill_framework::{Pass, rewrite};
 use passmill_ir::BinOp::{self, *};
 use passmill_ir::any::{self, *};
-use passmill_ir::{BitOp, Kind, loops, type_of};
+use passmill_ir::{BitOp, Capabilities, Kind, loops, type_of};
 
 use crate::lower::build::*;
-use crate::lower::hashing::{FEW, GOLDEN, for_unmatched};
+use crate::lower::hashing::{FEW, GOLDEN, Request, for_unmatched, sip_hash};
 use crate::lower::helpers::{Helpers, pass_with_helpers};
 
-pub fn expand_comparisons() -> Pass<loops::Item, loops::Item> {
+pub fn expand_comparisons(target: Capabilities) -> Pass<loops::Item, loops::Item> {
     let description = "Compares and hashes records, tuples and collections by their parts.";
-    pass_with_helpers("expand-comparisons", description, |item, helpers| {
-        narrow(rewrite!(of(item), any { before Stmt(body) => expand(body, helpers) }))
-    })
-}
-
-fn expand(body: Stmt, helpers: &Helpers) -> Stmt {
-    rewrite!(body, any {
-        Binary(op, a, b) if op.is_comparison() && is_compound(b) => Expander(helpers).compare(op, a, b),
-        HashOf(value) => Expander(helpers).hash(value),
+    pass_with_helpers("expand-comparisons", description, move |item, helpers| {
+        let expander = Expander { helpers, has_secrets: target.keyed_hashes };
+        narrow(rewrite!(of(item), any { before Stmt(body) => expander.expand(body) }))
     })
 }
 
 #[derive(Clone, Copy)]
-struct Expander<'a>(&'a Helpers);
+struct Expander<'a> {
+    helpers: &'a Helpers,
+    has_secrets: bool,
+}
 
 impl Expander<'_> {
+    fn expand(self, body: Stmt) -> Stmt {
+        rewrite!(body, any {
+            Binary(op, a, b) if op.is_comparison() && is_compound(b) => self.compare(op, a, b),
+            HashOf(value) => match Request::of(value) {
+                Request::Keyed(seed, value) if self.has_secrets => self.keyed_hash(seed, value),
+                Request::Seed(_) if self.has_secrets => entropy(),
+                Request::Keyed(_, value) => self.hash(value).op(Mul, long(GOLDEN)),
+                Request::Seed(old) => old,
+                Request::Fast(value) => self.hash(value),
+            }
+        })
+    }
+
     fn compare(self, op: BinOp, a: Expr, b: Expr) -> Expr {
         match op {
             _ if !is_compound(b) => binary(op, a, b),
@@ -55,7 +65,7 @@ impl Expander<'_> {
                 block([differ_if(length(a).op(Ne, length(b))), same, answer(bool(true))])
             }),
             _ if in_pieces(a, b) => by_parts(a, b),
-            _ => self.0.call(("equal", &[type_of(a)]), [("a", a), ("b", b)], bool_type(), |[a, b]| {
+            _ => self.helpers.call(("equal", &[type_of(a)]), [("a", a), ("b", b)], bool_type(), |[a, b]| {
                 answer(by_parts(a, b))
             }),
         }
@@ -77,9 +87,8 @@ impl Expander<'_> {
     }
 
     fn test(self, verb: &str, a: Expr, b: Expr, body: impl FnOnce(Expr, Expr) -> Stmt) -> Expr {
-        self.0.call((verb, &[type_of(a)]), [("a", a), ("b", b)], bool_type(), |[a, b]| {
-            expand(body(a, b), self.0)
-        })
+        self.helpers
+            .call((verb, &[type_of(a)]), [("a", a), ("b", b)], bool_type(), |[a, b]| self.expand(body(a, b)))
     }
 
     fn hash(self, value: Expr) -> Expr {
@@ -94,7 +103,7 @@ impl Expander<'_> {
         match value {
             _ if !is_compound(value) => hash_of(value),
             _ if is_literal(value) => by_parts(value),
-            _ => self.0.call(("hash", &[type_of(value)]), [("value", value)], long_type(), body),
+            _ => self.helpers.call(("hash", &[type_of(value)]), [("value", value)], long_type(), body),
         }
     }
 
@@ -109,6 +118,58 @@ impl Expander<'_> {
                 }),
             });
             block([each, answer(hash)])
+        })
+    }
+
+    /// Each part's hash is the seed of the next.
+    fn keyed_hash(self, seed: Expr, value: Expr) -> Expr {
+        let by_parts = |seed, value| {
+            parts(value).into_iter().flatten().fold(seed, |seed, part| self.keyed_hash(seed, part))
+        };
+        let body = |[seed, value]: [Expr; 2]| match type_of(value).view() {
+            StringType => self.keyed_hash_of_units(seed, value),
+            CollectionType(kind, _) => self.keyed_hash_of_elements(seed, kind, value),
+            _ => answer(by_parts(seed, value)),
+        };
+        let arguments = [("seed", seed), ("value", value)];
+        match type_of(value) {
+            _ if is_literal(value) => by_parts(seed, value),
+            ty if is_compound(value) || ty == string_type() => {
+                self.helpers.call(("keyedHash", &[ty]), arguments, long_type(), body)
+            }
+            // The fast hash of any other scalar is all of it, or for a Native all that can be seen.
+            _ => {
+                let arguments = [("seed", seed), ("word", hash_of(value))];
+                self.helpers.call(("sipHash", &[long_type()]), arguments, long_type(), |[seed, word]| {
+                    sip_hash(seed, word)
+                })
+            }
+        }
+    }
+
+    /// The length comes first, and then the code units, three to a word.
+    fn keyed_hash_of_units(self, seed: Expr, text: Expr) -> Stmt {
+        declaring("hash", self.keyed_hash(seed, unit_count(text)), |hash| {
+            declaring("word", long(0), |word| {
+                let each = counting("i", int(0), unit_count(text), |i| {
+                    let longer = bits(BitOp::ShiftLeft, word, int(21)).op(Add, widen(unit_at(text, i)));
+                    let take_in = block([assign(hash, self.keyed_hash(hash, word)), assign(word, long(0))]);
+                    block([assign(word, longer), provided(i.op(Rem, int(3)).op(Eq, int(2)), take_in)])
+                });
+                block([each, answer(self.keyed_hash(hash, word))])
+            })
+        })
+    }
+
+    fn keyed_hash_of_elements(self, seed: Expr, kind: Kind, xs: Expr) -> Stmt {
+        declaring("hash", self.keyed_hash(seed, length(xs)), |hash| match kind {
+            Kind::List => {
+                block([visiting("x", xs, |x| assign(hash, self.keyed_hash(hash, x))), answer(hash)])
+            }
+            _ => declaring("sum", long(0), |sum| {
+                let each = visiting("x", xs, |x| assign(sum, sum.op(Add, self.keyed_hash(hash, x))));
+                block([each, answer(self.keyed_hash(seed, sum))])
+            }),
         })
     }
 }
@@ -163,5 +224,5 @@ fn same_in_any_order(a: Expr, b: Expr) -> Stmt {
             })
         })
     });
-    if_(length(a).op(Le, int(FEW)), pair_off, for_unmatched(a, b, |_| answer(bool(false))))
+    if_(length(a).op(Le, int(FEW)), pair_off, for_unmatched(a, b, block([]), |_| answer(bool(false))))
 }

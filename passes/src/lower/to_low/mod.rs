@@ -36,7 +36,7 @@ pub fn to_low(target: Capabilities) -> Pipeline<loops::Item, low::Item> {
     let collected = !target.ownership && !target.immutable_values;
     Pipeline::from(flatten::flatten_parameters())
         .then_if(!target.inline_records, Pipeline::from(parallel_arrays::parallel_arrays()).always_smart())
-        .then(comparisons::expand_comparisons())
+        .then(comparisons::expand_comparisons(target))
         .then(scalars::make_operators_total())
         .then_if(!target.cheap_calls, inline::inline_calls())
         .then_if(target.null && target.cheap_calls, handle_chains::name_handle_chains())
