@@ -56,10 +56,15 @@ pub fn dotted(_: &Declarations, _: Type, whole: Code, field: &str) -> Code {
     Pattern::atom("$0.$1").apply([whole, Code::atom(field)])
 }
 
-/// A number that changes with the code, and is the same on every machine. It is FNV-1a.
+/// A number that changes with the code, and is the same on every machine.
 pub fn fingerprint<'a>(code: impl IntoIterator<Item = &'a str>) -> i64 {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    code.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, text| text.bytes().fold(hash, step)).cast_signed()
+    let step = |hash: u64, word: u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+    let add = |hash: u64, text: &str| {
+        let (words, rest) = text.as_bytes().as_chunks();
+        let hash = words.iter().map(|&word| u64::from_le_bytes(word)).fold(hash, step);
+        step(hash, rest.iter().fold(1, |word, &byte| word << 8 | u64::from(byte)))
+    };
+    code.into_iter().fold(0, add).cast_signed()
 }
 
 /// The types that the class gives to the target's own hash function.

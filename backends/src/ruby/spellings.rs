@@ -35,18 +35,16 @@ pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
         Bits(BitOp::And, ..) => Pattern::left(BIT_AND, "$0 & $1"),
         Negate(operand) if !is_integer(operand) => Pattern::operator(PREFIX, "-$0"),
         Float(f32::NEG_INFINITY) => Pattern::operator(PREFIX, "-Float::INFINITY"),
-        // The test is quicker than the call.
-        Admitted(given)
-            if let Var(..) | GetField(..) | GetPart(..) = given.view()
-                && is_integer(given) =>
-        {
-            Pattern::right(
-                CHOICE,
-                match type_of(given).view() {
-                    IntType => "$0.bit_length < 32 ? $0 : int32($0)",
-                    _ => "$0.bit_length < 64 ? $0 : int64($0)",
-                },
-            )
+        // The test passes most values, and is quicker than the call.
+        Admitted(given) if matches!(given.view(), Var(..)) && is_integer(given) => Pattern::right(
+            CHOICE,
+            match type_of(given).view() {
+                IntType => "$0 & 0x7FFF_FFFF == $0 ? $0 : int32($0)",
+                _ => "$0 & 0x3FFF_FFFF_FFFF_FFFF == $0 ? $0 : int64($0)",
+            },
+        ),
+        Admitted(given) if matches!(given.view(), Var(_, ty) if ty == string_type()) => {
+            Pattern::right(CHOICE, "$0.frozen? && $0.ascii_only? ? $0 : frozen_text($0)")
         }
         Admitted(given) if type_of(given) == bool_type() => Pattern::right(CHOICE, "$0 ? true : false"),
         MakeTuple(_) | MakeRecord(_) if program.is_public(type_of(expr)) => {

@@ -118,7 +118,19 @@ impl Border<'_> {
     fn rebuilt(&self, verb: &str, value: Expr, each: fn(&Self, Expr) -> Expr) -> Expr {
         let ty = type_of(value);
         self.helpers.call((verb, &[ty]), [("value", value)], ty, |[value]| match parts(value) {
-            Some(parts) => return_(Some(assemble(value, parts.into_iter().map(|part| each(self, part))))),
+            Some(parts) => {
+                // An interpreted target tests a scalar in line, and so reads it more than once.
+                let is_tested =
+                    |part| self.target.interpreted && matches!(each(self, part).view(), Admitted(_));
+                let name = |at: usize| Name::new(&format!("part{at}"));
+                let named = parts
+                    .iter()
+                    .enumerate()
+                    .map(|(at, &part)| if is_tested(part) { var(name(at), type_of(part)) } else { part });
+                let whole = return_(Some(assemble(value, named.map(|part| each(self, part)))));
+                let tested = parts.iter().enumerate().filter(|&(_, &part)| is_tested(part));
+                tested.rfold(whole, |rest, (at, &part)| bind(name(at), part, rest))
+            }
             None => declaring("result", zero(ty), |result| {
                 block([visiting("x", value, |x| insert(result, each(self, x))), return_(Some(result))])
             }),
