@@ -33,6 +33,7 @@ pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
         ),
         Binary(op, ..) if op.is_comparison() => Pattern::operator(COMPARISON, comparison(op)),
         Not(_) => Pattern::operator(PREFIX, "!$0"),
+        Unwrapped(op, a, b) => return self::expr(program, binary(op, a, b)),
         Binary(BinOp::Mul, ..) if type_of(expr) == int_type() => Pattern::atom("Math.imul($0, $1)"),
         Binary(..) | Bits(..) | Negate(_) => operation(expr).inside(match type_of(expr).view() {
             IntType => "int32",
