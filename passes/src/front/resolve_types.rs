@@ -6,14 +6,15 @@
 //! ```
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use indexmap::IndexMap;
-use passmill_framework::{Branch, Diagnostic, Diagnostics, List, Name, Pass, Place, rewrite};
+use passmill_framework::{Diagnostic, Diagnostics, List, Name, Pass, Place, remembered, rewrite};
 use passmill_ir::surface::{self, *};
 use passmill_ir::{Kind, any};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::limits::{NESTING, TYPE_PARTS, with_stack};
+use super::limits::{NESTING, excess_of_type, with_stack};
 use super::near_miss::suggest;
 use super::place_of;
 
@@ -48,7 +49,9 @@ fn declarations(program: List<Item>) -> List<Item> {
 }
 
 fn resolve_item(item: Item, declarations: List<Item>) -> Result<Item, Diagnostics> {
-    let declarations = declarations.iter().filter_map(|item| Some((declared_name(item)?, item))).collect();
+    let declarations = remembered(declarations, |declarations| {
+        declarations.iter().filter_map(|item| Some((declared_name(item)?, item))).collect()
+    });
     let resolver = RefCell::new(Resolver {
         item,
         declarations,
@@ -63,7 +66,7 @@ fn resolve_item(item: Item, declarations: List<Item>) -> Result<Item, Diagnostic
 
 struct Resolver {
     item: Item,
-    declarations: IndexMap<Name, Item, FxBuildHasher>,
+    declarations: Rc<IndexMap<Name, Item, FxBuildHasher>>,
     /// What each alias stands for; `None` while that is being worked out.
     aliases: FxHashMap<Name, Option<Type>>,
     errors: Diagnostics,
@@ -73,8 +76,8 @@ struct Resolver {
 impl Resolver {
     fn whole(&mut self, ty: Type) -> Type {
         let resolved = self.resolve(ty);
-        if resolved.raw().is_larger_than(TYPE_PARTS) {
-            let error = Diagnostic::new(format!("this type has over {TYPE_PARTS} parts"));
+        if let Some(excess) = excess_of_type(any::of(resolved)) {
+            let error = Diagnostic::new(format!("this type {excess}"));
             self.errors.push(
                 error.at(place_of(any::of(self.item)), "").help("put some of it behind a `handletype`"),
             );

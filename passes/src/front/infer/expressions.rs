@@ -1,12 +1,12 @@
 //! The type of each form of expression.
 
-use passmill_framework::{Branch, Diagnostic, Place};
+use passmill_framework::{Diagnostic, Place};
 use passmill_ir::inferring::*;
 use passmill_ir::{Kind, surface};
 
 use super::unify::field_named;
 use super::{Checker, Sighting, Typed, faulty};
-use crate::front::limits::TYPE_PARTS;
+use crate::front::limits::excess_of_type;
 
 impl Checker<'_> {
     /// The hint is the type that would fit. Only `[]` and an enum's case follow it; nothing is checked against it.
@@ -131,9 +131,7 @@ impl Checker<'_> {
 
     /// Refuses a value whose type has grown past the limit, as it may by doubling.
     fn bounded(&mut self, expr: Expr, ty: Type, place: Place) -> (Expr, Type) {
-        if !self.resolved(ty).raw().is_larger_than(TYPE_PARTS) {
-            return (expr, ty);
-        }
-        self.refuse(Diagnostic::new(format!("the type of this has over {TYPE_PARTS} parts")).at(place, ""))
+        let Some(excess) = excess_of_type(passmill_ir::any::of(self.resolved(ty))) else { return (expr, ty) };
+        self.refuse(Diagnostic::new(format!("the type of this {excess}")).at(place, ""))
     }
 }

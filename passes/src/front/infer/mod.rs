@@ -37,7 +37,8 @@ use unify::Variable;
 pub fn infer_types() -> Pass<surface::Item, typed::Item> {
     let description = "Resolves names and infers types.";
     Pass::jobs("infer-types", description, references::with_references, |item, context| {
-        let (scope, mut signatures) = (Scope::of(context), FxHashMap::default());
+        let [types, others] = [0, 1].map(|at| context.get(at).expect("a context has both"));
+        let (scope, mut signatures) = (Scope::of(types, others), FxHashMap::default());
         let mut checker = Checker::new(item, &scope, &mut signatures, 0);
         // What is built beside an error is ill-typed, and nothing may look into it.
         let inferred = without_smart_constructors(|| checker.item());

@@ -14,7 +14,7 @@ impl Checker<'_> {
             return found;
         }
         // Enums may share a case. As in Cozy, the last one has it, unless another is wanted here.
-        let mut owners = self.scope.cases.get(&name).into_iter().flatten().map(|ty| of(*ty));
+        let mut owners = self.scope.types.cases.get(&name).into_iter().flatten().map(|ty| of(*ty));
         match owners.clone().find(|ty| Some(*ty) == hint).or(owners.next_back()) {
             Some(ty) => (enum_case(name, ty), ty),
             None => self.refuse(self.unknown_name(name, place)),
@@ -39,13 +39,13 @@ impl Checker<'_> {
             return error.help(format!("to call it, write `{name}(...)`"));
         }
         let locals = self.locals.iter().rev().map(|local| local.0);
-        let known = locals.chain(self.scope.states.keys().chain(self.scope.cases.keys()).copied());
+        let known = locals.chain(self.scope.states.keys().chain(self.scope.types.cases.keys()).copied());
         suggest(error, name.as_str(), known.map(Name::as_str).chain(["true", "false"]))
     }
 
     /// The type of the `val` of a handle type.
     pub(super) fn val_type(&self, handle: Name) -> Type {
-        self.scope.handles.get(&handle).copied().map_or_else(wrong, declared)
+        self.scope.types.handles.get(&handle).copied().map_or_else(wrong, declared)
     }
 
     pub(super) fn field(&mut self, whole: Typed, name: Name, place: Place) -> (Expr, Type) {

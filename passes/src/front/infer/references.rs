@@ -1,7 +1,7 @@
 //! What each item needs to see, so that an edit redoes only the items that it concerns.
 
 use indexmap::{IndexMap, IndexSet};
-use passmill_framework::{List, Name, collect, free_names, remembered};
+use passmill_framework::{List, Name, collect, first_equal, free_names, remembered};
 use passmill_ir::surface::{self, *};
 
 use crate::front::near_miss::nearest;
@@ -11,7 +11,7 @@ const SUGGESTIONS: usize = crate::front::limits::ERRORS_SHOWN;
 
 /// Each item, with every type and with the state and functions that it reaches through calls. For a name
 /// that nothing has, it gets the items that may have been meant.
-pub fn with_references(program: List<Item>) -> Vec<(Item, List<Item>)> {
+pub fn with_references(program: List<Item>) -> Vec<(Item, List<List<Item>>)> {
     let (mut types, mut states, mut functions) = (IndexSet::new(), IndexMap::new(), IndexMap::new());
     for item in program {
         match item.view() {
@@ -23,6 +23,7 @@ pub fn with_references(program: List<Item>) -> Vec<(Item, List<Item>)> {
         }
     }
     types.extend(unnamed_enums(program));
+    let types: List<Item> = first_equal(types.into_iter().collect());
     let cases: IndexSet<Name> =
         collect!(program, surface { EnumType(cases) => cases }).into_iter().flatten().collect();
 
@@ -50,7 +51,7 @@ pub fn with_references(program: List<Item>) -> Vec<(Item, List<Item>)> {
             reached.extend(&direct[&callee]);
             next += 1;
         }
-        reached.into_iter().chain(types.iter().copied()).collect()
+        [types, reached.into_iter().collect()].into()
     };
     program.iter().map(|item| (item, context(item))).collect()
 }

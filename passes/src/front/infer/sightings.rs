@@ -19,7 +19,7 @@ pub struct Sighting<Type = any::Type> {
 
 /// The expressions of an item, each after its parts. The program's types must be resolved.
 pub fn sightings(program: List<surface::Item>, item: surface::Item) -> Vec<Sighting> {
-    let scope = Scope::of(program.iter().chain(unnamed_enums(program)).collect());
+    let scope = Scope::of(program.iter().chain(unnamed_enums(program)).collect(), program);
     let mut signatures = FxHashMap::default();
     let mut checker =
         Checker { sightings: Some(Vec::new()), ..Checker::new(item, &scope, &mut signatures, 0) };

@@ -105,7 +105,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn spell(&mut self, ty: Type) -> String {
-        let aliases = self.scope.aliases.iter().map(|&(name, ty)| any::alias(name, declared_type(ty)));
+        let aliases = self.scope.types.aliases.iter().map(|&(name, ty)| any::alias(name, declared_type(ty)));
         spell_type(self.shown(ty), aliases.collect())
     }
 }

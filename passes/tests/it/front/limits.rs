@@ -31,6 +31,19 @@ fn nesting_of_every_kind_is_bounded() {
 }
 
 #[test]
+fn a_type_is_bounded_in_depth_however_it_is_written() {
+    let message = format!("nests over {TYPE_DEPTH} levels");
+    for (open, close) in [("Set<", ">"), ("Map<Int, ", ">"), ("(Int, ", ")"), ("{ a : ", "}")] {
+        let spec = |levels| format!("S: state s : {}Int{}", open.repeat(levels), close.repeat(levels));
+        assert!(infer(&spec(TYPE_DEPTH)).is_ok());
+        refused(&spec(TYPE_DEPTH + 1), &message);
+    }
+    let aliases = (0..=TYPE_DEPTH).map(|n| format!("type T{} = Bag<T{n}>", n + 1)).join(" ");
+    refused(&format!("S: type T0 = Int {aliases}"), &message);
+    refused(&format!("S: query q() {}1{}", "[".repeat(100), "]".repeat(100)), &message);
+}
+
+#[test]
 fn a_long_chain_within_the_limit_is_read() {
     let thread = std::thread::Builder::new().stack_size(256 << 20);
     thread.spawn(|| evaluates(&["1"; 450].join(" + "), "450")).unwrap().join().unwrap();
