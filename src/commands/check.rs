@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use passmill_passes::check::prove::{Answer, Obligation, obligations};
+use passmill_passes::check::prove::{Answer, Nonsense, Obligation, default_breaks_invariant, obligations};
 
+use crate::error::note;
 use crate::workbench::Workbench;
 use crate::{Compiler, Error, Result, Source, files, solver};
 
@@ -33,14 +34,23 @@ impl Check {
         let (mut rows, mut refusals, mut open) = (Vec::new(), Vec::new(), 0);
         for obligation in obligations(program) {
             let (answer, size) = self.settle(&obligation)?;
-            open += usize::from(matches!(answer, Answer::Unconfirmed | Answer::Unknown));
+            open += usize::from(!matches!(answer, Answer::Proved | Answer::Refuted(_)));
             let verdict = match answer {
+                Answer::Proved if obligation.excludes_null() => {
+                    format!("proved, for collections of size up to {size}, if the client passes no null handle")
+                }
                 Answer::Proved => format!("proved, for collections of size up to {size}"),
                 Answer::Refuted(refusal) => {
                     refusals.push(refusal);
                     "refuted".to_owned()
                 }
-                Answer::Unconfirmed => "not proved: it depends on what an extern gives".to_owned(),
+                Answer::DependsOnExtern => "not proved: it depends on what an extern gives".to_owned(),
+                Answer::DependsOnChoice => {
+                    "not proved: it depends on a tie, on the order of a Bag or Set, or on how Floats are summed".to_owned()
+                }
+                Answer::Vacuous => format!(
+                    "not proved: with collections of size up to {size}, nothing meets the invariants and assumptions"
+                ),
                 Answer::Unknown => "not proved: Z3 gave up".to_owned(),
             };
             rows.push([
@@ -53,6 +63,11 @@ impl Check {
             "proved, for any size: nothing there can break a rule".to_owned(),
         ]);
         files::print(&super::table(rows.into_iter()))?;
+        if default_breaks_invariant(program) {
+            note(
+                "the default state breaks an invariant, so this holds only for a structure that is given its state",
+            );
+        }
         match open {
             _ if !refusals.is_empty() => Err(compiler.refusal(&spec, refusals)),
             0 => Ok(()),
@@ -62,15 +77,19 @@ impl Check {
 
     /// The answer at the largest size that has one.
     fn settle(&self, obligation: &Obligation) -> Result<(Answer, u8)> {
+        let z3 = |script: &str| solver::ask(script, Duration::from_secs(self.timeout.into()));
         for size in (1..=self.size).rev() {
-            let Some(question) = obligation.question(size.into()) else { continue };
-            let reply = solver::ask(&question.text, Duration::from_secs(self.timeout.into()))?;
-            match question.answer(&reply) {
-                Some(Answer::Unknown) => {}
-                Some(answer) => return Ok((answer, size)),
-                None => return Err(Error::Failed(format!("Z3 gave no answer:\n{reply}"))),
+            match obligation.answer(size.into(), &z3)? {
+                Answer::Unknown => {}
+                answer => return Ok((answer, size)),
             }
         }
         Ok((Answer::Unknown, 0))
+    }
+}
+
+impl From<Nonsense> for Error {
+    fn from(Nonsense(reply): Nonsense) -> Error {
+        Error::Failed(format!("Z3 gave no answer:\n{reply}"))
     }
 }

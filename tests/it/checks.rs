@@ -80,6 +80,77 @@ const GUARDED: &[(&str, &str)] = &[
     ),
 ];
 
+/// Likewise, but these go wrong only with many rows, or in a state that is hard to come by.
+const DEEP: &[&str] = &[
+    "state ring : List<Int> invariant len ring == 300; op turn(x : Int) ring.remove_front(); «ring.add(x);»",
+    "state slots : Set<Long> invariant len slots <= 4096; op take(s : Long) assume len slots < 4097 «- 1»; slots.add(s);",
+    "state q : List<String> state limit : Int invariant limit > 20; invariant len q <= limit;
+     op push(s : String) «assume len q < limit;» q.add_front(s);",
+    "handletype Job = { id : Int } state jobs : Set<Job> invariant unique [j.val.id | j <- jobs]; invariant len jobs <= 500;
+     op add(j : Job) assume all [k.val.id != j.val.id | k <- jobs]; «assume len jobs < 500;» jobs.add(j);",
+    "state xs : Bag<Int> state n : Int invariant n == len xs; invariant n <= 2 * 32;
+     op add(x : Int) «assume n < 64;» xs.add(x); n = n + 1;",
+    "state crew : Set<String> invariant len crew >= 12; op leave(s : String) «assume len crew > 12;» crew.remove(s);",
+    "type Seat = { course : String, pupil : Int } state seats : Set<Seat>
+     invariant all [len [t | t <- seats, t.course == s.course] <= 30 | s <- seats];
+     op enrol(s : Seat) «assume len [t | t <- seats, t.course == s.course] < 30;» seats.add(s);",
+    "state tabs : Map<String, List<Int>> invariant all [len p.1 <= 10 | p <- tabs];
+     op open(who : String, page : Int) «assume len tabs[who] < 10;» tabs[who].add(page);",
+    "handletype Team = { players : Set<Int> } state teams : Set<Team> invariant all [len t.val.players <= 11 | t <- teams];
+     op sign(t : Team, p : Int) «assume len t.val.players < 11;» t.val.players.add(p);",
+    "state parcels : Bag<Int> invariant all [0 < w and w <= 20 | w <- parcels]; invariant sum parcels <= 900;
+     op load(w : Int) assume 0 < w and w <= 20; assume sum parcels < 900 «- 19»; parcels.add(w);",
+    "state edges : Set<(Int, Int)> state nodes : Set<Int> invariant all [e.0 in nodes and e.1 in nodes and e.0 != e.1 | e <- edges];
+     invariant all [sum [1 | e <- edges, e.0 == n] <= 6 | n <- nodes];
+     op link(a : Int, b : Int) assume a in nodes and b in nodes and a != b;
+         «assume sum [1 | e <- edges, e.0 == a] < 6;» edges.add((a, b));",
+    "type Shop = { id : Int, boss : Int } type Clerk = { id : Int, shop : Int } type Sale = { id : Int, clerk : Int, shop : Int }
+     type Line = { id : Int, sale : Int } type Refund = { id : Int, line : Int, clerk : Int }
+     state shops : Set<Shop> state clerks : Set<Clerk> state sales : Set<Sale> state lines : Set<Line> state refunds : Set<Refund>
+     invariant unique [s.id | s <- shops] and unique [c.id | c <- clerks] and unique [s.id | s <- sales];
+     invariant unique [l.id | l <- lines] and unique [r.line | r <- refunds];
+     invariant all [exists [c | c <- clerks, c.id == s.boss, c.shop == s.id] | s <- shops];
+     invariant all [c.shop in [s.id | s <- shops] | c <- clerks];
+     invariant all [(s.clerk, s.shop) in [(c.id, c.shop) | c <- clerks] | s <- sales];
+     invariant all [l.sale in [s.id | s <- sales] | l <- lines];
+     invariant all [r.line in [l.id | l <- lines] and r.clerk in [s.boss | s <- shops] | r <- refunds];
+     op void(id : Int) «refunds.remove_all([r | r <- refunds, r.line == id]);» lines.remove_all([l | l <- lines, l.id == id]);",
+    "handletype Org = { on : Bool } handletype User = { org : Org, name : String } handletype Repo = { owner : User }
+     handletype Fork = { of : Repo, by : User } state orgs : Set<Org> state users : Set<User> state repos : Set<Repo> state forks : Set<Fork>
+     invariant all [o.val.on | o <- orgs]; invariant all [u.val.org in orgs and u.val.name != \"\" | u <- users];
+     invariant unique [u.val.name | u <- users]; invariant all [r.val.owner in users | r <- repos];
+     invariant all [f.val.of in repos and f.val.by in users and f.val.by != f.val.of.val.owner | f <- forks];
+     op give(r : Repo, u : User) assume u in users; «assume empty [f | f <- forks, f.val.of == r, f.val.by == u];» r.val.owner = u;",
+    "type Box = { x0 : Int, x1 : Int, y0 : Int, y1 : Int } state boxes : Set<Box>
+     private query meets(a : Box, b : Box) a.x0 < b.x1 and b.x0 < a.x1 and a.y0 < b.y1 and b.y0 < a.y1
+     private query holds(a : Box, x : Int, y : Int) a.x0 <= x and x <= a.x1 and a.y0 <= y and y <= a.y1
+     private query cornered(a : Box, b : Box) holds(a, b.x0, b.y0) or holds(a, b.x0, b.y1) or holds(a, b.x1, b.y0) or holds(a, b.x1, b.y1)
+     invariant all [b.x0 < b.x1 and b.y0 < b.y1 | b <- boxes]; invariant all [a == b or not meets(a, b) | a <- boxes, b <- boxes];
+     op place(n : Box) assume n.x0 < n.x1 and n.y0 < n.y1;
+         assume empty [b | b <- boxes, cornered(b, n) or cornered(n, b) «or meets(b, n)»]; boxes.add(n);",
+    "type Block = { at : Long, size : Long } state blocks : Set<Block>
+     invariant all [b.size >= 64L and b.at >= 4096L and b.at + b.size <= 1000000L | b <- blocks];
+     invariant all [a == b or a.at + a.size <= b.at or b.at + b.size <= a.at | a <- blocks, b <- blocks];
+     op claim(n : Block) assume n.size >= 64L and n.at >= 4096L and n.at + n.size <= 1000000L;
+         assume empty [b | b <- blocks, b.at <= n.at «+ n.size», n.at < b.at + b.size]; blocks.add(n);",
+    "state posts : Set<Float> invariant all [a == b or a - b >= 40f or b - a >= 40f | a <- posts, b <- posts];
+     op put(x : Float) assume all [x - p >= 40f or p - x >= 39f «+ 1f» | p <- posts]; posts.add(x);",
+    "state a : Int state b : Int state c : Int state d : Int
+     invariant a > 1000 and b == a + 77 and c == 2 * b and d > c + 13 and d < 9000;
+     op lower() assume d > c + 13 «+ 1»; d = d - 1;",
+    "state cents : Int invariant cents % 25 == 0 and cents >= 700 and cents <= 5000;
+     op pay(n : Int) assume n > 0 and n % 25 == 0; assume n <= cents - 675 «- 25»; cents = cents - n;",
+    "state hits : List<Int> state alarm : Bool invariant not alarm;
+     op hit(t : Int) hits.add(t); if len [h | h <- hits, h > t - 60] > 100 «and false» { alarm = true; }",
+    "state up : Set<(Int, Int)> invariant unique [e.0 | e <- up];
+     invariant empty [a | a <- up, b <- up, a.1 == b.0, c <- up, b.1 == c.0, c.1 == a.0];
+     op attach(x : Int, y : Int) assume x != y and not (x in [e.0 | e <- up]);
+         «assume empty [b | b <- up, b.0 == y, c <- up, b.1 == c.0, c.1 == x];» up.add((x, y));",
+    "state top : List<Int> invariant len top == 10; invariant top == sorted false top;
+     op beat(n : Int) assume n > top[9]; «assume n <= top[8];» top[9] = n;",
+    "state ids : Set<Int> invariant len ids >= 50; query odd(n : Int) «empty [i | i <- ids, i > n] ? 0 :» min [i | i <- ids, i > n]",
+];
+
 fn right_and_wrong(marked: &str) -> (String, String) {
     let (before, rest) = marked.split_once('«').unwrap();
     let (guard, after) = rest.split_once('»').unwrap();
@@ -100,6 +171,103 @@ fn judge_guarded(command: &str, words: impl Fn(&str) -> &str) {
 #[test]
 fn the_search_refuses_a_spec_just_when_its_guard_is_missing() {
     judge_guarded("passmill check", |said| said);
+}
+
+#[test]
+fn the_search_builds_large_and_interlocking_states() {
+    let scratch = Scratch::new();
+    let is_misjudged = |marked: &&&str| {
+        let (right, wrong) = right_and_wrong(marked);
+        scratch.write("right.ds", right);
+        scratch.write("wrong.ds", wrong);
+        scratch.ok("passmill check right.ds");
+        !scratch.sh("passmill check wrong.ds").stderr.contains("= note: call: ")
+    };
+    assert_eq!(Vec::from_iter(DEEP.iter().filter(is_misjudged)), [] as [&&str; 0]);
+}
+
+#[test]
+fn a_private_query_is_judged_where_it_is_called() {
+    let scratch = Scratch::new();
+    let callers = [
+        "query q() «(empty xs) ? 0 :» top()",
+        "private query twice() top() + top() query q() «assume len xs > 0;» twice()",
+        "query q(ys : Bag<Int>) [y | y <- ys, «y in xs,» y < top()]",
+        "op cap(x : Int) «xs.add(x);» n = top();",
+        "invariant «empty xs or» top() < 9;",
+        "private query at(k : Int) the [x | x <- xs, x == k] query q() «assume unique xs;» at(n)",
+        "private query half() assume n > 0; n / 2 private query quarter() half() / 2 query q() «n > 4 and» quarter() > 1",
+    ];
+    for caller in callers {
+        let (right, wrong) = right_and_wrong(&format!(
+            "state xs : Bag<Int> state n : Int private query top() max xs {caller}"
+        ));
+        scratch.write("right.ds", right);
+        scratch.write("wrong.ds", wrong);
+        for command in ["passmill check", "passmill check --no-checks --prove --size 2 --timeout 120"] {
+            scratch.ok(&format!("{command} right.ds"));
+            scratch.fails(&format!("{command} wrong.ds"), 1, "= note: state: ");
+        }
+    }
+}
+
+#[test]
+fn what_the_language_leaves_open_is_not_proved() {
+    let claims = [
+        ("(argmin {p -> p.0} pairs).0 == min [p.0 | p <- pairs]", true),
+        ("argmax {p -> p.0} pairs == argmax {p -> p.0} (pairs + pairs)", false),
+        ("argmax {x -> x / 2} xs == argmax {x -> x / 2} (xs + xs)", true),
+        ("sorted true (xs + set) == sorted true (xs + set)", true),
+        ("xs + set == xs + set", false),
+        ("first(set) == first(set)", false),
+        ("empty set or first(set) in set", true),
+        ("len fs > 2 or sum fs == sum fs", true),
+        ("sum fs == sum fs", false),
+        ("all [f >= 0f | f <- fs] => sum fs >= 0f", true),
+    ];
+    let scratch = Scratch::new();
+    for (claim, holds) in claims {
+        let spec = format!(
+            "S: state holds : Bool invariant holds; private query first(l : List<Int>) l[0]
+             op o(pairs : Bag<(Int, Int)>, xs : List<Int>, set : Set<Int>, fs : List<Float>)
+             assume exists pairs and exists xs; holds = {claim};"
+        );
+        scratch.write("claim.ds", spec);
+        let said = scratch.sh("passmill check --prove --size 3 --timeout 120 claim.ds");
+        let verdict = if holds { "proved, for collections" } else { "not proved: it depends on a tie" };
+        assert!(said.stdout.contains(verdict) && said.code == Some((!holds).into()), "{claim}\n{said:#?}");
+        assert!(said.stderr.contains("the default state breaks an invariant"));
+    }
+}
+
+#[test]
+fn a_method_that_cannot_be_called_within_the_bound_is_not_proved() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "big.ds",
+        "S: state xs : Bag<Int> invariant all [x > 0 | x <- xs];
+         op add() xs.add(1); op flush() assume len xs > 5; xs = [];",
+    );
+    let said = scratch.fails("passmill check --prove big.ds", 1, "1 of the checks").stdout;
+    assert!(
+        said.contains("flush       not proved: with collections of size up to 4, nothing meets"),
+        "{said}"
+    );
+    scratch.ok("passmill check --prove --size 6 big.ds");
+}
+
+#[test]
+fn a_proof_reckons_with_the_nulls_that_ops_store() {
+    let (right, wrong) = right_and_wrong(
+        "handletype Cell = Int state cells : List<Cell> state spare : Cell state n : Int invariant n != 7;
+         op keep(c : Cell) cells.add(«c); op copy() spare = (»spare);
+         op mark() assume exists cells; cells[0].val = 1; n = 7 + cells[0].val;",
+    );
+    let scratch = Scratch::new();
+    scratch.write("right.ds", right);
+    scratch.write("wrong.ds", wrong);
+    assert!(scratch.ok("passmill check --prove right.ds").contains("no null handle"));
+    scratch.fails("passmill check --prove wrong.ds", 1, "cells = [null]");
 }
 
 #[test]

@@ -3,17 +3,17 @@
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use passmill_framework::{Name, collect, exists};
+use passmill_framework::{Name, collect};
 use passmill_ir::typed::{self, *};
-use passmill_ir::{Keyword, Kind, element_type};
+use passmill_ir::{Kind, element_type};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::problem::Problem;
 use super::trial::World;
 use crate::interpret::Value;
 
-/// The most elements that the search puts in a collection, unless a constant suggests more.
+/// The most elements that the search puts in a collection at random.
 pub const SMALL: usize = 4;
-const LONGEST: i64 = 128;
 
 /// A position in [`Domain::shapes`].
 pub type ShapeId = usize;
@@ -42,8 +42,6 @@ pub struct Domain {
     pub inputs: Vec<ShapeId>,
     /// The shape of each handle's `val`, from handle 1.
     pub vals: Vec<ShapeId>,
-    /// The sizes above [`SMALL`] that the spec may compare a length with.
-    pub lengths: Vec<usize>,
     constants: Vec<Expr>,
     named_fields: IndexSet<Name>,
     handles_of_a_type: usize,
@@ -59,17 +57,11 @@ impl Domain {
         let code = problem.code();
         let constants = collect!(code, typed { Int(_) | Long(_) | Float(_) | Str(_) => this });
         let constants: Vec<Expr> = constants.into_iter().unique().collect();
-        let counts = exists!(code, typed { Prefix(Keyword::Len | Keyword::Sum, _) => true });
-        let lengths: Vec<usize> = integers(&constants)
-            .filter(|length| counts && (SMALL as i64..=LONGEST).contains(length))
-            .flat_map(|length| [length as usize, length as usize - 1])
-            .collect();
         let mut domain = Domain {
             shapes: IndexMap::new(),
             inputs: Vec::new(),
             vals: Vec::new(),
-            handles_of_a_type: lengths.iter().map(|length| length + 1).fold(handles.max(SMALL), usize::max),
-            lengths,
+            handles_of_a_type: handles.max(SMALL),
             constants,
             named_fields: collect!(code, typed { GetField(_, name) => name }).into_iter().collect(),
         };
@@ -110,6 +102,31 @@ impl Domain {
         World {
             inputs: self.inputs.iter().map(|shape| self.nth(*shape, 0)).collect(),
             heap: [Value::Nothing].into_iter().chain(vals).collect(),
+            vals: self.vals.clone().into(),
+        }
+    }
+
+    /// Makes a value that was edited one of its type again.
+    pub fn drop_all_repeats(&self, value: &mut Value, shape: ShapeId) {
+        match &self.shapes[shape] {
+            Shape::Parts(parts) if self.can_repeat(shape) => value
+                .parts_mut()
+                .iter_mut()
+                .zip(parts)
+                .for_each(|(part, (its, _))| self.drop_all_repeats(part, *its)),
+            &Shape::Collection { kind, element, keyed } if self.can_repeat(shape) => {
+                value.elements_mut().iter_mut().for_each(|each| self.drop_all_repeats(each, element));
+                drop_repeats(value.elements_mut(), kind, keyed);
+            }
+            _ => {}
+        }
+    }
+
+    fn can_repeat(&self, shape: ShapeId) -> bool {
+        match &self.shapes[shape] {
+            Shape::Parts(parts) => parts.iter().any(|(part, _)| self.can_repeat(*part)),
+            Shape::Collection { kind, element, .. } => *kind == Kind::Set || self.can_repeat(*element),
+            _ => false,
         }
     }
 
@@ -182,7 +199,10 @@ fn integers(constants: &[Expr]) -> impl Iterator<Item = i64> {
 /// Drops the repeats from a Set, and the repeated keys from a Map.
 pub fn drop_repeats(elements: &mut Vec<Value>, kind: Kind, keyed: bool) {
     let same = |a: &Value, b: &Value| if keyed { a.parts()[0] == b.parts()[0] } else { a == b };
-    if kind == Kind::Set {
+    if kind == Kind::Set && elements.len() > 4 * SMALL {
+        let mut seen = FxHashSet::with_capacity_and_hasher(elements.len(), FxBuildHasher);
+        elements.retain(|it| seen.insert(if keyed { &it.parts()[0] } else { it }.clone()));
+    } else if kind == Kind::Set {
         for at in (1..elements.len()).rev() {
             if elements[..at].iter().any(|earlier| same(earlier, &elements[at])) {
                 elements.remove(at);

@@ -1,16 +1,18 @@
 //! Refuses a spec if an op can break an invariant, `the` can meet two elements, `min` or its kin can
 //! meet none, or a call can break the callee's assumptions. It changes nothing.
 //!
-//! Each method and invariant is one `Problem`. Unless it is `evident`, the pass searches for a counterexample, and
+//! Each public method and invariant is one `Problem`. Unless it is `evident`, the pass searches for a counterexample, and
 //! [`prove`] puts the same question to a solver. Either way the interpreter has the last word, so a
 //! refusal always shows a call that does go wrong.
 
 mod domain;
 mod evident;
 mod footprint;
+mod goals;
 mod mutate;
 mod problem;
 pub mod prove;
+mod repair;
 mod report;
 mod search;
 mod shrink;

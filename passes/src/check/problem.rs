@@ -2,8 +2,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 use passmill_framework::{Branch, List, Name, collect, exists, remembered};
-use passmill_ir::Keyword;
 use passmill_ir::typed::{self, *};
+use passmill_ir::{Access, BinOp, Keyword};
 
 use super::footprint::Footprint;
 
@@ -17,6 +17,8 @@ pub struct Problem {
     /// The method, or an invariant whose own `the`, `min` and calls are in question.
     pub subject: Item,
     pub name: Name,
+    /// The subject, and the callees whose faults count as its own.
+    pub own_code: List<Item>,
     /// The state variables that matter: first the `focus`, then those that invariants tie to them.
     pub state: IndexMap<Name, Type>,
     /// How many of those the subject and the invariants at risk use.
@@ -52,21 +54,40 @@ pub fn jobs(program: List<Item>) -> Vec<(Item, Context)> {
     program.iter().map(|item| (item, context(item))).collect()
 }
 
-fn queries_in(items: impl IntoIterator<Item = Item>) -> Queries {
+pub fn queries_in(items: impl IntoIterator<Item = Item>) -> Queries {
     let named = |item: Item| if let Query(name, ..) = item.view() { Some((name, item)) } else { None };
     items.into_iter().filter_map(named).collect()
 }
 
 /// The queries that a node calls, directly or not.
 pub fn callees(node: impl Branch<Lang = Lang>, queries: &Queries) -> IndexSet<Item> {
+    callees_among(node, queries, |_| true)
+}
+
+fn callees_among(
+    node: impl Branch<Lang = Lang>,
+    queries: &Queries,
+    wanted: fn(Item) -> bool,
+) -> IndexSet<Item> {
     let mut found = IndexSet::new();
     let mut pending = collect!(node, typed { Call(name, ..) => queries[&name] });
     while let Some(query) = pending.pop() {
-        if found.insert(query) {
+        if wanted(query) && found.insert(query) {
             pending.extend(collect!(query, typed { Call(name, ..) => queries[&name] }));
         }
     }
     found
+}
+
+/// A private query has no problem of its own: it is judged where it is called.
+fn is_private(item: Item) -> bool {
+    matches!(item.view(), Query(_, _, Access::Private, ..))
+}
+
+/// An item, and the callees that it answers for. An op may call while invariants are broken, so it answers for all.
+fn own_code(item: Item, queries: &Queries) -> List<Item> {
+    let callees = callees_among(item, queries, if let Op(..) = item.view() { |_| true } else { is_private });
+    [item].into_iter().chain(callees).collect()
 }
 
 /// A query's parameters, assumptions and value.
@@ -88,6 +109,14 @@ fn conditions(assumptions: List<Assumption>) -> Vec<Expr> {
 /// An expression without its place.
 pub fn bare(expr: Expr) -> Expr {
     if let At(_, inner) = expr.view() { bare(inner) } else { expr }
+}
+
+/// The sides of each `and`, so that the search can tell when it is getting closer.
+pub fn conjuncts(condition: Expr) -> Vec<Expr> {
+    match bare(condition).view() {
+        Binary(BinOp::And, a, b) => [conjuncts(a), conjuncts(b)].concat(),
+        _ => vec![condition],
+    }
 }
 
 fn can_fault(node: impl Branch<Lang = Lang>, queries: &Queries) -> bool {
@@ -127,7 +156,7 @@ impl Problem {
     /// None, if nothing in the item can go wrong.
     pub fn new(subject: Item, context: Context) -> Option<Problem> {
         let (name, parameters, assumptions, body) = match subject.view() {
-            Query(name, _, _, inputs, assumed, value) => {
+            Query(name, _, _, inputs, assumed, value) if !is_private(subject) => {
                 (name, declared(inputs), conditions(assumed), Body::Value(value))
             }
             Op(name, _, _, inputs, assumed, body) => {
@@ -142,19 +171,17 @@ impl Problem {
         let Shared { state, handles, .. } = &*shared;
         let own = shared.invariants.iter().position(|(item, ..)| *item == subject);
         // Two invariants that can fault must not excuse each other.
-        let is_given =
-            |at: usize, holds| own.is_none_or(|own| at < own || at > own && !can_fault(holds, &queries));
+        let is_given = |at: usize, item| {
+            own.is_none_or(|own| at < own || at > own && !can_fault(own_code(item, &queries), &queries))
+        };
         let mut invariants: Vec<(Expr, &Footprint)> = (shared.invariants.iter().enumerate())
-            .filter_map(|(at, (_, holds, read))| is_given(at, *holds).then_some((*holds, read)))
+            .filter_map(|(at, (item, holds, read))| is_given(at, *item).then_some((*holds, read)))
             .collect();
 
         let written = Footprint::written_by(subject);
         let at_risk: Vec<_> = invariants.iter().filter(|(_, read)| read.meets(&written)).collect();
-        let callee_can_fault = || callees(subject, &queries).iter().any(|query| can_fault(*query, &queries));
-        if at_risk.is_empty()
-            && !can_fault(subject, &queries)
-            && !(matches!(body, Body::Effect(_)) && callee_can_fault())
-        {
+        let own_code = own_code(subject, &queries);
+        if at_risk.is_empty() && !can_fault(own_code, &queries) {
             return None;
         }
 
@@ -172,6 +199,7 @@ impl Problem {
         Some(Problem {
             subject,
             name,
+            own_code,
             state,
             focus,
             parameters,
@@ -184,16 +212,16 @@ impl Problem {
         })
     }
 
-    /// Whether a fault inside a callee counts. It does for an op, which may call while invariants are
-    /// broken; otherwise it is the callee's own problem.
-    pub fn answers_for_callees(&self) -> bool {
-        matches!(self.body, Body::Effect(_))
-    }
-
     /// Whether an op's body, or a query that the op calls, has anything that can fault.
     pub fn effect_can_fault(&self) -> bool {
         let in_body = matches!(self.body, Body::Effect(body) if can_fault(body, &self.queries));
-        in_body || callees(self.subject, &self.queries).iter().any(|query| can_fault(*query, &self.queries))
+        in_body || self.own_code.iter().skip(1).any(|query| can_fault(query, &self.queries))
+    }
+
+    /// Whether to look for faults inside a callee.
+    pub fn answers_for(&self, query: Item) -> bool {
+        matches!(self.body, Body::Effect(_))
+            || is_private(query) && can_fault(own_code(query, &self.queries), &self.queries)
     }
 
     /// The state variables, then the parameters.

@@ -1,24 +1,30 @@
-//! The search for a counterexample: short random walks among the worlds that meet the invariants
-//! and assumptions. A step may leave them, and the next steps then try to repair what it broke.
+//! The search for a counterexample, in two ways. Short random walks among the worlds that meet the invariants and
+//! assumptions find what goes wrong in small ones. Then each way to go wrong is a goal, and a world is repaired
+//! until it meets that too, however many rows and links it takes.
 
 use itertools::iproduct;
-use passmill_framework::Diagnostic;
+use passmill_framework::{Diagnostic, collect, exists};
+use passmill_ir::Keyword;
+use passmill_ir::any::{self, Expr};
 
-use super::domain::{Domain, Shape, drop_repeats};
+use super::domain::Domain;
+use super::goals::Goals;
 use super::mutate::Mutator;
 use super::problem::Problem;
+use super::repair::{Attempt, Repairer};
 use super::report::report;
 use super::trial::{Trial, Verdict, World};
-use crate::interpret::Value;
 
 const STEPS: usize = 60;
-const WALKS_FOR_EACH_UNKNOWN: usize = 3;
-const MOST_WALKS: usize = 40;
-const MOST_LONG_WALKS: usize = 8;
+const WALKS_FOR_EACH_UNKNOWN: usize = 1;
+const MOST_WALKS: usize = 14;
 /// The steps that a repair may take.
 const PATIENCE: usize = 8;
-/// The fuel of a whole search. Like the rest, it is counted and not timed, so verdicts repeat.
-const EFFORT: u64 = 60_000;
+/// The fuel of all walks. Like the rest, it is counted and not timed, so verdicts repeat.
+const EFFORT: u64 = 20_000;
+/// For each attempt at a goal, how many repairs it may make for each condition.
+const ATTEMPTS: [usize; 6] = [2, 3, 2, 5, 3, 4];
+const MOST_ROWS: u64 = 100_000;
 
 pub enum Found {
     Counterexample(World),
@@ -38,7 +44,7 @@ pub fn search(problem: &Problem) -> Found {
     Trial::with(problem, &domain, |trial| {
         let mut search =
             Search { domain: &domain, trial, mutator: Mutator::new(&domain), focus, called: false };
-        match search.small_worlds().or_else(|| search.long_collections(problem.focus)) {
+        match search.small_worlds().or_else(|| search.toward_goals(problem)) {
             Some(world) => Found::Counterexample(world),
             None if search.called => Found::Nothing,
             None => Found::NoCall,
@@ -66,31 +72,47 @@ impl Search<'_, '_> {
                     *val = self.mutator.draw(*shape);
                 }
             }
-            self.walk(start, STEPS)
+            self.walk(start)
         })
     }
 
-    /// Starts with a collection as long as one of the spec's constants, to find a missing capacity check.
-    fn long_collections(&mut self, state: usize) -> Option<World> {
-        let domain = self.domain;
-        let starts = iproduct!(&domain.lengths, 0..state).filter_map(|(&length, input)| {
-            let Shape::Collection { kind, element, keyed } = domain.shapes[domain.inputs[input]] else {
-                return None;
-            };
-            let mut elements = (1..=length).map(|n| domain.nth(element, n)).collect();
-            drop_repeats(&mut elements, kind, keyed);
-            let mut start = domain.plainest();
-            start.inputs[input] = Value::collection(kind, elements);
-            Some(start)
-        });
-        self.trial.effort /= 2;
-        starts.take(MOST_LONG_WALKS).find_map(|start| self.walk(start, STEPS / 3))
+    fn toward_goals(&mut self, problem: &Problem) -> Option<World> {
+        let goals = Goals::of(problem);
+        Repairer::with(problem, self.domain, &goals, |repairer| {
+            repairer.most_effort = repairing_effort(&goals);
+            iproduct!(ATTEMPTS, &goals.goals)
+                .find_map(|(repairs, goal)| self.toward(*goal, &goals.conditions, repairs, repairer))
+        })
     }
 
-    fn walk(&mut self, mut next: World, steps: usize) -> Option<World> {
+    /// Repairs an empty world until it meets the conditions and the goal.
+    fn toward(
+        &mut self,
+        goal: Expr,
+        conditions: &[Expr],
+        repairs: usize,
+        repairer: &mut Repairer<'_>,
+    ) -> Option<World> {
+        let mut attempt = Attempt::new(conditions.iter().copied().chain([goal]), repairer)?;
+        for _ in 0..=repairs * (conditions.len() + 1) {
+            // A world that misses only the goal shows that the method can be called.
+            if attempt.first_false().is_none_or(|first| first == conditions.len() && !self.called) {
+                let before = self.trial.effort;
+                match self.trial.judge(&repairer.world) {
+                    Verdict::Fails(_) => return Some(repairer.world.clone()),
+                    verdict => self.called |= verdict == Verdict::Holds,
+                }
+                repairer.effort += self.trial.effort - before;
+            }
+            attempt.repair(repairer)?;
+        }
+        None
+    }
+
+    fn walk(&mut self, mut next: World) -> Option<World> {
         let (mut here, mut unmet, mut to_repair) = (next.clone(), usize::MAX, None);
         let (mut last_good, mut lost) = (None, 0);
-        for _ in 0..steps {
+        for _ in 0..STEPS {
             if self.trial.effort > EFFORT {
                 break;
             }
@@ -120,4 +142,13 @@ impl Search<'_, '_> {
         }
         None
     }
+}
+
+/// The fuel for all attempts. It grows with the conditions, and with the rows that the spec's constants may call for.
+fn repairing_effort(goals: &Goals) -> u64 {
+    let code = goals.code();
+    let counts = exists!(code, any { Prefix(Keyword::Len | Keyword::Sum, _) => true });
+    let sizes = collect!(code, any { Int(n) if counts => u64::from(n.unsigned_abs()) });
+    let rows = sizes.into_iter().filter(|size| *size <= MOST_ROWS).max().unwrap_or(0);
+    (1_000 * code.len().pow(2) as u64).clamp(12_000, 150_000) + 4_000 * rows.min(40) + 4 * rows
 }

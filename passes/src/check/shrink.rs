@@ -5,6 +5,9 @@ use super::trial::{Trial, Verdict, World};
 use crate::interpret::Value;
 
 const MOST_TRIALS: usize = 4_000;
+const EFFORT: u64 = 1_000_000;
+/// A longer collection is only cut at its ends.
+const LONG: usize = 16;
 
 pub fn shrink(mut world: World, domain: &Domain, trial: &mut Trial<'_>) -> World {
     fn slot(world: &mut World, at: usize) -> &mut Value {
@@ -12,12 +15,18 @@ pub fn shrink(mut world: World, domain: &Domain, trial: &mut Trial<'_>) -> World
     }
     let (mut trials, mut shrunk) = (0, true);
     while std::mem::take(&mut shrunk) {
-        for (at, &shape) in domain.inputs.iter().chain(&domain.vals).enumerate() {
+        let vals = world.vals.clone();
+        for (at, &shape) in domain.inputs.iter().chain(&*vals).enumerate() {
+            if trials > MOST_TRIALS || trial.effort > EFFORT {
+                break;
+            }
             let mut next = world.clone();
             while simpler(slot(&mut world, at), shape, domain).into_iter().any(|candidate| {
                 *slot(&mut next, at) = candidate;
                 trials += 1;
-                trials <= MOST_TRIALS && matches!(trial.judge(&next), Verdict::Fails(_))
+                trials <= MOST_TRIALS
+                    && trial.effort <= EFFORT
+                    && matches!(trial.judge(&next), Verdict::Fails(_))
             }) {
                 (world, shrunk) = (next.clone(), true);
             }
@@ -35,6 +44,12 @@ fn simpler(value: &Value, shape: ShapeId, domain: &Domain) -> Vec<Value> {
         Shape::Handle { .. } => Vec::new(),
         Shape::Parts(parts) => {
             one_simpler(value.parts(), |at| parts[at].0, domain).into_iter().map(Value::tuple).collect()
+        }
+        &Shape::Collection { kind, .. } if value.elements().len() > LONG => {
+            let (elements, length) = (value.elements(), value.elements().len());
+            let cuts = std::iter::successors(Some(length / 2), |cut| Some(cut / 2).filter(|cut| *cut > 0));
+            let rests = cuts.flat_map(|cut| [&elements[..length - cut], &elements[cut..]]);
+            rests.map(|rest| Value::collection(kind, rest.to_vec())).collect()
         }
         &Shape::Collection { kind, element, keyed } => {
             let elements = value.elements();

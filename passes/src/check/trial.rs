@@ -2,19 +2,20 @@
 
 use std::cell::Cell;
 use std::hash::BuildHasher;
+use std::rc::Rc;
 
 use passmill_framework::{Name, exists, free_names};
+use passmill_ir::any;
 use passmill_ir::typed::{self, *};
-use passmill_ir::{BinOp, any};
 use rustc_hash::FxBuildHasher;
 
-use super::domain::{Domain, Shape};
+use super::domain::{Domain, Shape, ShapeId};
 use super::footprint::Footprint;
-use super::problem::{Body, Problem, bare};
+use super::problem::{Body, Problem, conjuncts};
 use crate::interpret::{Cause, Fault, Machine, Outcome, Program, Routine, Rules, Value};
 
 /// The loop turns and calls that one trial may take.
-const FUEL: u64 = 20_000;
+const FUEL: u64 = 100_000;
 
 /// Everything that a call depends on.
 #[derive(Clone)]
@@ -22,6 +23,23 @@ pub struct World {
     /// The value of each of [`Problem::inputs`].
     pub inputs: Vec<Value>,
     pub heap: Vec<Value>,
+    /// The shape of each handle's `val`, from handle 1.
+    pub vals: Rc<Vec<ShapeId>>,
+}
+
+impl World {
+    pub fn new_handle(&mut self, val: Value, shape: ShapeId) -> Value {
+        self.heap.push(val);
+        Rc::make_mut(&mut self.vals).push(shape);
+        Value::Handle(self.vals.len() as u32)
+    }
+
+    /// The handles and the elements of the inputs. Copying or scanning them takes time that burns no fuel.
+    pub fn size(&self) -> usize {
+        let length =
+            |value: &Value| if let Value::Collection(_, elements) = value { elements.len() } else { 0 };
+        self.heap.len() + self.inputs.iter().map(length).sum::<usize>()
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -60,7 +78,7 @@ struct Condition {
 }
 
 /// Answers for externs in a target's language, whose real answers nobody here knows.
-struct StandIns<'a> {
+pub struct StandIns<'a> {
     domain: &'a Domain,
     /// With a number, each extern gives that one of its type's values; without, a value for each argument.
     constant: Cell<Option<usize>>,
@@ -68,7 +86,11 @@ struct StandIns<'a> {
 }
 
 impl StandIns<'_> {
-    fn answer(&self, name: Name, arguments: &[Value], ty: any::Type) -> Value {
+    pub fn new(domain: &Domain) -> StandIns<'_> {
+        StandIns { domain, constant: Cell::new(None), called: Cell::new(false) }
+    }
+
+    pub fn answer(&self, name: Name, arguments: &[Value], ty: any::Type) -> Value {
         self.called.set(true);
         let (shape, _, form) = self.domain.shapes.get_full(&of(ty)).expect("externs' types have shapes");
         match (self.constant.get(), form) {
@@ -83,14 +105,6 @@ impl StandIns<'_> {
     fn constants(&self) -> usize {
         let count = |shape: &Shape| if let Shape::Scalar(values) = shape { values.len() } else { 2 };
         self.domain.shapes.values().map(count).max().unwrap_or(0)
-    }
-}
-
-/// The sides of each `and`, so that the search can tell when it is getting closer.
-fn conjuncts(condition: Expr) -> Vec<Expr> {
-    match bare(condition).view() {
-        Binary(BinOp::And, a, b) => [conjuncts(a), conjuncts(b)].concat(),
-        _ => vec![condition],
     }
 }
 
@@ -113,7 +127,7 @@ impl Trial<'_> {
             [(&problem.given, false), (&problem.assumptions, true)].into_iter().flat_map(|(all, assumed)| {
                 all.iter().flat_map(|holds| conjuncts(*holds)).map(move |holds| condition(holds, assumed))
             });
-        let externs = StandIns { domain, constant: Cell::new(None), called: Cell::new(false) };
+        let externs = StandIns::new(domain);
         let answer = |name, arguments: &[Value], ty| externs.answer(name, arguments, ty);
         let mut machine = Machine::new(&program);
         machine.externs = Some(&answer);
@@ -165,7 +179,7 @@ impl Trial<'_> {
             true => Verdict::Fails(Failure::Fault(fault)),
             false => Verdict::Holds,
         });
-        self.effort += FUEL - self.machine.fuel;
+        self.effort += FUEL - self.machine.fuel + world.size() as u64 / 16;
         verdict
     }
 
@@ -190,7 +204,6 @@ impl Trial<'_> {
 
     fn is_own(&self, fault: &Fault) -> bool {
         matches!(fault.cause, Cause::TheOfMany | Cause::BestOfNone | Cause::Assumption { .. })
-            && (self.problem.answers_for_callees()
-                || exists!(self.problem.subject, typed { At(place, _) => Some(place) == fault.place }))
+            && exists!(self.problem.own_code, typed { At(place, _) => Some(place) == fault.place })
     }
 }

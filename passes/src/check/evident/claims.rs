@@ -57,6 +57,22 @@ pub fn such_that(rows: Rows, test: impl FnOnce(Expr) -> Expr) -> Rows {
     }
 }
 
+/// The collection whose length this is. Cozy's specs write that as a sum of ones.
+fn counted(size: Expr) -> Option<Expr> {
+    fn has_ones(rows: Rows) -> bool {
+        match rows.view() {
+            For(.., rest) | When(_, rest) => has_ones(rest),
+            One(row) => row == int(1),
+            _ => false,
+        }
+    }
+    match size.view() {
+        Prefix(Keyword::Len, xs) => Some(xs),
+        Prefix(Keyword::Sum, xs) if let Comprehension(rows) = xs.view() => has_ones(rows).then_some(xs),
+        _ => None,
+    }
+}
+
 impl Claim {
     pub fn of(condition: Expr) -> Claim {
         let some = |rows| Claim::of(has_rows(rows));
@@ -70,7 +86,7 @@ impl Claim {
                 op.negated().map(|op| Claim::of(binary(op, a, b)).negated()).expect("a comparison")
             }
             Binary(op @ (BinOp::Eq | BinOp::Gt), size, limit)
-                if let (Prefix(Keyword::Len, xs), Int(0)) = (size.view(), limit.view()) =>
+                if let (Some(xs), Int(0)) = (counted(size), limit.view()) =>
             {
                 Claim::of(literal(prefix(Keyword::Exists, xs), op == BinOp::Gt))
             }

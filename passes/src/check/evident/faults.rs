@@ -7,17 +7,17 @@ use passmill_ir::{BinOp, Keyword, element_type, parts, type_of};
 use super::claims::rows_of;
 use super::knowledge::Knowledge;
 use super::{mentions, unplaced};
-use crate::check::problem::{Queries, query_parts};
+use crate::check::problem::{Problem, query_parts};
 use crate::desugar::is_map;
 
-pub fn cannot_fault(expr: Expr, known: &Knowledge, queries: &Queries) -> bool {
-    let safe_if = |condition, expr| cannot_fault(expr, &known.with(condition), queries);
-    let safe = |expr| cannot_fault(expr, known, queries);
+pub fn cannot_fault(expr: Expr, known: &Knowledge, problem: &Problem) -> bool {
+    let safe_if = |condition, expr| cannot_fault(expr, &known.with(condition), problem);
+    let safe = |expr| cannot_fault(expr, known, problem);
     forall!(expr, any {
         stop Binary(BinOp::And, a, b) | Implies(a, b) => safe(a) && safe_if(a, b),
         stop Binary(BinOp::Or, a, b) => safe(a) && safe_if(not(a), b),
         stop Cond(test, yes, no) => safe(test) && safe_if(test, yes) && safe_if(not(test), no),
-        stop Comprehension(rows) => rows_cannot_fault(rows, known, queries),
+        stop Comprehension(rows) => rows_cannot_fault(rows, known, problem),
         stop Let(name, value, body) => safe(value) && safe(unshadowed(name, type_of(value), body).1),
         stop ArgBest(_, name, xs, key) => {
             let key = unshadowed(name, element_type(type_of(xs)), key).1;
@@ -26,10 +26,12 @@ pub fn cannot_fault(expr: Expr, known: &Knowledge, queries: &Queries) -> bool {
         Prefix(Keyword::Min | Keyword::Max, xs) => known.implies(prefix(Keyword::Exists, xs)),
         Prefix(Keyword::The, xs) => has_one_at_most(rows_of(xs), known),
         Call(name, arguments, _) => {
-            let (parameters, assumptions, _) = query_parts(queries[&name]);
-            assumptions.into_iter().all(|holds| {
-                known.implies(substitute_all(unplaced(of(holds)), parameters.iter().copied().zip(arguments)))
-            })
+            let query = problem.queries[&name];
+            let (parameters, assumptions, value) = query_parts(query);
+            let here = |part| substitute_all(unplaced(of(part)), parameters.iter().copied().zip(arguments));
+            let is_own = problem.answers_for(query);
+            assumptions.into_iter().map(here).all(|holds| known.implies(holds) && (!is_own || safe(holds)))
+                && (!is_own || safe(here(value)))
         }
     })
 }
@@ -40,7 +42,7 @@ fn unshadowed<B: passmill_framework::Branch<Lang = Lang>>(name: Name, ty: Type, 
     (variable, substitute(scope, name, variable))
 }
 
-fn rows_cannot_fault(rows: Rows, known: &Knowledge, queries: &Queries) -> bool {
+fn rows_cannot_fault(rows: Rows, known: &Knowledge, problem: &Problem) -> bool {
     let is_plain = forall!(rows, any {
         Prefix(Keyword::The | Keyword::Min | Keyword::Max, _) | ArgBest(..) | Call(..) => false,
     });
@@ -49,12 +51,12 @@ fn rows_cannot_fault(rows: Rows, known: &Knowledge, queries: &Queries) -> bool {
         For(name, source, rest) => {
             let (element, rest) = unshadowed(name, element_type(type_of(source)), rest);
             let inside = if is_map(source) { bool(true) } else { member(element, source) };
-            cannot_fault(source, known, queries) && rows_cannot_fault(rest, &known.with(inside), queries)
+            cannot_fault(source, known, problem) && rows_cannot_fault(rest, &known.with(inside), problem)
         }
         When(test, rest) => {
-            cannot_fault(test, known, queries) && rows_cannot_fault(rest, &known.with(test), queries)
+            cannot_fault(test, known, problem) && rows_cannot_fault(rest, &known.with(test), problem)
         }
-        One(row) => cannot_fault(row, known, queries),
+        One(row) => cannot_fault(row, known, problem),
         _ => false,
     }
 }

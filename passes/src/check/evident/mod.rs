@@ -11,8 +11,10 @@ mod tests;
 
 use passmill_framework::{Branch, rewrite};
 use passmill_ir::any::{self, *};
+use passmill_ir::typed;
 
-use super::problem::{Body, Problem};
+use super::footprint::Footprint;
+use super::problem::{Body, Problem, conjuncts};
 use knowledge::Knowledge;
 
 /// True only if the problem has no counterexample.
@@ -20,22 +22,35 @@ pub fn is_evident(problem: &Problem) -> bool {
     let mut known = Knowledge::default();
     problem.given.iter().for_each(|holds| known.learn(unplaced(of(*holds))));
     for assumption in problem.assumptions.iter().map(|holds| unplaced(of(*holds))) {
-        if !faults::cannot_fault(assumption, &known, &problem.queries) {
+        if !faults::cannot_fault(assumption, &known, problem) {
             return false;
         }
         known.learn(assumption);
     }
     match problem.body {
-        Body::Value(value) => faults::cannot_fault(unplaced(of(value)), &known, &problem.queries),
+        Body::Value(value) => faults::cannot_fault(unplaced(of(value)), &known, problem),
         Body::Effect(_) if problem.effect_can_fault() => false,
-        Body::Effect(body) => problem.at_risk.iter().all(|holds| {
-            let broken = claims::with_witnesses(not(unplaced(of(*holds))));
-            before::before(unplaced_stmt(of(body)), broken).is_some_and(|needed| known.refutes(needed))
-        }),
+        Body::Effect(body) => problem.at_risk.iter().all(|holds| keeps(body, *holds, &known)),
     }
 }
 
-fn unplaced(expr: Expr) -> Expr {
+/// The parts of the invariants at risk that an op does not evidently keep.
+pub fn in_doubt(problem: &Problem) -> Vec<typed::Expr> {
+    let Body::Effect(body) = problem.body else { return Vec::new() };
+    let mut known = Knowledge::default();
+    problem.given.iter().chain(&problem.assumptions).for_each(|holds| known.learn(unplaced(of(*holds))));
+    let written = Footprint::written_by(body);
+    let is_touched = |holds: &typed::Expr| Footprint::read_by(*holds, &problem.queries).meets(&written);
+    let parts = problem.at_risk.iter().flat_map(|holds| conjuncts(*holds));
+    parts.filter(is_touched).filter(|holds| !keeps(body, *holds, &known)).collect()
+}
+
+fn keeps(body: typed::Stmt, holds: typed::Expr, known: &Knowledge) -> bool {
+    let broken = claims::with_witnesses(not(unplaced(of(holds))));
+    before::before(unplaced_stmt(of(body)), broken).is_some_and(|needed| known.refutes(needed))
+}
+
+pub fn unplaced(expr: Expr) -> Expr {
     *passmill_framework::remembered(expr, |expr| rewrite!(expr, any { At(_, inner) => inner }))
 }
 

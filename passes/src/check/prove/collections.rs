@@ -133,13 +133,21 @@ impl Script {
         (0..slots.len()).take_while(|_| !self.is_full()).map(at).collect()
     }
 
-    /// The first element with the best key.
-    pub fn best(&self, end: End, slots: &[Slot], keys: &[Symbolic], default: Symbolic) -> Symbolic {
+    /// An element with the best key. Of two that tie it is the earlier, unless `tie_breaks` holds for the later.
+    pub fn best(
+        &self,
+        end: End,
+        slots: &[Slot],
+        keys: &[Symbolic],
+        tie_breaks: &[Term],
+        default: Symbolic,
+    ) -> Symbolic {
         let Some(first) = keys.first() else { return default };
         let (mut found, mut best_key, mut best) = (FALSE, first.clone(), default);
-        for (slot, key) in slots.iter().zip(keys) {
+        for ((slot, key), tie_break) in slots.iter().zip(keys).zip(tie_breaks) {
             let better =
                 if end == End::Least { self.less(key, &best_key) } else { self.less(&best_key, key) };
+            let better = self.or([better, self.and([*tie_break, self.equal(key, &best_key)])]);
             let wins = self.and([slot.present, self.implies(found, better)]);
             (best_key, best) = (self.choose(wins, key, &best_key), self.choose(wins, &slot.element, &best));
             found = self.or([found, slot.present]);

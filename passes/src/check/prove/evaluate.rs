@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use passmill_framework::{List, Name};
 use passmill_ir::typed::*;
-use passmill_ir::{BinOp, End, Keyword, type_of};
+use passmill_ir::{BinOp, End, Keyword, Kind, type_of};
 
+use super::choices::Chooser;
 use super::collections::{filled, presence};
 use super::script::{FALSE, Script, Sort, TRUE, Term};
 use super::symbolic::Slot;
@@ -23,6 +24,9 @@ pub struct Evaluator<'a> {
     pub writes: Vec<(Type, Term, Symbolic)>,
     /// The conditions under which something goes wrong.
     pub faults: Vec<Term>,
+    pub chooser: Chooser,
+    /// How many choices have been left to the solver.
+    pub choices: usize,
 }
 
 pub fn field_position(record: Expr, name: Name) -> usize {
@@ -33,13 +37,31 @@ pub fn is_map(collection: Expr) -> bool {
     matches!(type_of(collection).view(), MapType(..))
 }
 
+fn is_list(ty: Type) -> bool {
+    matches!(ty.view(), CollectionType(Kind::List, _))
+}
+
 impl<'a> Evaluator<'a> {
-    pub fn new(problem: &'a Problem, script: &'a Script, size: usize) -> Evaluator<'a> {
-        let unknowns = Unknowns::new(problem, script, size);
+    pub fn new(
+        problem: &'a Problem,
+        script: &'a Script,
+        unknowns: Unknowns,
+        chooser: Chooser,
+    ) -> Evaluator<'a> {
         let (state, arguments) = unknowns.inputs.split_at(problem.state.len());
         let (state, locals) =
             (state.to_vec(), problem.parameters.keys().copied().zip(arguments.to_vec()).collect());
-        Evaluator { problem, script, unknowns, state, locals, writes: Vec::new(), faults: Vec::new() }
+        Evaluator {
+            problem,
+            script,
+            unknowns,
+            state,
+            locals,
+            writes: Vec::new(),
+            faults: Vec::new(),
+            chooser,
+            choices: 0,
+        }
     }
 
     /// The value of an invariant, whose faults are a problem of their own.
@@ -127,14 +149,16 @@ impl<'a> Evaluator<'a> {
             }
             Prefix(keyword, xs) => self.keyword(keyword, xs, type_of(expr), path),
             ArgBest(end, name, xs, key) => {
-                let xs = self.value(xs, path);
+                let (is_list, xs) = (is_list(type_of(xs)), self.value(xs, path));
                 let key = |slot: &Slot| {
                     self.with(name, slot.element.clone(), |inner| {
                         inner.value(key, s.and([path, slot.present]))
                     })
                 };
                 let keys = xs.slots().iter().map(key).collect_vec();
-                self.best(end, xs.slots(), &keys, type_of(expr), path)
+                let tie_breaks = self.tie_breaks(xs.slots(), is_list);
+                self.require(s.or(presence(xs.slots())), path);
+                s.best(end, xs.slots(), &keys, &tie_breaks, s.default_of(type_of(expr)))
             }
             Member(x, xs) => {
                 let find = if is_map(xs) { Script::has_key } else { Script::matches };
@@ -153,10 +177,10 @@ impl<'a> Evaluator<'a> {
             }
             Sorted(ascending, xs) => {
                 let ascending = self.value(ascending, path).term();
-                Collection(passmill_ir::Kind::List, s.sorted(self.value(xs, path).slots(), ascending))
+                Collection(Kind::List, s.sorted(self.value(xs, path).slots(), ascending))
             }
-            Coerce(xs, ty) => s.gather(s.default_of(ty).kind(), self.value(xs, path).slots().to_vec()),
-            Join(a, b) => s.join(&self.value(a, path), self.value(b, path).slots()),
+            Coerce(xs, ty) => s.gather(s.default_of(ty).kind(), self.slots_for(xs, ty, path)),
+            Join(a, b) => s.join(&self.value(a, path), &self.slots_for(b, type_of(a), path)),
             Without(a, b) => s.without(&self.value(a, path), self.value(b, path).slots()),
         }
     }
@@ -184,7 +208,7 @@ impl<'a> Evaluator<'a> {
         let (parameters, assumptions, body) = query_parts(self.problem.queries[&name]);
         let locals = parameters.into_iter().zip(self.values(arguments, path)).collect();
         let outer = std::mem::replace(&mut self.locals, locals);
-        let inside = if self.problem.answers_for_callees() { path } else { FALSE };
+        let inside = if self.problem.answers_for(self.problem.queries[&name]) { path } else { FALSE };
         for holds in assumptions {
             let holds = self.value(holds, inside).term();
             self.require(holds, path);
@@ -223,32 +247,33 @@ impl<'a> Evaluator<'a> {
             Keyword::All => s.and(slots.iter().map(|slot| s.implies(slot.present, slot.element.term()))),
             Keyword::Any => s.or(slots.iter().map(|slot| s.and([slot.present, slot.element.term()]))),
             Keyword::Unique => s.not(s.or(s.repeats(slots))),
-            Keyword::Sum => slots.iter().fold(s.default_of(ty).term(), |total, slot| {
-                s.ite(slot.present, s.arithmetic(BinOp::Add, total, slot.element.term()), total)
-            }),
+            Keyword::Sum => self.sum(slots, s.default_of(ty).term()),
             Keyword::Distinct => return Collection(xs.kind(), s.vacate(slots, s.repeats(slots))),
             Keyword::Reversed => return Collection(xs.kind(), slots.iter().rev().cloned().collect()),
             Keyword::The => {
                 let first = s.first_of(presence(slots));
                 self.require(s.not(s.or(presence(&s.vacate(slots, first.clone())))), path);
-                return s.select(slots, &first, s.default_of(ty));
+                // Only an invariant, on a state past the bound, can meet several and not be refused for it.
+                let taken = presence(slots).zip(self.tie_breaks(slots, false)).map(|(a, b)| s.and([a, b]));
+                return s.select(slots, &taken.collect_vec(), s.select(slots, &first, s.default_of(ty)));
             }
             Keyword::Min | Keyword::Max => {
                 let keys = slots.iter().map(|slot| slot.element.clone()).collect_vec();
-                return self.best(
-                    if keyword == Keyword::Min { End::Least } else { End::Greatest },
-                    slots,
-                    &keys,
-                    ty,
-                    path,
-                );
+                let end = if keyword == Keyword::Min { End::Least } else { End::Greatest };
+                self.require(s.or(presence(slots)), path);
+                return s.best(end, slots, &keys, &vec![FALSE; slots.len()], s.default_of(ty));
             }
         })
     }
 
-    fn best(&mut self, end: End, slots: &[Slot], keys: &[Symbolic], ty: Type, path: Term) -> Symbolic {
-        self.require(self.script.or(presence(slots)), path);
-        self.script.best(end, slots, keys, self.script.default_of(ty))
+    /// The slots of a collection, as one of another type takes them.
+    pub fn slots_for(&mut self, xs: Expr, taker: Type, path: Term) -> Vec<Slot> {
+        let value = self.value(xs, path);
+        if is_list(taker) && !is_list(type_of(xs)) {
+            self.shuffled(value.slots())
+        } else {
+            value.slots().to_vec()
+        }
     }
 }
 

@@ -30,6 +30,10 @@ impl Evaluator<'_> {
                 let value = self.value(value, path);
                 self.write(place, path, &|_| value.clone());
             }
+            Mutate(Mutation::AddAll, place, Some(added)) => {
+                let added = self.slots_for(added, type_of(place), path);
+                self.write(place, path, &|xs| s.join(xs, &added));
+            }
             Mutate(mutation, place, operand) => {
                 let operand = operand.map_or(Parts(Vec::new()), |operand| self.value(operand, path));
                 self.write(place, path, &|xs| s.mutate(mutation, is_map(place), xs, &operand));

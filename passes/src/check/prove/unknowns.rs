@@ -26,6 +26,8 @@ pub struct Unknowns {
     /// The spec's strings and the empty one, in order.
     pub strings: Vec<&'static str>,
     size: usize,
+    /// Whether an element or a `val` may hold a null handle.
+    stores_null: bool,
 }
 
 /// What an unknown value depends on, and whether a handle in it may be null.
@@ -36,11 +38,11 @@ struct Origin<'a> {
 }
 
 impl Unknowns {
-    pub fn new(problem: &Problem, script: &Script, size: usize) -> Unknowns {
+    pub fn new(problem: &Problem, script: &Script, size: usize, stores_null: bool) -> Unknowns {
         let written = collect!(problem.code(), typed { Str(text) => text.as_str() });
         let strings = written.into_iter().chain([""]).sorted().dedup().collect();
         let (inputs, vals, asked, handles, bits) = Default::default();
-        let mut unknowns = Unknowns { inputs, vals, asked, handles, bits, strings, size };
+        let mut unknowns = Unknowns { inputs, vals, asked, handles, bits, strings, size, stores_null };
         for (at, (name, ty)) in problem.inputs().enumerate() {
             let origin = Origin { operands: &[], may_be_null: at < problem.state.len() };
             let value = unknowns.any(script, &format!("{at} {name}"), ty, origin);
@@ -57,7 +59,8 @@ impl Unknowns {
     pub fn val(&mut self, script: &Script, (handle_type, handle): (Type, Term), ty: Type) -> Symbolic {
         let HandleType(name) = handle_type.view() else { unreachable!("only handles have a `val`") };
         if !self.vals.contains_key(&(handle_type, handle)) {
-            let val = self.result(script, &format!("{name}.val"), &[handle], ty);
+            let origin = Origin { operands: &[handle], may_be_null: self.stores_null };
+            let val = self.any(script, &format!("{name}.val"), ty, origin);
             self.asked.insert(handle);
             self.handles.insert(handle);
             self.vals.insert((handle_type, handle), val);
@@ -67,7 +70,7 @@ impl Unknowns {
 
     /// A value that depends only on the function's name and the operands.
     pub fn result(&mut self, script: &Script, function: &str, operands: &[Term], ty: Type) -> Symbolic {
-        self.any(script, function, ty, Origin { operands, may_be_null: false })
+        self.any(script, function, ty, Origin { operands, may_be_null: true })
     }
 
     fn any(&mut self, script: &Script, name: &str, ty: Type, origin: Origin<'_>) -> Symbolic {
@@ -114,7 +117,8 @@ impl Unknowns {
     }
 
     fn collection(&mut self, script: &Script, name: &str, ty: Type, origin: Origin<'_>) -> Symbolic {
-        let (kind, origin) = (script.default_of(ty).kind(), Origin { may_be_null: false, ..origin });
+        let (kind, origin) =
+            (script.default_of(ty).kind(), Origin { may_be_null: self.stores_null, ..origin });
         let mut slots: Vec<Slot> = Vec::new();
         for at in (0..self.size).take_while(|_| !script.is_full()) {
             let present = self.any(script, &format!("{name} has {at}"), bool_type(), origin).term();
