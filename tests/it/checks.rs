@@ -217,7 +217,7 @@ fn what_the_language_leaves_open_is_not_proved() {
         ("(argmin {p -> p.0} pairs).0 == min [p.0 | p <- pairs]", true),
         ("argmax {p -> p.0} pairs == argmax {p -> p.0} (pairs + pairs)", false),
         ("argmax {x -> x / 2} xs == argmax {x -> x / 2} (xs + xs)", true),
-        ("sorted true (xs + set) == sorted true (xs + set)", true),
+        ("(xs + set)[0] == xs[0]", true),
         ("xs + set == xs + set", false),
         ("first(set) == first(set)", false),
         ("empty set or first(set) in set", true),
