@@ -27,6 +27,7 @@ mod random;
 mod run;
 mod rust_handles;
 mod snapshots;
+mod stored;
 mod targets;
 mod traps;
 mod watch;
