@@ -34,9 +34,12 @@ struct Arguments {
     /// Build no indexes: keep the state as it is declared, and scan it
     #[arg(short, long, global = true)]
     simple: bool,
-    /// Make a call fail at once if it breaks an `assume`
+    /// Check every `assume`, and not only those that cost O(log n) or less
     #[arg(long, global = true)]
     check_assumptions: bool,
+    /// Check no `assume`, and rely on all: after a call that breaks one, answers are unspecified
+    #[arg(long, global = true, conflicts_with = "check_assumptions")]
+    trust_assumptions: bool,
     /// Do not search for a call that breaks an invariant or an assumption
     #[arg(long, global = true, alias = "no-invariant-preservation-check")]
     no_checks: bool,
@@ -111,13 +114,14 @@ impl Cli {
             compile,
             simple,
             check_assumptions,
+            trust_assumptions,
             no_checks,
             unboxed,
             placement,
             message_format,
             experiments,
         } = Arguments::parse();
-        let options = Options { simple, check_assumptions, no_checks, placement };
+        let options = Options { simple, check_assumptions, trust_assumptions, no_checks, placement };
         let mut settings =
             Settings { options, experiments, json_errors: message_format == "json", ..self.settings };
         if unboxed {
@@ -168,7 +172,7 @@ mod tests {
 
     #[test]
     fn a_pass_that_would_never_run_is_refused() {
-        assert_eq!(placed_after("add-constructor"), Ok(()));
+        assert_eq!(placed_after("assigned-locals"), Ok(()));
         assert!(placed_after("add-constuctor").unwrap_err().contains("nearest are: add-constructor"));
         assert!(placed_after("infer-types").unwrap_err().contains("writes Typed, not Kernel"));
     }

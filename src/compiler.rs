@@ -179,7 +179,7 @@ impl Workbench for Compiler {
     }
 
     fn spare_passes(&mut self) -> Vec<AnyPass> {
-        let every = Options { check_assumptions: true, ..Options::default() };
+        let every = Options::default();
         pipeline::to_typed(every).then(pipeline::to_loops(every)).passes().to_vec()
     }
 

@@ -24,6 +24,8 @@ language! { Kernel extends typed {
         /// Unless the test holds, ends the call with the message; else the last operand. It is only
         /// ever around the whole body of a query.
         + Require(Expr, Text, Expr),
+        /// Of a client's pairs, in their order, the last with each key, as a collection of the type.
+        + LastByKey(Expr, Type),
     }
     Rows {
         /// No rows of that type.

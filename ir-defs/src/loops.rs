@@ -22,7 +22,7 @@ language! { Loops extends imperative {
     }
     Expr {
         - Let, - Compute, - Collect, - Distinct, - Sum, - Exists, - First, - Best, - Reversed, - Sorted,
-        - Without, - Index, - Slice,
+        - Without, - LastByKey, - Index, - Slice,
         /// The value at a key, or else the last operand.
         + DictGet(Expr, Expr, Expr),
         /// Of a non-zero Int or Long, as an Int.

@@ -81,6 +81,7 @@ fn of_expr(expr: Expr) -> Type {
         | CallExtern(.., ty)
         | Invoke(.., ty)
         | NewArray(_, ty)
+        | LastByKey(_, ty)
         | Convert(_, ty)
         | NewHandle(_, ty) => ty,
         KeysOf(_, ty)

@@ -4,8 +4,9 @@
 
 use passmill_framework::Pipeline;
 use passmill_framework::schedule::Placement;
-use passmill_ir::{Capabilities, loops, low, surface, typed};
+use passmill_ir::{Capabilities, indexed, loops, low, surface, typed};
 
+use crate::optimize::Checking;
 use crate::{check, containers, desugar, front, lower, optimize, schedule};
 
 /// What a user can choose about the generated code.
@@ -13,8 +14,10 @@ use crate::{check, containers, desugar, front, lower, optimize, schedule};
 pub struct Options {
     /// Build no indexes.
     pub simple: bool,
-    /// Make a call fail if it breaks an `assume`.
+    /// Check every `assume`, and not only those that cost O(log n) or less.
     pub check_assumptions: bool,
+    /// Check none, and rely on all. `check_assumptions` overrides it.
+    pub trust_assumptions: bool,
     /// Do not search for a counterexample to the spec's invariants and assumptions.
     pub no_checks: bool,
     /// Where the scheduler puts pure values.
@@ -26,12 +29,19 @@ pub fn to_typed(options: Options) -> Pipeline<surface::Item, typed::Item> {
     front::passes().then_if(!options.no_checks, check::passes())
 }
 
+/// The passes that choose the representation.
+pub fn to_indexed(options: Options) -> Pipeline<typed::Item, indexed::Item> {
+    let checking = match options {
+        Options { check_assumptions: true, .. } => Checking::All,
+        Options { trust_assumptions: true, .. } => Checking::Trusted,
+        _ => Checking::Cheap,
+    };
+    desugar::passes().then(optimize::passes(options.simple, checking))
+}
+
 /// The passes that are the same for every target.
 pub fn to_loops(options: Options) -> Pipeline<typed::Item, loops::Item> {
-    desugar::passes(options.check_assumptions)
-        .then(optimize::passes(options.simple))
-        .then_if(!options.simple, containers::deques())
-        .then(lower::to_loops())
+    to_indexed(options).then_if(!options.simple, containers::deques()).then(lower::to_loops())
 }
 
 /// The passes that a target's capabilities choose.
@@ -39,6 +49,7 @@ pub fn to_low(options: Options, capabilities: Capabilities) -> Pipeline<loops::I
     containers::passes(capabilities)
         .then(lower::to_low(capabilities))
         .then(schedule::schedule(options.placement))
+        .then(lower::guard_calls(capabilities))
         .then(lower::for_owners(capabilities))
         .then(lower::for_functional(capabilities))
 }

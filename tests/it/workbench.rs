@@ -87,7 +87,7 @@ fn an_inserted_pass_runs_where_it_asks_to() {
         /// Changes the meaning, so that it shows.
         fn mark: kernel { Int(1) => kernel::int(424242) }
     }
-    for (after, previous) in [(None, "derived-operators"), (Some("add-constructor"), "add-constructor")] {
+    for (after, previous) in [(None, "derived-operators"), (Some("assigned-locals"), "assigned-locals")] {
         let mut compiler = Compiler::new(passmill::Settings {
             insertions: vec![(after, mark().into())],
             ..Default::default()

@@ -7,7 +7,7 @@
 
 use passmill_framework::{List, Name, Pass};
 use passmill_ir::Access;
-use passmill_ir::kernel::*;
+use passmill_ir::desugaring::inlined::*;
 
 pub fn add_constructor() -> Pass<Item, Item> {
     Pass::jobs(

@@ -60,6 +60,7 @@ impl Scope<'_> {
                 Ok(a)
             }),
             Reversed(xs) => self.unary(xs, |xs| Ok(reverse(xs))),
+            LastByKey(pairs, _) => self.unary(pairs, |pairs| Ok(pairs.last_by_key())),
             Prefix(keyword, xs) => {
                 let default = Value::zero(element_type(type_of(xs)));
                 self.unary(xs, move |xs| apply(keyword, xs, &default, checked))

@@ -178,7 +178,7 @@ impl Scope<'_> {
             }
 
             Member(..) | Prefix(..) | ArgBest(..) | Sorted(..) | Index(..) | Slice(..) | Coerce(..)
-            | Join(..) | Without(..) | Reversed(_) => self.on_collection(expr),
+            | Join(..) | Without(..) | Reversed(_) | LastByKey(..) => self.on_collection(expr),
             Comprehension(rows)
             | Collect(_, rows)
             | Distinct(_, rows)

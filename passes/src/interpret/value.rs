@@ -76,6 +76,12 @@ impl Value {
         }
     }
 
+    /// Of pairs, the last with each key, as a Set.
+    pub fn last_by_key(&self) -> Value {
+        let pairs = self.elements().iter().rev().unique_by(|pair| pair.parts()[0].clone());
+        Value::collection(Kind::Set, pairs.cloned().collect())
+    }
+
     #[inline]
     pub fn is_true(&self) -> bool {
         let Value::Bool(value) = self else { self.is_not("a Bool") };

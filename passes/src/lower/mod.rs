@@ -3,6 +3,7 @@
 pub(crate) mod build;
 pub(crate) mod footprint;
 mod functional;
+mod guards;
 pub(crate) mod hashing;
 mod helpers;
 mod owners;
@@ -11,6 +12,7 @@ mod to_low;
 mod type_names;
 
 pub use functional::for_functional;
+pub use guards::guard_calls;
 pub use owners::{HandleUse, IndexedVals, Parts, for_owners};
 pub use to_loops::to_loops;
 pub use to_low::{move_parameters, to_low, without_returns};

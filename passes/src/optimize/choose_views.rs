@@ -24,6 +24,11 @@ pub fn choose_views() -> Pass<Item, Item> {
             before Delete(target, value) => delete(place(target), plan(value)),
             before DeleteFront(target) => delete_front(place(target)),
             before DeleteBack(target) => delete_back(place(target)),
+            before If(test, yes, no) => {
+                let [yes, no] = planner.guarding(|| [walk.go(yes), walk.go(no)]);
+                if_(plan(test), yes, no)
+            }
+            before ForEach(name, source, body) => for_each(name, plan(source), planner.guarding(|| walk.go(body))),
             before Expr(expr) => plan(expr),
         })])
     })

@@ -29,6 +29,13 @@ pub fn costs(program: List<Item>) -> Vec<(Name, Cost)> {
     })
 }
 
+/// Whether a value costs O(log n) or less, beside reading the arguments once.
+pub(super) fn is_logarithmic(value: Expr) -> bool {
+    let mut cost = Cost::default();
+    cost.expr(value, Use::Reduced);
+    cost.degree == 0 && cost.scans.is_empty() && !cost.exceeds_arguments
+}
+
 /// What a call costs, where `n` is the number of elements. Hashing is taken as constant time.
 #[derive(Default)]
 pub struct Cost {
@@ -38,6 +45,10 @@ pub struct Cost {
     /// How deeply loops over whole collections nest, at most and here.
     degree: usize,
     depth: usize,
+    /// The variables of the enclosing loops over what is not indexed, such as an argument.
+    unindexed: Vec<Name>,
+    /// Whether such loops visit more than the arguments hold.
+    exceeds_arguments: bool,
     /// In the second part of a disjunction, which skips only rows that the first part gave.
     follows_output: bool,
     /// The variable of the innermost walk, and the index that it walks.
@@ -93,6 +104,7 @@ impl Cost {
                 Collect(_, rows) => self.rows(rows, wanted),
                 Sorted(_, elements) | Without(elements, _) => {
                     self.logarithmic |= matches!(part.view(), Sorted(..));
+                    self.exceeds_arguments |= !self.is_given(part);
                     self.expr(elements, Use::Reduced);
                 }
                 Index(list, at) | Element(list, at) => {
@@ -131,12 +143,20 @@ impl Cost {
             For(_, source, rest)
                 if rest == one(int(1))
                     && wanted != Use::Output
-                    && !matches!(source.view(), Distinct(..) | Walk(..)) => {}
+                    && !matches!(source.view(), Distinct(..) | Walk(..)) =>
+            {
+                let is_computed =
+                    exists!(source, indexed { Rows(_) => true, Sorted(..) | Without(..) => true });
+                self.exceeds_arguments |= is_computed && !self.is_given(source);
+            }
             For(name, source, rest) => {
-                let test = if let When(test, _) = rest.view() {
-                    Some(test).filter(|test| uses(*test, name) > 0)
-                } else {
-                    None
+                let test = match rest.view() {
+                    When(test, _) => Some(test).filter(|test| uses(*test, name) > 0),
+                    // The search goes on past each element that has no partner.
+                    For(_, partners, _) if wanted == Use::First && !matches!(source.view(), Walk(..)) => {
+                        (uses(partners, name) > 0).then(|| exists(rest))
+                    }
+                    _ => None,
                 };
                 let skips_repeats = |test: &Expr| {
                     self.follows_output
@@ -146,7 +166,10 @@ impl Cost {
                 let outer = self.walk;
                 self.repeat(source, test.filter(|test| !skips_repeats(test)), wanted, |cost| {
                     cost.walk = if matches!(source.view(), Walk(..)) { Some((name, source)) } else { outer };
-                    cost.rows(rest, wanted)
+                    let depth = cost.unindexed.len();
+                    cost.unindexed.extend((!is_indexed(source)).then_some(name));
+                    cost.rows(rest, wanted);
+                    cost.unindexed.truncate(depth);
                 });
                 self.walk = outer;
             }
@@ -171,7 +194,8 @@ impl Cost {
     /// A loop over `source`, which tests each element if there is a `test`.
     fn repeat(&mut self, source: Expr, test: Option<Expr>, wanted: Use, body: impl FnOnce(&mut Cost)) {
         self.logarithmic |= matches!(source.view(), Walk(..));
-        if !matches!(source.view(), StateVar(..) | Members(..) | Walk(..)) {
+        if !is_indexed(source) {
+            self.exceeds_arguments |= !self.is_given(source);
             self.expr(source, wanted);
             if !exists!(source, indexed { For(..) => true, Members(..) => true, Collect(..) => true }) {
                 self.plus.push(format!("the length of `{}`", describe(source)));
@@ -203,6 +227,16 @@ impl Cost {
         body(self);
         self.depth -= deeper;
     }
+
+    /// Whether a collection comes from the arguments alone, and a loop over it here visits it only once.
+    fn is_given(&self, collection: Expr) -> bool {
+        !exists!(collection, indexed { StateVar(..) | Deref(..) => true, Cell(..) => true })
+            && self.unindexed.last().is_none_or(|outer| uses(collection, *outer) > 0)
+    }
+}
+
+fn is_indexed(source: Expr) -> bool {
+    matches!(source.view(), StateVar(..) | Members(..) | Walk(..))
 }
 
 /// Whether a loop over the source visits a whole collection of state.

@@ -24,6 +24,27 @@ pub fn drop_unread() -> Pass<Item, Item> {
     .optional()
 }
 
+/// The state and the columns that the queries depend on.
+pub fn needed(program: List<Item>) -> FxHashSet<Name> {
+    let (queries, rest): (Vec<Item>, Vec<Item>) =
+        program.iter().partition(|item| matches!(item.view(), Query(..)));
+    let mut live = names_read(List::from_iter(queries)).into_iter().collect();
+    keep_live(rest.into_iter().collect(), &mut live);
+    live
+}
+
+/// The items, with only their writes to live state. What those writes read is live too.
+fn keep_live(items: List<Item>, live: &mut FxHashSet<Name>) -> List<Item> {
+    loop {
+        let needed = only_writes_to(items, live);
+        let count = live.len();
+        live.extend(names_read(needed));
+        if live.len() == count {
+            return needed;
+        }
+    }
+}
+
 /// The state and the columns that are read or written under a node.
 fn names_read(node: impl Branch<Lang = Lang>) -> Vec<Name> {
     collect!(node, indexed { StateVar(name, _) => name, Cell(_, column, _) => column })
@@ -32,15 +53,7 @@ fn names_read(node: impl Branch<Lang = Lang>) -> Vec<Name> {
 fn drop(items: List<Item>, read_by_queries: List<Expr>) -> Vec<Item> {
     let mut live: FxHashSet<Name> =
         collect!(read_by_queries, indexed { Var(name, _) => name }).into_iter().collect();
-    // What the writes to live state read is live too.
-    let needed = loop {
-        let needed = only_writes_to(items, &live);
-        let count = live.len();
-        live.extend(names_read(needed));
-        if live.len() == count {
-            break needed;
-        }
-    };
+    let needed = keep_live(items, &mut live);
     let is_live = |column: &Column| live.contains(&column_name(*column));
     let keep = |item: Item| match item.view() {
         State(name, _) if !live.contains(&name) => {

@@ -1,28 +1,62 @@
 //! Says what the optimizer chose, and what each method costs.
 
 use itertools::Itertools;
-use passmill_framework::{List, collect};
+use passmill_framework::{List, Name, collect, rewrite};
 use passmill_ir::indexed::{self, *};
+use passmill_ir::{any, column_name};
+use rustc_hash::FxHashMap;
 
+use super::check_assumptions::assumption_notes;
 use super::cost::costs;
+use super::drop_unread::needed;
+use super::ops::is_check;
 
 /// The representation, and each method's cost.
 pub fn explain(program: List<Item>) -> String {
+    let unchecked = rewrite!(program, indexed {
+        Require(_, _, answer) => answer,
+        If(..) if is_check(any::of(this)) => block([]),
+    });
+    let [kept, kept_unchecked] = [program, unchecked].map(needed);
+    let [searched, searched_unchecked] = [program, unchecked].map(searched_groups);
+    let for_checks = |name: Name| match name {
+        _ if kept.contains(&name) && !kept_unchecked.contains(&name) => {
+            " It is kept only to check assumptions."
+        }
+        _ if searched.contains(&name) && !searched_unchecked.contains(&name) => {
+            " It is searched only to check assumptions."
+        }
+        _ => "",
+    };
     let state = collect!(program, indexed {
-        stop State(name, _) => format!("  {}: kept as it is", name.as_str()),
+        stop State(name, _) => match for_checks(name) {
+            "" => format!("  {}: kept as it is", name.as_str()),
+            why => format!("  {}: kept as it is.{why}", name.as_str()),
+        },
         stop Table(name, comment, keys, _, columns) => {
-            let lines = comment.as_str().lines().zip(columns).map(|(line, column)| format!("\n    {}. {line}", container(column)));
+            let line = |(line, column)| format!("\n    {}. {line}{}", container(column), for_checks(column_name(column)));
             let place = if keys.is_empty() { "one entry" } else { "an entry for each key" };
-            format!("  {}: {place}{}", name.as_str(), lines.format(""))
+            format!("  {}: {place}{}", name.as_str(), comment.as_str().lines().zip(columns).map(line).format(""))
         },
         stop Query(..) | Op(..),
     });
+    let docs = collect!(program, indexed { stop Query(name, doc, ..) | Op(name, doc, ..) => (name, doc) });
+    let docs = FxHashMap::from_iter(docs);
     let methods = costs(program).into_iter().map(|(name, cost)| {
+        let notes = assumption_notes(docs[&name]).map(|note| format!("\n    {note}"));
         let scans = cost.scans.iter().map(|scan| format!("\n    {}\n    help: {}", scan.why, scan.help));
-        format!("  {}: {cost}{}", name.as_str(), scans.format(""))
+        format!("  {}: {cost}{}{}", name.as_str(), notes.format(""), scans.format(""))
     });
     let state = if state.is_empty() { "  none: no query reads any".to_owned() } else { state.join("\n") };
     format!("State\n{state}\n\nMethods\n{}\n", methods.format("\n"))
+}
+
+fn searched_groups(program: List<Item>) -> Vec<Name> {
+    collect!(program, indexed { Contains(cell, _) => cell })
+        .into_iter()
+        .map(Cell::view)
+        .map(|Cell(_, column, _)| column)
+        .collect()
 }
 
 fn container(column: Column) -> &'static str {

@@ -59,11 +59,13 @@ pub fn handle_reads<B: passmill_framework::Branch<Lang = Lang>>(node: B) -> Vec<
 /// The parts of handles that some op writes, and the collections that are changed from inside.
 pub struct Facts {
     written: Vec<Part>,
+    /// Those that an op writes beside something else, so that they have values which no query sees together.
+    written_midway: Vec<Part>,
     irregular: Vec<Name>,
 }
 
 impl Facts {
-    /// The facts as a pass's context: one place for each.
+    /// The facts as a pass's context: one place for each. That of one write among several is in a tuple too.
     pub fn summarize(program: List<Item>) -> List<Expr> {
         let anonymous = |place: Expr| match enclosing_read(place) {
             Some(read) => Some(passmill_framework::rewrite!(read, viewed {
@@ -76,19 +78,35 @@ impl Facts {
         };
         let ops: List<Item> = program.iter().filter(|item| matches!(item.view(), Op(..))).collect();
         *remembered(ops, move |ops| {
-            written_places(ops).into_iter().map(of).filter_map(anonymous).unique().collect()
+            let of_op = |op: Item| {
+                let places = written_places(op);
+                let is_several =
+                    places.len() > 1 || passmill_framework::exists!(op, viewed { ForEach(..) => true });
+                let places = places.into_iter().map(of).filter_map(anonymous);
+                places.flat_map(move |place| [Some(place), is_several.then(|| make_tuple([place]))]).flatten()
+            };
+            ops.iter().flat_map(of_op).unique().collect()
         })
     }
 
     pub fn new(summary: List<Expr>) -> Facts {
         Facts {
             written: summary.iter().filter_map(|place| Some(handle_read(place)?.1)).collect(),
+            written_midway: (summary.iter())
+                .filter_map(|place| {
+                    if let MakeTuple(only) = place.view() { Some(handle_read(only.get(0)?)?.1) } else { None }
+                })
+                .collect(),
             irregular: summary.iter().filter_map(|place| state_of(any::of(place))).collect(),
         }
     }
 
     pub fn is_written(&self, part: Part) -> bool {
         self.written.iter().any(|written| written.overlaps(part))
+    }
+
+    pub fn is_written_midway(&self, part: Part) -> bool {
+        self.written_midway.iter().any(|written| written.overlaps(part))
     }
 
     pub fn writes_handles(&self) -> bool {

@@ -1,6 +1,8 @@
 //! Turns queries into lookups, and ops into updates of tables. It needs no solver, and trusts no
 //! invariant: what no rule covers stays a loop.
 
+mod check_assumptions;
+mod check_costs;
 mod choose_views;
 mod cost;
 mod describe;
@@ -30,6 +32,7 @@ mod view;
 use passmill_framework::{Pass, Pipeline};
 use passmill_ir::{indexed, kernel};
 
+pub use check_assumptions::Checking;
 pub use cost::{Cost, Scan, costs};
 pub use explain::explain;
 
@@ -75,12 +78,15 @@ fn fired(rule: &'static str) {
     tracing::debug!(rule);
 }
 
-/// The optimizer; or, if `simple`, just the pass that keeps the state as the spec declares it.
-pub fn passes(simple: bool) -> Pipeline<kernel::Item, indexed::Item> {
+/// The optimizer; or, if `simple`, the passes that keep the state as the spec declares it. Both check the same
+/// assumptions, so a call fails in one just when it does in the other.
+pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexed::Item> {
+    let checked = Pipeline::from(check_assumptions::check_assumptions(checking)).always_smart();
     if simple {
-        return keep_state().into();
+        return checked.then(keep_state());
     }
-    unique_keys::drop_invariants()
+    checked
+        .then(unique_keys::drop_invariants())
         .then(split_state::split_state())
         .then(normalize::normalize().optional())
         .then(expose_writes::expose_writes())

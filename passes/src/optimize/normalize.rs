@@ -3,7 +3,7 @@
 //! `let {ys = [x | x <- xs, not (x > n or p)]} in len ys > 0`
 //! becomes `exists [1 | x <- xs, x <= n, not p]`.
 
-use passmill_framework::{Branch, Name, freshen, pass, substitute, uses};
+use passmill_framework::{Branch, Has, Name, Pass, freshen, rewrite, substitute, uses};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, row_type};
 
@@ -15,9 +15,16 @@ const SMALL: usize = 60;
 /// The most that a value's copies come to. Without it, each `let` of a chain could double the rest.
 const ALL_COPIES: usize = 8 * SMALL;
 
-pass! {
-    /// Inlines names for small values, pushes `not` inwards, and spells each test of emptiness as `exists`.
-    pub fn normalize: viewed {
+pub fn normalize() -> Pass<Item, Item> {
+    let description = "Inlines names for small values, pushes `not` inwards, and spells each test of emptiness as `exists`.";
+    Pass::each_item("normalize", description, normalized::<Item>)
+}
+
+pub fn normalized<B: Branch<Lang = Lang>>(node: B) -> B
+where
+    Lang: Has<B::Shape, Field = B>,
+{
+    rewrite!(node, viewed {
         Let(name, value, body) if should_inline(name, value, body) => substitute(body, name, value),
         With(name, value, rows) if should_inline(name, value, rows) => substitute(rows, name, value),
         Not(condition) => negation(condition),
@@ -36,7 +43,7 @@ pass! {
             Cond(test, yes, no) => Some(both(when(test, for_(name, yes, rows)), when(negation(test), for_(name, no, rows)))),
             _ => None,
         },
-    }
+    })
 }
 
 fn should_inline(name: Name, value: Expr, scope: impl Branch) -> bool {

@@ -60,3 +60,8 @@ pub fn state_of(place: Expr) -> Option<Name> {
         _ => state_of(whole_of(place)?),
     }
 }
+
+/// Whether the statement is the test of an assumption.
+pub fn is_check(stmt: Stmt) -> bool {
+    matches!(stmt.view(), If(_, yes, no) if [yes, no].iter().any(|branch| matches!(branch.view(), Fail(_))))
+}

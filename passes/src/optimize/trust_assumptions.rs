@@ -3,14 +3,12 @@
 //!
 //! `assume not (x in xs); if not (x in xs) { xs.insert(x); }` becomes `xs.insert(x);`.
 
-use passmill_framework::{
-    Name, Pass, Text, canonical, collect, exists, free_names, rewrite, substitute, uses,
-};
+use passmill_framework::{Name, Pass, Text, canonical, collect, free_names, rewrite, substitute, uses};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, any, type_of};
 
 use super::nest::Nest;
-use super::ops::{state_of, written_places};
+use super::ops::{is_check, state_of, written_places};
 use super::terms::{all_of, as_membership, operands, variable};
 
 pub fn trust_assumptions() -> Pass<Item, Item> {
@@ -23,13 +21,7 @@ pub fn trust_assumptions() -> Pass<Item, Item> {
             };
             let assumed: Vec<(Text, Expr)> =
                 assumptions.iter().map(Assumption::view).flat_map(conjuncts).collect();
-            // A check of the assumptions must not be answered by them.
-            let checks = exists!(body, viewed { Fail(_) => true });
-            let trusted = if checks {
-                body
-            } else {
-                simplify(body, &mut assumed.iter().map(|(_, fact)| *fact).collect())
-            };
+            let trusted = simplify(body, &mut assumed.iter().map(|(_, fact)| *fact).collect());
             let memberships = assumed.into_iter().filter(|(_, fact)| {
                 as_membership(*fact).is_some_and(|(collection, value)| {
                     matches!((collection.view(), value.view()), (StateVar(..), Var(..)))
@@ -52,6 +44,8 @@ fn simplify(stmt: Stmt, facts: &mut Vec<Expr>) -> Stmt {
             facts.retain(|fact| uses(*fact, name) == 0);
             bind(name, value, body)
         }
+        // A check of the assumptions must not be answered by them.
+        If(..) if is_check(any::of(stmt)) => stmt,
         If(test, yes, no) => {
             let test = rewrite!(test, viewed {
                 before Exists(_) => {

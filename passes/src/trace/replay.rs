@@ -109,6 +109,7 @@ fn with_kind_of(ty: Type, value: Value) -> Value {
     match (ty.view(), value) {
         (CollectionType(Kind::Set, _), bag @ Value::Collection(Kind::Bag, _)) => bag.as_kind(Kind::Set),
         (CollectionType(kind, _), Value::Collection(_, elements)) => Value::Collection(kind, elements),
+        (MapType(..), pairs @ Value::Collection(Kind::Bag, _)) => pairs.last_by_key(),
         (MapType(..), Value::Collection(_, pairs)) => Value::Collection(Kind::Set, pairs),
         (_, value) => value,
     }

@@ -85,7 +85,7 @@ impl Declarations {
             Prefix(_, xs) | ArgBest(_, _, xs, _) | Reversed(xs) | Popped(xs) | Length(xs) => {
                 elements(xs).map(drop)
             }
-            Coerce(xs, ty) => same(elements(xs)?, elements(zero(ty))?),
+            Coerce(xs, ty) | LastByKey(xs, ty) => same(elements(xs)?, elements(zero(ty))?),
             Join(a, b) | Without(a, b) => same(elements(b)?, elements(a)?),
             Sum(rows) => is_number(row_type(rows)),
             Best(_, pairs) => ensure(

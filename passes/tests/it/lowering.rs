@@ -133,7 +133,7 @@ fn state_that_only_feeds_unread_state_is_dropped() {
     let spec = "S: state seen : Int state log : Bag<Int> state n : Int query q() n
         op o(x : Int) let y = x / n; log.add(seen + y); seen = x; n = n + 1;";
     let program = lower(spec, true, OWNED);
-    assert_eq!(collect!(program, low { State(name, _) => name.as_str() }), ["n"]);
+    assert_eq!(collect!(program, low { State(name, _) => name.as_str() }), ["state version", "n"]);
     assert_eq!(collect!(program, low { Function(name, _, Access::Private, ..) => name }), []);
 }
 

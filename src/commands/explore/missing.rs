@@ -1,5 +1,7 @@
 //! The lines of a text that another lacks, whatever their layout and the numbers in made-up names.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -12,11 +14,14 @@ pub fn missing_lines(whole: &str, lesser: &str) -> Vec<usize> {
     let [whole, lesser] = [whole, lesser]
         .map(|lines| lines[..lines.len() - same_last].iter().map(|line| gist(line)).collect_vec());
     let mut missing = Vec::new();
-    for operation in capture_diff_slices(Algorithm::Patience, &whole, &lesser) {
-        let (tag, in_whole, in_lesser) = operation.as_tag_tuple();
-        let instead = if tag == DiffTag::Equal { continue } else { lesser[in_lesser].concat() };
-        // A line that was only wrapped anew is still there.
-        missing.extend(in_whole.filter(|at| !instead.contains(&whole[*at])).map(|at| same_first + at));
+    let operations = capture_diff_slices(Algorithm::Patience, &whole, &lesser);
+    let changes = operations.iter().map(|it| it.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal);
+    let added: HashSet<&String> = changes.clone().flat_map(|(.., in_lesser)| &lesser[in_lesser]).collect();
+    for (_, in_whole, in_lesser) in changes {
+        let instead = lesser[in_lesser].concat();
+        // A line that was only moved, or wrapped anew, is still there.
+        let is_gone = |at: &usize| !added.contains(&whole[*at]) && !instead.contains(&whole[*at]);
+        missing.extend(in_whole.filter(is_gone).map(|at| same_first + at));
     }
     missing
 }

@@ -7,7 +7,7 @@ use passmill_ir::{indexed, surface, typed};
 use passmill_passes::front::editor::{self, Completion, CompletionKind};
 use passmill_passes::front::limits::ERRORS_SHOWN;
 use passmill_passes::front::{self, Parsed};
-use passmill_passes::{desugar, optimize, pipeline};
+use passmill_passes::{optimize, pipeline};
 
 use super::positions::range;
 use crate::Options;
@@ -22,11 +22,10 @@ pub struct Analysis {
 impl Analysis {
     pub fn new(options: Options) -> Analysis {
         let to_typed = pipeline::to_typed(options);
-        let to_kernel = to_typed.clone().then(desugar::passes(options.check_assumptions));
         Analysis {
             session: Session::default(),
+            to_indexed: to_typed.clone().then(pipeline::to_indexed(options)),
             to_typed,
-            to_indexed: to_kernel.then(optimize::passes(options.simple)),
         }
     }
 

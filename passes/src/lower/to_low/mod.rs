@@ -30,6 +30,7 @@ pub use jumps::without_returns;
 pub use moves::move_parameters;
 use passmill_framework::Pipeline;
 use passmill_ir::{Capabilities, loops, low};
+pub(super) use unreachable::leaves;
 
 /// The second half of lowering, for a program that has no tables left.
 pub fn to_low(target: Capabilities) -> Pipeline<loops::Item, low::Item> {

@@ -27,6 +27,10 @@ pub struct Access {
     pub range: Option<Range>,
     /// All that is left to do for each row that the index gives.
     pub rest: Nest,
+    /// Whether a view of the held rows may call an extern on each, as nothing rules one out but its filters.
+    takes_externs: bool,
+    /// All that a view of them computes for its sources, filters and keys.
+    computed: Vec<Expr>,
 }
 
 #[derive(Clone, Copy)]
@@ -92,27 +96,40 @@ impl Planner<'_> {
             sources.push(Source { collection: stored, ..*source });
         }
         let all = nest.names();
+        let calls_early = has_extern(nest.rows()) && self.may_call_early(nest);
         let (mut filters, mut keys, mut bounds, mut rest) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut so_far: Vec<Expr> = sources.iter().map(|source| source.collection).collect();
         for (at, &condition) in nest.conditions.iter().enumerate() {
+            let fits = |more: &Expr| self.is_affordable(so_far.iter().copied().chain([*more]));
             let comparison = Comparison::of(condition, &all);
-            let movable = !has_extern(condition) || rest.is_empty() && bounds.is_empty();
+            let held_side =
+                comparison.filter(|found| !found.is_constant()).map_or(condition, |found| found.inner);
+            let movable = !has_extern(condition)
+                || rest.is_empty()
+                    && bounds.is_empty()
+                    && (!has_extern(held_side) || calls_early && keys.is_empty());
             let as_filter = || match comparison {
                 Some(comparison) if !comparison.is_constant() => None,
                 // A view needs rows, from which to read its keys.
-                _ => self.inner(condition, &sources, Position::Value).filter(|held| *held != bool(false)),
+                _ => self
+                    .inner(condition, &sources, Position::Value)
+                    .filter(|held| *held != bool(false) && fits(held)),
             };
             let held = |comparison: Comparison| {
                 let stored = self
                     .inner(comparison.inner, &sources, Position::Key)
-                    .filter(|_| comparison.op != BinOp::Ne)?;
+                    .filter(|stored| comparison.op != BinOp::Ne && fits(stored))?;
                 Some((comparison, Held { written: comparison.inner, stored }))
             };
             if !movable {
                 rest.push(at);
             } else if let Some(filter) = as_filter() {
+                so_far.push(filter);
                 filters.push(filter);
             } else {
-                match comparison.filter(|comparison| !comparison.is_constant()).and_then(held) {
+                let indexed = comparison.filter(|comparison| !comparison.is_constant()).and_then(held);
+                so_far.extend(indexed.map(|(_, held)| held.stored));
+                match indexed {
                     Some((comparison, held)) if comparison.is_bound() => bounds.push((at, comparison, held)),
                     Some((comparison, held)) => keys.push((held, self.expr(comparison.outer))),
                     None => rest.push(at),
@@ -127,6 +144,8 @@ impl Planner<'_> {
             filters.sort_by_cached_key(|filter| (has_loop(*filter), describe(*filter)));
         }
         Some(Access {
+            computed: so_far,
+            takes_externs: calls_early && keys.is_empty() && range.is_none() && rest.is_empty(),
             held: Nest { sources, conditions: filters, tail: nest.tail },
             keys,
             range,
@@ -136,6 +155,13 @@ impl Planner<'_> {
                 tail: nest.tail,
             },
         })
+    }
+
+    /// A value of each held row, as their view would compute it, if that can.
+    pub(super) fn of_each_row(&self, access: &Access, value: Expr, position: Position) -> Option<Expr> {
+        (access.takes_externs || !has_extern(value)).then_some(())?;
+        let stored = self.inner(value, &access.held.sources, position)?;
+        self.is_affordable(access.computed.iter().copied().chain([stored])).then_some(stored)
     }
 
     /// The range over the order with most bounds. The other bounds join `rest`.

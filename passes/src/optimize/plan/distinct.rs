@@ -39,7 +39,7 @@ impl Planner<'_> {
         let access = self
             .whole_access(&Nest { conditions: own, ..nest.clone() })
             .filter(|access| access.range.is_none())?;
-        let values = leaves(self.inner(head, &access.held.sources, Position::Key)?);
+        let values = leaves(self.of_each_row(&access, head, Position::Key)?);
 
         let mut count = access.definition(Holding::Total, None, int(1));
         count.keys.extend(values);
@@ -47,7 +47,7 @@ impl Planner<'_> {
             // The rows of a Set differ already.
             return Some(rows);
         }
-        let set = count.key_set();
+        let set = Some(count.key_set()).filter(|set| self.is_affordable([*set]))?;
         let (name, key) = variable("key", element_type(type_of(set)));
         let mut parts = unpack(key, count.keys.len()).into_iter();
         let same_keys: Vec<Expr> = access

@@ -119,7 +119,7 @@ impl Planner<'_> {
             let is_flag = access.definition(Holding::Total, None, int(1)).is_flag();
             let count =
                 count.unwrap_or_else(|| lookup(access.cell(Holding::Total, None, int(1)), int_type()));
-            return repeated(count, is_flag, self.rows(rest, goal), goal);
+            return repeated(count, is_flag, self.guarded_rows(rest, goal), goal);
         }
         let stored = pack(&needed);
         let word = match stored.view() {
@@ -132,7 +132,7 @@ impl Planner<'_> {
             replace(rest, &needed.iter().copied().zip(unpack(member, needed.len())).collect::<Vec<_>>());
         let group =
             members(access.cell(Holding::Group, None, stored), collection_type(Kind::Bag, type_of(stored)));
-        for_(name, group, self.rows(rest, goal))
+        for_(name, group, self.guarded_rows(rest, goal))
     }
 }
 

@@ -9,9 +9,6 @@ use crate::optimize::facts::handle_reads;
 use crate::optimize::nest::{Nest, Source};
 use crate::optimize::terms::*;
 
-/// How deep views may read views. Each level doubles the code that follows a write.
-const MOST_NESTED: usize = 4;
-
 /// Where in a view an expression would stand.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Position {
@@ -34,8 +31,27 @@ impl Planner<'_> {
                 && (position == Position::Key || !reads_written());
             return (simple && self.can_follow(expr, &names)).then_some(expr);
         }
-        let followable = |planned: Expr| self.can_follow(planned, &names).then_some(planned);
-        followable(self.expr(expr)).or_else(|| followable(self.expr(self.cache_per_row(expr, sources)?)))
+        let followable = |planned: Expr| {
+            (self.is_affordable([planned]) && self.can_follow(planned, &names)).then_some(planned)
+        };
+        self.guarding(|| {
+            followable(self.expr(expr)).or_else(|| followable(self.expr(self.cache_per_row(expr, sources)?)))
+        })
+    }
+
+    /// Whether an op may call a comprehension's externs on each row that gets past its filters. A query must be
+    /// able to meet that row just as it is then, so nothing else may stand in the way, or still be about to change.
+    pub(super) fn may_call_early(&self, nest: &Nest) -> bool {
+        let rows = nest.rows();
+        let relations =
+            collect!(rows, viewed { stop View(..), StateVar(..) | KeysOf(..) | Lookup(..) => this });
+        !self.guarded.get()
+            && relations
+                .iter()
+                .filter(|read| self.facts.is_relation(**read) || matches!(read.view(), Lookup(..)))
+                .count()
+                == 1
+            && handle_reads(rows).iter().all(|(_, part)| !self.facts.is_written_midway(*part))
     }
 
     /// Whether, for each write that changes the expression, the rows affected can be found by a key.
@@ -49,7 +65,7 @@ impl Planner<'_> {
                 StateVar(..) | KeysOf(..) | Members(..) | Between(..) | Walk(..) | Extreme(..) | Nth(..) | Call(..) => false,
                 Lookup(cell, ty) => {
                     let (Defined(_, keys) | Cell(_, _, keys)) = cell.view();
-                    is_integer(ty) && keys.iter().all(of_the_row) && mentions(keys, names) && nesting(cell) <= MOST_NESTED
+                    is_integer(ty) && !has_extern(keys) && keys.iter().all(of_the_row) && mentions(keys, names)
                 }
                 // Opaque text can read whatever its arguments reach.
                 CallExtern(_, arguments, _) => {
@@ -99,12 +115,4 @@ impl Planner<'_> {
             changed
         })
     }
-}
-
-/// The length of the longest chain of lookups, each in the definition of the one before, from this cell.
-fn nesting(cell: Cell) -> usize {
-    let Defined(view, _) = cell.view() else { return 1 };
-    let View(_, rows) = view.view();
-    let read = collect!(rows, viewed { stop View(..), Lookup(cell, _) => cell });
-    1 + read.into_iter().map(nesting).max().unwrap_or(0)
 }

@@ -5,34 +5,36 @@
 //! follow, is *inner*. A view is made of inner expressions, and read with outer ones.
 
 mod access;
+mod budget;
 mod distinct;
 mod enumerate;
 mod inner;
+mod memo;
 mod nested;
 mod order;
 mod refine;
 mod split;
 mod totals;
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 use passmill_framework::{exists, rewrite};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{End, Kind};
-use rustc_hash::FxHashMap;
+use passmill_ir::{BinOp, End, Kind};
 
+use self::budget::Budget;
+use self::memo::Memo;
 use super::facts::Facts;
 use super::nest::Nest;
 use super::terms::{each_row, has_extern, kind_of, mentions, rows_of};
 
-/// How many times one item's comprehensions may be split in two. Each split doubles the code under it.
-const SPLITS: u32 = 48;
-
 pub struct Planner<'a> {
     facts: &'a Facts,
     purpose: Purpose,
-    planned: RefCell<FxHashMap<Expr, Expr>>,
-    splits_left: Cell<u32>,
+    memo: Memo,
+    /// Whether what is being planned runs only under a condition, which a view of it would not know.
+    guarded: Cell<bool>,
+    budget: Budget,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,7 +59,13 @@ pub enum Goal {
 
 impl<'a> Planner<'a> {
     pub fn new(facts: &'a Facts, purpose: Purpose) -> Planner<'a> {
-        Planner { facts, purpose, planned: RefCell::default(), splits_left: Cell::new(SPLITS) }
+        Planner {
+            facts,
+            purpose,
+            memo: Memo::default(),
+            guarded: Cell::new(false),
+            budget: Budget::new(purpose),
+        }
     }
 
     /// An equal expression. Its binders must all differ.
@@ -65,11 +73,19 @@ impl<'a> Planner<'a> {
         if !self.reads_relation(expr) {
             return expr;
         }
-        if let Some(known) = self.planned.borrow().get(&expr) {
-            return *known;
-        }
-        let planned = rewrite!(expr, viewed {
+        self.memo.plan(expr, self.guarded.get() && has_extern(expr), || self.plan(expr))
+    }
+
+    fn plan(&self, expr: Expr) -> Expr {
+        rewrite!(expr, viewed {
             before View(..) => this,
+            before Cond(test, yes, no) if has_extern(this) => {
+                let [yes, no] = self.guarding(|| [walk.go(yes), walk.go(no)]);
+                cond(walk.go(test), yes, no)
+            }
+            before Binary(op @ (BinOp::And | BinOp::Or), left, right) if has_extern(right) => {
+                binary(op, walk.go(left), self.guarding(|| walk.go(right)))
+            }
             before Sum(rows) => sum(self.rows(rows, Goal::Sum)),
             before Exists(rows) => viewed::exists(self.rows(each_row(rows, |_| one(int(1))), Goal::Exists)),
             before First(rows) => first(self.rows(rows, Goal::First)),
@@ -85,9 +101,7 @@ impl<'a> Planner<'a> {
             before StateVar(..) | KeysOf(..) if self.facts.is_relation(this) && kind_of(this) != Some(Kind::List) => {
                 Some(collect(kind_of(this)?, self.rows(rows_of(this), Goal::AnyOrder)))
             }
-        });
-        self.planned.borrow_mut().insert(expr, planned);
-        planned
+        })
     }
 
     /// Rows that serve the goal as well as these do.
@@ -98,10 +112,22 @@ impl<'a> Planner<'a> {
             One(row) => one(self.expr(row)),
             Both(first, second) => both(self.rows(first, goal), self.rows(second, goal)),
             With(name, value, rest) => with(name, self.expr(value), self.rows(rest, goal)),
-            When(test, rest) => when(self.expr(test), self.rows(rest, goal)),
-            Repeat(times, rest) => repeat(self.expr(times), self.rows(rest, goal)),
+            When(test, rest) => when(self.expr(test), self.guarded_rows(rest, goal)),
+            Repeat(times, rest) => repeat(self.expr(times), self.guarded_rows(rest, goal)),
             For(..) => self.loops(rows, goal),
         }
+    }
+
+    /// Plans what runs only under a condition, or in a loop.
+    pub fn guarding<R>(&self, plan: impl FnOnce() -> R) -> R {
+        let outer = self.guarded.replace(true);
+        let planned = plan();
+        self.guarded.set(outer);
+        planned
+    }
+
+    fn guarded_rows(&self, rows: Rows, goal: Goal) -> Rows {
+        self.guarding(|| self.rows(rows, goal))
     }
 
     fn loops(&self, rows: Rows, goal: Goal) -> Rows {
@@ -168,15 +194,11 @@ impl<'a> Planner<'a> {
     fn outermost_loop(&self, nest: &Nest, goal: Goal) -> Rows {
         let rows = nest.rows();
         let For(name, source, rest) = rows.view() else { return self.rows(rows, goal) };
-        for_(name, self.expr(source), self.rows(rest, goal))
+        for_(name, self.expr(source), self.guarded_rows(rest, goal))
     }
 
     fn reads_relation(&self, node: impl passmill_framework::Branch<Lang = Lang>) -> bool {
         exists!(node, viewed { stop View(..), StateVar(..) | KeysOf(..) => self.facts.is_relation(this) })
-    }
-
-    fn may_split(&self) -> bool {
-        self.splits_left.replace(self.splits_left.get().saturating_sub(1)) > 0
     }
 }
 

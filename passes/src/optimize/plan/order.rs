@@ -32,8 +32,8 @@ pub fn first_tie_wins(nest: &Nest) -> bool {
 impl Planner<'_> {
     fn ranking(&self, nest: &Nest, value: Expr) -> Option<Ranking> {
         let access = self.whole_access(nest)?;
-        let bounds = access.bounds_on(value).filter(|_| access.range.is_none() || !has_extern(value))?;
-        let order = self.inner(value, &access.held.sources, Position::Key)?;
+        let bounds = access.bounds_on(value)?;
+        let order = self.of_each_row(&access, value, Position::Key)?;
         Some(Ranking { cell: access.ordered(order), order, bounds })
     }
 

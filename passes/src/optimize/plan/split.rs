@@ -29,7 +29,7 @@ impl Planner<'_> {
                 || nest.sources.iter().all(|root| !mentions_only(condition, &nest.owned_by(root.name)));
             (helps(first) && helps(second) && (joins() || !is_filter())).then_some((at, first, second))
         })?;
-        self.may_split().then(|| {
+        self.may_split(nest).then(|| {
             fired("disjunction");
             // Where only one row is wanted, it does no harm to meet it twice.
             let once = matches!(goal, Goal::InOrder | Goal::AnyOrder | Goal::Sum) || has_extern(second);
@@ -78,7 +78,7 @@ impl Planner<'_> {
         let mut pairs = itertools::Itertools::tuple_combinations(bounds.into_iter());
         let ((at_a, a), (at_b, b)) =
             pairs.find(|((_, a), (_, b))| a.inner == b.inner && a.is_lower() == b.is_lower())?;
-        self.may_split().then(|| {
+        self.may_split(nest).then(|| {
             fired("two-bounds");
             let op = if a.is_strict() { BinOp::Ge } else { BinOp::Gt };
             let a_decides = binary(if a.is_lower() { op } else { op.mirrored() }, a.outer, b.outer);
@@ -91,6 +91,6 @@ impl Planner<'_> {
     fn split_tail(&self, nest: &Nest, goal: Goal) -> Option<Rows> {
         let Both(first, second) = nest.tail.view() else { return None };
         let with_tail = |tail| passmill_framework::freshen(Nest { tail, ..nest.clone() }.rows());
-        (goal != Goal::InOrder && self.may_split()).then(|| both(with_tail(first), with_tail(second)))
+        (goal != Goal::InOrder && self.may_split(nest)).then(|| both(with_tail(first), with_tail(second)))
     }
 }

@@ -54,8 +54,7 @@ impl Planner<'_> {
             .map(|root| root.name)
             .collect();
         let access = self.access(nest, &nest.names()).filter(|access| access.rest.conditions.is_empty())?;
-        let head = nest.head().filter(|head| access.range.is_none() || !has_extern(*head))?;
-        let amount = self.inner(head, &access.held.sources, Position::Value)?;
+        let amount = self.of_each_row(&access, nest.head()?, Position::Value)?;
         let order = access.range.map(|range| range.order.stored);
         // With keys from two collections, the view could have an entry for each pair of rows.
         let keys = make_tuple(access.keys.iter().map(|(key, _)| key.stored).chain(order));
@@ -125,7 +124,8 @@ impl Planner<'_> {
             .iter()
             .filter(is_negative)
             .find(|condition| self.narrows(negation(**condition), nest, &names))?;
-        let at = nest.conditions.iter().position(|other| *other == condition).filter(|_| self.may_split())?;
+        let at =
+            nest.conditions.iter().position(|other| *other == condition).filter(|_| self.may_split(nest))?;
         let planned =
             |nest: Nest| Some(self.expr(sum(freshen(nest.rows())))).filter(|total| !has_loop(*total));
         let difference = binary(

@@ -6,7 +6,7 @@ use passmill_passes::{desugar, front};
 
 /// The program after the named pass, which must have changed it.
 fn after(name: &str, spec: &str) -> String {
-    let (passes, parsed) = (front::passes().then(desugar::passes(true)), front::parse(spec));
+    let (passes, parsed) = (front::passes().then(desugar::passes()), front::parse(spec));
     assert_eq!(parsed.errors, []);
     let (mut before, mut printed) = (parsed.items.raw(), None);
     let outcome = Session::default().run_passes(passes.passes(), before, |pass, program| {
@@ -42,5 +42,4 @@ snapshots! {
     add_constructor: "S: state a : Int state b : String",
     distinct_set_arguments: "S: query q(searched : Set<Int>, counted : Set<Int>) len counted in searched",
     assigned_locals: "S: state s : Int op o(c : Bool) let n = 1; if c { n = 2; } s = n;",
-    check_assumptions: "S: query q(n : Int) assume n > 0; n op o(n : Int) assume n > 0;",
 }

@@ -4,7 +4,7 @@ use passmill_framework::{Session, exists};
 use passmill_ir::{any, typed};
 use passmill_passes::interpret::Rules;
 use passmill_passes::trace::{Interface, Trace};
-use passmill_passes::{desugar, front};
+use passmill_passes::{desugar, front, pipeline};
 
 use super::{accepted, evaluates, replay};
 
@@ -102,7 +102,7 @@ fn an_op_may_write_its_locals() {
 #[test]
 fn the_locals_of_two_ops_stay_apart() {
     let typed = accepted(r#"S: op a_b(c : Int) c = 1; op a(b_c : String) b_c = "";"#);
-    let kernel = Session::default().run(&desugar::passes(false), typed).unwrap();
+    let kernel = Session::default().run(&desugar::passes(), typed).unwrap();
     let names = passmill_framework::collect!(any::of(kernel), any { State(name, _) => name });
     assert!(matches!(names[..], [first, second] if first != second));
 }
@@ -154,19 +154,19 @@ fn an_extern_is_portable_only_if_its_text_needs_nothing_of_the_target() {
 #[test]
 fn a_checked_assumption_ends_the_call_with_its_text() {
     let typed = accepted("S: query q(n : Int) assume n>  - 1; n  op o(n : Int) assume not(n in[ 1 ]);");
-    let kernel = Session::default().run(&desugar::passes(true), typed).unwrap();
+    let checked = Session::default().run(&pipeline::to_indexed(Default::default()), typed).unwrap();
     for (call, text) in
         [(r#"{"call": "q", "args": [-1]}"#, "n > -1"), (r#"{"call": "o", "args": [1]}"#, "not (n in [1])")]
     {
         let trace = Trace::read(call, &Interface::of(typed)).unwrap();
-        let error = trace.replay(any::of(kernel), Rules::Total).error.unwrap();
+        let error = trace.replay(any::of(checked), Rules::Total).error.unwrap();
         assert!(error.message.contains(&format!("assumption failed: {text}")), "{error}");
     }
 }
 
 #[test]
 fn an_edit_redoes_only_the_query_and_its_callers() {
-    let passes = front::passes().then(desugar::passes(false));
+    let passes = front::passes().then(desugar::passes());
     let spec = |n| format!("S: state s : Int query a() s + {n} query b() a() query c() s op d() s = c();");
     let mut session = Session::default();
     session.run(&passes, front::parse(&spec(1)).items).unwrap();

@@ -1,5 +1,5 @@
-//! Takes methods whose Set arguments may arrive with repeats. Leaves them without, unless the method only
-//! searches them.
+//! Takes methods whose Set arguments may arrive with repeats, and whose Maps with a key in several pairs. Leaves
+//! them without, unless the method only searches them.
 //!
 //! ```text
 //! query count(s : Set<Int>)  len s
@@ -7,19 +7,19 @@
 //! ```
 
 use passmill_framework::{Branch, List, Name, exists, fresh, pass, rewrite};
-use passmill_ir::kernel::{self, *};
-use passmill_ir::{Access, Kind};
+use passmill_ir::desugaring::inlined::{self, *};
+use passmill_ir::{Access, Keyword, Kind, element_type};
 
 pass! {
-    /// Drops the repeats from Set arguments.
-    pub fn distinct_set_arguments: kernel {
+    /// Drops the repeats from Set and Map arguments.
+    pub fn distinct_set_arguments: inlined {
         Query(name, doc, access, params, assumptions, body) => {
             let body = cleaned(params, body).into_iter().fold(body, |body, (name, value)| let_(name, value, body));
             query(name, doc, access, params, assumptions.iter().map(|each| assumption(params, each)), body)
         }
         // It uses each argument once.
         Op(name, doc, Access::Constructor, params, assumptions, body) => {
-            let body = rewrite!(body, kernel { Var(_, ty) => without_repeats(this, ty) });
+            let body = rewrite!(body, inlined { Var(_, ty) => without_repeats(this, ty) });
             op(name, doc, Access::Constructor, params, assumptions, body)
         }
         Op(name, doc, access, params, assumptions, body) => {
@@ -37,8 +37,8 @@ fn assumption(params: List<Param>, assumption: Assumption) -> Assumption {
 /// The parameters whose repeats `body` could notice, each with its value without them.
 fn cleaned(params: List<Param>, body: impl Branch<Lang = Lang>) -> Vec<(Name, Expr)> {
     let needs_it = |name: Name, ty: Type| match ty.view() {
-        _ if !holds_set(ty) => false,
-        CollectionType(_, element) if !holds_set(element) => is_used_beyond_search(name, body),
+        _ if !can_repeat(ty) => false,
+        CollectionType(_, element) if !can_repeat(element) => is_used_beyond_search(name, body),
         _ => passmill_framework::uses(body, name) > 0,
     };
     let params = params.iter().map(Param::view).filter(|&Param(name, ty)| needs_it(name, ty));
@@ -46,25 +46,30 @@ fn cleaned(params: List<Param>, body: impl Branch<Lang = Lang>) -> Vec<(Name, Ex
 }
 
 fn is_used_beyond_search(name: Name, body: impl Branch<Lang = Lang>) -> bool {
-    let searches = passmill_framework::collect!(body, kernel {
-        Exists(rows) if !env.binds(name)
-            && matches!(rows.view(), For(_, source, _) if matches!(source.view(), Var(used, _) if used == name)) => (),
+    let is_argument = |source: Expr| matches!(source.view(), Var(used, _) if used == name);
+    let runs_over_it = |xs: Expr| matches!(xs.view(), Collect(_, rows) if matches!(rows.view(), For(_, source, _) if is_argument(source)));
+    let searches = passmill_framework::collect!(body, inlined {
+        Member(_, xs) | Prefix(Keyword::Exists | Keyword::Empty | Keyword::Any | Keyword::All, xs)
+            if !env.binds(name) && (is_argument(xs) || runs_over_it(xs)) => (),
     });
     passmill_framework::uses(body, name) > searches.len()
 }
 
-fn holds_set(ty: Type) -> bool {
-    exists!(ty, kernel { CollectionType(kind, _) => kind == Kind::Set })
+fn can_repeat(ty: Type) -> bool {
+    exists!(ty, inlined { CollectionType(kind, _) => kind == Kind::Set, MapType(..) => true })
 }
 
 fn without_repeats(value: Expr, ty: Type) -> Expr {
+    let rows = || {
+        let (name, element) = (fresh("x"), element_type(ty));
+        for_(name, value, one(without_repeats(var(name, element), element)))
+    };
     match ty.view() {
-        _ if !holds_set(ty) => value,
-        CollectionType(kind, element) => {
-            let name = fresh("x");
-            let rows = for_(name, value, one(without_repeats(var(name, element), element)));
-            if kind == Kind::Set { distinct(kind, rows) } else { collect(kind, rows) }
-        }
+        _ if !can_repeat(ty) => value,
+        CollectionType(Kind::Set, _) => distinct(Kind::Set, rows()),
+        CollectionType(kind, _) => collect(kind, rows()),
+        MapType(..) if can_repeat(element_type(ty)) => last_by_key(collect(Kind::List, rows()), ty),
+        MapType(..) => last_by_key(value, ty),
         TupleType(parts) => {
             make_tuple((0..).zip(parts).map(|(at, ty)| without_repeats(get_part(value, at), ty)))
         }

@@ -1,0 +1,44 @@
+//! Takes Maps whose pairs may share a key, and leaves calls of functions that keep the last pair of each.
+//!
+//! ```text
+//! LastByKey(pairs)   =>   lastPairsIntIntPairSet(pairs)
+//! ```
+
+use passmill_framework::{Pass, rewrite};
+use passmill_ir::BinOp::*;
+use passmill_ir::any::*;
+use passmill_ir::{Kind, any, element_type, imperative, type_of};
+
+use crate::lower::build::*;
+use crate::lower::helpers::pass_with_helpers;
+
+pub fn keep_last_pairs() -> Pass<imperative::Item, imperative::Item> {
+    pass_with_helpers(
+        "keep-last-pairs",
+        "Keeps the last of a client's pairs with each key.",
+        |item, helpers| {
+            narrow(rewrite!(of(item), any {
+                LastByKey(pairs, ty) => {
+                    helpers.call(("last_pairs", &[type_of(pairs), ty]), [("pairs", pairs)], ty, |[pairs]| last_pairs(pairs, ty))
+                }
+            }))
+        },
+    )
+}
+
+/// From the back, a pair is the first with its key just when that key is the next of the distinct ones.
+fn last_pairs(pairs: Expr, ty: Type) -> Stmt {
+    let pair = var("pair".into(), element_type(ty));
+    let keys = for_("pair".into(), reversed(pairs), one(get_part(pair, 0)));
+    binding("keys", distinct(Kind::List, keys), |keys| {
+        declaring("result", zero(ty), |result| {
+            let keep = visiting("pair", reversed(pairs), |pair| {
+                let next = length(result);
+                let is_last =
+                    next.op(Lt, length(keys)).op(And, get_part(pair, 0).op(Eq, element(keys, next)));
+                provided(is_last, insert(result, pair))
+            });
+            block([keep, return_(Some(result))])
+        })
+    })
+}
