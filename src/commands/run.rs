@@ -36,7 +36,7 @@ impl Run {
         let typed =
             runnable().apply(compiler.check(&spec)?).map_err(|errors| compiler.refusal(&spec, errors))?;
         let mut trace = Trace::read(&calls.text, &Interface::of(typed)).map_err(in_trace)?;
-        // Compiled code trusts its callers, so it gets only the calls before one that breaks an assumption.
+        // Compiled code may not check an assumption, so it gets only the calls before one that breaks any.
         let is_compiled = self.after.is_some() || self.backend.is_some();
         let broken = is_compiled.then(|| trace.broken_assumption(typed)).flatten();
         trace.calls.retain(|call| broken.as_ref().is_none_or(|broken| call.line < broken.line));

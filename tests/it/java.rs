@@ -29,7 +29,9 @@ fn a_spec_may_have_its_own_clear() {
     let scratch = Scratch::new();
     scratch.write("own.ds", "Own: state n : Int query get() n op clear() n = 1;");
     scratch.ok(&format!("passmill own.ds --java Own.java && {JAVAC} Own.java"));
-    assert!(scratch.read("Own.java").contains("public void clear() {\n    n = 1;"));
+    let class = scratch.read("Own.java");
+    let (_, clear) = class.split_once("public void clear() {").unwrap();
+    assert!(clear.split_once("\n  }").unwrap().0.contains("n = 1;") && !clear.contains("void clear()"));
 }
 
 #[test]

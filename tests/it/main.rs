@@ -1,10 +1,12 @@
 //! The command line and the library, as their users see them.
 
+mod driving;
 mod support;
 
 mod assumptions;
 mod bisect;
 mod browser;
+mod budget;
 mod checks;
 mod clients;
 mod compile;
@@ -12,13 +14,16 @@ mod costs;
 mod cxx_objects;
 mod docs;
 mod explore;
+mod externs;
 mod files;
 mod grown;
+mod hostile;
 mod incremental;
 mod java;
 mod library_names;
 mod lsp;
 mod machines;
+mod misuse;
 mod names;
 mod owners;
 mod pass_files;

@@ -91,7 +91,14 @@ fn members(e: &mut Emitter, java: &Java) {
     let program = e.program;
     types::declare_all(e, java);
     e.page.gap();
-    let resets = split::in_runs(program.state().map(|variable| assign(variable, zero(type_of(variable)))));
+    // `clear()` is an op too, so a query must not find its version again afterwards.
+    let start = |variable: Expr| match variable.view() {
+        StateVar(name, _) if name == passmill_ir::version_name() => {
+            passmill_passes::lower::next_version(variable)
+        }
+        _ => zero(type_of(variable)),
+    };
+    let resets = split::in_runs(program.state().map(|variable| assign(variable, start(variable))));
     e.state(|e, name, ty| match resets.len() {
         1 => {
             let default = e.expr(zero(ty));

@@ -73,6 +73,11 @@ fn version() -> Expr {
     state_var(version_name(), int_type())
 }
 
+/// A version that is not negative, and that follows this one.
+pub fn next_version(seen: Expr) -> Expr {
+    bits(BitOp::And, seen.plus(1), int(i32::MAX))
+}
+
 impl Guards {
     fn new(target: Capabilities, outline: List<Item>) -> Guards {
         let (has_ops, has_callbacks) = *remembered(outline, |outline| {
@@ -157,7 +162,7 @@ impl Guards {
         let next = match self.target.interpreted {
             _ if !self.callbacks => seen,
             true => bits(BitOp::And, unwrapped(BinOp::Add, seen, int(1)), int(i32::MAX)),
-            false => bits(BitOp::And, seen.plus(1), int(i32::MAX)),
+            false => next_version(seen),
         };
         let done = assign(version(), next);
         let finishing = rewrite!(stmt, low {

@@ -12,7 +12,7 @@ mod to_low;
 mod type_names;
 
 pub use functional::for_functional;
-pub use guards::guard_calls;
+pub use guards::{guard_calls, next_version};
 pub use owners::{HandleUse, IndexedVals, Parts, for_owners};
 pub use to_loops::to_loops;
 pub use to_low::{move_parameters, to_low, without_returns};

@@ -14,7 +14,7 @@ pub fn choose_views() -> Pass<Item, Item> {
     Pass::with_context("choose-views", description, Facts::summarize, |item, facts| {
         let facts = Facts::new(facts);
         let planner = Planner::new(&facts, Purpose::Query);
-        let plan = |expr: Expr| planner.expr(freshen(expr));
+        let plan = |expr: Expr| planner.within_budget(freshen(expr));
         // A collection that is written is not read.
         let place = |place: Expr| if facts.is_relation(place) { place } else { plan(place) };
         Ok([rewrite!(item, viewed {

@@ -12,7 +12,7 @@ mod selection;
 mod traces;
 mod writer;
 
-pub use traces::trace;
+pub use traces::{hostile_trace, trace};
 
 /// A spec that depends only on the seed.
 pub fn spec(seed: u64) -> String {

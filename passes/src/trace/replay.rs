@@ -37,7 +37,7 @@ impl Trace {
         Replay { answers, error: stopped.err().map(|(line, fault)| TraceError::on_line(line, fault.cause)) }
     }
 
-    /// The first call that breaks its assumption, which compiled code would not notice. Nothing can be
+    /// The first call that breaks its assumption, which compiled code might not notice. Nothing can be
     /// told past an opaque extern.
     pub fn broken_assumption(&self, spec: List<typed::Item>) -> Option<TraceError> {
         // The interpreter scans where compiled code does not, so a long trace can take it minutes.

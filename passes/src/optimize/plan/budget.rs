@@ -14,6 +14,8 @@ use rustc_hash::FxHashMap;
 
 /// Enough for tests nested four deep, or a chain of six handles that ops write to.
 const MOST_UPDATES: usize = 32;
+/// For several views of one expression. Those that are plain do not count, as their code grows with the spec.
+const MOST_IN_ALL: usize = 28;
 
 /// What one item may spend on splitting its comprehensions in two. Each part may need a table of its own.
 const SPLITS: usize = 16;
@@ -22,6 +24,7 @@ const SPLITS_OF_AN_UPDATE: usize = 4;
 
 /// What is left to spend, and what has been counted.
 pub struct Budget {
+    most_updates: usize,
     splits_left: Cell<usize>,
     updates: RefCell<FxHashMap<View, usize>>,
 }
@@ -29,14 +32,28 @@ pub struct Budget {
 impl Budget {
     pub fn new(purpose: Purpose) -> Budget {
         let splits = if purpose == Purpose::Query { SPLITS } else { SPLITS_OF_AN_UPDATE };
-        Budget { splits_left: Cell::new(splits), updates: RefCell::default() }
+        Budget { most_updates: MOST_UPDATES, splits_left: Cell::new(splits), updates: RefCell::default() }
     }
 }
 
 impl Planner<'_> {
+    /// An equal expression, with views as elaborate as it can afford to have all together.
+    pub fn within_budget(&self, expr: Expr) -> Expr {
+        let planned = self.expr(expr);
+        let views = collect!(planned, viewed { stop View(..) => this }).into_iter().unique();
+        let updates = views.map(|view| self.updates_of(view)).filter(|updates| *updates > 2).collect_vec();
+        if updates.len() < 2 || updates.iter().sum::<usize>() <= MOST_IN_ALL || self.budget.most_updates <= 2
+        {
+            return planned;
+        }
+        let budget = Budget { most_updates: self.budget.most_updates / 2, ..Budget::new(self.purpose) };
+        Planner { budget, guarded: self.guarded.clone(), ..Planner::new(self.facts, self.purpose) }
+            .within_budget(expr)
+    }
+
     /// Whether one view may hold all these expressions.
     pub(super) fn is_affordable(&self, held: impl IntoIterator<Item = Expr>) -> bool {
-        self.updates(make_tuple(held)) <= MOST_UPDATES
+        self.updates(make_tuple(held)) <= self.budget.most_updates
     }
 
     /// Pays for one more copy of the comprehension, if it can.
@@ -54,7 +71,7 @@ impl Planner<'_> {
         let nested = cells.iter().map(|(view, _)| self.updates_of(*view).saturating_mul(cells.len() + 1));
         let written = handle_reads(held).into_iter().filter(|(_, part)| self.facts.is_written(*part));
         let handles = written.map(|(handle, _)| handle).unique().count().max(1);
-        nested.fold(handles * handles.saturating_sub(1).max(1), usize::saturating_add)
+        nested.fold(1, usize::saturating_add).saturating_mul(handles * handles.saturating_sub(1).max(1))
     }
 
     fn updates_of(&self, view: View) -> usize {
