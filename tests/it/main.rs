@@ -1,26 +1,38 @@
 //! The command line and the library, as their users see them.
 
+mod driving;
 mod support;
 
 mod assumptions;
 mod bisect;
 mod browser;
+mod budget;
 mod checks;
+mod clients;
 mod compile;
 mod costs;
+mod cxx_objects;
 mod docs;
 mod explore;
+mod externs;
 mod files;
 mod grown;
+mod hostile;
 mod incremental;
 mod java;
+mod library_names;
 mod lsp;
+mod machines;
+mod misuse;
+mod names;
 mod owners;
 mod pass_files;
 mod precedence;
 mod random;
 mod run;
+mod rust_handles;
 mod snapshots;
+mod stored;
 mod targets;
 mod traps;
 mod watch;

@@ -62,7 +62,7 @@ impl Emitter<'_> {
 
     /// An expression, by that spelling of its outermost form.
     pub fn spell(&mut self, spelling: Pattern, expr: Expr) -> Code {
-        spelling.fill(|hole| match (hole, expr.view()) {
+        spelling.reworded(|text| self.program.reworded(text)).fill(|hole| match (hole, expr.view()) {
             ('0', NewHandle(val, _)) => self.stored(val),
             ('0'..='2', _) => self.expr(operand(expr, hole as usize - '0' as usize)),
             ('*', MakeTuple(parts)) => Code::list(parts.iter().map(|part| self.stored(part))),
@@ -132,7 +132,7 @@ pub(crate) fn operand(expr: Expr, at: usize) -> Expr {
         | Pushed(a, b)
         | Extended(a, b) => [a, b][at],
         Popped(a) | Not(a) | Negate(a) | Widen(a) | Length(a) | Take(a) | TrailingZeros(a) | HashOf(a)
-        | UnitCount(a) | Duplicate(a) => a,
+        | UnitCount(a) | Duplicate(a) | Admitted(a) | IsHeld(a) => a,
         GetPart(a, _) | GetField(a, _) | Deref(a, _) | NewArray(a, _) | Convert(a, _) | CallMethod(a, ..) => {
             a
         }

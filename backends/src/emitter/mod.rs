@@ -8,6 +8,7 @@ mod expressions;
 mod externs;
 pub mod functional;
 mod naming;
+pub mod objects;
 mod statements;
 mod target;
 
@@ -187,6 +188,6 @@ impl<'a> Emitter<'a> {
 
     /// The sections of the target's runtime that the functions, or that other code, mention.
     pub fn runtime(&self, other_code: &str) -> Vec<&'static str> {
-        self.syntax.runtime.needed_by(self.written.iter().map(|(_, text)| &**text).chain([other_code]))
+        self.program.runtime.needed_by(self.written.iter().map(|(_, text)| &**text).chain([other_code]))
     }
 }

@@ -53,6 +53,7 @@ impl Emitter<'_> {
 
     /// Likewise, with operands that are spelled already.
     pub fn spell_stmt_with(&mut self, spelling: &str, stmt: Stmt, operands: Vec<Code>) {
+        let spelling = self.program.reworded(spelling);
         let arguments = match stmt.view() {
             Receive(_, _, arguments, ..) if has_hole(spelling, b'*') => Some(self.arguments(arguments)),
             _ => None,
@@ -103,7 +104,7 @@ impl Emitter<'_> {
             InsertAt(array, at, value) => vec![self.expr(array), self.expr(at), self.stored(value)],
             ForRange(_, a, b, _) | DictDelete(a, b) | DeleteAt(a, b) => vec![self.expr(a), self.expr(b)],
             Bind(_, a, _) | ForEach(_, a, _) | While(a, _) | Receive(a, ..) => vec![self.expr(a)],
-            DeleteBack(a) | Yield(a) | Perform(a) | Prefetch(a) | Print(a) => vec![self.expr(a)],
+            DeleteBack(a) | Yield(a) | Perform(a) | Prefetch(a) | Print(a) | Hold(a) => vec![self.expr(a)],
             Fail(message) => vec![Code::atom(self.syntax.quotes.literal(message.as_str()))],
             Refuse(why) => vec![Code::atom(self.syntax.quotes.literal(why.message()))],
             Block(_) | If(..) | Label(..) | Jump(..) | Break | Return(None) => vec![],

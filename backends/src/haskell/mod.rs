@@ -26,6 +26,7 @@ pub const BACKEND: Backend = Backend {
     capabilities: Capabilities {
         immutable_values: true,
         pure_expressions: true,
+        loose_scalars: &[],
         ..crate::ocaml::BACKEND.capabilities
     },
     passes: Default::default,
@@ -72,6 +73,10 @@ impl Target for Haskell {
     }
 
     /// A type that is applied has brackets.
+    fn keeps_underscores(&self, role: Role, _: &str) -> bool {
+        matches!(role, Role::Method | Role::Field)
+    }
+
     fn ty(&self, e: &Emitter, ty: Type) -> String {
         match ty.view() {
             BoolType => "Bool".into(),

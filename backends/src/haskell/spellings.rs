@@ -69,6 +69,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Popped(_) => call("withoutLast $0"),
         Replaced(..) => call("Seq.update (toIndex $1) $2 $0"),
         Deref(..) => call("readHandle $0"),
+        IsHeld(_) => call("isHeld $0"),
         NewHandle(..) => call("newHandle $0"),
         Widen(_) => call("toInt64 $0"),
         TrailingZeros(_) => call("toInt32 (Bits.countTrailingZeros $0)"),
@@ -122,19 +123,20 @@ pub fn selector(program: &Declarations, record: Type, field: &str) -> String {
 /// Calls, records, and the forms that would leave the type of an operand open.
 pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
     let program = e.program;
+    let spelling = || Some(self::expr(expr)?.reworded(|text| program.reworded(text)));
     let (function, operands) = match expr.view() {
         _ if let Some((whole, field)) = program.field_read(expr) => {
             (selector(program, type_of(whole), field), vec![whole])
         }
         _ if let Some(parts) = given_parts(expr) => (e.ty(type_of(expr)), parts),
         Binary(op, left, right) if op.is_comparison() && is_overloaded(left) && is_overloaded(right) => {
-            return Some(self::expr(expr)?.apply([typed(e, left), e.expr(right)]));
+            return Some(spelling()?.apply([typed(e, left), e.expr(right)]));
         }
         Convert(operand, _) | TrailingZeros(operand) => {
-            return Some(self::expr(expr)?.apply([typed(e, operand)]));
+            return Some(spelling()?.apply([typed(e, operand)]));
         }
-        Pushed(whole, item) => return Some(self::expr(expr)?.apply([e.expr(whole), typed(e, item)])),
-        NewHandle(value, _) => return Some(self::expr(expr)?.apply([typed(e, value)])),
+        Pushed(whole, item) => return Some(spelling()?.apply([e.expr(whole), typed(e, item)])),
+        NewHandle(value, _) => return Some(spelling()?.apply([typed(e, value)])),
         _ => return e.call_parts(expr, CONSTRUCTORS).map(|(name, arguments)| applied(name, arguments)),
     };
     Some(applied(function, operands.into_iter().map(|operand| e.expr(operand))))
@@ -165,13 +167,15 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) {
                 .spell_stmt(&format!("{} $$ \\ $U$N -> do\n$B", call.to_string().replace('$', "$$")), stmt);
         }
         Assign(place, value) => match place.view() {
-            StateVar(name, _) => {
-                (format!("writeState ({} self)", e.program.name(Role::State, name)), vec![value])
-            }
-            Deref(handle, _) => ("writeHandle".into(), vec![handle, value]),
-            Element(whole, at) => ("writeAt".into(), vec![whole, at, value]),
+            StateVar(name, _) => (
+                format!("{} ({} self)", e.program.reworded("writeState"), e.program.name(Role::State, name)),
+                vec![value],
+            ),
+            Deref(handle, _) => (e.program.reworded("writeVal").into(), vec![handle, value]),
+            Element(whole, at) => (e.program.reworded("writeAt").into(), vec![whole, at, value]),
             _ => unreachable!("values are immutable"),
         },
+        Hold(_) => return e.spell_stmt("holdHandle ($0)", stmt),
         Yield(value) => (e.callback.clone(), vec![value]),
         Fail(_) | Refuse(_) => return e.spell_stmt("errorWithoutStackTrace $0", stmt),
         Print(value) if type_of(value) == string_type() => ("TextIO.putStr".into(), vec![value]),

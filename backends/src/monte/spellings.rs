@@ -83,10 +83,13 @@ fn atom(expr: Expr) -> Option<&'static str> {
             DictType(..) => "[].asMap().diverge()",
             _ => "null",
         },
-        EnumCase(..) => "\"$N\"",
         MakeTuple(_) => "[$*]",
         Invoke(..) => "helpers.$N($*)",
         Deref(..) => "$0.getVal()",
+        IsHeld(_) => "$0.isHeld()",
+        Admitted(given) if type_of(given) == int_type() => "int32($0)",
+        Admitted(given) if type_of(given) == long_type() => "int64($0)",
+        Admitted(_) => "float32($0.multiply(1.0))",
         NewHandle(..) => "makeHandle($0)",
         Binary(BinOp::Div, ..) => "quotient($0, $1)",
         Binary(BinOp::Rem, ..) => "remainder($0, $1)",
@@ -124,6 +127,7 @@ pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
     let text = |name: passmill_framework::Name| e.syntax.quotes.literal(name.as_str());
     Some(Code::atom(match expr.view() {
         GetField(record, name) => format!("{1}[{0}]", text(name), e.expr(record).at(Level::MAX)),
+        EnumCase(name, _) => text(name),
         GetPart(tuple, at) => format!("{}[{at}]", e.expr(tuple).at(Level::MAX)),
         MakeRecord(fields) if fields.is_empty() => "[].asMap()".to_owned(),
         MakeRecord(_) if let Some((like, changed)) = resemblance(expr) => {
@@ -200,6 +204,7 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
         ForRange(_, start, ..) if start == int(0) => "for $N => _ in ([null].multiply($1)):\n$B",
         ForRange(..) => "for $N in (($0)..!($1)):\n$B",
         While(..) => "while ($0):\n$B",
+        Hold(_) => "$0.hold()",
         Yield(_) => "$C($0)",
         Receive(_, _, arguments, ..) if arguments.is_empty() => "def $V($N):\n$B\n$0.$C($V)",
         Receive(..) => "def $V($N):\n$B\n$0.$C($*, $V)",

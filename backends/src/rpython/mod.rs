@@ -1,6 +1,7 @@
 //! RPython: a Python 2 module that PyPy's translator turns into C. It needs a 64-bit machine.
 
 mod module;
+mod objects;
 mod spellings;
 
 use heck::ToSnakeCase;
@@ -8,7 +9,7 @@ use itertools::Itertools;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
-use passmill_ir::{Access, Capabilities};
+use passmill_ir::{Access, Capabilities, Scalar};
 
 use crate::Backend;
 use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
@@ -24,7 +25,14 @@ const PYTHON: Tool = Tool {
 pub const BACKEND: Backend = Backend {
     name: SYNTAX.name,
     description: "RPython, as one module that translates",
-    capabilities: Capabilities { native_dict: true, keyed_hashes: true, ..Capabilities::COLLECTED },
+    capabilities: Capabilities {
+        native_dict: true,
+        keyed_hashes: true,
+        loose_scalars: &[Scalar::Bool, Scalar::Int, Scalar::Long, Scalar::Float, Scalar::String],
+        mutable_records: true,
+        holds_handles: true,
+        ..Capabilities::COLLECTED
+    },
     passes: Default::default,
     write: |items, memo| emitter::emit(&RPython, items, memo),
     toolchain: Some(Toolchain {
@@ -46,7 +54,7 @@ pub const SYNTAX: Syntax = Syntax {
     reserved:
         "and as assert break class continue def del elif else except exec finally for from global if import in
         is lambda not or pass print raise return try while with yield None True False
-        self from_state ord RuntimeError",
+        self from_state specialize staticmethod",
     is_reserved: |_| false,
     runtime: Runtime { marker: "#:", text: include_str!("runtime.py.in") },
     layout: Layout { indent: "    ", continuation: " \\" },
@@ -59,7 +67,7 @@ pub const SYNTAX: Syntax = Syntax {
 };
 
 /// What the module itself uses. A method or a field may have one of these names, since it hides none.
-const MODULE_NAMES: &str = "object float int len range staticmethod str ValueError entry_point target";
+const MODULE_NAMES: &str = "object bool float int isinstance len ord property range str unicode RuntimeError TypeError ValueError entry_point target";
 
 /// RPython as a target.
 pub struct RPython;
@@ -79,6 +87,15 @@ impl Target for RPython {
                 name => name,
             },
         }
+    }
+
+    fn keeps_underscores(&self, _: Role, name: &str) -> bool {
+        // In a class, Python renames what starts with two.
+        !name.starts_with("__")
+    }
+
+    fn methods_hide_runtime(&self) -> bool {
+        false
     }
 
     fn expr_spelling(&self, program: &Declarations, expr: Expr) -> Pattern<'static> {

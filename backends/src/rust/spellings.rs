@@ -96,7 +96,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Matches(..) => "matches16(&$0[$1 as usize..], $2)",
         CountBelow(..) => "count_below16(&$0[$1 as usize..], $2)",
         Widen(_) => "i64::from($0)",
-        HashOf(_) => "i64::from($0.0)",
+        HashOf(_) => "i64::from($0.0.at())",
         Deref(..) => "handles[$0]",
         Element(_, at) if !is_literal(at) => "$0[$1 as usize]",
         NewArray(_, ty) if ty == array_type(byte_type()) => "vec![0; $0 as usize]",
@@ -148,6 +148,7 @@ pub fn stmt(stmt: Stmt, variables: &Variables, is_last: bool) -> &'static str {
         Receive(..) => "$0.$C($1|$U$N| {\n$B\n});",
         Print(_) => "print_value($0);",
         Label(..) | Jump(..) => unreachable!("the target has loops"),
+        Hold(_) => unreachable!("the target does not hold handles"),
         Fail(_) | Refuse(_) => "panic!($0);",
         DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) | Block(_) | If(..) => {
             unreachable!("Rust asks for no dicts, and is compiled")

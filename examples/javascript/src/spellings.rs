@@ -33,6 +33,7 @@ pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
         ),
         Binary(op, ..) if op.is_comparison() => Pattern::operator(COMPARISON, comparison(op)),
         Not(_) => Pattern::operator(PREFIX, "!$0"),
+        Unwrapped(op, a, b) => return self::expr(program, binary(op, a, b)),
         Binary(BinOp::Mul, ..) if type_of(expr) == int_type() => Pattern::atom("Math.imul($0, $1)"),
         Binary(..) | Bits(..) | Negate(_) => operation(expr).inside(match type_of(expr).view() {
             IntType => "int32",
@@ -89,6 +90,13 @@ fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
             }
         }
         NewHandle(..) => "({ val: $0 })",
+        IsHeld(_) => "held.has($0)",
+        Admitted(given) => match type_of(given).view() {
+            BoolType => "Boolean($0)",
+            IntType => "int32($0)",
+            LongType => "int64(BigInt($0))",
+            _ => "Math.fround($0)",
+        },
         Widen(_) => "BigInt($0)",
         Convert(from, to) => match (type_of(from).view(), to.view()) {
             (FloatType, _) => "floatBits($0)",
@@ -125,6 +133,7 @@ pub fn stmt(stmt: Stmt) -> &'static str {
         ForEach(..) => "for (const $N of $0) {\n$B\n}",
         ForRange(..) => "for (let $N = $0, $V = $1; $N < $V; $N++) {\n$B\n}",
         While(..) => "while ($0) {\n$B\n}",
+        Hold(_) => "held.add($0);",
         Break => "break;",
         Return(None) => "return;",
         Return(Some(_)) => "return $0;",

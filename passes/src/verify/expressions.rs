@@ -24,6 +24,11 @@ impl Declarations {
                 "there is no such case",
             ),
             Deref(handle, ty) => same(ty, self.val(type_of(handle))?),
+            IsHeld(handle) => self.val(type_of(handle)).map(drop),
+            Admitted(value) => ensure(
+                matches!(type_of(value).view(), BoolType | IntType | LongType | FloatType | StringType),
+                "a scalar was expected",
+            ),
             NewHandle(val, ty) => has_type(val, self.val(ty)?),
             Call(name, arguments, ty)
             | CallExtern(name, arguments, ty)
@@ -80,7 +85,7 @@ impl Declarations {
             Prefix(_, xs) | ArgBest(_, _, xs, _) | Reversed(xs) | Popped(xs) | Length(xs) => {
                 elements(xs).map(drop)
             }
-            Coerce(xs, ty) => same(elements(xs)?, elements(zero(ty))?),
+            Coerce(xs, ty) | LastByKey(xs, ty) => same(elements(xs)?, elements(zero(ty))?),
             Join(a, b) | Without(a, b) => same(elements(b)?, elements(a)?),
             Sum(rows) => is_number(row_type(rows)),
             Best(_, pairs) => ensure(

@@ -1,6 +1,7 @@
 //! What the language promises and no target gives is spelled out: total comparisons, safe division,
 //! null that reads as a default, and values that never alias.
 
+mod admit;
 mod aliasing;
 mod comparisons;
 mod copies;
@@ -26,20 +27,23 @@ mod unreachable;
 pub(super) use copies::is_shared;
 pub(super) use dead_items::drop_dead_items;
 pub use jumps::without_returns;
+pub use moves::move_parameters;
 use passmill_framework::Pipeline;
 use passmill_ir::{Capabilities, loops, low};
+pub(super) use unreachable::leaves;
 
 /// The second half of lowering, for a program that has no tables left.
 pub fn to_low(target: Capabilities) -> Pipeline<loops::Item, low::Item> {
     let collected = !target.ownership && !target.immutable_values;
     Pipeline::from(flatten::flatten_parameters())
         .then_if(!target.inline_records, Pipeline::from(parallel_arrays::parallel_arrays()).always_smart())
-        .then(comparisons::expand_comparisons())
+        .then(comparisons::expand_comparisons(target))
         .then(scalars::make_operators_total())
         .then_if(!target.cheap_calls, inline::inline_calls())
         .then_if(target.null && target.cheap_calls, handle_chains::name_handle_chains())
         .then_if(target.interpreted, hold_vals::hold_vals())
         .then(nulls::guard_nulls())
+        .then_if(target.holds_handles, admit::admit_values(target))
         .then(exits::remove_labels())
         .then(unreachable::drop_unreachable())
         .then(single_rounds::unroll_single_rounds())
