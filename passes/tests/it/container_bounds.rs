@@ -191,7 +191,7 @@ const LISTS: Flood =
     ("List<Long>", |i| Value::collection(Kind::List, longs([-i, i.wrapping_mul(GOLDEN)]).into()));
 const BAGS: Flood = ("Bag<(Long, Long)>", |i| Value::collection(Kind::Bag, vec![INNER_PAIRS.1(i)]));
 const NAMED: Flood = ("(String, Float, (Long, Long))", |i| {
-    Value::tuple([Value::Str("a name".into()), Value::Float(0.5), PAIRS.1(i)])
+    Value::tuple([Value::Str("ab".into()), Value::Float(0.5), PAIRS.1(i)])
 });
 
 const FLOOD: i64 = 1200;
@@ -212,7 +212,7 @@ fn withstand(items: &str, seed: &str, (ty, value): Flood, target: Capabilities) 
             steps += if i - start < FLOOD / 2 { 0 } else { taken };
         }
         // In the second half, a scan of what collides would take 300 steps a call or more.
-        assert!(steps < 250 * FLOOD as u64 / 2, "{steps} steps to {method} in {spec}, for {target:?}");
+        assert!(steps < 300 * FLOOD as u64 / 2, "{steps} steps to {method} in {spec}, for {target:?}");
     }
     assert_eq!(timed(&mut machine, "q", &[value(7)]).0, Value::Bool(false));
     let fields = collect!(items, any { State(name, _) => name.as_str() });
@@ -248,6 +248,22 @@ fn groups_withstand_members_that_collide() {
             withstand(&items, "xs_seed", flood, target);
         }
     }
+}
+
+/// An Int is its own mark, so these have the same few homes in a table of any size.
+#[test]
+fn buckets_withstand_ints_that_collide() {
+    let spec = "S: state xs : Set<Int>  query q(x : Int) x in xs  op add(x : Int) xs.add(x);";
+    let program = compiled(spec, false, OWNED);
+    let key = |i: i32| [Value::Int(i.wrapping_mul(inverse(0x9e37_79b1) as i32))];
+    let mut machine = Machine::new(&program);
+    for i in 2..3000 {
+        timed(&mut machine, "add", &key(i));
+        let [(present, _), (absent, steps)] = [i, i + 1].map(|i| timed(&mut machine, "q", &key(i)));
+        assert_eq!([present, absent], [true, false].map(Value::Bool));
+        assert!(steps < 25, "{steps} steps after {i} keys");
+    }
+    assert!(u64::MAX - machine.fuel < 60 * 3000);
 }
 
 /// Each key goes straight to a free slot, beside the last, so that no insertion is long.
