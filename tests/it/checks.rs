@@ -74,6 +74,11 @@ const GUARDED: &[(&str, &str)] = &[
         BREAKS,
     ),
     (
+        "state xs : Bag<Int> state n : Int invariant all [x > 0 | x <- xs + [y | y <- xs, n != n]];
+         op add(x : Int) «assume x > 0;» xs.add(x);",
+        BREAKS,
+    ),
+    (
         "state groups : Set<Bag<Int>> invariant all [len g < 3 | g <- groups];
          op merge(a : Bag<Int>, b : Bag<Int>) assume a in groups and b in groups; «assume len a < 2 and len b < 2;» groups.add(a + b);",
         BREAKS,

@@ -16,12 +16,12 @@ use super::report::report;
 use super::trial::{Trial, Verdict, World};
 
 const STEPS: usize = 60;
-const WALKS_FOR_EACH_UNKNOWN: usize = 1;
-const MOST_WALKS: usize = 14;
+const WALKS_FOR_EACH_UNKNOWN: usize = 3;
+const MOST_WALKS: usize = 40;
 /// The steps that a repair may take.
 const PATIENCE: usize = 8;
 /// The fuel of all walks. Like the rest, it is counted and not timed, so verdicts repeat.
-const EFFORT: u64 = 20_000;
+const EFFORT: u64 = 60_000;
 /// For each attempt at a goal, how many repairs it may make for each condition.
 const ATTEMPTS: [usize; 6] = [2, 3, 2, 5, 3, 4];
 const MOST_ROWS: u64 = 100_000;

@@ -1,9 +1,9 @@
 //! The `assume` that a method lacks, where that is evident. A guess is offered only if, with it,
 //! the search finds calls and no counterexample.
 
-use passmill_framework::{Name, collect, free_names, rewrite, substitute, substitute_all};
+use passmill_framework::{Name, collect, exists, free_names, rewrite, substitute, substitute_all};
 use passmill_ir::typed::{self, *};
-use passmill_ir::{BinOp, Keyword, Mutation, type_of};
+use passmill_ir::{BinOp, Keyword, Mutation, any, type_of};
 
 use super::problem::{Problem, bare, query_parts};
 use super::report::written_at;
@@ -35,6 +35,8 @@ pub fn missing_assumption(problem: &Problem, failure: &Failure) -> Option<String
     };
     // Without places in the way, the smart constructors simplify `(a, b).0` and the like.
     let guesses = guesses.into_iter().map(|guess| rewrite!(guess, typed { At(_, inner) => inner }));
+    // They may also find that a comprehension has no rows, which the language cannot spell.
+    let guesses = guesses.filter(|guess| !exists!(any::of(*guess), any { NoRows(_) => true }));
     guesses.filter(in_scope).take(MOST_GUESSES).filter(mends).find_map(spell)
 }
 
