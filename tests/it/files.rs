@@ -93,6 +93,18 @@ fn a_small_spec_compiles_under_a_cap_on_memory() {
 }
 
 #[test]
+fn a_long_chain_of_handle_types_takes_little_memory() {
+    let scratch = Scratch::new();
+    let chain =
+        String::from_iter((0..12_000).map(|n| format!("handletype H{} = {{ next : H{n} }}\n", n + 1)));
+    scratch.write(
+        "chain.ds",
+        format!("Chain: handletype H0 = Int {chain} state last : H12000 query get() last"),
+    );
+    scratch.ok("ulimit -v 500000; passmill chain.ds --c++ chain.h");
+}
+
+#[test]
 fn endless_input_is_refused_by_its_limit() {
     let scratch = Scratch::new();
     for command in

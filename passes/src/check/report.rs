@@ -16,6 +16,7 @@ use super::trial::{Failure, Trial, Verdict, World};
 use crate::interpret::{Cause, Value, part_types};
 
 const MOST_SHOWN: usize = 8;
+const MOST_HANDLES: usize = 64;
 
 /// None, if the interpreter finds nothing wrong in that world.
 pub fn report(problem: &Problem, domain: &Domain, world: World) -> Option<Diagnostic> {
@@ -118,7 +119,7 @@ impl Story<'_> {
     /// Showing a `val` may bring up more handles, which are shown in turn.
     fn vals(&mut self, heap: &[Value], wanted: impl Fn(usize) -> bool) -> Vec<String> {
         let mut lines = Vec::new();
-        for shown in 0.. {
+        for shown in 0..MOST_HANDLES {
             let Some((&at, &name)) = self.handles.get_index(shown) else { break };
             if wanted(at) {
                 lines.push(format!(

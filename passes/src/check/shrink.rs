@@ -17,8 +17,9 @@ pub fn shrink(mut world: World, domain: &Domain, trial: &mut Trial<'_>) -> World
     while std::mem::take(&mut shrunk) {
         let vals = world.vals.clone();
         for (at, &shape) in domain.inputs.iter().chain(&*vals).enumerate() {
-            if trials > MOST_TRIALS || trial.effort > EFFORT {
-                break;
+            let is_spent = trials > MOST_TRIALS || trial.effort > EFFORT;
+            if is_spent || simpler(slot(&mut world, at), shape, domain).is_empty() {
+                continue;
             }
             let mut next = world.clone();
             while simpler(slot(&mut world, at), shape, domain).into_iter().any(|candidate| {
