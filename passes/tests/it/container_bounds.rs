@@ -74,7 +74,8 @@ fn burst_and_drain(query: &str, rows: i32, target: Capabilities) {
             timed(&mut machine, "remove", std::slice::from_ref(handle));
         }
         let handles = live.iter().map(|[handle, _]| handle.clone()).collect_vec();
-        expected.state = vec![Value::collection(Kind::Set, handles.clone())];
+        let set = expected.state.iter_mut().find(|field| matches!(field, Value::Collection(..))).unwrap();
+        *set = Value::collection(Kind::Set, handles.clone());
         for like in handles.chunks(1).take(5) {
             let answers = [&mut machine, &mut expected].map(|m| match timed(m, "q", like).0 {
                 rows @ Value::Collection(..) => rows.as_kind(Kind::Bag),
@@ -119,6 +120,7 @@ fn trees_and_heaps_give_back_what_was_removed() {
     for query in [
         "min [h.val.sparse | h <- hs]",
         "min [h.val.name | h <- hs]",
+        "min [(h.val.sparse, h.val.real) | h <- hs]",
         "len [h | h <- hs, h.val.name < like.val.name]",
         "[h | h <- hs, h.val.tied < like.val.tied]",
         "max [h.val.name | h <- hs, h.val.some == like.val.some]",
