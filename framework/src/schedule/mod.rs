@@ -11,6 +11,7 @@ use std::hash::Hash;
 use std::ops::BitOr;
 
 use smallvec::SmallVec;
+use typed_arena::Arena;
 
 /// Where a value goes, between the first point at which it can be computed and its first use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -128,34 +129,45 @@ pub trait Program: Sized {
 
 /// The steps with their values placed, unless they are best as they are.
 pub fn schedule<P: Program>(program: &mut P, steps: Vec<P::Step>, placement: Placement) -> Option<P::Step> {
-    let tree = Node::region(program, steps, &mut 0);
-    let classes = place::classes(program, &tree, placement);
-    rebuild::with_names(program, &tree, classes)
+    let scratch = Arena::with_capacity(USUAL);
+    let tree = Node::region(program, steps, &scratch, &mut 0);
+    let classes = place::classes(program, tree, placement);
+    rebuild::with_names(program, tree, classes)
 }
 
+/// Most functions need no more of any list.
+const USUAL: usize = 28;
+
 /// A step, with a summary of all that it holds.
-struct Node<P: Program> {
+struct Node<'a, P: Program> {
     id: usize,
     /// The steps that it holds have the ids up to this.
     end: usize,
     step: P::Step,
     facts: StepFacts<P>,
-    bodies: Vec<Vec<Node<P>>>,
+    bodies: Vec<&'a [Node<'a, P>]>,
     all_writes: Places,
     any_exits: bool,
 }
 
-impl<P: Program> Node<P> {
-    fn region(program: &mut P, steps: Vec<P::Step>, count: &mut usize) -> Vec<Node<P>> {
+impl<'a, P: Program> Node<'a, P> {
+    /// The tree lasts for one function, so it is built in an arena and freed at once.
+    fn region(
+        program: &mut P,
+        steps: Vec<P::Step>,
+        scratch: &'a Arena<Self>,
+        count: &mut usize,
+    ) -> &'a [Self] {
         let node = |step| {
             let (id, mut facts) = (*count, program.step(step));
             *count += 1;
-            let bodies: Vec<_> =
-                facts.bodies.drain(..).map(|body| Node::region(program, body, count)).collect();
-            let all_writes = bodies.iter().flatten().fold(facts.writes, |all, inner| all | inner.all_writes);
-            let any_exits = facts.exits || bodies.iter().flatten().any(|inner| inner.any_exits);
+            let region = |body| Node::region(program, body, scratch, count);
+            let bodies: Vec<_> = std::mem::take(&mut facts.bodies).into_iter().map(region).collect();
+            let inner = || bodies.iter().copied().flatten();
+            let all_writes = inner().fold(facts.writes, |all, inner| all | inner.all_writes);
+            let any_exits = facts.exits || inner().any(|inner| inner.any_exits);
             Node { id, end: *count, step, facts, bodies, all_writes, any_exits }
         };
-        steps.into_iter().map(node).collect()
+        scratch.alloc_extend(steps.into_iter().map(node).collect::<SmallVec<[Self; 2]>>())
     }
 }

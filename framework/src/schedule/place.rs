@@ -3,11 +3,9 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Control, Node, Placement, Places, Program};
+use super::{Control, Node, Placement, Places, Program, USUAL};
 
 const WORTH_A_NAME: u32 = 2;
-/// Most functions need no more of any list.
-const USUAL: usize = 28;
 
 /// Occurrences of a value that all give the same result.
 pub(super) struct Class<Value> {
