@@ -1,4 +1,4 @@
-//! How fast the compiler is: `cargo bench --bench compiler -- [specs [DIR] | growth | commands | edit | watch]`.
+//! How fast the compiler is: `cargo bench --bench compiler -- [specs [DIR] | growth | commands | edit | threads | watch]`.
 
 mod inputs;
 
@@ -7,9 +7,9 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use cpu_time::{ProcessTime, ThreadTime};
+use cpu_time::ProcessTime;
 use itertools::Itertools;
 use passmill::{Compiler, Source};
 use wait4::Wait4;
@@ -33,6 +33,9 @@ fn main() -> Result {
     }
     if wants("edit") {
         inputs::SHAPES[..2].iter().try_for_each(edit)?;
+    }
+    if wants("threads") {
+        threads(scratch.path())?;
     }
     if wants("watch") {
         watch(scratch.path())?;
@@ -137,7 +140,7 @@ fn commands(scratch: &Path) -> Result {
 fn edit((name, _, spec): &inputs::Shape) -> Result {
     let (mut compiler, spec) = (Compiler::default(), spec(1000));
     let mut time = |text: &str| {
-        let (spec, started) = (Source::new("wide.ds", text), ThreadTime::now());
+        let (spec, started) = (Source::new("wide.ds", text), ProcessTime::now());
         compiler.compile(&spec, "cxx").map(|_| milliseconds(started.elapsed()))
     };
     let first = time(&spec)?;
@@ -149,6 +152,27 @@ fn edit((name, _, spec): &inputs::Shape) -> Result {
         "1,000 {name}: {first:.0} ms at first, {median:.1} ms after an edit: {:.1} times faster",
         first / median
     );
+    Ok(())
+}
+
+/// The least time on the clock, of a whole process. It needs an idle machine.
+fn threads(scratch: &Path) -> Result {
+    let (spec, code) = (scratch.join("wide.ds"), scratch.join("wide.h"));
+    fs::write(&spec, inputs::methods(1000))?;
+    let (mut best, mut texts) = ([Duration::MAX; 2], Vec::new());
+    for threads in [1, 2].repeat(7) {
+        let mut command = Command::new(PASSMILL);
+        command.arg(&spec).args(["--c++", "-"]).env("PASSMILL_THREADS", threads.to_string());
+        command.stdout(fs::File::create(&code)?);
+        let (started, status) = (Instant::now(), command.status()?);
+        best[threads - 1] = best[threads - 1].min(started.elapsed());
+        texts.push(fs::read(&code)?);
+        if !status.success() || !texts.iter().all_equal() {
+            return Err(format!("{command:?} failed, or wrote other bytes").into());
+        }
+    }
+    let [one, two] = best.map(milliseconds);
+    println!("1,000 methods: {one:.0} ms on one thread, {two:.0} ms on two: {:.2} times faster", one / two);
     Ok(())
 }
 

@@ -74,7 +74,7 @@ pub use names::{
 pub use parallel::{in_parallel, with_threads};
 pub use pass::{AnyPass, Pass, panic_message};
 pub use pipeline::Pipeline;
-pub use remember::{first_equal, remembered};
+pub use remember::{first_equal, remembered, remembered_each};
 pub use role::{Namespace, Role};
 pub use session::{Answer, Data, Session, Statistics, ask, program};
 pub use smart::without_smart_constructors;

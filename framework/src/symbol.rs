@@ -1,8 +1,9 @@
 //! Interned text and names.
 
 use std::borrow::Borrow;
+use std::cell::Cell;
 use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::str::FromStr;
 use std::sync::{Mutex, PoisonError};
 
@@ -48,6 +49,11 @@ static LONG_NAMES: Interner<(Text, u32)> = Interner::new();
 const SERIAL_BITS: u32 = 11;
 const IS_LONG: u32 = 1 << 31;
 
+thread_local! {
+    /// By hash. Passes name the same few things again and again, and threads need not take turns for those.
+    static RECENT_TEXTS: [Cell<Option<Text>>; 512] = const { [const { Cell::new(None) }; 512] };
+}
+
 /// A string that is data: a literal, a comment.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Text(u32);
@@ -55,7 +61,14 @@ pub struct Text(u32);
 impl Text {
     /// Interns the text.
     pub fn new(text: &str) -> Text {
-        Text(TEXTS.intern(text, || String::leak(text.to_owned())))
+        RECENT_TEXTS.with(|recent| {
+            let recent = &recent[FxBuildHasher.hash_one(text) as usize % recent.len()];
+            let known = recent.get().filter(|known| known.as_str() == text);
+            let interned =
+                known.unwrap_or_else(|| Text(TEXTS.intern(text, || String::leak(text.to_owned()))));
+            recent.set(Some(interned));
+            interned
+        })
     }
 
     /// The text.

@@ -6,9 +6,8 @@
 //! ```
 
 use indexmap::IndexSet;
-use itertools::Itertools;
 use passmill_framework::schedule::{self, Control, Placement, Places, Program, StepFacts, ValueFacts};
-use passmill_framework::{List, Name, Pass, collect, fold, fresh, remembered, rewrite};
+use passmill_framework::{List, Name, Pass, collect, fold, fresh, remembered_each, rewrite};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, BitOp, Effect, given_parts, type_of};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -53,7 +52,7 @@ fn with_callees(items: List<Item>) -> Vec<(Item, List<Item>)> {
         let called = collect!(item, low { Invoke(name, _, _) => name });
         (effect_of(item).map(stub), IndexSet::<_, FxBuildHasher>::from_iter(called))
     };
-    let outlines = items.iter().map(|item| remembered(item, outline)).collect_vec();
+    let outlines = remembered_each(items, outline);
     let stubs: FxHashMap<Name, Item> = outlines.iter().filter_map(|outline| outline.0).collect();
     items
         .iter()

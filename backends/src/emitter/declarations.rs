@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use passmill_framework::emit::{Memo, Names, Runtime};
-use passmill_framework::{List, Name, Text, collect, remembered};
+use passmill_framework::{List, Name, Text, collect, remembered_each};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, parts_first};
 use rustc_hash::FxHashMap;
@@ -54,7 +54,7 @@ impl Declarations {
             let natives = collect!(item, low { NativeType(text) => text }).into_iter().unique().collect_vec();
             (Definition::of(item).map_or(item, without_body), natives)
         };
-        let outlines = items.iter().map(|item| remembered(item, outline)).collect_vec();
+        let outlines = remembered_each(items, outline);
         let natives = outlines.iter().flat_map(|outline| outline.1.iter().copied()).unique().collect_vec();
         let facts = natives.iter().copied().chain([Text::new(&target.facts())]);
         let summary = outlines

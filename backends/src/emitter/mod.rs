@@ -12,7 +12,8 @@ pub mod objects;
 mod statements;
 mod target;
 
-use std::rc::Rc;
+use std::ops::Deref;
+use std::sync::Arc;
 
 use passmill_framework::emit::{Memo, Page, Scopes};
 use passmill_framework::registry::Emitted;
@@ -28,11 +29,27 @@ pub(crate) use statements::is_empty;
 pub use target::{Common, Syntax, Target};
 
 /// Writes a program: each function by itself, so that the memo can keep it, and then the file.
-pub fn emit(target: &dyn Target, items: List<Item>, memo: &mut Memo) -> Result<Emitted, Diagnostics> {
+pub fn emit(
+    target: &(dyn Target + Sync),
+    items: List<Item>,
+    memo: &mut Memo,
+) -> Result<Emitted, Diagnostics> {
+    emit_with(|| target as &dyn Target, items, memo)
+}
+
+/// Likewise for a target that keeps state while it writes. Functions are written on several threads,
+/// so each has a new one.
+pub fn emit_with<'a, T: Deref<Target = dyn Target + 'a>>(
+    new_target: impl Fn() -> T + Sync,
+    items: List<Item>,
+    memo: &mut Memo,
+) -> Result<Emitted, Diagnostics> {
+    let target = &*new_target();
     externs::check(target, items)?;
     let program = Declarations::of(target, items, memo);
     let functions = items.iter().filter(|item| Definition::of(*item).is_some());
     let texts = memo.texts(program.summary, functions.clone(), |item| {
+        let target = &*new_target();
         let mut emitter = Emitter::new(target, &program);
         emitter.function = Definition::of(item);
         target.function(&mut emitter, Definition::of(item).expect("a function"));
@@ -61,7 +78,7 @@ pub struct Emitter<'a> {
     /// The function being written.
     pub function: Option<Definition>,
     /// While the file is being written, every function and its text.
-    pub written: Vec<(Definition, Rc<str>)>,
+    pub written: Vec<(Definition, Arc<str>)>,
     /// The name of the callback, in a function that yields.
     pub callback: String,
 }

@@ -18,7 +18,7 @@ impl Rust {
     pub(super) fn define(&self, e: &mut Emitter, function: Definition) {
         let (mut params, body) = e.body(function);
         let is_main = e.program.main == Some(function.name);
-        let handles = self.parts.handle_use(function.name);
+        let handles = self.program.parts.handle_use(function.name);
         let unused = |name: &str| if words(&body).any(|word| word == name) { "" } else { "_" };
         let mut declared = Vec::new();
         if matches!(function.access, Access::Public | Access::Constructor) || self.part_of(function).is_some()
@@ -65,7 +65,7 @@ impl Rust {
     }
 
     pub(super) fn part_of(&self, function: Definition) -> Option<usize> {
-        self.parts.of_function(function.name).filter(|_| function.access == Access::Private)
+        self.program.parts.of_function(function.name).filter(|_| function.access == Access::Private)
     }
 
     fn own_name<'a>(&'a self, e: &Emitter<'a>, name: Name) -> &'a str {
@@ -84,10 +84,15 @@ impl Rust {
     pub(super) fn call(&self, e: &mut Emitter, expr: Expr) -> Option<Code> {
         Some(Code::atom(match expr.view() {
             StateVar(name, _) => {
-                format!("{}.{}", self.holder(e, self.parts.of_state(name)), self.paths(e).fields[&name])
+                format!(
+                    "{}.{}",
+                    self.holder(e, self.program.parts.of_state(name)),
+                    self.paths(e).fields[&name]
+                )
             }
             Invoke(name, arguments, _) => {
-                let holder = self.parts.of_function(name).map(|part| self.holder(e, Some(part)) + ".");
+                let holder =
+                    self.program.parts.of_function(name).map(|part| self.holder(e, Some(part)) + ".");
                 let arguments = Code::list(self.arguments(e, name, arguments));
                 format!("{}{}({arguments})", holder.unwrap_or_default(), self.own_name(e, name))
             }
@@ -105,7 +110,8 @@ impl Rust {
     }
 
     pub(super) fn arguments(&self, e: &mut Emitter, callee: Name, arguments: List<Expr>) -> Vec<Code> {
-        let handles = (self.parts.handle_use(callee) != HandleUse::None).then(|| Code::atom("handles"));
+        let handles =
+            (self.program.parts.handle_use(callee) != HandleUse::None).then(|| Code::atom("handles"));
         handles.into_iter().chain(arguments.iter().map(|argument| e.argument(argument))).collect()
     }
 }

@@ -21,8 +21,8 @@ pub fn handle_field(name: &str) -> String {
 impl Rust {
     /// Whether the function being written seals the `val` that it reaches so.
     pub(super) fn seals(&self, e: &Emitter, val: Expr) -> bool {
-        e.function.is_some_and(|function| self.indexed.are_maintained_by(function.name))
-            && self.indexed.include(val)
+        e.function.is_some_and(|function| self.program.indexed.are_maintained_by(function.name))
+            && self.program.indexed.include(val)
     }
 
     pub(super) fn handles(&self, e: &mut Emitter) {
@@ -37,7 +37,7 @@ impl Rust {
                 e.line(format!("of_{}: Arena<{}>,", handle_field(name), e.ty(val)));
             }
         });
-        if self.indexed.are_written {
+        if self.program.indexed.are_written {
             self.clone_with(e);
         }
         for item in program.items {
@@ -76,13 +76,14 @@ impl Rust {
             e.page.lines(&text.replace("$FIELD", &arena).replace("$NAME", name).replace("$VAL", &val_type));
         };
         write(e, include_str!("handle.rs.in"));
-        if self.indexed.include(val) {
+        if self.program.indexed.include(val) {
             write(e, include_str!("sealed.rs.in"));
         }
         let RecordType(fields) = type_of(val).view() else { return };
         let fields = fields.iter().map(FieldType::view);
-        let mut open =
-            fields.filter(|&FieldType(field, _)| !self.indexed.include(get_field(val, field))).peekable();
+        let mut open = fields
+            .filter(|&FieldType(field, _)| !self.program.indexed.include(get_field(val, field)))
+            .peekable();
         if open.peek().is_none() {
             return;
         }

@@ -9,7 +9,8 @@ mod operations;
 mod spellings;
 mod values;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
+use std::sync::{Arc, OnceLock};
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use passmill_framework::List;
@@ -52,7 +53,10 @@ pub const BACKEND: Backend = Backend {
         ..Capabilities::COLLECTED
     },
     passes: || idioms::use_rust_idioms().into(),
-    write: |items, memo| emitter::emit(&Rust::new(items), items, memo),
+    write: |items, memo| {
+        let program = Arc::new(WholeProgram::of(items));
+        emitter::emit_with(|| Box::new(Rust::sharing(Arc::clone(&program))) as Box<dyn Target>, items, memo)
+    },
     toolchain: Some(Toolchain {
         quick: &[
             Step::Tool(COMPILER, "--edition 2024 -D warnings -F unsafe-code $FILE -o replay"),
@@ -87,28 +91,37 @@ pub const SYNTAX: Syntax = Syntax {
 
 /// Rust as a target, for one program.
 pub struct Rust {
-    parts: Parts,
-    indexed: IndexedVals,
-    paths: OnceCell<layout::Paths>,
+    program: Arc<WholeProgram>,
     variables: RefCell<values::Variables>,
     /// Whether nothing follows the statement being written, so that its value is the function's.
     is_last: Cell<bool>,
 }
 
+/// What the threads that write a program's functions share.
+struct WholeProgram {
+    parts: Parts,
+    indexed: IndexedVals,
+    paths: OnceLock<layout::Paths>,
+}
+
+impl WholeProgram {
+    fn of(items: List<Item>) -> WholeProgram {
+        WholeProgram { parts: Parts::of(items), indexed: IndexedVals::of(items), paths: OnceLock::new() }
+    }
+}
+
 impl Rust {
     /// The target for that program.
     pub fn new(program: List<Item>) -> Rust {
-        Rust {
-            parts: Parts::of(program),
-            indexed: IndexedVals::of(program),
-            paths: OnceCell::new(),
-            variables: RefCell::default(),
-            is_last: Cell::new(false),
-        }
+        Rust::sharing(Arc::new(WholeProgram::of(program)))
+    }
+
+    fn sharing(program: Arc<WholeProgram>) -> Rust {
+        Rust { program, variables: RefCell::default(), is_last: Cell::new(false) }
     }
 
     fn paths(&self, e: &Emitter) -> &layout::Paths {
-        self.paths.get_or_init(|| layout::Paths::new(e.program, &self.parts))
+        self.program.paths.get_or_init(|| layout::Paths::new(e.program, &self.program.parts))
     }
 }
 
@@ -118,7 +131,7 @@ impl Target for Rust {
     }
 
     fn facts(&self) -> String {
-        format!("{:?} {:?}", self.parts, self.indexed)
+        format!("{:?} {:?}", self.program.parts, self.program.indexed)
     }
 
     fn name(&self, role: Role, name: &str) -> String {

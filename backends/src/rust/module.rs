@@ -1,6 +1,6 @@
 //! The module: its types, the handles, the class and its parts.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use heck::ToSnakeCase;
 use itertools::Itertools;
@@ -35,7 +35,7 @@ impl Rust {
             self.class(e);
             let methods = e.written.iter().map(|(function, text)| (self.part_of(*function), text.clone()));
             let mut methods = methods.into_group_map();
-            for part in 0..self.parts.states.len() {
+            for part in 0..self.program.parts.states.len() {
                 self.part(e, part, &methods.remove(&Some(part)).unwrap_or_default());
             }
             e.functions(|f| {
@@ -82,13 +82,13 @@ impl Rust {
         e.page.gap();
         e.comment(program.doc);
         // A clone would share the handles, and each structure's ops would spoil the other's indexes.
-        structure(e, !self.indexed.are_written, &format!("pub struct {}", program.class), |e| {
+        structure(e, !self.program.indexed.are_written, &format!("pub struct {}", program.class), |e| {
             for item in program.items {
                 match item.view() {
                     Remark(_, text) => REMARKS.write(&mut e.page, text.as_str()),
-                    State(name, ty) => match self.parts.of_state(name) {
+                    State(name, ty) => match self.program.parts.of_state(name) {
                         None => e.line(format!("{}: {},", paths.fields[&name], e.ty(ty))),
-                        Some(part) if self.parts.states[part][0] == item => {
+                        Some(part) if self.program.parts.states[part][0] == item => {
                             e.line(format_args!("{}: {},", paths.parts[part].field, paths.parts[part].name));
                         }
                         Some(_) => {}
@@ -109,7 +109,7 @@ impl Rust {
     pub(super) fn class_fields(&self, e: &Emitter) -> Vec<(&str, bool)> {
         let paths = self.paths(e);
         let own = e.program.items.iter().filter_map(|item| match item.view() {
-            State(name, ty) if self.parts.of_state(name).is_none() => {
+            State(name, ty) if self.program.parts.of_state(name).is_none() => {
                 Some((&*paths.fields[&name], !is_lent(ty)))
             }
             _ => None,
@@ -117,10 +117,10 @@ impl Rust {
         own.chain(paths.parts.iter().map(|part| (&*part.field, false))).collect()
     }
 
-    fn part(&self, e: &mut Emitter, part: usize, methods: &[Rc<str>]) {
+    fn part(&self, e: &mut Emitter, part: usize, methods: &[Arc<str>]) {
         let paths = self.paths(e);
         structure(e, true, &format!("struct {}", paths.parts[part].name), |e| {
-            for item in &self.parts.states[part] {
+            for item in &self.program.parts.states[part] {
                 if let State(name, ty) = item.view() {
                     e.line(format!("{}: {},", paths.fields[&name], e.ty(ty)));
                 }

@@ -1,45 +1,52 @@
 //! The text of each item, kept from one compile to the next.
 
 use std::any::Any;
-use std::rc::Rc;
+use std::iter::zip;
+use std::mem::take;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Branch, Raw};
+use crate::{Branch, Raw, in_parallel};
 
-/// What one back end wrote last time. It is plain text, which has no place in the arena or in salsa.
+/// What one back end wrote last time. It keeps no older text, as salsa would.
 #[derive(Default)]
 pub struct Memo {
     context: Option<Raw>,
-    texts: FxHashMap<Raw, Rc<str>>,
+    items: Vec<Raw>,
+    texts: Vec<Arc<str>>,
     written: usize,
     /// What a back end worked out from the context.
     derived: Option<Box<dyn Any>>,
 }
 
 impl Memo {
-    /// The text of each item. `write` may depend only on the item and on `context`.
+    /// The text of each item. `write` may depend only on the item and on `context`, and may run on
+    /// several threads.
     pub fn texts<I: Branch>(
         &mut self,
         context: impl Branch,
         items: impl IntoIterator<Item = I>,
-        mut write: impl FnMut(I) -> String,
-    ) -> Vec<Rc<str>> {
-        let mut known = std::mem::take(&mut self.texts);
+        write: impl Fn(I) -> String + Sync,
+    ) -> Vec<Arc<str>> {
+        let (mut old, mut texts) = (take(&mut self.items), take(&mut self.texts));
         if self.context.replace(context.raw()) != Some(context.raw()) {
-            known.clear();
+            (old, texts) = Default::default();
         }
-        self.written = 0;
-        self.texts.reserve(known.len());
-        let text_of = |item: I| {
-            let text = known.remove(&item.raw()).unwrap_or_else(|| {
-                self.written += 1;
-                write(item).into()
-            });
-            self.texts.insert(item.raw(), Rc::clone(&text));
-            text
-        };
-        items.into_iter().map(text_of).collect()
+        let items: Vec<Raw> = items.into_iter().map(I::raw).collect();
+        // An edit leaves most items where they were, counted from the start or from the end.
+        let is_same = |(old, new): &(&Raw, &Raw)| old == new;
+        let start = zip(&old, &items).take_while(is_same).count();
+        let tail = zip(old[start..].iter().rev(), items[start..].iter().rev()).take_while(is_same).count();
+        let (before, after) = (start..old.len() - tail, &items[start..items.len() - tail]);
+        let known: FxHashMap<Raw, Arc<str>> =
+            before.clone().map(|at| (old[at], Arc::clone(&texts[at]))).collect();
+        let text_of =
+            |item: &Raw| known.get(item).cloned().unwrap_or_else(|| write(I::from_raw(*item)).into());
+        texts.splice(before, in_parallel(after, text_of));
+        self.written = after.iter().filter(|item| !known.contains_key(item)).count();
+        (self.items, self.texts) = (items, texts.clone());
+        texts
     }
 
     /// Keeps something that was worked out from the context of the last call of [`Memo::texts`].

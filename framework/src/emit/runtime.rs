@@ -2,6 +2,7 @@
 
 use super::names::has_word;
 use super::words;
+use crate::in_parallel;
 
 /// Source text in sections. Each starts with a line of the marker and the words that ask for it, and may
 /// mention the sections before it.
@@ -32,10 +33,12 @@ impl Runtime {
 
     /// The sections that some code needs, in order.
     pub fn needed_by<'a>(self, code: impl IntoIterator<Item = &'a str>) -> Vec<&'static str> {
-        let (mut code, mut needed) = (Vec::from_iter(code), Vec::new());
-        for (names, text) in self.sections().collect::<Vec<_>>().into_iter().rev() {
-            if words(names).any(|name| has_word(&code, name)) {
-                code.push(text);
+        let (code, sections, mut needed) =
+            (Vec::from_iter(code), Vec::from_iter(self.sections()), Vec::new());
+        let is_named_in = |code: &[&str], names| words(names).any(|name| has_word(code, name));
+        let named = in_parallel(&sections, |(names, _)| is_named_in(&code, names));
+        for (&(names, text), is_named) in sections.iter().zip(named).rev() {
+            if is_named || is_named_in(&needed, names) {
                 needed.push(text);
             }
         }

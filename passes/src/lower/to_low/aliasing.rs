@@ -1,7 +1,7 @@
 //! Whether a place can change while a name refers to it.
 
 use indexmap::IndexSet;
-use passmill_framework::{Branch, List, Name, collect, exists, remembered, uses};
+use passmill_framework::{Branch, List, Name, collect, exists, remembered, remembered_each, uses};
 use passmill_ir::any::{self, *};
 use passmill_ir::{Access, Effect};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -17,7 +17,7 @@ pub fn outline(program: List<Item>) -> List<Item> {
         let body = perform(make_tuple(IndexSet::<_, FxBuildHasher>::from_iter(mentioned)));
         Some(function(name, "".into(), Access::Private, Effect::Writes, [], no_output(), body))
     };
-    program.iter().filter_map(|item| *remembered(item, outline)).collect()
+    remembered_each(program, outline).into_iter().filter_map(|outline| *outline).collect()
 }
 
 /// A place without its indexes, unless it lies in a local variable.

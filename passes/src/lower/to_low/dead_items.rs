@@ -9,7 +9,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use passmill_framework::{List, Name, Pass, collect, remembered, rewrite};
+use passmill_framework::{List, Name, Pass, collect, remembered, remembered_each, rewrite};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -48,26 +48,20 @@ struct Outline {
 
 type Outlines = Vec<Rc<Option<Outline>>>;
 
-thread_local! {
-    /// Each round's last survey, with what it was made from. Most edits change no outline.
-    static SURVEYS: RefCell<Vec<(Outlines, Rc<Survey>)>> = RefCell::default();
-}
-
 fn surveyed(items: &[Item], round: usize) -> Rc<Survey> {
     let outline = |item: Item| {
         let Function(name, _, access, effect, .., body) = item.view() else { return None };
         Some(Outline { name, access, effect, mentions: mentions(body) })
     };
     let functions = items.iter().filter(|item| matches!(item.view(), Function(..)));
-    let outlines: Outlines = functions.map(|&item| remembered(item, outline)).collect();
-    SURVEYS.with_borrow_mut(|surveys| {
-        if surveys.get(round).is_none_or(|(known, _)| *known != outlines) {
-            let survey = Rc::new(Survey::of(outlines.iter().flat_map(|outline| &**outline)));
-            surveys.truncate(round);
-            surveys.push((outlines, survey));
-        }
-        Rc::clone(&surveys[round].1)
-    })
+    let outlines: Outlines = remembered_each(functions.copied(), outline);
+    // The round's last survey, with what it was made from. Most edits change no outline.
+    let last = remembered(round, |_| RefCell::new(None::<(Outlines, Rc<Survey>)>));
+    let known = last.take().filter(|(known, _)| *known == outlines);
+    let survey = || Rc::new(Survey::of(outlines.iter().flat_map(|outline| &**outline)));
+    let survey = known.map_or_else(survey, |(_, survey)| survey);
+    last.replace(Some((outlines, Rc::clone(&survey))));
+    survey
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
