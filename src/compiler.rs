@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::workbench::{Experiments, Runner, Workbench, position};
 use crate::{Emitted, Error, Options, Result, Source};
 
-/// All that makes one compiler differ from another. Unlike a [`Compiler`], it can go to another thread.
+/// All that makes one compiler differ from another. Unlike a [`Compiler`], it holds no nodes, and can go to another thread.
 #[derive(Clone)]
 pub struct Settings {
     /// Choices about the generated code.
@@ -40,7 +40,7 @@ impl Default for Settings {
 
 /// Compiles specs. After an edit, it redoes only the items that changed.
 ///
-/// Its nodes live until its thread ends, and a deeply nested spec needs a large stack.
+/// Its nodes are those of the current [`Store`](passmill_framework::Store), and a deeply nested spec needs a large stack.
 pub struct Compiler {
     settings: Settings,
     runner: Runner,

@@ -103,15 +103,7 @@ fn memory_cap() -> Option<u64> {
 
 /// Runs a compiler with a deep stack. A thread would take longer to start than a small spec does to compile.
 pub(crate) fn on_deep_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    stacker::grow(stack_bytes(), || catching_panics(work))
-}
-
-/// Runs a compiler with a deep stack, and with an arena of nodes that is freed when it is done.
-pub(crate) fn on_own_thread<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().name("compiler".to_owned()).stack_size(stack_bytes());
-        let thread = builder.spawn_scoped(scope, || catching_panics(work));
-        let thread = thread.map_err(|cause| Error::Failed(format!("cannot start a thread: {cause}")))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    let work = || stacker::grow(stack_bytes(), || catching_panics(work));
+    // Each thread would take as deep a stack.
+    if memory_cap().is_some() { passmill_framework::with_threads(1, work) } else { work() }
 }

@@ -40,9 +40,10 @@ pub use source::Source;
 
 /// Compiles a spec with the default options, for the back end of that name.
 pub fn compile(spec: &Source, backend: &str) -> Result<Emitted> {
-    error::on_own_thread(|| {
+    let work = || {
         let mut compiler = Compiler::default();
         workbench::Workbench::runner(&mut compiler).expect_no_edits();
         compiler.compile(spec, backend)
-    })
+    };
+    error::on_deep_stack(|| framework::Store::default().enter(work))
 }

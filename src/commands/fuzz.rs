@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use passmill_framework::Store;
 use passmill_passes::bisect::Case;
 use passmill_passes::random;
 
 use super::bisect::find_fault;
 use super::run::build;
-use crate::error::{catching_panics, on_own_thread};
+use crate::error::catching_panics;
 use crate::{Compiler, Error, Result, Source, files};
 
 #[derive(clap::Args)]
@@ -39,9 +40,8 @@ impl Fuzz {
     pub fn run(self, compiler: &mut Compiler) -> Result<()> {
         let (settings, mut failed) = (compiler.settings(), 0);
         for seed in (self.seed..=u64::MAX).take(self.specs) {
-            // Each spec's nodes are freed with its thread.
-            if let Some(report) = on_own_thread(|| self.try_seed(seed, &mut Compiler::new(settings.clone())))?
-            {
+            let try_seed = || self.try_seed(seed, &mut Compiler::new(settings.clone()));
+            if let Some(report) = Store::default().enter(try_seed)? {
                 files::print(&format!("seed {seed}: {report}\n"))?;
                 failed += 1;
             }

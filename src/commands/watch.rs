@@ -6,10 +6,10 @@ use std::time::{Duration, Instant, SystemTime};
 use std::{env, fs};
 
 use notify::{EventKind, RecursiveMode, Watcher};
-use passmill_framework::Raw;
+use passmill_framework::{Raw, Store};
 
 use super::compile::{Outputs, Target, write_targets};
-use crate::error::{catching_panics, on_own_thread, tell};
+use crate::error::{catching_panics, tell};
 use crate::workbench::Workbench;
 use crate::{Compiler, Error, Result, Source, files};
 
@@ -38,7 +38,8 @@ impl Watch {
         let mut saves = Saves::of(&self.spec, &targets)?;
         let settings = compiler.settings();
         loop {
-            on_own_thread(|| self.recompile(Compiler::new(settings.clone()), &targets, &mut saves))?;
+            Store::default()
+                .enter(|| self.recompile(Compiler::new(settings.clone()), &targets, &mut saves))?;
         }
     }
 

@@ -9,10 +9,10 @@ use std::io;
 
 use gen_lsp_types::json_rpc::{self, Id, RequestObject, ResponseObject};
 use gen_lsp_types::*;
-use passmill_framework::Raw;
+use passmill_framework::{Raw, Store};
 use serde_json::{Value, from_value, json};
 
-use crate::error::{catching_panics, on_own_thread};
+use crate::error::catching_panics;
 use crate::{Compiler, Error, Result};
 use answers::Analysis;
 
@@ -29,7 +29,7 @@ pub struct Lsp {
 impl Lsp {
     pub fn run(self, compiler: &Compiler) -> Result<()> {
         let (mut server, options) = (Server::default(), compiler.settings().options);
-        while on_own_thread(|| server.serve(&mut Analysis::new(options)))? {}
+        while Store::default().enter(|| server.serve(&mut Analysis::new(options)))? {}
         Ok(())
     }
 }
