@@ -1,15 +1,15 @@
 //! Sets of forms, by tag.
 
-/// How many tags have a bit in the first word.
-const FIRST: usize = 39;
-const LAST: usize = FIRST + 4 * 64 - 1;
+/// How many tags have a bit in a node's own slot.
+const FIRST: u16 = 31;
+const LAST: u16 = 255;
 
-/// A set of forms. It is exact for a language's first 294; any after those share one bit.
+/// A set of forms. It is exact for a language's first 255; any after those share one bit.
 #[derive(Clone, Copy)]
 pub struct FormSet {
-    /// The first tags, and whether there are later ones. Most tests need no more.
+    /// The first tags, and whether there are later ones. Most tests of a node need no more.
     pub(crate) first: u64,
-    later: [u64; 4],
+    all: [u64; 4],
 }
 
 impl FormSet {
@@ -24,9 +24,10 @@ impl FormSet {
     /// The forms with these tags.
     #[inline]
     pub const fn of(mut tags: &[u16]) -> FormSet {
-        let mut set = FormSet { first: 0, later: [0; 4] };
+        let mut set = FormSet { first: 0, all: [0; 4] };
         while let [tag, rest @ ..] = tags {
-            set = set.union(FormSet { first: FormSet::first_of(*tag), later: FormSet::later_of(*tag) });
+            set.first |= FormSet::first_of(*tag);
+            set.all[position(*tag) / 64] |= 1 << (position(*tag) % 64);
             tags = rest;
         }
         set
@@ -34,21 +35,16 @@ impl FormSet {
 
     #[inline(always)]
     pub(crate) const fn first_of(tag: u16) -> u64 {
-        1 << if (tag as usize) < FIRST { tag as usize } else { FIRST }
+        1 << if tag < FIRST { tag } else { FIRST }
     }
 
-    /// A list has no bit.
+    /// The bit of a later form. Any other tag has none.
     #[inline(always)]
-    pub(crate) const fn later_of(tag: u16) -> [u64; 4] {
-        let bit =
-            if tag == crate::store::LIST { usize::MAX } else { position(tag as usize).wrapping_sub(FIRST) };
-        let (word, mask) = (bit / 64, 1 << (bit % 64));
-        [
-            (word == 0) as u64 * mask,
-            (word == 1) as u64 * mask,
-            (word == 2) as u64 * mask,
-            (word == 3) as u64 * mask,
-        ]
+    pub(crate) fn later_of(tag: u16) -> [u64; 4] {
+        let is_later = (FIRST..crate::store::LIST).contains(&tag);
+        let (word, bit) = (position(tag) / 64, u64::from(is_later) << (position(tag) % 64));
+        let part = |at: usize| if at == word { bit } else { 0 };
+        [part(0), part(1), part(2), part(3)]
     }
 
     /// The forms with this tag or a later one.
@@ -57,21 +53,18 @@ impl FormSet {
         const fn from(bit: usize, start: usize) -> u64 {
             u64::MAX.unbounded_shl(bit.saturating_sub(start) as u32)
         }
-        let bit = position(tag);
+        let bit = position(tag as u16);
         FormSet {
-            first: from(bit, 0) % FormSet::HAS_LATER | FormSet::HAS_LATER,
-            later: [from(bit, FIRST), from(bit, FIRST + 64), from(bit, FIRST + 128), from(bit, FIRST + 192)],
+            first: (from(bit, 0) % FormSet::HAS_LATER) | FormSet::HAS_LATER,
+            all: [from(bit, 0), from(bit, 64), from(bit, 128), from(bit, 192)],
         }
     }
 
     /// The forms of both.
     #[inline(always)]
     pub const fn union(self, other: FormSet) -> FormSet {
-        let (a, b) = (self.later, other.later);
-        FormSet {
-            first: self.first | other.first,
-            later: [a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]],
-        }
+        let (a, b) = (self.all, other.all);
+        FormSet { first: self.first | other.first, all: [a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]] }
     }
 
     #[inline(always)]
@@ -81,21 +74,24 @@ impl FormSet {
 
     #[inline(always)]
     pub(crate) fn meets_later(&self, b: [u64; 4]) -> bool {
-        let a = &self.later;
+        let a = &self.all;
         a[0] & b[0] | a[1] & b[1] | a[2] & b[2] | a[3] & b[3] != 0
+    }
+
+    /// Likewise, for a set of forms of `L`.
+    #[inline(always)]
+    pub(crate) fn has_of<L: crate::Lang>(&self, tag: u16) -> bool {
+        if L::IS_SMALL { self.all[0] >> (tag % 64) & 1 == 1 } else { self.has(tag) }
     }
 
     /// It may say so of a list too.
     #[inline(always)]
     pub(crate) fn has(&self, tag: u16) -> bool {
-        match position(tag.into()).checked_sub(FIRST) {
-            None => self.first >> tag & 1 == 1,
-            Some(bit) => self.later[bit / 64] >> (bit % 64) & 1 == 1,
-        }
+        self.all[position(tag) / 64] >> (position(tag) % 64) & 1 == 1
     }
 }
 
 #[inline(always)]
-const fn position(tag: usize) -> usize {
-    if tag < LAST { tag } else { LAST }
+const fn position(tag: u16) -> usize {
+    (if tag < LAST { tag } else { LAST }) as usize
 }

@@ -7,6 +7,12 @@ use crate::{FormSet, Kind, Name, Node, Raw, Role};
 pub trait Lang: 'static {
     /// Its tables.
     const LANGUAGE: &'static Language;
+    #[doc(hidden)]
+    const IS_SMALL: bool = Self::LANGUAGE.forms.len() < FormSet::FIRST_BITS as usize;
+    #[doc(hidden)]
+    const SMART_FORMS: FormSet = Self::LANGUAGE.smart_and_scoping_forms().0;
+    #[doc(hidden)]
+    const SCOPING_FORMS: FormSet = Self::LANGUAGE.smart_and_scoping_forms().1;
 }
 
 /// The forms of a language.
@@ -101,6 +107,21 @@ impl Language {
         self.present.get(tag) == Some(&true) && self.forms[tag].origin == form.origin
     }
 
+    /// The forms that have a smart constructor, and those that have a scope.
+    const fn smart_and_scoping_forms(&self) -> (FormSet, FormSet) {
+        let (mut smart, mut scoping, mut forms) = (FormSet::EMPTY, FormSet::EMPTY, self.forms);
+        while let [form, rest @ ..] = forms {
+            if form.smart.is_some() {
+                smart = smart.union(FormSet::of(&[form.tag]));
+            }
+            if form.scoped != 0 {
+                scoping = scoping.union(FormSet::of(&[form.tag]));
+            }
+            forms = rest;
+        }
+        (smart, scoping)
+    }
+
     /// The sort of a program's items: the first that was declared.
     pub fn item_sort(&self) -> &'static str {
         self.sorts[0]
@@ -138,12 +159,6 @@ impl Language {
     pub fn build(&'static self, form: &Form, words: &[u32]) -> Raw {
         let simpler = form.smart.filter(|_| smart::is_on()).and_then(|smart| smart(self, words));
         simpler.unwrap_or_else(|| Raw::of_form(form, words))
-    }
-
-    /// Builds a node like `old` with other fields.
-    #[inline(never)]
-    pub(crate) fn rebuild(&'static self, old: &Node, words: &[u32]) -> Raw {
-        self.form(old).map_or_else(|| old.relist(words), |form| self.build(form, words))
     }
 
     /// The name of an item: its first field, if that is a name.

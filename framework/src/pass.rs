@@ -208,15 +208,14 @@ impl AnyPass {
         Ok(made)
     }
 
-    /// The program that the jobs' items make.
-    pub(crate) fn join(&self, input: Raw, items: &[Raw], fresh_names: &[Name]) -> Result<Raw, Diagnostics> {
+    /// The program that the jobs' items make, which may be much `like` another.
+    pub(crate) fn join(&self, like: Raw, items: &[Raw], fresh_names: &[Name]) -> Result<Raw, Diagnostics> {
         let mut words: Vec<u32> = items.iter().map(|item| item.word()).collect();
         if self.shares {
             let mut seen = FxHashSet::with_capacity_and_hasher(words.len(), Default::default());
             words.retain(|&item| seen.insert(Raw::from_word(item)));
         }
-        let is_same = input.node().len() == words.len() && input.node().all_words()[..] == words;
-        let output = if is_same { input } else { Raw::list(&Kind::Sort(self.item_sort), &words) };
+        let output = like.edited(&words).unwrap_or_else(|| Raw::list(&Kind::Sort(self.item_sort), &words));
         let blame = |why| vec![Diagnostic::new(format!("the output of `{}` is wrong: {why}", self.name))];
         self.target.check_forms(output).and_then(|()| self.check_names(items, fresh_names)).map_err(blame)?;
         Ok(output)

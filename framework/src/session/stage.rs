@@ -72,8 +72,9 @@ impl Stage {
         memory: &mut Memory,
         expects_edits: bool,
     ) -> Report {
+        let mut like = program;
         if self.program.replace(program) != Some(program) {
-            self.outcome = None;
+            like = self.outcome.take().and_then(|(output, _)| output.ok()).unwrap_or(program);
             self.input.get().into_iter().for_each(|&input| memory.set(input, program));
         }
         if let Some((output, jobs)) = self.outcome.clone() {
@@ -84,7 +85,7 @@ impl Stage {
             Scene { pass: pass.clone(), program, memory: memory.clone(), input: Arc::clone(&self.input) };
         let (jobs, mut results) = self.run_jobs(&Arc::new(scene), expects_edits);
         let output = match results.errors.is_empty() {
-            true => pass.join(program, &results.items, &results.fresh_names),
+            true => pass.join(like, &results.items, &results.fresh_names),
             false => Err(std::mem::take(&mut results.errors)),
         };
         let report = Report { output, jobs: jobs.inputs.len(), redone: std::mem::take(&mut results.redone) };

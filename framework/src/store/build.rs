@@ -1,20 +1,22 @@
 //! Building nodes.
 
 use std::cell::Cell;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::entry::pair;
+use super::entry::{FORM_BITS, pair};
 use super::node::{Header, WORDS_IN_SLOT};
-use super::page::{self, Page, SLOTS};
+use super::page::{self, Frame, NO_FRAME, SLOTS};
 use super::{Entry, INLINE, LIST, Node, Raw, owner};
 use crate::{Form, FormSet, Kind};
 
 const LEAVES: usize = 4096;
 const ATOMS: usize = 512;
+const SETS: usize = 1024;
 
 /// Where this thread builds.
 struct Cursor {
-    page: Cell<Option<&'static Page>>,
+    frame: Cell<&'static Frame>,
     /// The ids from `next` to `end` are free.
     next: Cell<u32>,
     end: Cell<u32>,
@@ -23,17 +25,20 @@ struct Cursor {
     leaves: [Cell<u32>; LEAVES],
     /// By tag, the node of each form that has no fields. Most are types, which are asked for all the time.
     atoms: [Cell<u32>; ATOMS],
+    /// By hash, the last slot that was given a set of later forms.
+    sets: [Cell<u32>; SETS],
 }
 
 thread_local! {
     static CURSOR: Cursor = const {
         Cursor {
-            page: Cell::new(None),
+            frame: Cell::new(&NO_FRAME),
             next: Cell::new(0),
             end: Cell::new(0),
             built: Cell::new(0),
             leaves: [const { Cell::new(0) }; LEAVES],
             atoms: [const { Cell::new(0) }; ATOMS],
+            sets: [const { Cell::new(0) }; SETS],
         }
     };
 }
@@ -55,7 +60,7 @@ pub(super) struct Position {
 pub(super) fn move_to(Position { free, built }: Position) -> Position {
     with_cursor(|cursor| {
         cursor.leaves.iter().chain(&cursor.atoms).for_each(|known| known.set(0));
-        cursor.page.set((!free.is_empty()).then(|| page::of(free.start)));
+        cursor.frame.set(if free.is_empty() { &NO_FRAME } else { Frame::of(free.start) });
         let free = cursor.next.replace(free.start)..cursor.end.replace(free.end);
         Position { free, built: cursor.built.replace(built) }
     })
@@ -65,41 +70,41 @@ pub(super) fn built() -> usize {
     with_cursor(|cursor| cursor.built.get())
 }
 
-/// The first of so many slots in a row, and their page.
+/// The first of so many slots in a row.
 #[inline(always)]
-fn take(count: u32) -> (u32, &'static Page) {
-    with_cursor(|cursor| match (cursor.next.get(), cursor.page.get()) {
-        (id, Some(page)) if count <= cursor.end.get() - id => {
+fn take(count: u32) -> Entry {
+    with_cursor(|cursor| match cursor.next.get() {
+        id if count <= cursor.end.get() - id => {
             cursor.next.set(id + count);
-            (id, page)
+            Entry { raw: Raw::from_word(id), frame: cursor.frame.get() }
         }
         _ => take_from_new_pages(count),
     })
 }
 
 #[cold]
-fn take_from_new_pages(count: u32) -> (u32, &'static Page) {
+fn take_from_new_pages(count: u32) -> Entry {
     let pages = owner::claim(count.div_ceil(SLOTS));
     let (id, end) = (pages.start * SLOTS, pages.end * SLOTS);
     with_cursor(|cursor| {
-        cursor.page.set(Some(page::of(end - 1)));
+        cursor.frame.set(Frame::of(end - 1));
         cursor.next.set(id + count);
         cursor.end.set(end);
     });
-    (id, page::of(id))
+    Entry::of(Raw::from_word(id))
 }
 
 /// What a node records of its subtree, gathered field by field. The hash is a polynomial, so that the
 /// fields are multiplied side by side.
-struct Summary {
-    first_forms: u64,
-    size: u64,
-    sum: u64,
-    power: u64,
+pub(super) struct Summary {
+    pub(super) first_forms: u64,
+    pub(super) size: u64,
+    pub(super) sum: u64,
+    pub(super) power: u64,
 }
 
 impl Summary {
-    const FACTOR: u64 = 0xf135_7aea_2e62_a9c5;
+    pub(super) const FACTOR: u64 = 0xf135_7aea_2e62_a9c5;
 
     #[inline(always)]
     fn new(header: Header) -> Summary {
@@ -136,25 +141,46 @@ impl Summary {
     /// `later` gives the children's later forms.
     #[inline(always)]
     fn store(self, Node { header, words: [a, b, c] }: Node, later: impl FnOnce() -> [u64; 4]) -> Entry {
-        let has_later = self.first_forms & FormSet::HAS_LATER != 0;
-        let (id, page) = take(1 + u32::from(has_later));
-        let (slot, size) = (page::slot_in(page, id), self.size.min(u32::MAX.into()) as u32);
-        slot.fill([self.first_forms, pair(self.hash(), size), pair(header.0, a), pair(b, c)]);
-        if has_later {
-            page::slot_in(page, id + 1).fill(either(later(), FormSet::later_of(header.tag())));
-        }
+        let size = self.size.min(u32::MAX.into()) as u32;
+        let quarters = [self.first_forms, pair(self.hash(), size), pair(header.0, a), pair(b, c)];
         with_cursor(|cursor| cursor.built.set(cursor.built.get() + 1));
-        Entry { raw: Raw::from_word(id), slot, page }
+        if self.first_forms & FormSet::HAS_LATER == 0 {
+            let entry = take(1);
+            entry.slot().fill(quarters);
+            return entry;
+        }
+        let (entry, set) = take_with_set(either(later(), FormSet::later_of(header.tag())));
+        entry.slot().fill(quarters);
+        entry.slot().set(0, self.first_forms | u64::from(set % SLOTS) << FORM_BITS);
+        entry
     }
 }
 
+/// A slot for a node, and the id of one in the same page that holds the set.
 #[inline(always)]
-fn either(a: [u64; 4], b: [u64; 4]) -> [u64; 4] {
+fn take_with_set(set: [u64; 4]) -> (Entry, u32) {
+    let mixed = set[0] ^ set[1].rotate_left(13) ^ set[2].rotate_left(29) ^ set[3].rotate_left(43);
+    let (entry, hash) = (take(2), mixed.wrapping_mul(Summary::FACTOR) >> (u64::BITS - SETS.ilog2()));
+    with_cursor(|cursor| {
+        let (known, spare) = (&cursor.sets[hash as usize], entry.raw.word() + 1);
+        let [a, b, c, d] = entry.frame.slot(known.get()).all();
+        let differences = (a ^ set[0]) | (b ^ set[1]) | (c ^ set[2]) | (d ^ set[3]);
+        let is_known = (differences == 0) & (known.get() / SLOTS == spare / SLOTS);
+        // Without a branch: if the set is known, the spare slot is given back.
+        entry.frame.slot(spare).fill(set);
+        known.set(select_unpredictable(is_known, known.get(), spare));
+        cursor.next.set(spare + u32::from(!is_known));
+        (entry, known.get())
+    })
+}
+
+#[inline(always)]
+pub(super) fn either(a: [u64; 4], b: [u64; 4]) -> [u64; 4] {
     [a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]]
 }
 
 #[inline(always)]
-fn later_forms(child: Option<Entry>) -> [u64; 4] {
+pub(super) fn later_forms(child: Option<Entry>) -> [u64; 4] {
     match child {
         Some(child) if child.first_forms() & FormSet::HAS_LATER != 0 => child.later_forms(),
         _ => [0; 4],
@@ -163,7 +189,7 @@ fn later_forms(child: Option<Entry>) -> [u64; 4] {
 
 /// A node whose words are inline, and whose children have been looked up.
 #[inline(always)]
-pub(super) fn assemble(node: Node, [a, b, c]: [Option<Entry>; INLINE]) -> Entry {
+pub(crate) fn assemble(node: Node, [a, b, c]: [Option<Entry>; INLINE]) -> Entry {
     let mut summary = Summary::new(node.header);
     summary.add(a, node.words[0]);
     summary.add(b, node.words[1]);
@@ -248,10 +274,16 @@ fn spill(header: Header, words: &[u32]) -> Raw {
         summary.add(child, word);
         later = either(later, later_forms(child));
     }
-    let (start, _) = take(words.len().div_ceil(WORDS_IN_SLOT) as u32);
+    store_spilled(header, words, summary, later)
+}
+
+/// The spare word keeps the rest of the hash's sum, from which that of an edited list follows.
+pub(super) fn store_spilled(header: Header, words: &[u32], summary: Summary, later: [u64; 4]) -> Raw {
+    let start = take(words.len().div_ceil(WORDS_IN_SLOT) as u32).raw.word();
     for (id, words) in (start..).zip(words.chunks(WORDS_IN_SLOT)) {
         let word = |at: usize| *words.get(at).unwrap_or(&0);
         page::slot(id).fill([0, 2, 4, 6].map(|at| pair(word(at), word(at + 1))));
     }
-    summary.store(Node { header, words: [start, words.len() as u32, 0] }, || later).raw
+    let node = Node { header, words: [start, words.len() as u32, summary.sum as u32] };
+    summary.store(node, || later).raw
 }

@@ -4,6 +4,7 @@
 //! shared with the pass's output, even in another language.
 
 mod build;
+mod edit;
 mod entry;
 mod node;
 mod owner;
@@ -12,11 +13,11 @@ mod raw;
 mod search;
 mod stack;
 
+pub(crate) use build::assemble;
 pub(crate) use entry::Entry;
 pub use node::Node;
 pub(crate) use node::{INLINE, LIST, Words};
 pub use owner::Store;
 pub(crate) use owner::{Pages, with_facts, with_helpers};
 pub use raw::Raw;
-pub(crate) use search::{Child, Nodes};
 pub(crate) use stack::{descend, grow};

@@ -57,8 +57,13 @@ impl Header {
     }
 
     #[inline(always)]
+    pub(super) fn is_spilled(self) -> bool {
+        self.0 >> 13 & Header::SPILLED != 0
+    }
+
+    #[inline(always)]
     fn inline_len(self) -> Option<usize> {
-        (self.0 >> 13 & Header::SPILLED == 0).then_some((self.0 >> 13 & 3) as usize)
+        (!self.is_spilled()).then_some((self.0 >> 13 & 3) as usize)
     }
 }
 
@@ -97,13 +102,7 @@ impl Node {
 
     #[inline(always)]
     pub(crate) fn is_spilled(&self) -> bool {
-        self.header.inline_len().is_none()
-    }
-
-    /// The words and their padding, of a node that is not spilled.
-    #[inline(always)]
-    pub(crate) fn inline_words(&self) -> [u32; INLINE] {
-        self.words
+        self.header.is_spilled()
     }
 
     /// Just the fields, of words like this node's.
@@ -154,8 +153,27 @@ impl Node {
         self.header.names() >> at.min(7) & 1 == 1
     }
 
+    /// The positions of its children.
+    #[inline(always)]
+    pub(crate) fn child_fields(&self) -> impl Iterator<Item = usize> + use<> {
+        let (mut bits, mut rest) = (self.header.children(), 0..0);
+        if self.is_spilled() {
+            let len = self.words[1] as usize;
+            rest = WORDS_IN_SLOT..if self.is_child(WORDS_IN_SLOT) { len } else { 0 };
+            bits &= u8::MAX >> WORDS_IN_SLOT.saturating_sub(len);
+        }
+        std::iter::from_fn(move || match bits {
+            0 => rest.next(),
+            _ => {
+                let at = bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                Some(at)
+            }
+        })
+    }
+
     pub(crate) fn children(self) -> impl Iterator<Item = Raw> {
-        (0..self.len()).filter(move |&at| self.is_child(at)).map(move |at| Raw::from_word(self.word(at)))
+        self.child_fields().map(move |at| Raw::from_word(self.word(at)))
     }
 
     /// A node like this one with as many other words, past any smart constructor.

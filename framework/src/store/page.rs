@@ -3,21 +3,24 @@
 //! An id is a page's number and a position in it. A page lies in a frame, which is used again once the
 //! page is freed. Its number is not, until 2^32 ids have been given out, so a stale id leads nowhere.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU16, AtomicU64};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use id_arena::{Arena, ArenaBehavior};
+use id_arena::Arena;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Raw;
+use super::grow;
 
-pub(super) const SLOTS: u32 = 1 << 13;
+pub(super) const SLOTS: u32 = 1 << 12;
 const PAGES: u32 = u32::MAX / SLOTS + 1;
-const MOST_FRAMES: usize = 1 << 14;
+const NO_PAGE: u32 = u32::MAX;
+const FRAMES_IN_ARENA: usize = 2;
+const RECENT: usize = 1024;
 
 /// Written once, before any other thread learns its id. So relaxed loads, which are plain ones, suffice.
-#[derive(Default)]
 #[repr(align(32))]
 pub(super) struct Slot([AtomicU64; 4]);
 
@@ -46,98 +49,101 @@ impl Slot {
     }
 }
 
-pub(super) type Page = Arena<Slot, Ids>;
-
-/// An id has chosen its page before it is used as an index.
-pub(super) enum Ids {}
-
-impl ArenaBehavior for Ids {
-    type Id = Raw;
-    #[inline(always)]
-    fn new_id(_: u32, index: usize) -> Raw {
-        Raw::from_word(index as u32)
-    }
-    #[inline(always)]
-    fn index(id: Raw) -> usize {
-        (id.word() % SLOTS) as usize
-    }
-    #[inline(always)]
-    fn arena_id(_: Raw) -> u32 {
-        0
-    }
-    fn new_arena_id() -> u32 {
-        0
-    }
+/// Room for one page.
+pub(super) struct Frame {
+    slots: [Slot; SLOTS as usize],
+    page: AtomicU32,
 }
 
-/// The first stays empty.
-static FRAMES: [OnceLock<Page>; MOST_FRAMES] = [const { OnceLock::new() }; MOST_FRAMES];
-/// By page number; 0 if there is no such page.
-static FRAME_OF: [AtomicU16; PAGES as usize] = [const { AtomicU16::new(0) }; PAGES as usize];
-static SUPPLY: Mutex<Supply> = Mutex::new(Supply { next_page: 1, frames_used: 0, free_frames: Vec::new() });
-
-struct Supply {
-    next_page: u32,
-    frames_used: u16,
-    free_frames: Vec<u16>,
-}
-
-/// The page that holds an id.
-#[inline(always)]
-pub(super) fn of(id: u32) -> &'static Page {
-    let frame = FRAME_OF[(id / SLOTS) as usize].load(Relaxed);
-    match FRAMES[usize::from(frame) % MOST_FRAMES].get() {
-        Some(page) => page,
-        None => stale(),
+impl Frame {
+    const fn blank(page: u32) -> Frame {
+        let slots = [const { Slot([const { AtomicU64::new(0) }; 4]) }; SLOTS as usize];
+        Frame { slots, page: AtomicU32::new(page) }
     }
-}
 
-#[inline(always)]
-pub(super) fn slot_in(page: &'static Page, id: u32) -> &'static Slot {
-    match page.get(Raw::from_word(id)) {
-        Some(slot) => slot,
-        None => stale(),
+    /// The frame that holds an id.
+    #[inline(always)]
+    pub(super) fn of(id: u32) -> &'static Frame {
+        let page = id / SLOTS;
+        match SEEN.try_with(|seen| seen[page as usize % RECENT].get()) {
+            Ok(frame) if frame.page.load(Relaxed) == page => frame,
+            _ => look_up(page),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self, id: u32) -> &Slot {
+        &self.slots[(id % SLOTS) as usize]
     }
 }
 
 #[inline(always)]
 pub(super) fn slot(id: u32) -> &'static Slot {
-    slot_in(of(id), id)
+    Frame::of(id).slot(id)
+}
+
+pub(super) static NO_FRAME: Frame = Frame::blank(NO_PAGE);
+
+thread_local! {
+    /// By the low bits of a page's number, the frame in which this thread last found such a page.
+    static SEEN: [Cell<&'static Frame>; RECENT] = const { [const { Cell::new(&NO_FRAME) }; RECENT] };
+}
+
+struct Frames {
+    by_page: FxHashMap<u32, &'static Frame>,
+    free: Vec<&'static Frame>,
+    next_page: u32,
+}
+
+fn frames() -> MutexGuard<'static, Frames> {
+    static FRAMES: Mutex<Frames> =
+        Mutex::new(Frames { by_page: FxHashMap::with_hasher(FxBuildHasher), free: Vec::new(), next_page: 1 });
+    FRAMES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cold]
-fn stale() -> ! {
-    panic!("a node was used after its store was freed")
+fn look_up(page: u32) -> &'static Frame {
+    let Some(&frame) = frames().by_page.get(&page) else {
+        panic!("a node was used after its store was freed")
+    };
+    SEEN.with(|seen| seen[page as usize % RECENT].set(frame));
+    frame
 }
 
 /// The numbers of so many new pages in a row.
 pub(super) fn claim(count: u32) -> Range<u32> {
-    let frame_of = |page: u32| FRAME_OF[page as usize].load(Relaxed);
-    let mut supply = SUPPLY.lock().unwrap_or_else(PoisonError::into_inner);
-    let room = supply.free_frames.len() + (MOST_FRAMES - 1 - usize::from(supply.frames_used));
-    assert!(count as usize <= room, "there are too many nodes at once");
-    let runs = (supply.next_page..PAGES - count).chain(1..PAGES - count).map(|first| first..first + count);
-    let pages = { runs }.find(|run| run.clone().all(|page| frame_of(page) == 0)).expect("ids are left");
-    supply.next_page = pages.end;
-    for page in pages.clone() {
-        let frame = supply.free_frames.pop().unwrap_or_else(|| {
-            supply.frames_used += 1;
-            supply.frames_used
-        });
-        FRAME_OF[page as usize].store(frame, Relaxed);
+    let mut all = frames();
+    while all.free.len() < count as usize {
+        // Other threads need not wait while the system finds memory.
+        drop(all);
+        let arena = grow(more_frames);
+        all = frames();
+        all.free.extend(arena.iter().rev().map(|(_, frame)| frame));
     }
-    drop(supply);
-    pages.clone().for_each(|page| _ = FRAMES[usize::from(frame_of(page))].get_or_init(blank));
+    let mut runs = (all.next_page..PAGES - count).chain(1..PAGES - count).map(|first| first..first + count);
+    let is_unused = |run: &Range<u32>| run.clone().all(|page| !all.by_page.contains_key(&page));
+    let pages = runs.find(is_unused).expect("there are fewer than 2^32 nodes at once");
+    all.next_page = pages.end;
+    for page in pages.clone() {
+        let frame = all.free.pop().expect("there are enough");
+        frame.page.store(page, Relaxed);
+        all.by_page.insert(page, frame);
+    }
     pages
 }
 
-fn blank() -> Page {
-    let mut page = Page::with_capacity(SLOTS as usize);
-    (0..SLOTS).for_each(|_| _ = page.alloc(Slot::default()));
-    page
+/// An arena is never moved or freed, so that to read a node takes no lock.
+#[inline(never)]
+fn more_frames() -> &'static Arena<Frame> {
+    let mut arena = Arena::with_capacity(FRAMES_IN_ARENA);
+    (0..FRAMES_IN_ARENA).for_each(|_| _ = arena.alloc(Frame::blank(0)));
+    Box::leak(Box::new(arena))
 }
 
 pub(super) fn free(pages: &[u32]) {
-    let mut supply = SUPPLY.lock().unwrap_or_else(PoisonError::into_inner);
-    supply.free_frames.extend(pages.iter().rev().map(|&page| FRAME_OF[page as usize].swap(0, Relaxed)));
+    let all = &mut *frames();
+    for frame in pages.iter().rev().filter_map(|page| all.by_page.remove(page)) {
+        frame.page.store(NO_PAGE, Relaxed);
+        all.free.push(frame);
+    }
 }

@@ -1,78 +1,70 @@
 //! Finding the children that a traversal must visit.
 
-use std::hint::select_unpredictable;
+use std::hint::black_box;
 
-use super::stack::is_checkpoint;
-use super::{Entry, INLINE, Node, Raw};
-use crate::FormSet;
+use super::page::SLOTS;
+use super::{Entry, INLINE, Node, Raw, grow};
+use crate::{FormSet, Lang};
 
-/// A child, and which field it is.
-pub(crate) type Child = (usize, Raw);
+/// A tree of no more nodes than this is too shallow to use up what is left of the stack.
+const SMALL: u32 = 64;
+/// One of no more than this fits in the processor's cache.
+const CACHED: u32 = 2048;
 
-/// The nodes, as a traversal sees them.
-#[derive(Clone, Copy)]
-pub(crate) struct Nodes<'a>(std::marker::PhantomData<&'a ()>);
-
-impl Nodes<'_> {
+impl Entry {
+    /// The node, if it can be visited the quick way: its words are inline, and it is small.
     #[inline(always)]
-    pub(crate) fn with<R>(access: impl FnOnce(Nodes<'_>) -> R) -> R {
-        access(Nodes(std::marker::PhantomData))
+    pub(crate) fn open(self) -> Option<Node> {
+        let node = self.node();
+        (!node.is_spilled() && self.size() <= SMALL).then_some(node)
     }
 
+    /// Whether one of these forms of `L` is in the subtree.
     #[inline(always)]
-    pub(crate) fn get(self, raw: Raw) -> Node {
-        raw.node()
+    pub(crate) fn holds_of<L: Lang>(self, forms: &FormSet) -> bool {
+        if L::IS_SMALL { self.slot().get(0) & forms.first != 0 } else { self.holds(forms) }
     }
 
-    /// A node like `old`, whose words are inline, with other children.
+    /// Runs one level of a recursion over this tree, with more stack if it is running out.
     #[inline(always)]
-    pub(crate) fn like(self, old: &Node, words: [u32; INLINE]) -> Raw {
-        old.relist(&words[..old.len()])
-    }
-
-    /// A node, and those of its children that hold one of `forms`. This is the quick way: it
-    /// declines a node that is spilled, or so deep that the stack is to be checked.
-    #[inline(always)]
-    pub(crate) fn open(
-        self,
-        raw: Raw,
-        forms: FormSet,
-        depth: u32,
-    ) -> Option<(Node, impl Iterator<Item = Child>)> {
-        let node = raw.node();
-        if node.is_spilled() || is_checkpoint(depth) {
-            return None;
+    pub(crate) fn descend<R>(self, sought: &FormSet, level: impl FnOnce() -> R) -> R {
+        match self.size() {
+            ..=SMALL => return level(),
+            ..=CACHED => {}
+            _ => self.prefetch_parts(sought),
         }
-        let bit = |at: usize| {
-            u32::from(node.is_child(at) && Entry::of(Raw::from_word(node.words[at])).holds(&forms)) << at
-        };
-        Some((node, Chosen { bits: bit(0) | bit(1) | bit(2), words: node.words }))
+        grow(level)
     }
 
-    /// The children of any node that hold one of `forms`.
-    pub(crate) fn wanted(self, node: Node, forms: FormSet) -> impl Iterator<Item = Child> {
-        let children = (0..node.len()).filter(move |&at| node.is_child(at));
-        children
-            .map(move |at| (at, Raw::from_word(node.word(at))))
-            .filter(move |(_, child)| child.may_hold(forms))
+    /// A small part of a large tree mostly lies just before its root. Reading that stretch in order is
+    /// far quicker than waiting for each node in turn.
+    #[inline(never)]
+    fn prefetch_parts(self, sought: &FormSet) {
+        for part in self.node().children().take(INLINE).map(Entry::of) {
+            let (root, size) = (part.raw.word(), part.size());
+            if size <= CACHED && part.holds(sought) {
+                let one_to_a_cache_line = (root - size.min(root % SLOTS)..root).step_by(2);
+                black_box(one_to_a_cache_line.fold(0, |any, id| any | part.frame.slot(id).get(0)));
+            }
+        }
     }
 }
 
-/// The inline words that have a bit.
-struct Chosen {
-    bits: u32,
-    words: [u32; INLINE],
-}
-
-impl Iterator for Chosen {
-    type Item = Child;
-
-    /// Indexing the words would put them in memory, and every descent would wait for the load.
+impl Node {
+    /// The child in an inline word, if that is one.
     #[inline(always)]
-    fn next(&mut self) -> Option<Child> {
-        let Chosen { bits, words: [a, b, c] } = *self;
-        self.bits &= bits.wrapping_sub(1);
-        let word = select_unpredictable(bits & 1 != 0, a, select_unpredictable(bits & 2 != 0, b, c));
-        (bits != 0).then_some((bits.trailing_zeros() as usize, Raw::from_word(word)))
+    pub(crate) fn child(&self, at: usize) -> Option<Entry> {
+        if self.is_child(at) { Some(Entry::of(Raw::from_word(self.words[at]))) } else { None }
+    }
+
+    /// The words and their padding, of a node that is not spilled.
+    #[inline(always)]
+    pub(crate) fn inline_words(&self) -> [u32; INLINE] {
+        self.words
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_inline_words(self, words: [u32; INLINE]) -> Node {
+        Node { words, ..self }
     }
 }

@@ -2,7 +2,7 @@
 
 /// Whether to look at the stack at this depth. Few trees are so deep that a traversal ever does.
 #[inline(always)]
-pub(super) fn is_checkpoint(depth: u32) -> bool {
+fn is_checkpoint(depth: u32) -> bool {
     depth % 64 == 63
 }
 

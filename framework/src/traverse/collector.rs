@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
 use super::env::scoping;
-use crate::store::{Child, Nodes, descend};
+use crate::store::Entry;
 use crate::{Binder, Branch, Env, FormSet, Lang, Name, Node, Raw};
 
 /// Gathers a value from a tree of `L`. [`fold!`](crate::fold) fills it in from typed cases.
@@ -70,80 +70,106 @@ where
         mut compose: impl FnMut(&mut R, V) -> F,
     ) -> R {
         let Collector { bind, forms, sought, mut hook, .. } = self;
-        if !node.raw().may_hold(sought) {
+        let root = Entry::of(node.raw());
+        if !root.holds(&sought) {
             return default;
         }
         let (env, mut total) = (Env::default(), default);
-        let mut step = |raw: Raw, tag: u16, words: &[u32]| match hook(raw, tag, words, &env) {
+        let step = |raw: Raw, tag: u16, words: &[u32]| match hook(raw, tag, words, &env) {
             Some(Found { value, stop }) => {
                 value.map_or(ControlFlow::Continue(()), |value| compose(&mut total, value).flow())?;
                 ControlFlow::Continue(stop)
             }
             None => ControlFlow::Continue(false),
         };
-        let _ = Nodes::with(|nodes| {
-            Scan { nodes, env: &env, bind, forms, sought, language: PhantomData::<L> }.visit(
-                node.raw(),
-                0,
-                &mut step,
-            )
-        });
+        let special = if bind.is_some() { forms.union(L::SCOPING_FORMS) } else { forms };
+        let _ =
+            Scan { env: &env, bind, forms, sought, special, step, language: PhantomData::<L> }.visit(root);
         total
     }
 }
 
-struct Scan<'a, L, T, Bind> {
-    nodes: Nodes<'a>,
+/// `step` says whether to stop at a node, or breaks to end the walk.
+struct Scan<'a, L, T, Bind, Step> {
     env: &'a Env<T>,
     bind: Option<Bind>,
     forms: FormSet,
     sought: FormSet,
+    /// The forms at which there is more to do than to go on.
+    special: FormSet,
+    step: Step,
     language: PhantomData<L>,
 }
 
-impl<L: Lang, T, Bind: Fn(Name, Binder) -> T> Scan<'_, L, T, Bind> {
-    /// `step` says whether to stop at this branch, or breaks to end the walk.
-    fn visit(
-        &self,
-        raw: Raw,
-        depth: u32,
-        step: &mut impl FnMut(Raw, u16, &[u32]) -> ControlFlow<(), bool>,
-    ) -> ControlFlow<()> {
-        let Some((node, wanted)) = self.nodes.open(raw, self.sought, depth) else {
-            return descend(depth, move || self.visit_any(raw, depth, step));
-        };
-        self.visit_fields((raw, &node), &node.inline_words(), wanted, depth, step)
-    }
-
-    #[inline(never)]
-    fn visit_any(
-        &self,
-        raw: Raw,
-        depth: u32,
-        step: &mut impl FnMut(Raw, u16, &[u32]) -> ControlFlow<(), bool>,
-    ) -> ControlFlow<()> {
-        let node = self.nodes.get(raw);
-        self.visit_fields((raw, &node), &node.all_words(), self.nodes.wanted(node, self.sought), depth, step)
+impl<L: Lang, T, Bind, Step> Scan<'_, L, T, Bind, Step>
+where
+    Bind: Fn(Name, Binder) -> T,
+    Step: FnMut(Raw, u16, &[u32]) -> ControlFlow<(), bool>,
+{
+    /// It goes on to the last child without a call.
+    fn visit(&mut self, mut entry: Entry) -> ControlFlow<()> {
+        loop {
+            let Some(node) = entry.open() else { return self.visit_large(entry) };
+            let words = node.inline_words();
+            if self.special.has_of::<L>(node.tag()) {
+                if self.stops_at(entry.raw, &node, node.unpadded(&words))? {
+                    return ControlFlow::Continue(());
+                }
+                if self.bind.is_some() && L::SCOPING_FORMS.has_of::<L>(node.tag()) {
+                    return self.visit_fields(entry.raw, node, &{ words });
+                }
+            }
+            let mut next = self.wanted(&node, 0);
+            if let Some(child) = self.wanted(&node, 1)
+                && let Some(earlier) = next.replace(child)
+            {
+                self.visit(earlier)?;
+            }
+            if let Some(child) = self.wanted(&node, 2)
+                && let Some(earlier) = next.replace(child)
+            {
+                self.visit(earlier)?;
+            }
+            let Some(last) = next else { return ControlFlow::Continue(()) };
+            entry = last;
+        }
     }
 
     #[inline(always)]
-    fn visit_fields(
-        &self,
-        (raw, node): (Raw, &Node),
-        words: &[u32],
-        wanted: impl Iterator<Item = Child>,
-        depth: u32,
-        step: &mut impl FnMut(Raw, u16, &[u32]) -> ControlFlow<(), bool>,
-    ) -> ControlFlow<()> {
-        if self.forms.has(node.tag()) && step(raw, node.tag(), node.unpadded(words))? {
+    fn wanted(&self, node: &Node, at: usize) -> Option<Entry> {
+        node.child(at).filter(|child| child.holds_of::<L>(&self.sought))
+    }
+
+    #[inline(never)]
+    fn visit_large(&mut self, entry: Entry) -> ControlFlow<()> {
+        let (node, sought) = (entry.node(), self.sought);
+        let words = node.all_words();
+        if self.stops_at(entry.raw, &node, &words)? {
             return ControlFlow::Continue(());
         }
-        let scoping = scoping::<L, _>(self.bind.as_ref(), node);
-        for (at, child) in wanted {
-            let step = &mut *step;
-            let visit = move || self.visit(child, depth + 1, step);
-            self.env.at_field::<L, _>(scoping, (raw, words, at), visit)?;
+        entry.descend(&sought, || self.visit_fields(entry.raw, node, &words))
+    }
+
+    #[inline(never)]
+    fn visit_fields(&mut self, raw: Raw, node: Node, words: &[u32]) -> ControlFlow<()> {
+        let env = self.env;
+        for at in node.child_fields() {
+            let child = Entry::of(Raw::from_word(words[at]));
+            if child.holds_of::<L>(&self.sought) {
+                let outer =
+                    env.enter_field::<L>(scoping::<L, _>(self.bind.as_ref(), &node), (raw, words, at));
+                self.visit(child)?;
+                env.leave(outer);
+            }
         }
         ControlFlow::Continue(())
+    }
+
+    #[inline(always)]
+    fn stops_at(&mut self, raw: Raw, node: &Node, words: &[u32]) -> ControlFlow<(), bool> {
+        match self.forms.has_of::<L>(node.tag()) {
+            true => (self.step)(raw, node.tag(), words),
+            false => ControlFlow::Continue(false),
+        }
     }
 }

@@ -100,10 +100,7 @@ impl<T> Env<T> {
     pub(crate) fn scope<R>(&self, inside: impl FnOnce() -> R) -> R {
         let depth = self.scopes.borrow().bindings.len();
         let result = inside();
-        let scopes = &mut *self.scopes.borrow_mut();
-        while scopes.bindings.len() > depth {
-            scopes.pop();
-        }
+        self.leave(Some(depth));
         result
     }
 
@@ -127,24 +124,41 @@ impl<T> Env<T> {
     pub(crate) fn at_field<L: Lang, R>(
         &self,
         scoping: Option<(&impl Fn(Name, Binder) -> T, &Form)>,
-        (raw, words, at): (Raw, &[u32], usize),
+        field: (Raw, &[u32], usize),
         visit: impl FnOnce() -> R,
     ) -> R {
-        let Some((bind, form)) = scoping.filter(|(_, form)| form.scoped >> (at % 8) & 1 == 1) else {
-            return visit();
-        };
+        let outer = self.enter_field::<L>(scoping, field);
+        let result = visit();
+        self.leave(outer);
+        result
+    }
+
+    /// Binds the names that the field sees, if there are any, and gives the number of bindings before.
+    #[inline(always)]
+    pub(super) fn enter_field<L: Lang>(
+        &self,
+        scoping: Option<(&impl Fn(Name, Binder) -> T, &Form)>,
+        (raw, words, at): (Raw, &[u32], usize),
+    ) -> Option<usize> {
+        let (bind, form) = scoping.filter(|(_, form)| form.scoped >> (at % 8) & 1 == 1)?;
+        let outer = self.scopes.borrow().bindings.len();
         let declares_one_name = form.binds.is_power_of_two() && form.binds & form.children == 0;
         if declares_one_name {
             let name = Name::decode(words[form.binds.trailing_zeros() as usize]);
             self.push(name, bind(name, Binder(raw)));
-            let result = visit();
-            self.scopes.borrow_mut().pop();
-            return result;
-        }
-        self.scope(|| {
+        } else {
             push_declared(self, L::LANGUAGE, raw, bind);
-            visit()
-        })
+        }
+        Some(outer)
+    }
+
+    #[inline(always)]
+    pub(super) fn leave(&self, outer: Option<usize>) {
+        let Some(outer) = outer else { return };
+        let scopes = &mut *self.scopes.borrow_mut();
+        while scopes.bindings.len() > outer {
+            scopes.pop();
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use super::answer::{elements, in_place_of};
 use super::env::scoping;
-use crate::store::{Child, LIST, Nodes, Words, descend, grow};
+use crate::store::{Entry, LIST, Words, assemble, grow};
 use crate::{Binder, Branch, Env, FormSet, Has, In, Lang, Name, Node, Raw};
 
 type NoBefore<From, To, T> = fn(Raw, u16, &[u32], &Env<T>, &Walk<'_, From, To>) -> Option<Raw>;
@@ -18,6 +18,8 @@ type NoAfter<T> = fn(Raw, u16, &[u32], &Env<T>) -> Option<Raw>;
 pub struct Transformer<From, To, T, Bind, Before, After, const SPLICES: bool = false> {
     env: Env<T>,
     bind: Option<Bind>,
+    /// Those of both hooks.
+    sought: FormSet,
     before: (FormSet, Before),
     after: (FormSet, RefCell<After>),
     languages: PhantomData<(From, To)>,
@@ -48,6 +50,7 @@ impl<From, To, T, Bind: Fn(Name, Binder) -> T>
         Transformer {
             env: Env::default(),
             bind,
+            sought: FormSet::EMPTY,
             before: (FormSet::EMPTY, |_, _, _, _, _| None),
             after: (FormSet::EMPTY, RefCell::new(|_, _, _, _| None)),
             languages: PhantomData,
@@ -68,7 +71,7 @@ where
         Hook: Fn(Raw, u16, &[u32], &Env<T>, &Walk<'_, From, To>) -> Option<Raw>,
     {
         let Transformer { env, bind, after, languages, .. } = self;
-        Transformer { env, bind, before: (forms, hook), after, languages }
+        Transformer { env, bind, sought: forms.union(after.0), before: (forms, hook), after, languages }
     }
 
     /// Sets the hook that sees `forms` once their children are rewritten.
@@ -78,14 +81,21 @@ where
         Hook: FnMut(Raw, u16, &[u32], &Env<T>) -> Option<Raw>,
     {
         let Transformer { env, bind, before, languages, .. } = self;
-        Transformer { env, bind, before, after: (forms, RefCell::new(hook)), languages }
+        Transformer {
+            env,
+            bind,
+            sought: forms.union(before.0),
+            before,
+            after: (forms, RefCell::new(hook)),
+            languages,
+        }
     }
 
     /// Lets the hooks give a list for an element of a list, which takes in its elements.
     #[inline]
     pub fn splicing(self) -> Transformer<From, To, T, Bind, Before, After, true> {
-        let Transformer { env, bind, before, after, languages } = self;
-        Transformer { env, bind, before, after, languages }
+        let Transformer { env, bind, sought, before, after, languages } = self;
+        Transformer { env, bind, sought, before, after, languages }
     }
 }
 
@@ -102,93 +112,103 @@ where
     where
         To: Has<F::Shape>,
     {
-        let root = node.raw();
-        Branch::from_raw(match root.may_hold(self.forms()) {
-            true => Nodes::with(|nodes| self.start(nodes, root, 0)),
-            false => root,
-        })
+        let root = Entry::of(node.raw());
+        Branch::from_raw(if root.holds_of::<From>(&self.sought) { self.start(root) } else { root.raw })
     }
 
     #[inline(always)]
-    fn start(&self, nodes: Nodes<'_>, raw: Raw, depth: u32) -> Raw {
-        let new = self.visit(nodes, raw, depth);
-        if SPLICES { in_place_of(raw, new) } else { new }
+    fn start(&self, root: Entry) -> Raw {
+        let new = self.visit(root).raw;
+        if SPLICES { in_place_of(root.raw, new) } else { new }
     }
 
-    fn visit(&self, nodes: Nodes<'_>, raw: Raw, depth: u32) -> Raw {
-        let Some((node, wanted)) = nodes.open(raw, self.forms(), depth) else {
-            return descend(depth, move || self.visit_any(nodes, raw, depth));
-        };
-        let mut words = node.inline_words();
-        if let Some(outcome) = self.apply_hooks(nodes, (raw, &node), &mut words, wanted, depth) {
-            outcome
-        } else if let Some(form) = From::LANGUAGE.form(&node).filter(|form| form.smart.is_some()) {
-            Self::rebuild(&nodes.get(raw), &words[..form.fields.len()])
+    #[inline(always)]
+    fn visit_if_wanted(&self, entry: Entry) -> Entry {
+        if entry.holds_of::<From>(&self.sought) { self.visit(entry) } else { entry }
+    }
+
+    /// Each node is looked up once, and its parent is built from what was found.
+    fn visit(&self, entry: Entry) -> Entry {
+        let opens_scope = |tag| self.bind.is_some() && From::SCOPING_FORMS.has_of::<From>(tag);
+        let is_plain = |node: &Node| !(opens_scope(node.tag()) || SPLICES && node.tag() == LIST);
+        let Some(node) = entry.open().filter(is_plain) else { return self.visit_any(entry) };
+        let old = node.inline_words();
+        if let Some(replacement) = self.ask_before(entry.raw, &node, node.unpadded(&old)) {
+            return Entry::of(replacement);
+        }
+        let visit = |child| self.visit_if_wanted(child);
+        let children = [node.child(0).map(visit), node.child(1).map(visit), node.child(2).map(visit)];
+        let word = |at: usize| children[at].map_or(old[at], |child| child.raw.word());
+        let words = [word(0), word(1), word(2)];
+        if let Some(replacement) = self.ask_after(entry.raw, &node, node.unpadded(&{ words })) {
+            Entry::of(replacement)
+        } else if (words[0] ^ old[0]) | (words[1] ^ old[1]) | (words[2] ^ old[2]) == 0 {
+            entry
+        } else if From::SMART_FORMS.has_of::<From>(node.tag()) {
+            Entry::of(rebuild::<From, To>(node, &{ words }[..node.len()]))
         } else {
-            nodes.like(&node, words)
+            assemble(node.with_inline_words(words), children)
         }
     }
 
     #[inline(never)]
-    fn visit_any(&self, nodes: Nodes<'_>, raw: Raw, depth: u32) -> Raw {
-        let node = nodes.get(raw);
-        let mut words = node.all_words();
-        let wanted = nodes.wanted(node, self.forms());
-        self.apply_hooks(nodes, (raw, &node), &mut words, wanted, depth)
-            .unwrap_or_else(|| Self::rebuild(&node, &words))
-    }
-
-    /// The children are in the target language by now, and so is the form unless its sort is gone.
-    fn rebuild(old: &Node, words: &[u32]) -> Raw {
-        let is_kept = From::LANGUAGE.form(old).is_some_and(|form| To::LANGUAGE.has(form));
-        if is_kept { To::LANGUAGE } else { From::LANGUAGE }.rebuild(old, words)
-    }
-
-    #[inline(always)]
-    fn forms(&self) -> FormSet {
-        self.before.0.union(self.after.0)
-    }
-
-    /// What the node becomes, unless it is to be rebuilt from `words`.
-    #[inline(always)]
-    fn apply_hooks(
-        &self,
-        nodes: Nodes<'_>,
-        (raw, node): (Raw, &Node),
-        words: &mut [u32],
-        wanted: impl Iterator<Item = Child>,
-        depth: u32,
-    ) -> Option<Raw> {
-        if self.before.0.has(node.tag()) {
-            let visit = |child: Raw| match child.may_hold(self.forms()) {
-                true => grow(|| self.start(nodes, child, depth + 1)),
-                false => child,
-            };
-            let walk = Walk { visit: &visit, languages: PhantomData };
-            if let Some(replacement) =
-                (self.before.1)(raw, node.tag(), node.unpadded(words), &self.env, &walk)
-            {
-                return Some(replacement);
+    fn visit_any(&self, entry: Entry) -> Entry {
+        let (raw, node) = (entry.raw, entry.node());
+        let (mut words, mut changed) = (node.all_words(), false);
+        let words = &mut words[..];
+        if let Some(replacement) = self.ask_before(raw, &node, words) {
+            return Entry::of(replacement);
+        }
+        let scoping = scoping::<From, _>(self.bind.as_ref(), &node);
+        entry.descend(&self.sought, || {
+            for at in node.child_fields() {
+                let child = Entry::of(Raw::from_word(words[at]));
+                if child.holds_of::<From>(&self.sought) {
+                    words[at] = self
+                        .env
+                        .at_field::<From, _>(scoping, (raw, words, at), || self.visit(child))
+                        .raw
+                        .word();
+                    changed |= words[at] != child.raw.word();
+                }
             }
-        }
-        let mut changed = false;
-        let scoping = scoping::<From, _>(self.bind.as_ref(), node);
-        for (at, child) in wanted {
-            let visit = move || self.visit(nodes, child, depth + 1);
-            words[at] = self.env.at_field::<From, _>(scoping, (raw, words, at), visit).word();
-            changed |= words[at] != child.word();
-        }
-        if self.after.0.has(node.tag())
-            && let Some(replacement) =
-                (self.after.1.borrow_mut())(raw, node.tag(), node.unpadded(words), &self.env)
-        {
-            return Some(replacement);
-        }
-        if SPLICES && changed && node.tag() == LIST {
-            return spliced(node, node.unpadded(words));
-        }
-        (!changed).then_some(raw)
+        });
+        let rebuilt = || {
+            let flat = if SPLICES && node.tag() == LIST { spliced(&node, words) } else { None };
+            flat.unwrap_or_else(|| rebuild::<From, To>(node, words))
+        };
+        let new = self.ask_after(raw, &node, words).or_else(|| changed.then(rebuilt));
+        new.map_or(entry, Entry::of)
     }
+
+    #[inline(always)]
+    fn ask_before(&self, raw: Raw, node: &Node, words: &[u32]) -> Option<Raw> {
+        if !self.before.0.has_of::<From>(node.tag()) {
+            return None;
+        }
+        let visit = |child: Raw| match Entry::of(child) {
+            child if child.holds_of::<From>(&self.sought) => grow(|| self.start(child)),
+            _ => child,
+        };
+        (self.before.1)(raw, node.tag(), words, &self.env, &Walk { visit: &visit, languages: PhantomData })
+    }
+
+    #[inline(always)]
+    fn ask_after(&self, raw: Raw, node: &Node, words: &[u32]) -> Option<Raw> {
+        if !self.after.0.has_of::<From>(node.tag()) {
+            return None;
+        }
+        (self.after.1.borrow_mut())(raw, node.tag(), words, &self.env)
+    }
+}
+
+/// The children are in the target language by now, and so is the form unless its sort is gone.
+#[inline(never)]
+fn rebuild<From: Lang, To: Lang>(old: Node, words: &[u32]) -> Raw {
+    let Some(form) = From::LANGUAGE.form(&old).filter(|form| form.smart.is_some()) else {
+        return old.relist(words);
+    };
+    if To::LANGUAGE.has(form) { To::LANGUAGE } else { From::LANGUAGE }.build(form, words)
 }
 
 /// The list, if one of its nodes has become a list.
