@@ -168,7 +168,7 @@ fn an_instance_with_one_entry_is_small_before_and_after_a_burst() {
     let cases = (0..16).map(|case| format!("C{case}")).collect::<Vec<_>>().join(", ");
     let by_enums = format!(
         "type E = enum {{ {cases} }}  state m : Map<(E, E), Int>  query get(a : E, b : E) m[(a, b)]
-        op add(x : Int) m[(C15, C15)] = x;  op remove(x : Int) m.remove((C0, C1));"
+        op add(x : Int) m[(C15, C15)] = x;  op remove(x : Int) m[(C15, C15)] = -x;"
     );
     let map = "state m : Map<Int, Int>  query get(x : Int) m[x]  op add(x : Int) m[x] = x;  op remove(x : Int) m.remove(x);";
     let queue = "state l : List<Int>  query at(i : Int) l[i]  op add(x : Int) l.add_back(x);  op remove(x : Int) l.remove_front();";
