@@ -36,6 +36,7 @@ mod cast;
 mod diagnostic;
 pub mod emit;
 mod field;
+pub mod flow;
 mod form_set;
 mod language;
 mod list;

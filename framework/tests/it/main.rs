@@ -5,6 +5,7 @@ mod arithmetic;
 mod casts;
 mod compile_fail;
 mod emit;
+mod flow;
 mod fresh;
 mod lowering;
 mod passes;
