@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::commands::compile::files_of;
-use crate::{Result, Source, files};
+use crate::inputs::read_spec;
+use crate::{Result, files};
 
 /// Compiles a spec from a `build.rs`, and gives the path of the result: `name`, in `OUT_DIR`.
 ///
@@ -28,6 +29,6 @@ pub fn build(spec: impl AsRef<Path>, backend: &str, name: &str) -> PathBuf {
 fn write(spec: &Path, backend: &str, name: &str) -> Result<PathBuf> {
     let folder = std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR for a build script");
     let output = Path::new(&folder).join(name);
-    files::write_all(spec, &files_of(crate::compile(&Source::read_spec(spec)?, backend)?, &output)?)?;
+    files::write_all(spec, &files_of(crate::compile(&read_spec(spec)?, backend)?, &output)?)?;
     Ok(output)
 }

@@ -1,5 +1,7 @@
 //! The spec compiler as a value, which remembers its work from one compile to the next.
 
+use std::path::Path;
+
 use passmill_backends::{Backend, Registry};
 use passmill_framework::emit::Memo;
 use passmill_framework::{AnyPass, Branch, Diagnostics, Lang, List, Pass, Raw};
@@ -8,6 +10,7 @@ use passmill_passes::bisect::Bisector;
 use passmill_passes::{check, front, optimize, pipeline};
 use rustc_hash::FxHashMap;
 
+use crate::inputs::read_spec;
 use crate::workbench::{Experiments, Runner, Workbench, position};
 use crate::{Emitted, Error, Options, Result, Source};
 
@@ -181,6 +184,16 @@ impl Workbench for Compiler {
     fn spare_passes(&mut self) -> Vec<AnyPass> {
         let every = Options::default();
         pipeline::to_typed(every).then(pipeline::to_loops(every)).passes().to_vec()
+    }
+
+    fn read(&self, path: &Path) -> Result<Source> {
+        read_spec(path)
+    }
+
+    fn forget(&mut self) {
+        self.runner.forget();
+        self.targets.clear();
+        self.parsed = None;
     }
 
     fn parse(&mut self, spec: &Source) -> Result<Raw> {

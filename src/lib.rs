@@ -19,24 +19,21 @@ mod cargo;
 mod cli;
 mod commands;
 mod compiler;
-mod error;
-mod files;
+mod inputs;
 mod solver;
-mod source;
-pub mod toolchain;
-pub mod workbench;
 
 pub use cargo::build;
 pub use cli::Cli;
 pub use compiler::{Compiler, Settings};
-pub use error::{Error, Result};
 pub use passmill_backends as backends;
 pub use passmill_framework as framework;
 pub use passmill_framework::registry::Emitted;
 pub use passmill_ir as ir;
 pub use passmill_passes as passes;
 pub use passmill_passes::pipeline::Options;
-pub use source::Source;
+pub use passmill_workbench as workbench;
+pub use passmill_workbench::{Error, Result, Source, toolchain};
+use passmill_workbench::{files, process};
 
 /// Compiles a spec with the default options, for the back end of that name.
 pub fn compile(spec: &Source, backend: &str) -> Result<Emitted> {
@@ -45,5 +42,5 @@ pub fn compile(spec: &Source, backend: &str) -> Result<Emitted> {
         workbench::Workbench::runner(&mut compiler).expect_no_edits();
         compiler.compile(spec, backend)
     };
-    error::on_deep_stack(|| framework::Store::default().enter(work))
+    process::on_deep_stack(|| framework::Store::default().enter(work))
 }

@@ -8,6 +8,7 @@ use passmill_passes::interpret::Rules;
 use passmill_passes::trace::{Interface, Trace};
 
 use super::run::read_both;
+use crate::inputs::trace_error;
 use crate::{Compiler, Error, Result, files};
 
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ impl Bisect {
     pub fn run(self, compiler: &mut Compiler) -> Result<()> {
         let mut bisector = compiler.bisector(self.backend.as_deref())?;
         let (spec, calls) = read_both(&self.spec, &self.trace)?;
-        let in_trace = |error| calls.trace_error(error);
+        let in_trace = |error| trace_error(&calls, error);
         let typed = compiler.check(&spec)?;
         let trace = Trace::read(&calls.text, &Interface::of(typed)).map_err(in_trace)?;
         // What the spec itself does not do, no pass is to blame for.

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use passmill_passes::check::prove::{Answer, Nonsense, Obligation, default_breaks_invariant, obligations};
 
-use crate::error::note;
+use crate::inputs::read_spec;
+use crate::process::note;
 use crate::workbench::Workbench;
-use crate::{Compiler, Error, Result, Source, files, solver};
+use crate::{Compiler, Error, Result, files, solver};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -26,7 +27,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, compiler: &mut Compiler) -> Result<()> {
-        let spec = Source::read_spec(&self.spec)?;
+        let spec = read_spec(&self.spec)?;
         let program = compiler.check(&spec)?;
         if !self.prove {
             return Ok(());
@@ -77,9 +78,10 @@ impl Check {
 
     /// The answer at the largest size that has one.
     fn settle(&self, obligation: &Obligation) -> Result<(Answer, u8)> {
-        let z3 = |script: &str| solver::ask(script, Duration::from_secs(self.timeout.into()));
+        let z3 =
+            |script: &str| solver::ask(script, Duration::from_secs(self.timeout.into())).map_err(Unanswered);
         for size in (1..=self.size).rev() {
-            match obligation.answer(size.into(), &z3)? {
+            match obligation.answer(size.into(), &z3).map_err(|Unanswered(error)| error)? {
                 Answer::Unknown => {}
                 answer => return Ok((answer, size)),
             }
@@ -88,8 +90,11 @@ impl Check {
     }
 }
 
-impl From<Nonsense> for Error {
-    fn from(Nonsense(reply): Nonsense) -> Error {
-        Error::Failed(format!("Z3 gave no answer:\n{reply}"))
+/// Why there is no answer: Z3 did not run, or made no sense.
+struct Unanswered(Error);
+
+impl From<Nonsense> for Unanswered {
+    fn from(Nonsense(reply): Nonsense) -> Unanswered {
+        Unanswered(Error::Failed(format!("Z3 gave no answer:\n{reply}")))
     }
 }

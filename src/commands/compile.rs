@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::cozy::CozyFlags;
+use crate::inputs::read_spec;
 use crate::workbench::Workbench;
 use crate::{Compiler, Emitted, Error, Result, Source, files};
 
@@ -50,7 +51,7 @@ impl Compile {
         let targets = self.outputs.targets(compiler)?;
         self.cozy.explain();
         compiler.runner().expect_no_edits();
-        write_targets(compiler, &self.spec, &Source::read_spec(&self.spec)?, &targets)
+        write_targets(compiler, &self.spec, &read_spec(&self.spec)?, &targets)
     }
 }
 

@@ -3,7 +3,7 @@
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use itertools::Itertools;
 
-use crate::error::note;
+use crate::process::note;
 
 /// Flags, as Cozy's help writes them, and why they do nothing.
 const IGNORED: [(&str, &str); 2] = [

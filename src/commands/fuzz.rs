@@ -8,7 +8,7 @@ use passmill_passes::random;
 
 use super::bisect::find_fault;
 use super::run::build;
-use crate::error::catching_panics;
+use crate::process::catching_panics;
 use crate::{Compiler, Error, Result, Source, files};
 
 #[derive(clap::Args)]

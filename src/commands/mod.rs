@@ -1,11 +1,6 @@
 //! One file to a command.
 
 pub mod compile;
-pub mod dump;
-pub mod explore;
-pub mod languages;
-pub mod opt;
-pub mod passes;
 
 mod backends;
 mod bisect;
@@ -18,7 +13,7 @@ mod manual;
 mod run;
 mod watch;
 
-use crate::workbench::Tool;
+use crate::workbench::{Tool, table};
 use crate::{Compiler, Result, cli};
 
 #[derive(clap::Subcommand)]
@@ -64,16 +59,4 @@ impl Command {
             Command::Man => manual::man(cli::definition()),
         }
     }
-}
-
-/// Rows whose columns line up.
-fn table<const COLUMNS: usize>(rows: impl Iterator<Item = [String; COLUMNS]>) -> String {
-    let rows: Vec<_> = rows.collect();
-    let widths: [usize; COLUMNS] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].len()).fold(0, usize::max));
-    let line = |row: &[String; COLUMNS]| {
-        let cells: String = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
-        format!("{}\n", cells.trim_end())
-    };
-    rows.iter().map(line).collect()
 }

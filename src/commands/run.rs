@@ -8,6 +8,7 @@ use passmill_passes::interpret::Rules;
 use passmill_passes::trace::{Interface, Replay, Trace, runnable};
 
 use crate::compiler::Additions;
+use crate::inputs::trace_error;
 use crate::workbench::{Workbench, find_pass};
 use crate::{Compiler, Error, Result, Source, files, toolchain};
 
@@ -32,7 +33,7 @@ impl Run {
     pub fn run(self, compiler: &mut Compiler) -> Result<()> {
         self.backend.iter().try_for_each(|name| compiler.backend(name).map(drop))?;
         let (spec, calls) = read_both(&self.spec, &self.trace)?;
-        let in_trace = |error| calls.trace_error(error);
+        let in_trace = |error| trace_error(&calls, error);
         let typed =
             runnable().apply(compiler.check(&spec)?).map_err(|errors| compiler.refusal(&spec, errors))?;
         let mut trace = Trace::read(&calls.text, &Interface::of(typed)).map_err(in_trace)?;

@@ -75,12 +75,12 @@ fn a_file_that_the_user_did_not_name_replaces_only_one_of_passmills() {
     for (command, unnamed) in commands {
         scratch.write(unnamed, "my own work\n");
         let before = scratch.ok("ls -A");
-        scratch.fails(command, 1, &format!("{unnamed}: passmill did not write"));
+        scratch.fails(command, 1, &format!("{unnamed}: the compiler did not write"));
         assert_eq!((scratch.read(unnamed), scratch.ok("ls -A")), ("my own work\n".to_owned(), before));
         scratch.ok(&format!("rm {unnamed} && {command} && echo stale >> {unnamed} && {command}"));
         assert!(!scratch.read(unnamed).ends_with("stale\n"));
     }
-    scratch.fails("mkfifo pipe.h && passmill tally.ds -b ll -o pipe.ll", 1, "passmill did not write");
+    scratch.fails("mkfifo pipe.h && passmill tally.ds -b ll -o pipe.ll", 1, "the compiler did not write");
 }
 
 #[test]

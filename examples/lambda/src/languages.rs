@@ -1,8 +1,8 @@
 //! The languages, each a delta of the one before.
 
 pub mod sugar {
-    use passmill::ir::BinOp;
     use passmill_framework::{Name, Place, language};
+    use passmill_ir::BinOp;
 
     language! { Sugar {
         Item { Def(Name, Expr) }

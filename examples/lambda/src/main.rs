@@ -8,12 +8,14 @@ mod verify;
 use std::path::PathBuf;
 
 use clap::Parser;
-use passmill::backends::{Backend, registry};
-use passmill::passes::pipeline::to_low;
-use passmill::workbench::{self, Experiments, Runner, Tool, Workbench, position};
-use passmill::{Emitted, Error, Options, Result, Source, toolchain};
+use passmill_backends::{Backend, registry};
 use passmill_framework::emit::Memo;
-use passmill_framework::{AnyPass, Branch, Diagnostics, List, Raw};
+use passmill_framework::registry::Emitted;
+use passmill_framework::{AnyPass, Branch, List, Raw};
+use passmill_passes::pipeline::{Options, to_low};
+use passmill_workbench::{
+    self as workbench, Experiments, Result, Runner, Source, Workbench, position, toolchain,
+};
 
 const BACKENDS: [&str; 4] = ["ocaml", "hs", "rust", "ll"];
 
@@ -33,7 +35,7 @@ enum Command {
     /// Build a program with a target's toolchain, and run it
     Run(Job),
     #[command(flatten)]
-    Tool(Tool),
+    Workbench(workbench::Command),
 }
 
 #[derive(clap::Args)]
@@ -59,7 +61,7 @@ impl Lambda {
 
     fn execute(&mut self, command: Command) -> Result<()> {
         let (job, runs) = match command {
-            Command::Tool(tool) => return tool.run(self),
+            Command::Workbench(command) => return command.run(self),
             Command::Compile(job) => (job, false),
             Command::Run(job) => (job, true),
         };
@@ -87,14 +89,6 @@ impl Workbench for Lambda {
         parse::parse(&source.text).map(Branch::raw).map_err(|error| self.refusal(source, vec![error]))
     }
 
-    fn refusal(&self, source: &Source, errors: Diagnostics) -> Error {
-        let span = errors[0]
-            .labels
-            .first()
-            .map_or(0..0, |label| label.place.first as usize..label.place.last as usize);
-        source.error(span, &errors[0].message)
-    }
-
     fn output(&mut self, source: &Source, backend: &str) -> Result<Option<String>> {
         Ok(Some(self.emit(source, backend)?.text))
     }
@@ -106,5 +100,8 @@ impl Workbench for Lambda {
 
 fn main() -> std::process::ExitCode {
     let Arguments { command, experiments } = Arguments::parse();
-    workbench::main(|| Lambda(Runner::new(experiments, verify::verify)), |lambda| lambda.execute(command))
+    workbench::main(
+        || Lambda(Runner::with_checks(experiments, verify::checks())),
+        |lambda| lambda.execute(command),
+    )
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use logos::Logos;
-use passmill::ir::BinOp;
 use passmill_framework::{Diagnostic, List, Name, Place};
+use passmill_ir::BinOp;
 
 use crate::languages::sugar::*;
 

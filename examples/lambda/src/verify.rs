@@ -1,23 +1,30 @@
-//! What `--verify-each` checks: scopes in this compiler's languages, and types too in passmill's.
+//! What `--verify-each` checks beyond the declarations: captured variables, and types in passmill's languages.
 
-use passmill::ir::surface;
 use passmill_framework::{Branch, Lang, Language, List, Raw, free_names};
+use passmill_ir::surface;
+use passmill_workbench::Checks;
 
-use crate::languages::{all, sugar};
+use crate::languages::lifted;
 
-pub fn verify(language: &'static Language, program: Raw) -> Result<(), String> {
-    let mut ancestors = std::iter::successors(Some(language), |language| language.parent);
-    if ancestors.any(|ancestor| ancestor == surface::Lang::LANGUAGE) {
-        return passmill::passes::verify::verify(language, program);
-    }
-    // Until `resolve`, the name of a definition looks like a free variable.
-    if language == sugar::Lang::LANGUAGE {
+pub fn checks() -> Checks {
+    Checks::new(verify).except_scopes_of(lifted::Lang::LANGUAGE)
+}
+
+pub fn is_passmills(language: &'static Language) -> bool {
+    std::iter::successors(Some(language), |language| language.parent)
+        .any(|ancestor| ancestor == surface::Lang::LANGUAGE)
+}
+
+fn verify(language: &'static Language, program: Raw) -> Result<(), String> {
+    if is_passmills(language) {
+        return passmill_passes::verify::verify(language, program);
+    } else if language != lifted::Lang::LANGUAGE {
         return Ok(());
     }
-    for item in List::<all::Item>::from_raw(program) {
+    for item in List::<lifted::Item>::from_raw(program) {
         let (name, captured) = match item.view() {
-            all::Def(name, _) => (name, Default::default()),
-            all::Code(name, _, captured, ..) => (name, free_names(captured)),
+            lifted::Def(name, _) => (name, Default::default()),
+            lifted::Code(name, _, captured, ..) => (name, free_names(captured)),
         };
         if let Some(free) = free_names(item).difference(&captured).next() {
             return Err(format!("in `{name}`, `{free}` is not in scope"));

@@ -53,5 +53,7 @@ fn the_workbench_serves_this_compiler_too() {
 #[test]
 fn a_variable_out_of_scope_is_found() {
     let output = lambda("opt -", "passmill-ir 1 Curried\n(Def main (Lambda x (Var y)))");
-    assert!(String::from_utf8_lossy(&output.stderr).contains("in `main`, `y` is not in scope"));
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("in `main`, `Var` reads `y`, which is not in scope")
+    );
 }

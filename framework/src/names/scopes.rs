@@ -72,12 +72,42 @@ impl Language {
     /// Fails if a program reads or assigns a variable, or jumps to a label, that is not in scope, or if one
     /// scope declares a name twice. Every item sees the names that items mark `def`.
     pub fn check_scopes(&self, program: Raw) -> Result<(), String> {
+        self.check_scopes_given(program, &[])
+    }
+
+    /// Likewise, with these names in scope everywhere.
+    pub fn check_scopes_given(&self, program: Raw, given: &[(Namespace, Name)]) -> Result<(), String> {
+        self.walk_scopes(program, |event| match event {
+            Event::Free(_, role, name) if given.contains(&(role.namespace(), name)) => {
+                ControlFlow::Continue(())
+            }
+            event => fault(event),
+        })
+    }
+
+    /// The variables and labels that a program refers to where they are not in scope.
+    pub fn unbound_names(&self, program: Raw) -> Vec<(Namespace, Name)> {
+        let mut unbound = indexmap::IndexSet::new();
+        let _ = self.walk_scopes(program, |event| {
+            if let Event::Free(_, role, name) = event {
+                unbound.insert((role.namespace(), name));
+            }
+            ControlFlow::Continue(())
+        });
+        unbound.into_iter().collect()
+    }
+
+    fn walk_scopes(
+        &self,
+        program: Raw,
+        mut found: impl FnMut(Event) -> ControlFlow<String>,
+    ) -> Result<(), String> {
         let (envs, mut declared) = (Default::default(), Vec::new());
         self.items(program)
             .for_each(|item| self.each_exported(item, |namespace, name, _| declared.push((namespace, name))));
-        fault(Event::Scope(&declared)).break_value().map_or(Ok(()), Err)?;
+        found(Event::Scope(&declared)).break_value().map_or(Ok(()), Err)?;
         let mut scopes =
-            Scopes::new(self, self.variables.union(self.jumps).union(self.binders), &envs, fault);
+            Scopes::new(self, self.variables.union(self.jumps).union(self.binders), &envs, found);
         Env::with_all(&envs, declared.iter().map(|&(namespace, name)| (namespace, name, ())), || {
             self.items(program).try_for_each(|item| {
                 let flow = scopes.field(None, (Role::Plain, &Kind::Sort(self.item_sort())), item.word());

@@ -12,7 +12,7 @@ use gen_lsp_types::*;
 use passmill_framework::{Raw, Store};
 use serde_json::{Value, from_value, json};
 
-use crate::error::catching_panics;
+use crate::process::catching_panics;
 use crate::{Compiler, Error, Result};
 use answers::Analysis;
 

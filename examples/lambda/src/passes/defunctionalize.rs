@@ -2,9 +2,9 @@
 //! number of a code, and the variables that any code of that type captures. A call picks the code.
 
 use indexmap::IndexSet;
-use passmill::ir::loops::*;
-use passmill::ir::{Access, BinOp, Effect, type_of};
 use passmill_framework::{List, Name, Pass, collect, fresh};
+use passmill_ir::loops::*;
+use passmill_ir::{Access, BinOp, Effect, type_of};
 
 use crate::languages::{all, lifted};
 

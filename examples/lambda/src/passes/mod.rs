@@ -16,8 +16,8 @@ mod resolve;
 mod specialize_definitions;
 mod specialize_lets;
 
-use passmill::ir::loops;
 use passmill_framework::Pipeline;
+use passmill_ir::loops;
 
 use crate::languages::sugar;
 

@@ -1,7 +1,7 @@
 //! `a and b` becomes `if a then b else false`.
 
-use passmill::ir::BinOp;
 use passmill_framework::pass;
+use passmill_ir::BinOp;
 
 use crate::languages::curried::{self, *};
 

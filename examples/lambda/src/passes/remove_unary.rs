@@ -1,7 +1,7 @@
 //! `-a` becomes `0 - a`.
 
-use passmill::ir::BinOp;
 use passmill_framework::pass;
+use passmill_ir::BinOp;
 
 use crate::languages::binary;
 use crate::languages::curried;

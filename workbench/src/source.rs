@@ -5,19 +5,18 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use passmill_passes::front::limits::SPEC_BYTES;
-use passmill_passes::front::with_line_feeds;
-use passmill_passes::trace::TraceError;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use itertools::Itertools;
+use passmill_framework::{Diagnostic, Place};
 
 use crate::files::is_standard_stream;
 use crate::{Error, Result};
 
-/// The bytes of a trace or an IR file.
+const ERRORS_SHOWN: usize = 50;
 const TEXT_BYTES: usize = 100 << 20;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// A spec, a trace or an IR file.
+/// A program's text, a dump, or any other input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
     /// What messages call it.
@@ -34,15 +33,11 @@ impl Source {
 
     /// Reads a file of up to 100 MiB, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Source> {
-        Source::read_up_to(path, TEXT_BYTES)
+        Source::read_up_to(path, TEXT_BYTES, "a file")
     }
 
-    /// Likewise, but it stops as soon as the text is too long for a spec.
-    pub fn read_spec(path: &Path) -> Result<Source> {
-        Source::read_up_to(path, SPEC_BYTES)
-    }
-
-    fn read_up_to(path: &Path, limit: usize) -> Result<Source> {
+    /// Likewise, up to `limit` bytes, which is what such a file as `what` may have.
+    pub fn read_up_to(path: &Path, limit: usize, what: &str) -> Result<Source> {
         let mut bytes = Vec::new();
         let most = (BYTE_ORDER_MARK.len() + limit) as u64;
         let (name, read) = if is_standard_stream(path) {
@@ -52,10 +47,7 @@ impl Source {
             (path.display().to_string(), read)
         };
         if read.map_err(Error::file("read", Path::new(&name)))? as u64 > most {
-            let (spec, other) = (SPEC_BYTES >> 20, TEXT_BYTES >> 20);
-            return Err(Error::Failed(format!(
-                "{name} is too long: a spec may have {spec} MiB, and a trace or an IR file {other} MiB"
-            )));
+            return Err(Error::Failed(format!("{name} is too long: {what} may have {} MiB", limit >> 20)));
         }
         match std::str::from_utf8(&bytes) {
             Ok(text) if !text.contains('\0') => Ok(Source::new(name, text)),
@@ -65,16 +57,42 @@ impl Source {
 
     /// An error that shows these bytes in their line.
     pub fn error(&self, span: Range<usize>, message: &str) -> Error {
-        let snippet = Snippet::source(with_line_feeds(&self.text)).path(&self.name);
+        let snippet = Snippet::source(self.with_line_feeds()).path(&self.name);
         let snippet = snippet.annotation(AnnotationKind::Primary.span(span));
         Error::Refused(Renderer::styled().render(&[Level::ERROR.primary_title(message).element(snippet)]))
     }
 
-    pub(crate) fn trace_error(&self, TraceError { line, column, message }: TraceError) -> Error {
-        let start: usize = self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-        let letters = self.text[start..].chars().take(column.saturating_sub(1));
-        let at = start + letters.take_while(|letter| *letter != '\n').map(char::len_utf8).sum::<usize>();
-        self.error(at..at, &message)
+    /// The errors with all their labels, notes and help. `span` gives the bytes of a place.
+    pub fn refusal(&self, errors: &[Diagnostic], span: impl Fn(Place) -> Option<Range<usize>>) -> Error {
+        let text = self.with_line_feeds();
+        let block = |error: &Diagnostic| {
+            let labels = error.labels.iter().filter_map(|label| Some((span(label.place)?, &label.text)));
+            let marks = labels.enumerate().map(|(at, (span, label))| {
+                let kind = if at == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+                kind.span(span).label((!label.is_empty()).then_some(label))
+            });
+            let marks = marks.collect_vec();
+            let group = Group::with_title(Level::ERROR.primary_title(&error.message))
+                .elements(
+                    (!marks.is_empty()).then(|| Snippet::source(&text).path(&self.name).annotations(marks)),
+                )
+                .elements(error.notes.iter().map(|note| Level::NOTE.message(note)))
+                .elements(error.help.iter().map(|help| Level::HELP.message(help)));
+            Renderer::styled().render(&[group]) + "\n"
+        };
+        let more = errors.len().saturating_sub(ERRORS_SHOWN);
+        let more = (more > 0).then(|| format!("and {more} more errors\n"));
+        Error::Refused(errors.iter().take(ERRORS_SHOWN).map(block).chain(more).join("\n"))
+    }
+
+    /// The bytes `first..last` of a place, if they are whole letters of this text.
+    pub fn bytes_of(&self, place: Place) -> Option<Range<usize>> {
+        Some(place.first as usize..place.last as usize).filter(|span| self.text.get(span.clone()).is_some())
+    }
+
+    /// The text with a line feed for each carriage return that ends a line by itself. No byte moves.
+    fn with_line_feeds(&self) -> String {
+        self.text.split("\r\n").map(|run| run.replace('\r', "\n")).join("\r\n")
     }
 }
 

@@ -8,17 +8,18 @@ use tempfile::NamedTempFile;
 
 use crate::{Error, Result};
 
-pub(crate) fn is_standard_stream(path: &Path) -> bool {
+/// Whether the path is `-`.
+pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
 /// Whether the path is `-`, a pipe or a device, which cannot be replaced.
-pub(crate) fn is_stream(path: &Path) -> bool {
+pub fn is_stream(path: &Path) -> bool {
     is_standard_stream(path) || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 /// Writes to standard output.
-pub(crate) fn print(text: &str) -> Result<()> {
+pub fn print(text: &str) -> Result<()> {
     let mut out = io::stdout().lock();
     let written = out.write_all(text.as_bytes()).and_then(|()| out.flush());
     while_read(written).map_err(Error::file("write to", Path::new("standard output")))
@@ -30,12 +31,12 @@ fn while_read(written: io::Result<()>) -> io::Result<()> {
 }
 
 /// Writes one file that was made from no other.
-pub(crate) fn write(path: PathBuf, text: String) -> Result<()> {
+pub fn write(path: PathBuf, text: String) -> Result<()> {
     write_all(Path::new(""), &[(path, text)])
 }
 
 /// Writes what was made from the file `input`. No file is replaced until all are ready.
-pub(crate) fn write_all(input: &Path, outputs: &[(PathBuf, String)]) -> Result<()> {
+pub fn write_all(input: &Path, outputs: &[(PathBuf, String)]) -> Result<()> {
     // A shell may have redirected a file to standard input.
     let input = if is_standard_stream(input) { Path::new("/dev/stdin") } else { input };
     let mut taken = Vec::from_iter(fs::canonicalize(input).map(|path| (path, "it is the input")));
@@ -66,8 +67,8 @@ pub(crate) fn write_all(input: &Path, outputs: &[(PathBuf, String)]) -> Result<(
     })
 }
 
-/// For an output that the user did not name: refuses it, if a file is there whose first line is not passmill's.
-pub(crate) fn refuse_foreign(path: &Path, is_ours: impl Fn(&str) -> bool) -> Result<()> {
+/// For an output that the user did not name: refuses it, if a file is there whose first line is not the compiler's.
+pub fn refuse_foreign(path: &Path, is_ours: impl Fn(&str) -> bool) -> Result<()> {
     const LONGEST_LINE: usize = 1024;
     let is_free = !is_stream(path)
         && match start_of(path, LONGEST_LINE) {
@@ -75,11 +76,13 @@ pub(crate) fn refuse_foreign(path: &Path, is_ours: impl Fn(&str) -> bool) -> Res
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => true,
             Err(cause) => return Err(Error::file("write", path)(cause)),
         };
-    let advice = "passmill did not write the file that is there. Move it, or give the output another name";
+    let advice =
+        "the compiler did not write the file that is there. Move it, or give the output another name";
     if is_free { Ok(()) } else { Err(Error::file("write", path)(io::Error::other(advice))) }
 }
 
-pub(crate) fn folder_of(path: &Path) -> &Path {
+/// The folder that holds a file.
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 

@@ -1,23 +1,15 @@
-//! The commands that serve any compiler on the framework: `passes`, `languages`, `dump`, `opt` and `explore`.
-//!
-//! A compiler implements [`Workbench`], and flattens [`Tool`] and [`Experiments`] into its own arguments.
+//! A compiler, as the commands see it.
 
-mod experiments;
-mod file_tests;
-mod runner;
-mod timings;
+use std::ops::Range;
+use std::path::Path;
 
 use itertools::Itertools;
-use passmill_framework::{AnyPass, Diagnostics, Language, Raw, Text};
+use passmill_framework::{AnyPass, Diagnostics, Language, Place, Raw, Store, Text};
 use rustc_hash::FxHashMap;
 
-pub use self::experiments::Experiments;
-pub use self::file_tests::test_files;
-pub use self::runner::{Runner, Verifier};
-use crate::commands::{dump, explore, languages, opt, passes};
-use crate::{Error, Result, Source};
+use crate::{Error, Hints, Interpreter, Result, Runner, Source};
 
-/// A compiler, as the tools see it.
+/// A compiler. Only the first four methods are needed.
 pub trait Workbench {
     /// The names of its back ends. The first is the default.
     fn backends(&self) -> Vec<&'static str>;
@@ -28,18 +20,50 @@ pub trait Workbench {
     /// The list of items that the first pass reads.
     fn parse(&mut self, source: &Source) -> Result<Raw>;
 
-    /// What to tell the user when a pass refuses the source that was parsed last.
-    fn refusal(&self, source: &Source, errors: Diagnostics) -> Error;
-
     /// What runs its passes.
     fn runner(&mut self) -> &mut Runner;
+
+    /// Reads a source.
+    fn read(&self, path: &Path) -> Result<Source> {
+        Source::read(path)
+    }
+
+    /// The bytes of a place in the source that was parsed last. By default they are `first..last`.
+    fn span(&self, source: &Source, place: Place) -> Option<Range<usize>> {
+        source.bytes_of(place)
+    }
+
+    /// What to tell the user when a pass refuses the source that was parsed last.
+    fn refusal(&self, source: &Source, errors: Diagnostics) -> Error {
+        source.refusal(&errors, |place| self.span(source, place))
+    }
+
+    /// For `watch` and `fuzz`, which are about to free the nodes built since the last call: drops all that holds one.
+    fn forget(&mut self) {
+        self.runner().forget();
+    }
+
+    /// For `interpret`, `bisect` and `fuzz`: what gives programs their meaning.
+    fn interpreter(&self) -> Option<Interpreter> {
+        None
+    }
+
+    /// For `fuzz`: what the first language's declaration does not say.
+    fn hints(&self) -> Hints {
+        Hints::default()
+    }
+
+    /// For `bisect` and `fuzz`: the text that parses to this program. Without one, they print a dump.
+    fn unparse(&self, _program: Raw) -> Option<String> {
+        None
+    }
 
     /// Passes that `opt` can run, though no pipeline holds them with the present options.
     fn spare_passes(&mut self) -> Vec<AnyPass> {
         Vec::new()
     }
 
-    /// For `explore`: the code for a back end.
+    /// The code for a back end.
     fn output(&mut self, _source: &Source, _backend: &str) -> Result<Option<String>> {
         Ok(None)
     }
@@ -87,39 +111,16 @@ pub trait Workbench {
 
     /// Likewise, but gives the program before the first, and after each.
     fn stages(&mut self, source: &Source, passes: &[AnyPass]) -> Result<Vec<Raw>> {
-        let program = self.parse(source)?;
-        let mut stages = vec![program];
-        let outcome = self.runner().run(passes, program, |program| stages.push(program));
-        outcome.map(|_| stages).map_err(|errors| self.refusal(source, errors))
+        let mut stages = Vec::new();
+        self.gather_stages(source, passes, &mut stages).map(|()| stages)
     }
-}
 
-/// The commands.
-#[derive(clap::Subcommand)]
-#[command(defer = true)]
-pub enum Tool {
-    /// List the passes, in order
-    Passes(passes::Passes),
-    /// List the intermediate languages, or print their forms
-    Languages(languages::Languages),
-    /// Print the program between passes
-    Dump(dump::Dump),
-    /// Run chosen passes on a dump
-    Opt(opt::Opt),
-    /// Write a page that shows the whole compile
-    Explore(explore::Explore),
-}
-
-impl Tool {
-    /// Runs the command.
-    pub fn run(self, compiler: &mut impl Workbench) -> Result<()> {
-        match self {
-            Tool::Passes(command) => command.run(compiler),
-            Tool::Languages(command) => command.run(compiler),
-            Tool::Dump(command) => command.run(compiler),
-            Tool::Opt(command) => command.run(compiler),
-            Tool::Explore(command) => command.run(compiler),
-        }
+    /// Likewise, but those before a pass that fails or panics are kept.
+    fn gather_stages(&mut self, source: &Source, passes: &[AnyPass], stages: &mut Vec<Raw>) -> Result<()> {
+        let program = self.parse(source)?;
+        stages.push(program);
+        let outcome = self.runner().run(passes, program, |program| stages.push(program));
+        outcome.map(drop).map_err(|errors| self.refusal(source, errors))
     }
 }
 
@@ -128,7 +129,7 @@ pub fn main<W: Workbench>(
     compiler: impl FnOnce() -> W + Send,
     command: impl FnOnce(&mut W) -> Result<()> + Send,
 ) -> std::process::ExitCode {
-    let outcome = crate::error::on_deep_stack(|| {
+    let outcome = crate::process::on_deep_stack(|| {
         let mut compiler = compiler();
         compiler.runner().experiments().clone().check(&mut compiler)?;
         let outcome = command(&mut compiler);
@@ -140,8 +141,17 @@ pub fn main<W: Workbench>(
     outcome.map_or_else(|error| error.report(), |()| std::process::ExitCode::SUCCESS)
 }
 
+/// Does some work, and frees the nodes that it built.
+pub fn with_own_store<W: Workbench, R>(compiler: &mut W, work: impl FnOnce(&mut W) -> R) -> R {
+    Store::default().enter(|| {
+        let result = work(compiler);
+        compiler.forget();
+        result
+    })
+}
+
 /// Calls a pass that runs a second time `name.2`, and so on.
-fn numbered(mut passes: Vec<AnyPass>) -> Vec<AnyPass> {
+pub(crate) fn numbered(mut passes: Vec<AnyPass>) -> Vec<AnyPass> {
     let mut counts = FxHashMap::default();
     for pass in &mut passes {
         let count = *counts.entry(pass.name).and_modify(|count| *count += 1).or_insert(1);
@@ -158,7 +168,7 @@ pub(crate) fn languages_of(passes: &[AnyPass]) -> Vec<&'static Language> {
 }
 
 /// Where the first pass of that name is.
-pub(crate) fn find_pass(passes: &[AnyPass], name: &str) -> Result<usize> {
+pub fn find_pass(passes: &[AnyPass], name: &str) -> Result<usize> {
     position("pass", name, &passes.iter().map(|pass| pass.name).collect_vec())
 }
 

@@ -1,27 +1,38 @@
 //! Runs passes under the user's experiments.
 
-use passmill_framework::{AnyPass, Diagnostic, Diagnostics, Language, Raw, Session};
+use passmill_framework::{AnyPass, Diagnostic, Diagnostics, Raw, Session};
 
-use super::Experiments;
-use super::timings::Timings;
-use crate::error::tell;
-use crate::{Result, files};
-
-/// Checks the scopes and types of a program of that language.
-pub type Verifier = fn(&'static Language, Raw) -> std::result::Result<(), String>;
+use crate::process::tell;
+use crate::timings::Timings;
+use crate::{Checks, Experiments, Result, Verifier, files};
 
 /// A [`Session`], with the experiments that apply to it.
 pub struct Runner {
     session: Session,
     experiments: Experiments,
-    verifier: Verifier,
+    checks: Checks,
     timings: Timings,
 }
 
 impl Runner {
     /// A runner that remembers nothing yet.
     pub fn new(experiments: Experiments, verifier: Verifier) -> Runner {
-        Runner { session: Session::default(), experiments, verifier, timings: Timings::default() }
+        Runner::with_checks(experiments, Checks::new(verifier))
+    }
+
+    /// Likewise, with more say in what `--verify-each` checks.
+    pub fn with_checks(experiments: Experiments, checks: Checks) -> Runner {
+        Runner { session: Session::default(), experiments, checks, timings: Timings::default() }
+    }
+
+    /// Drops all that it remembers.
+    pub fn forget(&mut self) {
+        self.session = Session::default();
+    }
+
+    /// What `--verify-each` checks.
+    pub fn checks(&self) -> &Checks {
+        &self.checks
     }
 
     /// What it remembers, and what the last run had to redo.
@@ -29,11 +40,13 @@ impl Runner {
         &self.session
     }
 
-    pub(crate) fn expect_no_edits(&mut self) {
+    /// Before the first run: says that there will be no second, which makes it quicker.
+    pub fn expect_no_edits(&mut self) {
         self.session.expect_no_edits();
     }
 
-    pub(crate) fn experiments(&self) -> &Experiments {
+    /// What it was made with.
+    pub fn experiments(&self) -> &Experiments {
         &self.experiments
     }
 
@@ -49,10 +62,15 @@ impl Runner {
         program: Raw,
         mut observe: impl FnMut(Raw),
     ) -> std::result::Result<Raw, Diagnostics> {
-        let (verifier, verify_each) = (self.verifier, self.experiments.verify_each);
+        let mut before = program;
         let after_each = |pass: &AnyPass, program: Raw| {
             observe(program);
-            let verdict = if verify_each { verify(verifier, pass.target, program) } else { Ok(()) };
+            let input = (pass.source, std::mem::replace(&mut before, program));
+            let verdict = if self.experiments.verify_each {
+                self.checks.step(input, (pass.target, program))
+            } else {
+                Ok(())
+            };
             let blame = |fault| format!("the pass `{}` wrote an ill-formed program: {fault}", pass.name);
             verdict.map_err(|fault| vec![Diagnostic::new(blame(fault))])
         };
@@ -61,15 +79,6 @@ impl Runner {
             self.timings.add_passes(self.session.statistics());
         }
         outcome
-    }
-
-    /// Checks a program that no pass wrote.
-    pub(crate) fn verify(
-        &self,
-        language: &'static Language,
-        program: Raw,
-    ) -> std::result::Result<(), String> {
-        verify(self.verifier, language, program)
     }
 
     /// Does work that is not a pass, such as parsing, and counts its time with theirs.
@@ -90,8 +99,4 @@ impl Runner {
         let Some(path) = self.experiments.perfetto.clone() else { return Ok(()) };
         files::write(path, timings.perfetto())
     }
-}
-
-fn verify(verifier: Verifier, language: &'static Language, program: Raw) -> std::result::Result<(), String> {
-    language.check_forms(program).and_then(|()| verifier(language, program))
 }

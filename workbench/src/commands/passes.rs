@@ -1,6 +1,6 @@
-//! `passmill passes`
+//! `passes`
 
-use crate::workbench::Workbench;
+use crate::compiler::Workbench;
 use crate::{Result, files};
 
 #[derive(clap::Args)]

@@ -1,4 +1,4 @@
-//! `passmill explore`: a whole compile as one page. The page has no script. Its controls are radio
+//! `explore`: a whole compile as one page. The page has no script. Its controls are radio
 //! buttons, which the style sheet reads, so it works by keyboard and a source's text cannot run.
 
 mod changes;
@@ -19,13 +19,13 @@ use self::definitions::families_of_lines;
 use self::lineage::Lineage;
 use self::omissions::Omissions;
 use self::page::{Content, Page, View};
-use crate::workbench::Workbench;
+use crate::compiler::Workbench;
 use crate::{Result, Source, files};
 
 #[derive(clap::Args)]
 pub struct Explore {
     /// The source, or - for standard input
-    spec: PathBuf,
+    file: PathBuf,
     /// The page to write, or - for standard output
     #[arg(short, long, value_name = "PAGE.html")]
     output: PathBuf,
@@ -78,7 +78,7 @@ impl Compilation {
 
 impl Explore {
     pub(crate) fn run(self, compiler: &mut impl Workbench) -> Result<()> {
-        let (source, backend) = (&Source::read(&self.spec)?, self.backend.as_deref());
+        let (source, backend) = (&compiler.read(&self.file)?, self.backend.as_deref());
         let whole = &Compilation::of(compiler, source, backend)?;
         let stages = &stages::printed(whole.stages());
         let declared = stages.iter().take(1).flat_map(|stage| &stage.items).map(|item| item.name.clone());
@@ -99,6 +99,6 @@ impl Explore {
             views.push(View { group: pass.target.name, name: pass.name, about: pass.description, content });
         }
         let page = Page { source, owners, lineage, marks, views };
-        files::write_all(&self.spec, &[(self.output, page.render())])
+        files::write_all(&self.file, &[(self.output, page.render())])
     }
 }

@@ -91,7 +91,7 @@ fn run_step(step: Step, folder: &Path, file_name: &str) -> Result<Vec<u8>, Error
 }
 
 /// A relative path in the variable is from here, not from the scratch folder.
-pub(crate) fn program_of(tool: Tool) -> io::Result<OsString> {
+pub fn program_of(tool: Tool) -> io::Result<OsString> {
     match std::env::var_os(tool.variable).filter(|named| !named.is_empty()) {
         Some(named) if Path::new(&named).components().count() > 1 => Ok(std::path::absolute(named)?.into()),
         named => Ok(named.unwrap_or_else(|| tool.program.into())),

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::Workbench;
 use crate::commands::opt;
-use crate::{Error, Result, Source, files};
+use crate::{Error, Result, Source, Workbench, files};
 
 const DIVIDER: &str = "; expect\n";
 

@@ -6,7 +6,7 @@ use passmill_framework::Statistics;
 use serde_json::json;
 
 #[derive(Default)]
-pub(super) struct Timings(Vec<Row>);
+pub(crate) struct Timings(Vec<Row>);
 
 struct Row {
     name: &'static str,

@@ -1,8 +1,8 @@
-//! `passmill languages`
+//! `languages`
 
 use itertools::Itertools;
 
-use crate::workbench::{Workbench, languages_of, position};
+use crate::compiler::{Workbench, languages_of, position};
 use crate::{Result, files};
 
 #[derive(clap::Args)]

@@ -1,4 +1,4 @@
-//! `passmill dump`
+//! `dump`
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,8 @@ use itertools::Itertools;
 use passmill_framework::text::print_any;
 use passmill_framework::{Language, Raw};
 
-use crate::workbench::{Workbench, find_pass, position};
+use crate::compiler::{Workbench, find_pass, position};
+use crate::process::catching_panics;
 use crate::{Error, Result, Source, files};
 
 /// What the program before the first pass is called.
@@ -16,7 +17,7 @@ const PARSED: &str = "parse";
 #[command(group(clap::ArgGroup::new("what").required(true).multiple(true).args(["after", "all", "diff"])))]
 pub struct Dump {
     /// The source, or - for standard input
-    spec: PathBuf,
+    file: PathBuf,
     /// Use the passes of this back end, not of the first
     #[arg(short, long, value_name = "NAME")]
     backend: Option<String>,
@@ -51,11 +52,21 @@ impl Dump {
             Some(name) => passes.truncate(find_pass(&passes, name)? + 1),
             None => {}
         }
-        let programs = compiler.stages(&Source::read(&self.spec)?, &passes)?;
+        let (source, mut programs) = (Source::read(&self.file)?, Vec::new());
+        let outcome = catching_panics(|| compiler.gather_stages(&source, &passes, &mut programs));
         let names = first.into_iter().chain(passes.iter().map(|pass| (pass.name, pass.target)));
         let stages = names.zip(programs).map(|((name, language), program)| Stage { name, language, program });
         let stages = stages.collect_vec();
-        self.check_item(&stages)?;
+        // The stages before a failure are what its user needs most.
+        if outcome.is_ok() {
+            self.check_item(&stages)?;
+        } else if stages.is_empty() || self.after.is_some() && stages.len() <= passes.len() {
+            return outcome;
+        }
+        self.show(&stages).and(outcome)
+    }
+
+    fn show(&self, stages: &[Stage]) -> Result<()> {
         let shown = if self.after.is_some() { stages.len().saturating_sub(1) } else { 0 }..stages.len();
         let dumps = shown.filter_map(|at| Some((at, stages[at].name, self.text(&stages[..=at])?)));
         match self.all.as_deref().filter(|folder| !files::is_standard_stream(folder)) {
@@ -96,6 +107,6 @@ impl Dump {
             .iter()
             .try_for_each(|(path, _)| files::refuse_foreign(path, |line| line.contains(opening)))?;
         std::fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
-        files::write_all(&self.spec, &outputs)
+        files::write_all(&self.file, &outputs)
     }
 }

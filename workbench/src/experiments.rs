@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use passmill_framework::{AnyPass, without_smart_constructors};
 
-use super::{Workbench, find_pass, numbered};
+use crate::compiler::{Workbench, find_pass, numbered};
 use crate::{Error, Result};
 
 /// What to change about a pipeline, and what to report of it.
@@ -20,7 +20,7 @@ pub struct Experiments {
     /// Build each form just as a pass asks for it
     #[arg(long, global = true)]
     pub no_smart_constructors: bool,
-    /// Check scopes and types after each pass
+    /// Check sorts, scopes and types after each pass
     #[arg(long, global = true)]
     pub verify_each: bool,
     /// Print each pass's time, node counts and cache hits to standard error
@@ -41,7 +41,7 @@ fn json_path(written: &str) -> std::result::Result<PathBuf, &'static str> {
 
 impl Experiments {
     /// Refuses names that would otherwise be silently ignored.
-    pub(super) fn check(&self, compiler: &mut impl Workbench) -> Result<()> {
+    pub(crate) fn check(&self, compiler: &mut impl Workbench) -> Result<()> {
         if self.skip.is_empty() && self.fixpoint.is_none() {
             return Ok(());
         }
@@ -55,7 +55,7 @@ impl Experiments {
     }
 
     /// Runs passes with smart constructors, or without.
-    pub(crate) fn building<R>(&self, run: impl FnOnce() -> R) -> R {
+    pub fn building<R>(&self, run: impl FnOnce() -> R) -> R {
         if self.no_smart_constructors { without_smart_constructors(run) } else { run() }
     }
 
@@ -63,7 +63,7 @@ impl Experiments {
         self.fixpoint.as_deref().map(|range| range.split_once("..").unwrap_or((range, range)).into())
     }
 
-    pub(super) fn arrange(&self, passes: Vec<AnyPass>) -> Result<Vec<AnyPass>> {
+    pub(crate) fn arrange(&self, passes: Vec<AnyPass>) -> Result<Vec<AnyPass>> {
         let mut passes = numbered(passes);
         let is_called =
             |pass: &AnyPass, name: &str| name == pass.name || pass.name.split('.').next() == Some(name);

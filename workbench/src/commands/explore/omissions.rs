@@ -16,7 +16,7 @@ use super::lineage::{Family, Lineage, Origins};
 use super::missing::missing_lines;
 use super::stages::Stage;
 use crate::Source;
-use crate::workbench::Workbench;
+use crate::compiler::Workbench;
 
 /// The most lines to try, times the bytes of the last program. Each try is a compile.
 const MOST_WORK: usize = 20_000_000;

@@ -1,12 +1,12 @@
-//! `passmill opt`
+//! `opt`
 
 use std::path::PathBuf;
 
 use passmill_framework::text::{parse_any, print_any};
 use passmill_framework::{AnyPass, Language};
 
-use crate::workbench::{Workbench, find_pass, languages_of};
-use crate::{Error, Result, Source, files};
+use crate::compiler::{Workbench, find_pass, languages_of};
+use crate::{Checks, Error, Result, Source, files};
 
 #[derive(clap::Args)]
 pub struct Opt {
@@ -44,7 +44,9 @@ pub(crate) fn apply(
     let passes = sequence(language, passes, &known)?;
     let runner = compiler.runner();
     let in_file = |message: String| Error::Failed(format!("{}: {message}", dump.name));
-    runner.verify(language, program).map_err(in_file)?;
+    let is_source = known.first().is_some_and(|first| first.source == language);
+    let check = if is_source { Checks::open } else { Checks::closed };
+    check(runner.checks(), language, program).map_err(in_file)?;
     let passes = runner.arrange(passes)?;
     let result = runner.run(&passes, program, drop).map_err(|errors| {
         in_file(errors.into_iter().map(|error| error.message).collect::<Vec<_>>().join("\n"))

@@ -1,0 +1,94 @@
+//! One file to a command.
+
+mod dump;
+#[cfg(feature = "explore")]
+mod explore;
+mod languages;
+pub(crate) mod opt;
+mod passes;
+#[cfg(feature = "watch")]
+mod watch;
+
+use std::path::Path;
+
+use crate::{Error, Result, Source, Workbench, files};
+
+/// Every command.
+#[derive(clap::Subcommand)]
+#[command(defer = true)]
+pub enum Command {
+    /// Compile a program again each time that it is saved
+    #[cfg(feature = "watch")]
+    Watch(watch::Watch),
+    /// Those that only look at passes.
+    #[command(flatten)]
+    Tool(Tool),
+}
+
+impl Command {
+    /// Runs the command.
+    pub fn run(self, compiler: &mut impl Workbench) -> Result<()> {
+        match self {
+            #[cfg(feature = "watch")]
+            Command::Watch(command) => command.run(compiler),
+            Command::Tool(command) => command.run(compiler),
+        }
+    }
+}
+
+/// The commands that only look at passes.
+#[derive(clap::Subcommand)]
+#[command(defer = true)]
+pub enum Tool {
+    /// List the passes, in order
+    Passes(passes::Passes),
+    /// List the intermediate languages, or print their forms
+    Languages(languages::Languages),
+    /// Print the program between passes
+    Dump(dump::Dump),
+    /// Run chosen passes on a dump
+    Opt(opt::Opt),
+    /// Write a page that shows the whole compile
+    #[cfg(feature = "explore")]
+    Explore(explore::Explore),
+}
+
+impl Tool {
+    /// Runs the command.
+    pub fn run(self, compiler: &mut impl Workbench) -> Result<()> {
+        match self {
+            Tool::Passes(command) => command.run(compiler),
+            Tool::Languages(command) => command.run(compiler),
+            Tool::Dump(command) => command.run(compiler),
+            Tool::Opt(command) => command.run(compiler),
+            #[cfg(feature = "explore")]
+            Tool::Explore(command) => command.run(compiler),
+        }
+    }
+}
+
+/// Compiles the source that was read from `input`.
+pub(crate) fn write_output(
+    compiler: &mut impl Workbench,
+    input: &Path,
+    source: &Source,
+    backend: Option<&str>,
+    output: &Path,
+) -> Result<()> {
+    let backend = backend.unwrap_or(compiler.backends()[0]);
+    let text = compiler.output(source, backend)?;
+    let text = text.ok_or_else(|| Error::Usage(format!("the back end `{backend}` has no output")))?;
+    files::write_all(input, &[(output.to_owned(), text)])
+}
+
+/// Rows whose columns line up.
+pub fn table<const COLUMNS: usize>(rows: impl Iterator<Item = [String; COLUMNS]>) -> String {
+    let rows: Vec<_> = rows.collect();
+    let widths: [usize; COLUMNS] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].len()).fold(0, usize::max));
+    let line = |row: &[String; COLUMNS]| {
+        let cells: String = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
+        format!("{}\n", cells.trim_end())
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,52 @@
+//! What a command needs of its process: a deep stack, panics caught, and standard error.
+
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use annotate_snippets::Level;
+use passmill_framework::panic_message;
+
+use crate::error::titled;
+use crate::{Error, Result};
+
+/// Writes a remark to standard error.
+pub fn note(message: &str) {
+    tell(&titled(Level::NOTE, message));
+}
+
+/// Writes lines to standard error. If that is closed, there is nobody left to tell.
+pub fn tell(lines: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", lines.trim_end());
+}
+
+/// Makes an error of a panic.
+pub fn catching_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|panic| Err(Error::Internal(panic_message(&*panic).to_owned())))
+}
+
+/// Passes recurse as deep as a program nests. Only the pages that they touch are ever mapped, but a cap on
+/// the process's memory counts them all, so the stack takes only a share of that.
+fn stack_bytes() -> usize {
+    const UNCAPPED: u64 = 1 << 30;
+    const SHARES: u64 = 8;
+    memory_cap().map_or(UNCAPPED, |cap| UNCAPPED.min(cap / SHARES)) as usize
+}
+
+#[cfg(all(unix, not(target_os = "openbsd")))]
+fn memory_cap() -> Option<u64> {
+    use rustix::process::{Resource, getrlimit};
+    [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()
+}
+
+#[cfg(not(all(unix, not(target_os = "openbsd"))))]
+fn memory_cap() -> Option<u64> {
+    None
+}
+
+/// Runs a compiler with a deep stack. A thread would take longer to start than a small program does to compile.
+pub fn on_deep_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let work = || stacker::grow(stack_bytes(), || catching_panics(work));
+    // Each thread would take as deep a stack.
+    if memory_cap().is_some() { passmill_framework::with_threads(1, work) } else { work() }
+}
