@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use passmill_passes::optimize;
 
-use crate::{Compiler, Result, Source, files};
+use crate::inputs::read_spec;
+use crate::{Compiler, Result, files};
 
 #[derive(clap::Args)]
 pub struct Explain {
@@ -14,6 +15,6 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self, compiler: &mut Compiler) -> Result<()> {
-        files::print(&optimize::explain(compiler.optimize(&Source::read(&self.spec)?)?))
+        files::print(&optimize::explain(compiler.optimize(&read_spec(&self.spec)?)?))
     }
 }

@@ -8,7 +8,7 @@ use passmill_passes::interpret::Rules;
 use passmill_passes::trace::{Interface, Replay, Trace, runnable};
 
 use crate::compiler::Additions;
-use crate::inputs::trace_error;
+use crate::inputs::{read_spec, trace_error};
 use crate::workbench::{Workbench, find_pass};
 use crate::{Compiler, Error, Result, Source, files, toolchain};
 
@@ -78,7 +78,7 @@ pub(super) fn read_both(spec: &Path, trace: &Path) -> Result<(Source, Source)> {
     if files::is_standard_stream(spec) && files::is_standard_stream(trace) {
         return Err(Error::Usage("the spec and the trace cannot both be standard input".to_owned()));
     }
-    Ok((Source::read(spec)?, Source::read(trace)?))
+    Ok((read_spec(spec)?, Source::read(trace)?))
 }
 
 /// The answers of a target's code, built by its toolchain.

@@ -107,14 +107,11 @@ fn a_long_chain_of_handle_types_takes_little_memory() {
 #[test]
 fn endless_input_is_refused_by_its_limit() {
     let scratch = Scratch::new();
-    for command in
-        ["check -", "/dev/zero --c++ t.h", "explain -", "opt -", "run tally.ds -", "run - tally.ds"]
-    {
-        scratch.fails(
-            &format!("ulimit -v 1000000; passmill {command} < /dev/zero"),
-            1,
-            "a spec may have 4 MiB",
-        );
+    let specs = ["check -", "/dev/zero --c++ t.h", "explain -", "run - tally.ds"]
+        .map(|it| (it, "a spec may have 4 MiB"));
+    let others = ["opt -", "run tally.ds -"].map(|it| (it, "a file may have 100 MiB"));
+    for (command, limit) in specs.into_iter().chain(others) {
+        scratch.fails(&format!("ulimit -v 1000000; passmill {command} < /dev/zero"), 1, limit);
     }
 }
 

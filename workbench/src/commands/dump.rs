@@ -52,7 +52,7 @@ impl Dump {
             Some(name) => passes.truncate(find_pass(&passes, name)? + 1),
             None => {}
         }
-        let (source, mut programs) = (Source::read(&self.file)?, Vec::new());
+        let (source, mut programs) = (compiler.read(&self.file)?, Vec::new());
         let outcome = catching_panics(|| compiler.gather_stages(&source, &passes, &mut programs));
         let names = first.into_iter().chain(passes.iter().map(|pass| (pass.name, pass.target)));
         let stages = names.zip(programs).map(|((name, language), program)| Stage { name, language, program });
