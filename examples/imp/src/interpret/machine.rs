@@ -1,0 +1,141 @@
+//! Runs the three languages of instructions, and holds them to the calling convention.
+
+use std::collections::HashMap;
+
+use passmill_framework::flow::Graph;
+use passmill_framework::{List, Name, cases};
+
+use self::any::{Arg, Instr, Item};
+use super::{Meter, Result, Stop, apply, defined, holds, require};
+use crate::languages::Reg::{self, Rax, Rsp};
+use crate::languages::{ARGUMENTS, CALLEE_SAVED, CALLER_SAVED};
+
+mod any {
+    passmill_framework::language! { AnyX86 restores crate::languages::x86 {} }
+}
+
+struct Function {
+    code: List<Instr>,
+    graph: Graph<Instr>,
+    /// If not, the machine gives it a frame and saves the registers for it.
+    makes_frame: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Location {
+    Register(Reg),
+    Memory(i64),
+    /// With the depth of its call.
+    Variable(Name, usize),
+}
+
+struct Machine<'a, 'f> {
+    functions: &'a HashMap<Name, Function>,
+    /// What is not here holds garbage, and reading it is a fault.
+    values: HashMap<Location, i64>,
+    meter: Meter<'f>,
+}
+
+pub fn run(program: List<Item>, meter: Meter) -> Result<i64> {
+    let function = |code, makes_frame| Function { code, graph: Graph::new(code), makes_frame };
+    let functions = program.iter().map(|item| {
+        cases!(item, any {
+            Function(f, _, code) | Framed(f, _, code) => (f, function(code, false)),
+            Code(f, code) => (f, function(code, true)),
+        })
+    });
+    let registers = CALLEE_SAVED.into_iter().zip(-1000..).chain([(Rsp, 0)]);
+    let values = registers.map(|(register, value)| (Location::Register(register), value)).collect();
+    let mut machine = Machine { functions: &functions.collect(), values, meter };
+    machine.call("main".into(), 0)?;
+    machine.read(Rax)
+}
+
+impl Machine<'_, '_> {
+    fn locate(&self, arg: Arg) -> Result<Location> {
+        cases!(arg, any {
+            Reg(register) => Ok(Location::Register(register)),
+            Var(x) => Ok(Location::Variable(x, self.meter.depth)),
+            Slot(at) => Ok(Location::Memory(self.read(Rsp)?.wrapping_add(8 * i64::from(at)))),
+            Imm(_) => Err(Stop::Fault("an instruction writes to a constant".to_owned())),
+        })
+    }
+
+    fn read(&self, arg: impl Into<Arg>) -> Result<i64> {
+        let arg = arg.into();
+        cases!(arg, any { Imm(n) => Ok(n), _ => defined(self.values.get(&self.locate(arg)?).copied(), arg) })
+    }
+
+    fn write(&mut self, arg: impl Into<Arg>, value: i64) -> Result<()> {
+        self.values.insert(self.locate(arg.into())?, value);
+        Ok(())
+    }
+
+    fn push(&mut self, value: i64) -> Result<()> {
+        self.write(Rsp, self.read(Rsp)?.wrapping_sub(8))?;
+        self.write(any::slot(0), value)
+    }
+
+    fn pop(&mut self) -> Result<i64> {
+        let value = self.read(any::slot(0))?;
+        self.write(Rsp, self.read(Rsp)?.wrapping_add(8)).and(Ok(value))
+    }
+
+    fn clobber_all_but(&mut self, kept: &[Reg]) {
+        for register in CALLER_SAVED.into_iter().filter(|register| !kept.contains(register)) {
+            self.values.remove(&Location::Register(register));
+        }
+    }
+
+    fn call(&mut self, f: Name, count: u8) -> Result<()> {
+        const RETURN_ADDRESS: i64 = 0x5eed_c0de;
+        let preserved = || CALLEE_SAVED.into_iter().chain([Rsp]);
+        let saved = preserved().map(|register| self.read(register)).collect::<Result<Vec<_>>>()?;
+        let (stack, mut next) = (self.read(Rsp)?, Some((f, count)));
+        require(stack % 16 == 0, "a call finds the stack misaligned")?;
+        while let Some((f, count)) = next {
+            self.meter.enter()?;
+            self.clobber_all_but(defined(ARGUMENTS.get(..count.into()), "a seventh argument")?);
+            let function = defined(self.functions.get(&f), f)?;
+            if function.makes_frame {
+                self.push(RETURN_ADDRESS)?;
+                next = crate::with_stack(|| self.execute(function))?;
+                require(self.pop()? == RETURN_ADDRESS, "a function loses its return address")?;
+                let restored = preserved().map(|register| self.read(register)).collect::<Result<Vec<_>>>()?;
+                require(restored == saved, "a function does not restore a register")?;
+            } else {
+                self.write(Rsp, stack.wrapping_sub(1 << 36))?;
+                next = crate::with_stack(|| self.execute(function))?;
+                preserved().zip(&saved).try_for_each(|(register, &value)| self.write(register, value))?;
+            }
+            self.meter.depth -= 1;
+        }
+        self.clobber_all_but(&[Rax]);
+        Ok(())
+    }
+
+    /// Runs to the function's end, and gives the tail call that it ends in, if any.
+    fn execute(&mut self, function: &Function) -> Result<Option<(Name, u8)>> {
+        let (mut at, mut compared) = (0, None);
+        while let Some(instr) = function.code.get(at) {
+            let (flags, mut target) = (compared.take(), None);
+            let test = |cond| defined(flags, "the flags").map(|(a, b)| holds(cond, a, b));
+            cases!(instr, any {
+                Mov(a, b) => self.write(b, self.read(a)?)?,
+                Arith(op, a, b) => self.write(b, apply(op, self.read(b)?, self.read(a)?))?,
+                Cmp(a, b) => compared = Some((self.read(b)?, self.read(a)?)),
+                SetRax(cond) => self.write(Rax, test(cond)?.into())?,
+                Label(_) => (),
+                Jump(label) => target = Some(label),
+                JumpIf(cond, label) => target = test(cond)?.then_some(label),
+                Call(f, count) => self.call(f, count)?,
+                TailCall(f, count) => return Ok(Some((f, count))),
+                Ret => return Ok(None),
+                Push(register) => self.push(self.read(register)?)?,
+                Pop(register) => self.pop().and_then(|value| self.write(register, value))?,
+            });
+            at = self.meter.step(at, target, &function.graph)?;
+        }
+        Err(Stop::Fault("a function runs off its end".to_owned()))
+    }
+}

@@ -1,0 +1,27 @@
+//! A compiler from a small imperative language to x86-64. `docs/imp.md` walks through it.
+
+pub mod emit;
+pub mod interpret;
+pub mod languages;
+pub mod parse;
+pub mod passes;
+pub mod pipeline;
+pub mod unparse;
+
+use passmill_framework::Pipeline;
+use passmill_workbench::{Driver, Hints};
+
+use crate::languages::{source, x86};
+
+/// The command `imp`, with these passes.
+pub fn driver(passes: Pipeline<source::Item, x86::Item>) -> Driver<source::Item, x86::Item> {
+    Driver::new("imp", |text| parse::parse(text).map_err(|fault| vec![fault]), passes, emit::emit)
+        .interpreter(interpret::interpret)
+        .unparser(unparse::unparse)
+        .hints(Hints::default().entry("main").weight("At", 0))
+}
+
+/// Runs one level of a hand-written recursion, on more stack if it is running out.
+fn with_stack<R>(level: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(256 << 10, 8 << 20, level)
+}

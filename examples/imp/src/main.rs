@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    imp::driver(imp::pipeline::pipeline()).main()
+}

@@ -1,0 +1,5 @@
+mod docs;
+mod generate;
+mod native;
+mod refusals;
+mod support;
