@@ -11,7 +11,7 @@ language! { Imperative extends viewed {
     - View,
     Cell { - Defined }
     Item {
-        - Holds, - Wants, - Numbered, - UniqueKey, - Query, - Op, - Invariant,
+        - Holds, - Numbered, - UniqueKey, - Query, - Op, - Invariant,
         /// Its parameters are never written.
         + Function(Name, Text, Access, Effect, bind [Param], Output, in Stmt),
     }

@@ -10,9 +10,9 @@ use crate::{Sign, Spread, kernel, smart};
 
 language! { Indexed extends kernel {
     Item {
-        /// A comment, the key's types, and for each key one cell of each column. Cells start at zero or
-        /// empty. With no key types, there is one of each.
-        + Table(Name, Text, [Type], Spread, [Column]),
+        /// For each key, one cell of each column. Cells start at zero or empty. With no key types, there is
+        /// one of each.
+        + Table(name: Name, comment: Text, keys: [Type], spread: Spread, columns: [Column]),
     }
     Column {
         /// A number. One of `FloatType` is never subtracted from.
@@ -32,8 +32,7 @@ language! { Indexed extends kernel {
         + ExactType,
     }
     Cell {
-        /// A table, a column and a key.
-        Cell(Name, Name, [Expr]),
+        Cell(table: Name, column: Name, key: [Expr]),
     }
     Bound { Unbounded, Inclusive(Expr), Exclusive(Expr) }
     /// Each read of a cell ends with the type of its result.
@@ -61,7 +60,7 @@ language! { Indexed extends kernel {
     }
     Stmt {
         /// Changes cells of one key. Its expressions read no column that it changes.
-        + Update(Name, [Expr], [Change]),
+        + Update(table: Name, key: [Expr], changes: [Change]),
     }
     Change {
         Adjust(plain Name, Sign, Expr),

@@ -7,16 +7,15 @@ use crate::{Access, BinOp, End, Keyword, Kind, Mutation, smart};
 
 language! { Surface {
     Item {
-        /// The spec's name, doc comment, header code and footer code.
-        Class(Name, Text, Text, Text),
+        Class(name: Name, doc: Text, header: Text, footer: Text),
         Alias(Name, Type),
         /// A handle type, and the type of its `val`.
         HandleDef(Name, Type),
-        Extern(Name, [Param], Type, [Spelling]),
+        Extern(name: Name, params: [Param], result: Type, spellings: [Spelling]),
         State(Name, Type),
         Invariant(Name, Expr),
-        Query(Name, Text, Access, bind [Param], in [Assumption], in Expr),
-        Op(Name, Text, Access, bind [Param], in [Assumption], in Stmt),
+        Query(name: Name, doc: Text, access: Access, params: bind [Param], assumptions: in [Assumption], body: in Expr),
+        Op(name: Name, doc: Text, access: Access, params: bind [Param], assumptions: in [Assumption], body: in Stmt),
     }
     Param { Param(bind Name, Type) }
     Assumption {
@@ -27,43 +26,38 @@ language! { Surface {
         /// An extern's text for the named back end, or for all.
         Spelling(Name?, Text),
     }
-    // A search for one form also enters those that are 64 positions away. In this order, the later forms
-    // that passes search for are paired with ones that are gone by then, and not with the commonest.
     Expr {
         At(Place, Expr),
+        Bool(bool), Int(i32), Long(i64), Float(f32), Str(Text), EmptyLiteral,
         Ident(use Name),
         Apply(Name, [Expr]),
-        EmptyLiteral,
+        Let(bind Name, Expr, in Expr) => smart::let_,
+        Cond(Expr, Expr, Expr) => smart::cond,
+        Not(Expr) => smart::not,
+        Negate(Expr) => smart::negate,
+        Binary(BinOp, Expr, Expr) => smart::binary,
         Implies(Expr, Expr),
-        Member(Expr, Expr),
+        MakeTuple([Expr]),
+        GetPart(Expr, u32) => smart::get_part,
+        MakeRecord([FieldValue]),
+        GetField(Expr, Name) => smart::get_field,
         Comprehension(Rows),
+        Member(element: Expr, collection: Expr),
         Prefix(Keyword, Expr),
         /// `argmin {x -> key} xs` is `ArgBest(Least, x, xs, key)`.
         ArgBest(End, bind Name, Expr, in Expr),
-        /// Whether ascending, and the elements. It gives a List.
-        Sorted(Expr, Expr),
+        /// It gives a List.
+        Sorted(ascending: Expr, elements: Expr),
         /// The default, out of range. As a place, a write out of range does nothing.
         Index(Expr, Expr),
         /// The bounds are clamped.
         Slice(Expr, Expr?, Expr?),
-        Let(bind Name, Expr, in Expr) => smart::let_,
-        Float(f32), Bool(bool), Int(i32),
-        Binary(BinOp, Expr, Expr) => smart::binary,
-        GetField(Expr, Name) => smart::get_field,
-        GetPart(Expr, u32) => smart::get_part,
-        MakeTuple([Expr]),
-        Cond(Expr, Expr, Expr) => smart::cond,
-        MakeRecord([FieldValue]),
-        Str(Text), Long(i64),
-        Negate(Expr) => smart::negate,
-        Not(Expr) => smart::not,
     }
     FieldValue { FieldValue(Name, Expr) }
     Type {
         Named(Place, Name, [Type]),
-        LongType, BoolType, FloatType,
+        BoolType, IntType, LongType, FloatType, StringType,
         NativeType(Text),
-        IntType, StringType,
         CollectionType(Kind, Type),
         EnumType([Name]),
         TupleType([Type]),

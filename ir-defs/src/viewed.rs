@@ -20,9 +20,7 @@ language! { Viewed extends indexed {
     }
     Item {
         /// The ops keep that table's column equal to the view.
-        + Holds(Name, Name, View),
-        /// A method reads the view, and expects that of its groups.
-        + Wants(Name, View, Spread),
+        + Holds(table: Name, column: Name, view: View),
         /// The elements of this state are row numbers.
         + Numbered(Name),
         /// A hint: no two elements of this state should have the same key.

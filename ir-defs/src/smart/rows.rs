@@ -1,6 +1,6 @@
 //! Rows stay flat: there is no `xs + []`, no loop over `[e]`, and no loop over a comprehension.
 
-use passmill_framework::{Name, canonical, fresh, substitute, uses};
+use passmill_framework::{Name, canonical, cases, fresh, substitute, uses};
 
 use super::data::is_path;
 use crate::any::{self, *};
@@ -62,11 +62,11 @@ pub fn both(first: Rows, second: Rows) -> Option<Rows> {
 }
 
 pub fn with(name: Name, value: Expr, rows: Rows) -> Option<Rows> {
-    match rows.view() {
+    cases!(rows, any {
         NoRows(_) => Some(rows),
-        One(row) if matches!(row.view(), Var(used, _) if used == name) => Some(one(value)),
+        One(Var(used, _)) if used == name => Some(one(value)),
         _ => is_path(value).then(|| substitute(rows, name, value)),
-    }
+    })
 }
 
 pub fn repeat(times: Expr, rows: Rows) -> Option<Rows> {
@@ -83,15 +83,13 @@ pub fn view(holding: Holding, rows: Rows) -> Option<View> {
 }
 
 pub fn collect(kind: Kind, rows: Rows) -> Option<Expr> {
-    match rows.view() {
+    cases!(rows, any {
         NoRows(ty) => Some(any::zero(collection_type(kind, ty))),
-        For(name, source, body) => {
-            let One(row) = body.view() else { return None };
-            let same_kind = matches!(type_of(source).view(), CollectionType(own, _) if own == kind);
-            (same_kind && matches!(row.view(), Var(used, _) if used == name)).then_some(source)
+        For(name, source, One(Var(name, _))) => {
+            matches!(type_of(source).view(), CollectionType(own, _) if own == kind).then_some(source)
         }
         _ => None,
-    }
+    })
 }
 
 /// The sum or the first of rows that have no loop.

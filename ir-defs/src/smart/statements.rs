@@ -1,6 +1,6 @@
 //! Blocks do not nest, and nothing is decided or repeated for the sake of nothing.
 
-use passmill_framework::{List, Name};
+use passmill_framework::{List, Name, cases};
 
 use crate::any::{self, *};
 
@@ -36,16 +36,10 @@ pub fn for_range(_: Name, from: Expr, to: Expr, _: Stmt) -> Option<Stmt> {
 }
 
 pub fn for_each(name: Name, source: Expr, body: Stmt) -> Option<Stmt> {
-    match source.view() {
+    cases!(source, any {
         _ if is_empty(body) => Some(body),
         Zero(_) => Some(any::block([])),
-        Collect(_, rows) => {
-            if let One(only) = rows.view() {
-                Some(bind(name, only, body))
-            } else {
-                None
-            }
-        }
+        Collect(_, One(only)) => Some(bind(name, only, body)),
         _ => None,
-    }
+    })
 }

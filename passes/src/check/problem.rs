@@ -10,7 +10,11 @@ use super::footprint::Footprint;
 pub type Queries = IndexMap<Name, Item>;
 
 /// The declarations that every method shares, and the queries that one can reach.
-pub type Context = List<List<Item>>;
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Context {
+    shared: List<Item>,
+    callees: List<Item>,
+}
 
 #[derive(Clone)]
 pub struct Problem {
@@ -47,9 +51,12 @@ pub fn jobs(program: List<Item>) -> Vec<(Item, Context)> {
     let declared: List<Item> = program.iter().filter(is_shared).collect();
     let shared: List<Item> =
         passmill_framework::first_equal(declared.iter().chain(callees(declared, &queries)).collect());
+    let none = List::from([]);
     let context = |item: Item| match item.view() {
-        Query(..) | Op(..) | Invariant(..) => [shared, callees(item, &queries).into_iter().collect()].into(),
-        _ => [].into(),
+        Query(..) | Op(..) | Invariant(..) => {
+            Context { shared, callees: callees(item, &queries).into_iter().collect() }
+        }
+        _ => Context { shared: none, callees: none },
     };
     program.iter().map(|item| (item, context(item))).collect()
 }
@@ -165,9 +172,9 @@ impl Problem {
             Invariant(name, holds) => (name, IndexMap::new(), Vec::new(), Body::Value(holds)),
             _ => return None,
         };
-        let shared = remembered(context.get(0)?, Shared::new);
+        let shared = remembered(context.shared, Shared::new);
         let mut queries = shared.queries.clone();
-        queries.extend(queries_in(context.get(1)?));
+        queries.extend(queries_in(context.callees));
         let Shared { state, handles, .. } = &*shared;
         let own = shared.invariants.iter().position(|(item, ..)| *item == subject);
         // Two invariants that can fault must not excuse each other.

@@ -6,33 +6,20 @@
 //! state f.n     op f()  f.n = 1; if c { f.n = 2; } total = f.n; f.n = 0;
 //! ```
 
-use passmill_framework::{Name, Pass, exists, fresh, rewrite, substitute};
+use passmill_framework::{Name, exists, fresh, pass, rewrite, substitute};
 use passmill_ir::kernel::{self, *};
-use passmill_ir::{Access, any, type_of};
+use passmill_ir::{Access, type_of};
 
-use super::places::root;
-
-pub fn assigned_locals() -> Pass<Item, Item> {
-    let each_item = |program: passmill_framework::List<Item>| {
-        let none = passmill_framework::List::<Item>::from([]);
-        program.iter().map(|item| (item, none)).collect()
-    };
-    Pass::jobs(
-        "assigned-locals",
-        "Makes state of the locals that an op writes.",
-        each_item,
-        |item: Item, _| {
-            let Op(method, doc, access @ (Access::Public | Access::Private), params, assumptions, body) =
-                item.view()
-            else {
-                return Ok(vec![item]);
-            };
-            let mut items = Vec::new();
+pass! {
+    /// Makes state of the locals that an op writes.
+    pub fn assigned_locals: kernel {
+        before Op(method, doc, access @ (Access::Public | Access::Private), params, assumptions, body) => {
+            let mut states = Vec::new();
             let mut promote = |name: Name, value: Expr, body: Stmt| {
                 is_written(name, body).then(|| {
                     // No name has a dot, so no other op can make this one.
                     let (own, ty) = (fresh(&format!("{method}.{}", name.as_str())), type_of(value));
-                    items.push(state(own, ty));
+                    states.push(state(own, ty));
                     let place = state_var(own, ty);
                     block([assign(place, value), substitute(body, name, place), assign(place, zero(ty))])
                 })
@@ -40,17 +27,21 @@ pub fn assigned_locals() -> Pass<Item, Item> {
             let body = rewrite!(body, kernel { Bind(name, value, body) => promote(name, value, body) });
             let body = (params.iter().map(Param::view))
                 .fold(body, |body, Param(name, ty)| promote(name, var(name, ty), body).unwrap_or(body));
-            items.push(op(method, doc, access, params, assumptions, body));
-            Ok(items)
-        },
-    )
+            states.into_iter().chain([op(method, doc, access, params, assumptions, body)])
+        }
+    }
 }
 
 fn is_written(name: Name, body: Stmt) -> bool {
     exists!(body, kernel {
         stop Assign(place, _) | Insert(place, _) | InsertFront(place, _) | Delete(place, _)
-        | DeleteFront(place) | DeleteBack(place) => {
-            !env.binds(name) && matches!(root(any::of(place)).view(), any::Var(written, _) if written == name)
-        }
+        | DeleteFront(place) | DeleteBack(place) => !env.binds(name) && is_part_of(name, place),
     })
+}
+
+fn is_part_of(local: Name, place: Expr) -> bool {
+    match place.view() {
+        GetField(whole, _) | GetPart(whole, _) | Index(whole, _) => is_part_of(local, whole),
+        root => matches!(root, Var(name, _) if name == local),
+    }
 }

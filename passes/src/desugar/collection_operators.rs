@@ -5,7 +5,7 @@
 //! Distinct(Set, Both(For(x, set, One(x)), For(y, bag, One(y))))
 //! ```
 
-use passmill_framework::pass;
+use passmill_framework::{Name, pass};
 use passmill_ir::desugaring::joined::{self, *};
 use passmill_ir::desugaring::stepped;
 use passmill_ir::{Kind, type_of};
@@ -17,7 +17,7 @@ pass! {
     pub fn collection_operators: stepped -> joined {
         Join(left, right) => gather(kind_of(type_of(left)), both(rows_of(left), rows_of(right))),
         Coerce(collection, ty) => gather(kind_of(ty), rows_of(collection)),
-        Without(left, right) if matches!(left.view(), Zero(_)) || matches!(right.view(), Zero(_)) => left,
+        Without(left @ Zero(_), _) | Without(left, Zero(_)) => left,
     }
 }
 
@@ -26,7 +26,7 @@ fn gather(kind: Kind, rows: Rows) -> Expr {
 }
 
 /// Whether the rows are sure to differ: there is at most one, or they are some of one Set's elements.
-fn differ(rows: Rows, element: Option<passmill_framework::Name>) -> bool {
+fn differ(rows: Rows, element: Option<Name>) -> bool {
     match rows.view() {
         NoRows(_) => true,
         One(row) => element.is_none_or(|element| matches!(row.view(), Var(name, _) if name == element)),

@@ -14,6 +14,6 @@ use super::rows::kind_of;
 pass! {
     /// Gives each comprehension its kind of collection.
     pub fn collect_comprehensions: typed -> collected {
-        Comprehension(rows) => collected::collect(kind_of(type_of(this)), rows),
+        Comprehension(rows) => collect(kind_of(type_of(this)), rows),
     }
 }

@@ -7,68 +7,56 @@
 //! ```
 
 use indexmap::IndexSet;
-use passmill_framework::{List, Name, Pass, collect, fresh, rewrite, substitute_all};
-use passmill_ir::desugaring::{inlined, unplaced};
+use passmill_framework::{List, Map, Name, collect, fresh, pass, rewrite, substitute_all};
+use passmill_ir::desugaring::inlined::{self, *};
+use passmill_ir::desugaring::unplaced;
 use rustc_hash::FxHashMap;
 
 use super::shared_queries::methods_and_bodies;
 
-pub fn inline_queries() -> Pass<unplaced::Item, inlined::Item> {
-    Pass::jobs(
-        "inline-queries",
-        "Writes each query out where it is called.",
-        with_callees,
-        |item, callees| {
-            let mut inliner = Inliner { callees: by_name(callees), done: FxHashMap::default() };
-            Ok([inliner.item(item)])
-        },
-    )
-}
+type Queries = Map<Name, unplaced::Item>;
 
-fn by_name(items: List<unplaced::Item>) -> FxHashMap<Name, unplaced::Item> {
-    let named = |item: unplaced::Item| {
-        if let unplaced::Query(name, ..) = item.view() { Some((name, item)) } else { None }
-    };
-    items.iter().filter_map(named).collect()
+pass! {
+    /// Writes each query out where it is called.
+    pub fn inline_queries: unplaced -> inlined, with callees in with_callees {
+        let mut inliner = Inliner { callees, done: FxHashMap::default() };
+        Call(name, arguments, _) => inliner.call(name, arguments),
+    }
 }
 
 /// Each item that stays, with the queries that it reaches.
-fn with_callees(program: List<unplaced::Item>) -> Vec<(unplaced::Item, List<unplaced::Item>)> {
-    let queries = by_name(program);
-    let called = |item: unplaced::Item| {
-        collect!(item, unplaced { Call(name, ..) => queries.get(&name).copied() }).into_iter().flatten()
-    };
-    let callees = |item| {
+fn with_callees(program: List<unplaced::Item>) -> Vec<(unplaced::Item, Queries)> {
+    let queries = Queries::from_iter(collect!(program, unplaced { stop Query { name, .. } => (name, this) }));
+    let called = |item| collect!(item, unplaced { Call(name, ..) if queries.contains_key(&name) => name });
+    let callees = |item: unplaced::Item| {
         let (mut reached, mut next) = (IndexSet::<_>::from_iter(called(item)), 0);
-        while let Some(&callee) = reached.get_index(next) {
-            reached.extend(called(callee));
+        while let Some(callee) = reached.get_index(next) {
+            reached.extend(called(queries[callee]));
             next += 1;
         }
-        reached.into_iter().collect()
+        reached.into_iter().map(|name| (name, queries[&name])).collect()
     };
     methods_and_bodies(program, &queries).into_iter().map(|item| (item, callees(item))).collect()
 }
 
 struct Inliner {
-    callees: FxHashMap<Name, unplaced::Item>,
-    done: FxHashMap<Name, inlined::Item>,
+    callees: Queries,
+    done: FxHashMap<Name, Item>,
 }
 
 impl Inliner {
-    fn item(&mut self, item: unplaced::Item) -> inlined::Item {
-        rewrite!(item, unplaced -> inlined { Call(name, arguments, _) if self.callees.contains_key(&name) => self.call(name, arguments) })
-    }
-
-    fn call(&mut self, name: Name, arguments: List<inlined::Expr>) -> inlined::Expr {
-        use inlined::*;
-        let callee = self.done.get(&name).copied().unwrap_or_else(|| self.item(self.callees[&name]));
+    fn call(&mut self, name: Name, arguments: List<Expr>) -> Option<Expr> {
+        let written = *self.callees.get(&name)?;
+        let callee = self.done.get(&name).copied().unwrap_or_else(|| {
+            rewrite!(written, unplaced -> inlined { Call(name, arguments, _) => self.call(name, arguments) })
+        });
         self.done.insert(name, callee);
-        let Query(_, _, _, params, _, body) = callee.view() else { unreachable!("only queries are called") };
+        let Query(.., params, _, body) = callee.view() else { unreachable!("only queries are called") };
 
         // Fresh names keep one argument from seeing the parameter before it.
         let renamed: Vec<_> =
             params.iter().map(Param::view).map(|Param(old, ty)| (old, fresh(old.as_str()), ty)).collect();
         let body = substitute_all(body, renamed.iter().map(|&(old, new, ty)| (old, var(new, ty))));
-        renamed.iter().zip(arguments).rfold(body, |body, (&(_, new, _), argument)| let_(new, argument, body))
+        Some(renamed.iter().zip(arguments).rfold(body, |body, (&(_, new, _), value)| let_(new, value, body)))
     }
 }

@@ -6,7 +6,7 @@
 //! ```
 
 use passmill_framework::{fresh, pass};
-use passmill_ir::any::{self, *};
+use passmill_ir::desugaring::inlined::{self, *};
 use passmill_ir::desugaring::{mapless, stepped};
 use passmill_ir::{Kind, Mutation, element_type, type_of};
 
@@ -16,7 +16,7 @@ use super::rows::kind_of;
 pass! {
     /// Changes collections one element at a time.
     pub fn step_mutations: mapless -> stepped {
-        Mutate(mutation, place, argument) => stepped::of(step(mutation, any::of(place), argument.map(any::of))),
+        Mutate(mutation, place, argument) => stepped::of(step(mutation, inlined::of(place), argument.map(inlined::of))),
     }
 }
 

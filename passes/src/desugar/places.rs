@@ -1,16 +1,8 @@
 //! The places that statements write.
 
 use passmill_framework::fresh;
-use passmill_ir::any::*;
+use passmill_ir::desugaring::inlined::*;
 use passmill_ir::type_of;
-
-/// The variable, state or `val` of which a place is part.
-pub fn root(place: Expr) -> Expr {
-    match place.view() {
-        GetField(whole, _) | GetPart(whole, _) | Index(whole, _) => root(whole),
-        _ => place,
-    }
-}
 
 /// Whether a change to a collection leaves the value alone, unless it is that collection or holds it.
 fn is_steady(value: Expr) -> bool {

@@ -6,7 +6,7 @@
 //! query count(s : Set<Int>)  let {s = Distinct(Set, s)} in len s
 //! ```
 
-use passmill_framework::{Branch, List, Name, exists, fresh, pass, rewrite};
+use passmill_framework::{Branch, List, Name, cases, collect, exists, fresh, pass, rewrite, uses};
 use passmill_ir::desugaring::inlined::{self, *};
 use passmill_ir::{Access, Keyword, Kind, element_type};
 
@@ -39,24 +39,28 @@ fn cleaned(params: List<Param>, body: impl Branch<Lang = Lang>) -> Vec<(Name, Ex
     let needs_it = |name: Name, ty: Type| match ty.view() {
         _ if !can_repeat(ty) => false,
         CollectionType(_, element) if !can_repeat(element) => is_used_beyond_search(name, body),
-        _ => passmill_framework::uses(body, name) > 0,
+        _ => uses(body, name) > 0,
     };
     let params = params.iter().map(Param::view).filter(|&Param(name, ty)| needs_it(name, ty));
     params.map(|Param(name, ty)| (name, without_repeats(var(name, ty), ty))).collect()
 }
 
 fn is_used_beyond_search(name: Name, body: impl Branch<Lang = Lang>) -> bool {
-    let is_argument = |source: Expr| matches!(source.view(), Var(used, _) if used == name);
-    let runs_over_it = |xs: Expr| matches!(xs.view(), Collect(_, rows) if matches!(rows.view(), For(_, source, _) if is_argument(source)));
-    let searches = passmill_framework::collect!(body, inlined {
+    let is_argument = |xs: Expr| {
+        cases!(xs, inlined {
+            Var(used, _) | Collect(_, For(_, Var(used, _), _)) => used == name,
+            _ => false,
+        })
+    };
+    let searches = collect!(body, inlined {
         Member(_, xs) | Prefix(Keyword::Exists | Keyword::Empty | Keyword::Any | Keyword::All, xs)
-            if !env.binds(name) && (is_argument(xs) || runs_over_it(xs)) => (),
+            if !env.binds(name) && is_argument(xs) => (),
     });
-    passmill_framework::uses(body, name) > searches.len()
+    uses(body, name) > searches.len()
 }
 
 fn can_repeat(ty: Type) -> bool {
-    exists!(ty, inlined { CollectionType(kind, _) => kind == Kind::Set, MapType(..) => true })
+    exists!(ty, inlined { CollectionType(Kind::Set, _) | MapType(..) => true })
 }
 
 fn without_repeats(value: Expr, ty: Type) -> Expr {

@@ -1,6 +1,6 @@
 //! Building blocks on rows, for every language between `typed` and `kernel`.
 
-use passmill_framework::{Branch, Field, Has, In, cast, exists, fresh, rewrite};
+use passmill_framework::{Branch, Has, In, convert, exists, fresh, rewrite};
 use passmill_ir::any::{self, *};
 use passmill_ir::{BinOp, Kind, element_type, type_of};
 
@@ -8,10 +8,6 @@ use passmill_ir::{BinOp, Kind, element_type, type_of};
 pub trait AnyExpr: Branch<Shape = forms::ExprShape, Lang: Has<forms::RowsShape>> {}
 
 impl<E: Branch<Shape = forms::ExprShape, Lang: Has<forms::RowsShape>>> AnyExpr for E {}
-
-fn erased(expr: impl AnyExpr) -> Expr {
-    Expr::decode(expr.encode())
-}
 
 pub fn kind_of(collection: impl Branch<Shape = forms::TypeShape>) -> Kind {
     match of(collection).view() {
@@ -25,9 +21,8 @@ pub fn for_each_element<E: AnyExpr>(
     collection: E,
     body: impl Fn(E) -> In<E::Lang, Rows>,
 ) -> In<E::Lang, Rows> {
-    let body = |element: Expr| Rows::decode(body(E::decode(element.encode())).encode());
-    let collection = erased(collection);
-    cast::<E::Lang, _>(match collection.view() {
+    let (collection, body) = (of(collection), |element: Expr| of(body(convert(element))));
+    convert(match collection.view() {
         Collect(_, rows) if !exists!(rows, any { stop Expr(_), NoRows(_) => true }) => {
             rewrite!(rows, any { before Expr(_) => this, One(row) => body(row) })
         }
@@ -40,7 +35,7 @@ pub fn for_each_element<E: AnyExpr>(
 
 /// The elements, as rows.
 pub fn rows_of<E: AnyExpr>(collection: E) -> In<E::Lang, Rows> {
-    for_each_element(collection, |element| cast::<E::Lang, _>(one(erased(element))))
+    for_each_element(collection, |element| convert(one(of(element))))
 }
 
 /// The rows that `body` makes of the elements whose `key` equals `wanted`, given to `consume`.
@@ -51,18 +46,17 @@ pub fn matching<E: AnyExpr>(
     body: impl Fn(Expr) -> Expr,
     consume: impl Fn(Rows) -> Expr,
 ) -> E {
-    let (name, collection, wanted) = (fresh("x"), erased(collection), erased(wanted));
+    let (name, collection, wanted) = (fresh("x"), of(collection), of(wanted));
     let element = var(name, element_type(type_of(collection)));
     let search = |wanted| {
         consume(for_(name, collection, when(binary(BinOp::Eq, key(element), wanted), one(body(element)))))
     };
-    let found = match exists!(wanted, any { For(..) => true, Sorted(..) | Without(..) | Slice(..) | CallExtern(..) => true })
-    {
+    let is_costly = exists!(wanted, any { For(..) => true, Sorted(..) | Without(..) | Slice(..) | CallExtern(..) => true });
+    convert(match is_costly {
         true => {
             let outside = fresh("wanted");
             let_(outside, wanted, search(var(outside, type_of(wanted))))
         }
         false => search(wanted),
-    };
-    E::decode(found.encode())
+    })
 }

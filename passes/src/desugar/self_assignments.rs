@@ -7,15 +7,12 @@
 
 use passmill_framework::pass;
 use passmill_ir::Mutation;
-use passmill_ir::desugaring::inlined::{self, *};
+use passmill_ir::desugaring::inlined;
 
 pass! {
     /// Turns `xs = xs + ys` and `xs = xs - ys` into changes in place.
     pub fn self_assignments: inlined {
-        Assign(place, value) => match value.view() {
-            Join(old, added) if old == place => Some(mutate(Mutation::AddAll, place, Some(added))),
-            Without(old, removed) if old == place => Some(mutate(Mutation::RemoveAll, place, Some(removed))),
-            _ => None,
-        },
+        Assign(place, Join(place, added)) => mutate(Mutation::AddAll, place, Some(added)),
+        Assign(place, Without(place, removed)) => mutate(Mutation::RemoveAll, place, Some(removed)),
     }
 }

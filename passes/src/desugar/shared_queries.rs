@@ -9,7 +9,7 @@
 use std::cell::RefCell;
 
 use indexmap::IndexSet;
-use passmill_framework::{List, Name, collect, exists, fold, remembered};
+use passmill_framework::{List, Map, Name, collect, exists, fold, remembered};
 use passmill_ir::desugaring::unplaced::{self, *};
 use passmill_ir::{Access, type_of};
 use rustc_hash::FxHashMap;
@@ -29,7 +29,7 @@ fn body_name(query: Name) -> Name {
 }
 
 /// The program without its private queries, and with one for each body that is shared.
-pub fn methods_and_bodies(program: List<Item>, queries: &FxHashMap<Name, Item>) -> Vec<Item> {
+pub fn methods_and_bodies(program: List<Item>, queries: &Map<Name, Item>) -> Vec<Item> {
     let chooser = Chooser { queries, sizes: RefCell::default(), shared: RefCell::default() };
     let kept = program.iter().filter(|item| !matches!(item.view(), Query(_, _, Access::Private, ..)));
     let mut items: Vec<Item> = kept.map(|item| chooser.item(item)).collect();
@@ -57,7 +57,7 @@ pub fn methods_and_bodies(program: List<Item>, queries: &FxHashMap<Name, Item>) 
 }
 
 struct Chooser<'a> {
-    queries: &'a FxHashMap<Name, Item>,
+    queries: &'a Map<Name, Item>,
     sizes: RefCell<FxHashMap<Name, usize>>,
     shared: RefCell<IndexSet<Name>>,
 }

@@ -1,7 +1,6 @@
 //! Refuses a spec that would grow too big once its calls are written out, before any pass tries.
 
 use passmill_framework::{Diagnostic, List, Name, fold, remembered};
-use passmill_ir::any;
 use passmill_ir::surface::{self, *};
 use rustc_hash::FxHashMap;
 
@@ -15,7 +14,7 @@ pub fn check(program: List<Item>) -> Option<Diagnostic> {
     };
     let mut sizes =
         Sizes { functions: program.iter().filter_map(function).collect(), known: FxHashMap::default() };
-    let (at, mut total) = (|message, item| Diagnostic::new(message).at(place_of(any::of(item)), ""), 0);
+    let (at, mut total) = (|message, item| Diagnostic::new(message).at(place_of(item), ""), 0);
     if let Some(item) = program.get(DECLARATIONS + 1) {
         return Some(at(format!("the spec has over {DECLARATIONS} declarations"), item));
     }

@@ -6,13 +6,11 @@
 //! ```
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
-use indexmap::IndexMap;
-use passmill_framework::{Diagnostic, Diagnostics, List, Name, Pass, Place, remembered, rewrite};
+use passmill_framework::{Diagnostic, Diagnostics, List, Map, Name, Pass, Place, collect, rewrite};
 use passmill_ir::surface::{self, *};
 use passmill_ir::{Kind, any};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::limits::{NESTING, excess_of_type, with_stack};
 use super::near_miss::suggest;
@@ -41,17 +39,14 @@ pub fn resolve_types() -> Pass<Item, Item> {
 /// The items whose types are right.
 pub fn resolve_what_can_be(program: List<Item>) -> List<Item> {
     let declarations = declarations(program);
-    program.iter().filter_map(|item| resolve_item(item, declarations).ok()).collect()
+    program.iter().filter_map(|item| resolve_item(item, declarations.clone()).ok()).collect()
 }
 
-fn declarations(program: List<Item>) -> List<Item> {
-    program.iter().filter(|item| declared_name(*item).is_some()).collect()
+fn declarations(program: List<Item>) -> Map<Name, Item> {
+    Map::from_iter(collect!(program, surface { stop Alias(name, _) | HandleDef(name, _) => (name, this) }))
 }
 
-fn resolve_item(item: Item, declarations: List<Item>) -> Result<Item, Diagnostics> {
-    let declarations = remembered(declarations, |declarations| {
-        declarations.iter().filter_map(|item| Some((declared_name(item)?, item))).collect()
-    });
+fn resolve_item(item: Item, declarations: Map<Name, Item>) -> Result<Item, Diagnostics> {
     let resolver = RefCell::new(Resolver {
         item,
         declarations,
@@ -66,7 +61,7 @@ fn resolve_item(item: Item, declarations: List<Item>) -> Result<Item, Diagnostic
 
 struct Resolver {
     item: Item,
-    declarations: Rc<IndexMap<Name, Item, FxBuildHasher>>,
+    declarations: Map<Name, Item>,
     /// What each alias stands for; `None` while that is being worked out.
     aliases: FxHashMap<Name, Option<Type>>,
     errors: Diagnostics,
@@ -78,9 +73,7 @@ impl Resolver {
         let resolved = self.resolve(ty);
         if let Some(excess) = excess_of_type(any::of(resolved)) {
             let error = Diagnostic::new(format!("this type {excess}"));
-            self.errors.push(
-                error.at(place_of(any::of(self.item)), "").help("put some of it behind a `handletype`"),
-            );
+            self.errors.push(error.at(place_of(self.item), "").help("put some of it behind a `handletype`"));
         }
         resolved
     }
@@ -88,7 +81,7 @@ impl Resolver {
     fn resolve(&mut self, ty: Type) -> Type {
         if self.depth == NESTING {
             let error = Diagnostic::new(format!("this type nests over {NESTING} levels deep"));
-            let error = error.at(place_of(any::of(self.item)), "");
+            let error = error.at(place_of(self.item), "");
             return if self.errors.contains(&error) { int_type() } else { self.refuse(error) };
         }
         self.depth += 1;
@@ -135,7 +128,7 @@ impl Resolver {
         }
         if matches!(self.item.view(), Alias(own, _) if own == name) {
             let error = Diagnostic::new(format!("the type `{name}` contains itself"))
-                .at(place_of(any::of(self.item)), "")
+                .at(place_of(self.item), "")
                 .at(place, "here")
                 .help(format!("declare it as `handletype {name}`: a handle may refer to its own type"));
             self.aliases.insert(name, None);
@@ -167,13 +160,9 @@ impl Resolver {
 
     /// Keeps an error that is this item's own: the alias in which it lies reports any other.
     fn refuse(&mut self, error: Diagnostic) -> Type {
-        if error.labels[0].place.item == place_of(any::of(self.item)).item {
+        if error.labels[0].place.item == place_of(self.item).item {
             self.errors.push(error);
         }
         int_type()
     }
-}
-
-fn declared_name(item: Item) -> Option<Name> {
-    if let Alias(name, _) | HandleDef(name, _) = item.view() { Some(name) } else { None }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use passmill_framework::{Name, Place};
+use passmill_framework::{Branch, Name, Place};
 use passmill_ir::any::*;
 use rustc_hash::FxHashMap;
 
@@ -53,8 +53,8 @@ impl Namespace {
 }
 
 /// The place of an item's name, or of an invariant's keyword.
-pub fn place_of(item: Item) -> Place {
-    let item = match item.view() {
+pub fn place_of(item: impl Branch<Shape = forms::ItemShape>) -> Place {
+    let item = match of(item).view() {
         Class(name, ..) => Namespace::Class.key(name),
         Alias(name, _) | HandleDef(name, _) => Namespace::Type.key(name),
         State(name, _) => Namespace::State.key(name),

@@ -7,8 +7,8 @@
 //! ```
 
 use itertools::Itertools;
-use passmill_framework::{List, Name, Pass, Text};
-use passmill_ir::kernel::*;
+use passmill_framework::{List, Name, Text, pass};
+use passmill_ir::kernel::{self, *};
 use passmill_ir::{BinOp, viewed};
 
 use super::check_costs::CheckCosts;
@@ -27,11 +27,20 @@ pub enum Checking {
 /// How the lines that this pass adds to a comment begin.
 const ASSUMES: &str = "Assumes `";
 
-pub fn check_assumptions(checking: Checking) -> Pass<Item, Item> {
-    let description = "Makes a call fail when its assumption is false.";
-    Pass::with_context("check-assumptions", description, CheckCosts::summarize, move |item: Item, summary| {
-        Ok([checked(item, checking, summary)])
-    })
+pass! {
+    /// Makes a call fail when its assumption is false.
+    pub fn check_assumptions(checking: Checking): kernel {
+        before Query(name, doc, access, params, assumptions, body) if !assumptions.is_empty() => {
+            let Checked { doc, tests, relied_on } = checked(this, doc, assumptions, checking);
+            let body = tests.iter().rfold(body, |body, &(text, test)| require(test, message(name, text), body));
+            query(name, doc, access, params, relied_on, body)
+        }
+        before Op(name, doc, access, params, assumptions, body) if !assumptions.is_empty() => {
+            let Checked { doc, tests, relied_on } = checked(this, doc, assumptions, checking);
+            let tests = tests.iter().map(|&(text, test)| if_(not(test), fail(message(name, text)), block([])));
+            op(name, doc, access, params, relied_on, block(tests.chain([body])))
+        }
+    }
 }
 
 /// What a method's comment says of its assumptions.
@@ -40,16 +49,15 @@ pub(super) fn assumption_notes(doc: Text) -> impl Iterator<Item = &'static str> 
     last_paragraph.lines().filter(|line| line.starts_with(ASSUMES))
 }
 
-fn checked(method: Item, checking: Checking, summary: List<List<Expr>>) -> Item {
-    let (Query(name, doc, access, params, assumptions, _) | Op(name, doc, access, params, assumptions, _)) =
-        method.view()
-    else {
-        return method;
-    };
-    if assumptions.is_empty() {
-        return method;
-    }
-    let costs = CheckCosts::new(summary, method);
+/// What becomes of a method's `assume` lines.
+struct Checked {
+    doc: Text,
+    tests: Vec<(Text, Expr)>,
+    relied_on: List<Assumption>,
+}
+
+fn checked(method: Item, doc: Text, assumptions: List<Assumption>, checking: Checking) -> Checked {
+    let costs = CheckCosts::new(method);
     let (mut tests, mut notes, mut all_tested) = (Vec::new(), Vec::new(), true);
     for Assume(text, condition) in assumptions.iter().map(Assumption::view) {
         let parts = operands(BinOp::And, viewed::of(condition));
@@ -79,19 +87,7 @@ fn checked(method: Item, checking: Checking, summary: List<List<Expr>>) -> Item 
         Checking::Trusted => assumptions,
         _ => tests.iter().map(|&(text, test)| assume(text, test)).collect(),
     };
-    match method.view() {
-        Query(.., body) => {
-            let body =
-                tests.iter().rfold(body, |body, &(text, test)| require(test, message(name, text), body));
-            query(name, doc, access, params, relied_on, body)
-        }
-        Op(.., body) => {
-            let tests =
-                tests.iter().map(|&(text, test)| if_(not(test), fail(message(name, text)), block([])));
-            op(name, doc, access, params, relied_on, block(tests.chain([body])))
-        }
-        _ => method,
-    }
+    Checked { doc, tests, relied_on }
 }
 
 fn message(method: Name, assumption: Text) -> Text {

@@ -2,8 +2,9 @@
 //! their views right. It asks the planner, so it cannot promise what the optimizer will not give.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
-use passmill_framework::{List, collect, exists, freshen, rewrite};
+use passmill_framework::{Answer, Name, ask, collect, exists, freshen, program, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{indexed, kernel};
 
@@ -11,53 +12,41 @@ use super::cost::is_logarithmic;
 use super::facts::{Facts, handle_reads};
 use super::normalize::normalized;
 use super::plan::{Planner, Purpose};
-use super::split_state::{records_around_collections, with_parts};
+use super::split_state::{Records, records_around_collections, with_parts};
 use super::view::Definition;
 
 pub struct CheckCosts {
-    facts: Facts,
-    records: List<Expr>,
-    /// The externs that some target has no text for.
-    partial_externs: List<Expr>,
+    spec: Answer<Spec>,
     method: Item,
     /// The costly upkeep that the method's own body calls for.
     paid_for: OnceCell<Vec<Expr>>,
 }
 
-impl CheckCosts {
-    /// What `new` needs of the program, as a pass's context.
-    pub fn summarize(program: List<kernel::Item>) -> List<List<kernel::Expr>> {
-        let program = of(program);
-        let records = records_around_collections(program);
-        let is_for_all = |spelling: Spelling| matches!(spelling.view(), Spelling(None, _));
-        let partial_externs = program.iter().filter_map(|item| match item.view() {
-            Extern(name, _, ty, spellings) if !spellings.iter().any(is_for_all) => {
-                Some(call_extern(name, [], ty))
-            }
-            _ => None,
-        });
-        let facts = Facts::summarize(with_parts(program, records));
-        kernel::of(List::from([facts, records, partial_externs.collect()]))
-    }
+/// What the costs depend on, outside the method.
+#[derive(PartialEq, Eq, Hash)]
+struct Spec {
+    facts: Arc<Facts>,
+    records: Records,
+    /// The externs that some target has no text for.
+    partial_externs: Vec<Name>,
+}
 
-    pub fn new(summary: List<List<kernel::Expr>>, method: kernel::Item) -> CheckCosts {
-        let [facts, records, partial_externs] = of(summary).to_vec()[..] else {
-            unreachable!("the summary has three lists")
-        };
-        CheckCosts {
-            facts: Facts::new(facts),
-            records,
-            partial_externs,
-            method: of(method),
-            paid_for: OnceCell::new(),
-        }
+fn spec((): ()) -> Spec {
+    let program = of(program::<kernel::Item>());
+    let records = records_around_collections(program);
+    let partial_externs = collect!(program, viewed {
+        Extern { name, spellings, .. } if !exists!(spellings, viewed { Spelling(None, _) => true }) => name,
+    });
+    Spec { facts: Facts::of(with_parts(program, &records)), records, partial_externs }
+}
+
+impl CheckCosts {
+    pub fn new(method: kernel::Item) -> CheckCosts {
+        CheckCosts { spec: ask(spec, ()), method: of(method), paid_for: OnceCell::new() }
     }
 
     pub fn is_cheap(&self, test: Expr) -> bool {
-        let is_partial = |name| {
-            self.partial_externs.iter().any(|it| matches!(it.view(), CallExtern(own, ..) if own == name))
-        };
-        if exists!(test, viewed { CallExtern(name, ..) => is_partial(name) }) {
+        if exists!(test, viewed { CallExtern(name, ..) => self.spec.partial_externs.contains(&name) }) {
             return false;
         }
         let planned = self.planned(test);
@@ -68,7 +57,8 @@ impl CheckCosts {
     }
 
     fn planned(&self, expr: Expr) -> Expr {
-        Planner::new(&self.facts, Purpose::Query).expr(freshen(normalized(with_parts(expr, self.records))))
+        let Spec { facts, records, .. } = &*self.spec;
+        Planner::new(facts, Purpose::Query).expr(freshen(normalized(with_parts(expr, records))))
     }
 
     fn paid_for(&self) -> &[Expr] {
@@ -81,16 +71,16 @@ impl CheckCosts {
     /// What lets one write change many rows of the views that an expression reads: a join, a lookup in
     /// another view, or a read of what ops write, unless that is one value of the row's own handle.
     fn costly_upkeep(&self, planned: Expr) -> Vec<Expr> {
+        let facts = &self.spec.facts;
         let of_view = |view: View| {
             let (View(_, rows), nest) = (view.view(), Definition::as_written(view).nest);
             let row = nest.sources[0].variable();
-            let is_written =
-                |expr: Expr| handle_reads(expr).iter().any(|(_, part)| self.facts.is_written(*part));
+            let is_written = |expr: Expr| handle_reads(expr).iter().any(|(_, part)| facts.is_written(*part));
             let mut others = nest.sources[1..].iter().map(|source| source.collection);
-            let joins = others.any(|source| self.facts.is_relation(source) || is_written(source));
+            let joins = others.any(|source| facts.is_relation(source) || is_written(source));
             let shared = handle_reads(rows)
                 .into_iter()
-                .filter(|(handle, part)| *handle != row && self.facts.is_written(*part));
+                .filter(|(handle, part)| *handle != row && facts.is_written(*part));
             (collect!(rows, viewed { stop View(..), stop Lookup(..) => this }).into_iter())
                 .chain(shared.map(|(handle, _)| handle))
                 .chain(joins.then(|| exists(nest.giving(int(1)).rows())))

@@ -1,23 +1,20 @@
 //! Expressions in the words of a spec, for names, comments and explanations.
 
 use itertools::Itertools;
-use passmill_framework::{Branch, Has, Name, rename_binders};
-use passmill_ir::any::*;
+use passmill_framework::{Branch, Name, collect, rename_binders, rewrite};
+use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Holding};
 
 /// An expression much as a spec would write it. What has no short spelling is left as `..`.
-pub fn describe<E: Branch<Shape = forms::ExprShape>>(expr: E) -> String
-where
-    Lang: Has<E::Shape, Field = Expr>,
-{
+pub fn describe(expr: impl Branch<Shape = forms::ExprShape>) -> String {
     text(told_apart(of(expr)))
 }
 
 /// Numbers the variables that would otherwise read the same: `group`, `group2`.
 fn told_apart(expr: Expr) -> Expr {
-    let variables = passmill_framework::collect!(expr, passmill_ir::any { Var(name, _) => name });
+    let variables = collect!(expr, viewed { Var(name, _) => name });
     let alike = variables.into_iter().unique().into_group_map_by(|name| name.as_str());
-    passmill_framework::rewrite!(expr, passmill_ir::any {
+    rewrite!(expr, viewed {
         Var(name, ty) if !env.binds(name) => {
             let earlier = alike[name.as_str()].iter().position(|other| *other == name)?;
             (earlier > 0).then(|| var(format!("{}{}", name.as_str(), earlier + 1).as_str().into(), ty))
@@ -108,17 +105,14 @@ pub fn describe_view(whole: View) -> String {
 }
 
 /// A word for a value, to build names from.
-pub fn hint<E: Branch<Shape = forms::ExprShape>>(expr: E) -> String
-where
-    Lang: Has<E::Shape, Field = Expr>,
-{
-    match of(expr).view() {
+pub fn hint(expr: Expr) -> String {
+    match expr.view() {
         GetField(_, name) | CallExtern(name, ..) | StateVar(name, _) | Var(name, _) => {
             name.as_str().to_owned()
         }
         GetPart(_, at) => format!("part{at}"),
         KeysOf(keys, _) => {
-            let sources = passmill_framework::collect!(keys, passmill_ir::any { StateVar(name, _) => name });
+            let sources = collect!(keys, viewed { StateVar(name, _) => name });
             format!("distinct_{}", sources.iter().take(1).map(|name| name.as_str()).join(""))
         }
         _ => "value".to_owned(),

@@ -6,22 +6,15 @@
 use itertools::Itertools;
 use passmill_framework::{Branch, List, Name, Pass, collect, rewrite, uses};
 use passmill_ir::indexed::{self, *};
-use passmill_ir::{any, column_name};
+use passmill_ir::{column_name, viewed};
 use rustc_hash::FxHashSet;
 
-use super::ops::{on_all_ops, state_of, written_place};
+use super::ops::{on_all_ops, state_of};
 
 pub fn drop_unread() -> Pass<Item, Item> {
-    let summarize = |queries| {
-        names_read(queries).into_iter().unique().map(|name| var(name, bool_type())).collect::<List<Expr>>()
-    };
-    on_all_ops(
-        "drop-unread",
-        "Drops the state that no query depends on, and the writes to it.",
-        summarize,
-        drop,
-    )
-    .optional()
+    let description = "Drops the state that no query depends on, and the writes to it.";
+    let summarize = |queries| names_read(queries).into_iter().unique().collect();
+    on_all_ops("drop-unread", description, summarize, drop).optional()
 }
 
 /// The state and the columns that the queries depend on.
@@ -50,9 +43,8 @@ fn names_read(node: impl Branch<Lang = Lang>) -> Vec<Name> {
     collect!(node, indexed { StateVar(name, _) => name, Cell(_, column, _) => column })
 }
 
-fn drop(items: List<Item>, read_by_queries: List<Expr>) -> Vec<Item> {
-    let mut live: FxHashSet<Name> =
-        collect!(read_by_queries, indexed { Var(name, _) => name }).into_iter().collect();
+fn drop(items: List<Item>, read_by_queries: Vec<Name>) -> Vec<Item> {
+    let mut live = FxHashSet::from_iter(read_by_queries);
     let needed = keep_live(items, &mut live);
     let is_live = |column: &Column| live.contains(&column_name(*column));
     let keep = |item: Item| match item.view() {
@@ -74,9 +66,9 @@ fn drop(items: List<Item>, read_by_queries: List<Expr>) -> Vec<Item> {
 
 fn only_writes_to(items: List<Item>, live: &FxHashSet<Name>) -> List<Item> {
     rewrite!(items, indexed {
-        before Assign(..) | Insert(..) | InsertFront(..) | Delete(..) | DeleteFront(_) | DeleteBack(_) => {
-            let state = written_place(any::of(this)).and_then(state_of);
-            if state.is_none_or(|name| live.contains(&name)) { this } else { block([]) }
+        before Assign(place, _) | Insert(place, _) | InsertFront(place, _) | Delete(place, _)
+        | DeleteFront(place) | DeleteBack(place) => {
+            if state_of(viewed::of(place)).is_none_or(|name| live.contains(&name)) { this } else { block([]) }
         }
         before Update(table, keys, changes) => {
             let changes: List<Change> = changes.iter().filter(|change| live.contains(&changed_column(*change))).collect();

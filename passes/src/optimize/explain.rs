@@ -2,20 +2,19 @@
 
 use itertools::Itertools;
 use passmill_framework::{List, Name, collect, rewrite};
+use passmill_ir::column_name;
 use passmill_ir::indexed::{self, *};
-use passmill_ir::{any, column_name};
 use rustc_hash::FxHashMap;
 
 use super::check_assumptions::assumption_notes;
 use super::cost::costs;
 use super::drop_unread::needed;
-use super::ops::is_check;
 
 /// The representation, and each method's cost.
 pub fn explain(program: List<Item>) -> String {
     let unchecked = rewrite!(program, indexed {
         Require(_, _, answer) => answer,
-        If(..) if is_check(any::of(this)) => block([]),
+        If(_, Fail(_), _) | If(_, _, Fail(_)) => block([]),
     });
     let [kept, kept_unchecked] = [program, unchecked].map(needed);
     let [searched, searched_unchecked] = [program, unchecked].map(searched_groups);
@@ -33,7 +32,7 @@ pub fn explain(program: List<Item>) -> String {
             "" => format!("  {}: kept as it is", name.as_str()),
             why => format!("  {}: kept as it is.{why}", name.as_str()),
         },
-        stop Table(name, comment, keys, _, columns) => {
+        stop Table { name, comment, keys, columns, .. } => {
             let line = |(line, column)| format!("\n    {}. {line}{}", container(column), for_checks(column_name(column)));
             let place = if keys.is_empty() { "one entry" } else { "an entry for each key" };
             format!("  {}: {place}{}", name.as_str(), comment.as_str().lines().zip(columns).map(line).format(""))
@@ -52,11 +51,7 @@ pub fn explain(program: List<Item>) -> String {
 }
 
 fn searched_groups(program: List<Item>) -> Vec<Name> {
-    collect!(program, indexed { Contains(cell, _) => cell })
-        .into_iter()
-        .map(Cell::view)
-        .map(|Cell(_, column, _)| column)
-        .collect()
+    collect!(program, indexed { Contains(Cell { column, .. }, _) => column })
 }
 
 fn container(column: Column) -> &'static str {

@@ -6,41 +6,31 @@
 
 use std::cell::RefCell;
 
-use passmill_framework::{Pass, exists, rewrite};
+use passmill_framework::{cases, exists, pass, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{Access, Kind, element_type, type_of};
 
 use super::facts::{Facts, enclosing_read, handle_read};
 use super::terms::{kind_of, membership, replace, rows_of, variable};
 
-pub fn expose_writes() -> Pass<Item, Item> {
-    Pass::with_context(
-        "expose-writes",
-        "Writes each change to a collection as the addition or removal of one element.",
-        Facts::summarize,
-        |item, facts| Ok([expose(item, &Facts::new(facts))]),
-    )
-}
-
-fn expose(item: Item, facts: &Facts) -> Item {
-    let starts_empty = matches!(item.view(), Op(_, _, Access::Constructor, ..));
-    let if_any = |list: Expr, stmt: Stmt| if_(viewed::exists(rows_of(list)), stmt, block([]));
-    rewrite!(item, viewed {
-        Assign(place, value) if facts.is_relation(place) => match starts_empty {
-            true => insert_all(place, value),
-            false => replace_all(place, value),
-        },
+pass! {
+    /// Writes each change to a collection as the addition or removal of one element.
+    pub fn expose_writes: viewed, with facts = Facts::of {
+        Assign(place, value) if facts.is_relation(place) => cases!(item, viewed {
+            Op { access: Access::Constructor, .. } => insert_all(place, value),
+            _ => replace_all(place, value),
+        }),
         Delete(place, value) if facts.is_relation(place) && kind_of(place) != Some(Kind::List) => {
             named(value, "element", |value| if_(membership(value, place), delete(place, value), block([])))
         }
-        DeleteFront(list) | DeleteBack(list) if facts.is_relation(list) => if_any(list, this),
+        DeleteFront(list) | DeleteBack(list) if facts.is_relation(list) => if_(exists(rows_of(list)), this, block([])),
         Assign(place, value) => write_named(place, value, assign),
         Insert(place, value) => write_named(place, value, insert),
         InsertFront(place, value) => write_named(place, value, insert_front),
         Delete(place, value) => write_named(place, value, delete),
         DeleteFront(place) => with_named_handle(place, delete_front),
         DeleteBack(place) => with_named_handle(place, delete_back),
-    })
+    }
 }
 
 /// Names a value that reads anything but variables: views are out of step while they follow a write.
@@ -101,7 +91,8 @@ fn replace_all(place: Expr, value: Expr) -> Stmt {
 
 /// The `ys` of `xs = xs + ys`.
 fn appended(place: Expr, value: Expr) -> Option<Expr> {
-    let Collect(kind, rows) = value.view() else { return None };
-    let Both(first, added) = rows.view() else { return None };
-    (collect(kind, first) == place).then(|| collect(kind, added))
+    cases!(value, viewed {
+        Collect(kind, Both(first, added)) if collect(kind, first) == place => Some(collect(kind, added)),
+        _ => None,
+    })
 }

@@ -1,9 +1,11 @@
 //! What the ops of a spec can change.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
-use passmill_framework::{List, Name, collect, remembered};
+use passmill_framework::{Branch, List, Name, collect, exists, remembered};
+use passmill_ir::type_of;
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{any, type_of};
 
 use super::ops::{state_of, whole_of, written_places};
 
@@ -40,11 +42,16 @@ pub fn handle_read(expr: Expr) -> Option<(Expr, Part)> {
 
 /// The read of a handle's part that a place lies in.
 pub fn enclosing_read(place: Expr) -> Option<Expr> {
-    if handle_read(place).is_some() { Some(place) } else { enclosing_read(of(whole_of(any::of(place))?)) }
+    if handle_read(place).is_some() { Some(place) } else { enclosing_read(whole_of(place)?) }
+}
+
+/// The part of a handle that a place lies in.
+pub fn enclosing_part(place: Expr) -> Option<Part> {
+    Some(handle_read(enclosing_read(place)?)?.1)
 }
 
 /// Every read through a handle, outermost first. Views are not entered.
-pub fn handle_reads<B: passmill_framework::Branch<Lang = Lang>>(node: B) -> Vec<(Expr, Part)> {
+pub fn handle_reads(node: impl Branch<Lang = Lang>) -> Vec<(Expr, Part)> {
     let outermost = collect!(node, viewed {
         stop View(..),
         stop Deref(..) | GetField(..) | GetPart(..) if handle_read(this).is_some() => handle_read(this),
@@ -57,6 +64,7 @@ pub fn handle_reads<B: passmill_framework::Branch<Lang = Lang>>(node: B) -> Vec<
 }
 
 /// The parts of handles that some op writes, and the collections that are changed from inside.
+#[derive(PartialEq, Eq, Hash)]
 pub struct Facts {
     written: Vec<Part>,
     /// Those that an op writes beside something else, so that they have values which no query sees together.
@@ -65,40 +73,23 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// The facts as a pass's context: one place for each. That of one write among several is in a tuple too.
-    pub fn summarize(program: List<Item>) -> List<Expr> {
-        let anonymous = |place: Expr| match enclosing_read(place) {
-            Some(read) => Some(passmill_framework::rewrite!(read, viewed {
-                before Deref(handle, ty) => deref(zero(type_of(handle)), ty),
-            })),
-            None => {
-                let mut wholes = std::iter::successors(whole_of(any::of(place)), |place| whole_of(*place));
-                wholes.find(|whole| matches!(whole.view(), any::StateVar(..))).map(of)
-            }
-        };
+    pub fn of(program: List<Item>) -> Arc<Facts> {
         let ops: List<Item> = program.iter().filter(|item| matches!(item.view(), Op(..))).collect();
-        *remembered(ops, move |ops| {
-            let of_op = |op: Item| {
-                let places = written_places(op);
-                let is_several =
-                    places.len() > 1 || passmill_framework::exists!(op, viewed { ForEach(..) => true });
-                let places = places.into_iter().map(of).filter_map(anonymous);
-                places.flat_map(move |place| [Some(place), is_several.then(|| make_tuple([place]))]).flatten()
-            };
-            ops.iter().flat_map(of_op).unique().collect()
-        })
+        Arc::clone(&remembered(ops, |ops| Arc::new(Facts::of_ops(ops))))
     }
 
-    pub fn new(summary: List<Expr>) -> Facts {
-        Facts {
-            written: summary.iter().filter_map(|place| Some(handle_read(place)?.1)).collect(),
-            written_midway: (summary.iter())
-                .filter_map(|place| {
-                    if let MakeTuple(only) = place.view() { Some(handle_read(only.get(0)?)?.1) } else { None }
-                })
-                .collect(),
-            irregular: summary.iter().filter_map(|place| state_of(any::of(place))).collect(),
+    fn of_ops(ops: List<Item>) -> Facts {
+        let (mut all, mut midway) = (Vec::new(), Vec::new());
+        for op in ops {
+            let places = written_places(op);
+            if places.len() > 1 || exists!(op, viewed { ForEach(..) => true }) {
+                midway.extend(&places);
+            }
+            all.extend(places);
         }
+        let parts = |places: &[Expr]| places.iter().copied().filter_map(enclosing_part).unique().collect();
+        let irregular = all.iter().filter_map(|place| state_of(whole_of(*place)?)).unique().collect();
+        Facts { written: parts(&all), written_midway: parts(&midway), irregular }
     }
 
     pub fn is_written(&self, part: Part) -> bool {

@@ -9,7 +9,7 @@ use super::drop_unread::changed_column;
 
 pass! {
     /// Joins the updates of one key, so that it is looked up once.
-    pub fn fuse_updates: indexed {
+    pub fn fuse_updates: indexed, optional {
         Block(stmts) => block(fuse(stmts)),
     }
 }

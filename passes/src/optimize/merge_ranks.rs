@@ -7,7 +7,7 @@
 use indexmap::IndexMap;
 use itertools::{Itertools, izip};
 use passmill_framework::{
-    Branch, Has, List, Name, Pass, collect, forall, free_names, rewrite, substitute_all,
+    Branch, Has, List, Map, Name, collect, forall, free_names, pass, rewrite, substitute_all,
 };
 use passmill_ir::indexed::{self, *};
 use passmill_ir::{Sign, Spread, assemble, parts, type_of};
@@ -15,13 +15,29 @@ use passmill_ir::{Sign, Spread, assemble, parts, type_of};
 use super::drop_unread::changed_column;
 use super::fuse_updates::Guarded;
 
-pub fn merge_ranks() -> Pass<Item, Item> {
-    let description = "Keeps the groups that are keyed by an order in the entries of its ordered index.";
-    let run = |item: Item, merges: List<List<Stmt>>| {
-        let item = merges.iter().try_fold(item, |item, merge| Merge::read(merge).apply(item));
-        Ok(item)
-    };
-    Pass::with_context("merge-ranks", description, merges, run).optional()
+pass! {
+    /// Keeps the groups that are keyed by an order in the entries of its ordered index.
+    pub fn merge_ranks: indexed, with (by_groups, by_column) = indexed_merges, optional {
+        before Item(_) if by_groups.is_empty() => this,
+        Table { name, .. } if by_groups.contains_key(&name) => [],
+        Ordered(name, order, _) => ranked(name, order, by_column.get(&name)?.member),
+        Cell(groups, _, key) => {
+            let merge = by_groups.get(&groups)?;
+            let (key, order) = merge.place(key);
+            cell(merge.table, merge.column, key.iter().chain([order]))
+        }
+        Let(name, end @ Extreme(Cell { column, .. }, ..), body) if by_column.contains_key(&column) => {
+            let_(name, end, read_at_end(body, name, end))
+        }
+        With(name, end @ Extreme(Cell { column, .. }, ..), rows) if by_column.contains_key(&column) => {
+            with(name, end, read_at_end(rows, name, end))
+        }
+        Update(groups, key, changes) if by_groups.contains_key(&groups) => by_groups[&groups].update(key, changes),
+        Update(table, key, changes) => {
+            let kept = changes.iter().filter(|change| !by_column.contains_key(&changed_column(*change))).collect_vec();
+            if kept.is_empty() { block([]) } else { update(table, key, kept) }
+        }
+    }
 }
 
 /// One change to a column.
@@ -65,19 +81,19 @@ fn histories(program: List<Item>) -> IndexMap<Name, Vec<Event>> {
     histories
 }
 
-/// Each merge, as an update of the groups and the update that replaces it.
-fn merges(program: List<Item>) -> List<List<Stmt>> {
-    let lone =
-        collect!(program, indexed { stop Table(.., columns) => columns }).into_iter().filter_map(|columns| {
-            let Group(name, _, Spread::Lone | Spread::Unique) = columns.iter().exactly_one().ok()?.view()
-            else {
-                return None;
-            };
-            Some(name)
-        });
-    let lone = lone.collect_vec();
+/// The merges, by their tables of groups and by their ordered columns.
+fn indexed_merges(program: List<Item>) -> (Map<Name, Merge>, Map<Name, Merge>) {
+    let merges = merges(program);
+    let by = |name: fn(&Merge) -> Name| merges.iter().map(|merge| (name(merge), *merge)).collect();
+    (by(|merge| merge.groups), by(|merge| merge.column))
+}
+
+fn merges(program: List<Item>) -> Vec<Merge> {
+    let lone = collect!(program, indexed {
+        Table { columns: [Group(name, _, Spread::Lone | Spread::Unique)], .. } => name,
+    });
     if lone.is_empty() {
-        return [].into();
+        return Vec::new();
     }
     let histories = histories(program);
     let orders = collect!(program, indexed { Ordered(name, ..) => name });
@@ -98,7 +114,7 @@ fn merges(program: List<Item>) -> List<List<Stmt>> {
         let (at, merge) = candidates.iter().enumerate().find_map(|(at, (order, counts))| {
             // A query that only looks up a group would go from O(1) to O(log n).
             users(group).iter().all(|user| users(order).binary_search(user).is_ok()).then_some(())?;
-            Some((at, template((*group, members), (**order, counts))?))
+            Some((at, merged(members, **order, counts)?))
         })?;
         candidates.remove(at);
         super::fired("merge-ranks");
@@ -107,7 +123,8 @@ fn merges(program: List<Item>) -> List<List<Stmt>> {
     lone.iter().filter_map(merge).collect()
 }
 
-fn template((group, members): (Name, &[Event]), (order, counts): (Name, &[Event])) -> Option<List<Stmt>> {
+/// The merge of a group with an ordered column, if each change to one goes with a change to the other.
+fn merged(members: &[Event], column: Name, counts: &[Event]) -> Option<Merge> {
     members.iter().map(|event| &event.when).eq(counts.iter().map(|event| &event.when)).then_some(())?;
     let flat = |key: List<Expr>, last: Option<Expr>| key.iter().chain(last).flat_map(parts).collect_vec();
     let given = members.iter().map(|event| flat(event.key, None)).collect_vec();
@@ -118,16 +135,16 @@ fn template((group, members): (Name, &[Event]), (order, counts): (Name, &[Event]
     (sources.iter().unique().count() == given[0].len()).then_some(())?;
 
     let (first, count) = (&members[0], &counts[0]);
-    let key: List<Expr> =
+    let variables: List<Expr> =
         first.key.iter().zip(1..).map(|(part, at)| var(Name::numbered("#key", at), type_of(part))).collect();
-    let key_parts = flat(key, None);
+    let key_parts = flat(variables, None);
     let mut moved = sources.iter().map(|&from| key_parts[from]);
-    let ranked_key: List<Expr> = count.key.iter().map(|like| assemble(like, &mut moved)).collect();
-    let member = var("#member".into(), type_of(first.operand));
-    let ranked = shift(order, assemble(count.operand, &mut moved), Sign::Plus, member);
-    Some([update(first.table, key, [enter(group, member)]), update(count.table, ranked_key, [ranked])].into())
+    let key = count.key.iter().map(|like| assemble(like, &mut moved)).collect();
+    let (order, member) = (assemble(count.operand, &mut moved), type_of(first.operand));
+    Some(Merge { groups: first.table, variables, table: count.table, column, key, order, member })
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Merge {
     groups: Name,
     /// The variables that stand for the key of `groups`.
@@ -140,53 +157,21 @@ struct Merge {
 }
 
 impl Merge {
-    fn read(template: List<Stmt>) -> Merge {
-        if let Some((Update(groups, variables, _), Update(table, key, changes))) =
-            template.iter().map(Stmt::view).collect_tuple()
-            && let Some(Shift(column, order, _, member)) = changes.get(0).map(Change::view)
-        {
-            return Merge { groups, variables, table, column, key, order, member: type_of(member) };
-        }
-        unreachable!("`template` gives two updates")
-    }
-
     /// The key and the order that stand for a key of the groups.
     fn place(&self, old: List<Expr>) -> (List<Expr>, Expr) {
-        let values = || self.variables.iter().flat_map(passmill_framework::free_names).zip(old);
+        let values = || self.variables.iter().flat_map(free_names).zip(old);
         (substitute_all(self.key, values()), substitute_all(self.order, values()))
     }
 
-    fn is_end(&self, order: Expr) -> bool {
-        matches!(order.view(), Extreme(cell, ..) if matches!(cell.view(), Cell(_, column, _) if column == self.column))
-    }
-
-    fn apply(&self, item: Item) -> Option<Item> {
-        let Merge { groups, table, column, member, .. } = *self;
-        if matches!(item.view(), Table(name, ..) if name == groups) {
-            return None;
-        }
-        Some(rewrite!(item, indexed {
-            Ordered(name, order, _) if name == column => ranked(name, order, member),
-            Cell(name, _, key) if name == groups => {
-                let (key, order) = self.place(key);
-                cell(table, column, key.iter().chain([order]))
-            }
-            Let(name, best, body) if self.is_end(best) => let_(name, best, read_at_end(body, name, best)),
-            With(name, best, rows) if self.is_end(best) => with(name, best, read_at_end(rows, name, best)),
-            Update(name, key, changes) if name == groups => {
-                let (key, order) = self.place(key);
-                let ranked = |change: Change| match change.view() {
-                    Enter(_, member) => shift(column, order, Sign::Plus, member),
-                    Leave(_, member) => shift(column, order, Sign::Minus, member),
-                    _ => unreachable!("a merged group has no other changes"),
-                };
-                update(table, key, changes.iter().map(ranked))
-            }
-            Update(name, key, changes) if name == table => {
-                let kept: List<Change> = changes.iter().filter(|change| changed_column(*change) != column).collect();
-                if kept.is_empty() { block([]) } else { update(table, key, kept) }
-            }
-        }))
+    /// What stands for an update of the groups.
+    fn update(&self, old: List<Expr>, changes: List<Change>) -> Stmt {
+        let (key, order) = self.place(old);
+        let ranked = |change: Change| match change.view() {
+            Enter(_, member) => shift(self.column, order, Sign::Plus, member),
+            Leave(_, member) => shift(self.column, order, Sign::Minus, member),
+            _ => unreachable!("a merged group has no other changes"),
+        };
+        update(self.table, key, changes.iter().map(ranked))
     }
 }
 

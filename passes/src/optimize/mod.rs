@@ -12,6 +12,7 @@ mod expose_writes;
 mod facts;
 mod fuse_updates;
 mod hoist_scans;
+mod keep_state;
 mod maintain;
 mod merge_ranks;
 mod nest;
@@ -29,7 +30,7 @@ mod unique_keys;
 mod use_tables;
 mod view;
 
-use passmill_framework::{Pass, Pipeline};
+use passmill_framework::Pipeline;
 use passmill_ir::{indexed, kernel};
 
 pub use check_assumptions::Checking;
@@ -83,7 +84,7 @@ fn fired(rule: &'static str) {
 pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexed::Item> {
     let checked = Pipeline::from(check_assumptions::check_assumptions(checking)).always_smart();
     if simple {
-        return checked.then(keep_state());
+        return checked.then(keep_state::keep_state());
     }
     checked
         .then(unique_keys::drop_invariants())
@@ -98,21 +99,9 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
         .then(share_tables::share_tables())
         .then(use_tables::use_tables())
         .then(drop_unread::drop_unread())
-        .then(net_changes::net_changes().optional())
+        .then(net_changes::net_changes())
         .then(merge_ranks::merge_ranks())
-        .then(fuse_updates::fuse_updates().optional())
-        .then(hoist_scans::hoist_scans().optional())
+        .then(fuse_updates::fuse_updates())
+        .then(hoist_scans::hoist_scans())
         .always_smart()
-}
-
-fn keep_state() -> Pass<kernel::Item, indexed::Item> {
-    let keep = |item: kernel::Item, _| {
-        Ok((!matches!(item.view(), kernel::Invariant(..))).then(|| indexed::of(item)))
-    };
-    Pass::with_context(
-        "keep-state",
-        "Keeps the state as it is declared.",
-        |_| ops::nothing::<kernel::Item>(),
-        keep,
-    )
 }

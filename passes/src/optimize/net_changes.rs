@@ -3,7 +3,7 @@
 //!
 //! `t[k] -= h.val.n; h.val.n = v; t[k] += h.val.n;` becomes `let old = h.val.n; h.val.n = v; t[k] += h.val.n - old;`.
 
-use passmill_framework::{List, forall, fresh, pass};
+use passmill_framework::{List, Name, forall, fresh, pass};
 use passmill_ir::indexed::{self, *};
 use passmill_ir::{BinOp, Sign, any, type_of};
 
@@ -12,7 +12,7 @@ use crate::lower::footprint::{overlap, reads, writes};
 
 pass! {
     /// Changes a sum once, by the difference that a write makes to it.
-    pub fn net_changes: indexed {
+    pub fn net_changes: indexed, optional {
         Block(stmts) => {
             let (mut done, mut rest) = (Vec::new(), stmts.iter().peekable());
             while let Some(stmt) = rest.next() {
@@ -32,7 +32,7 @@ pass! {
 /// An update that only adds to an integer, or takes from it.
 struct Step {
     update: Guarded,
-    column: passmill_framework::Name,
+    column: Name,
     order: Option<Expr>,
     amount: Expr,
 }

@@ -29,20 +29,14 @@ where
         With(name, value, rows) if should_inline(name, value, rows) => substitute(rows, name, value),
         Not(condition) => negation(condition),
         Exists(rows) => exists(each_row(rows, |_| one(int(1)))),
-        Binary(op, left, right) => emptiness(op, left, right).or_else(|| emptiness(op.mirrored(), right, left)),
+        Binary(op, Sum(rows), Int(bound)) => emptiness(op, rows, bound),
+        Binary(op, Int(bound), Sum(rows)) => emptiness(op.mirrored(), rows, bound),
         Sum(rows) => sum(conditions_from_head(rows)),
-        Index(list, position) => match list.view() {
-            Reversed(list) if matches!(list.view(), Var(..) | StateVar(..)) => Some(index(list, binary(BinOp::Sub, last_index(list), position))),
-            _ => None,
-        },
-        Reversed(list) => match list.view() {
-            Sorted(ascending, elements) => Some(sorted(not(ascending), elements)),
-            _ => None,
-        },
-        For(name, source, rows) if !larger_than(rows, SMALL) => match source.view() {
-            Cond(test, yes, no) => Some(both(when(test, for_(name, yes, rows)), when(negation(test), for_(name, no, rows)))),
-            _ => None,
-        },
+        Index(Reversed(list @ (Var(..) | StateVar(..))), position) => index(list, binary(BinOp::Sub, last_index(list), position)),
+        Reversed(Sorted(ascending, elements)) => sorted(not(ascending), elements),
+        For(name, Cond(test, yes, no), rows) if !larger_than(rows, SMALL) => {
+            both(when(test, for_(name, yes, rows)), when(negation(test), for_(name, no, rows)))
+        }
     })
 }
 
@@ -59,15 +53,14 @@ fn should_inline(name: Name, value: Expr, scope: impl Branch) -> bool {
 }
 
 /// `len xs > 0` and its kin, where the count is of one collection and so cannot wrap.
-fn emptiness(op: BinOp, count: Expr, bound: Expr) -> Option<Expr> {
-    let Sum(rows) = count.view() else { return None };
+fn emptiness(op: BinOp, rows: Rows, bound: i32) -> Option<Expr> {
     let nest = Nest::of(rows);
     if nest.sources.len() != 1 || nest.head()? != int(1) {
         return None;
     }
-    match (op, bound.view()) {
-        (BinOp::Gt | BinOp::Ne, Int(0)) | (BinOp::Ge, Int(1)) => Some(exists(rows)),
-        (BinOp::Le | BinOp::Eq, Int(0)) | (BinOp::Lt, Int(1)) => Some(not(exists(rows))),
+    match (op, bound) {
+        (BinOp::Gt | BinOp::Ne, 0) | (BinOp::Ge, 1) => Some(exists(rows)),
+        (BinOp::Le | BinOp::Eq, 0) | (BinOp::Lt, 1) => Some(not(exists(rows))),
         _ => None,
     }
 }

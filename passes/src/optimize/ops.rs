@@ -1,30 +1,25 @@
 //! What the optimizer's passes need to know of ops and their writes.
 
-use passmill_framework::{Branch, Field, List, Name, Pass, Sort, collect};
-use passmill_ir::any::{self, *};
-
-/// The empty context.
-pub fn nothing<T: Field>() -> List<T> {
-    [].into()
-}
+use passmill_framework::{Branch, Data, List, Name, Pass, Sort, collect};
+use passmill_ir::any;
+use passmill_ir::viewed::{self, *};
 
 /// A pass that sees the state and all the ops as one job, with a summary of the queries, and leaves the
 /// queries alone. So an edit to a query redoes the ops only if it changes the summary.
-pub fn on_all_ops<I: Sort<Shape = forms::ItemShape>, C: Branch<Lang = I::Lang>>(
+pub fn on_all_ops<I: Sort<Shape = forms::ItemShape>, C: Data + Clone>(
     name: &'static str,
     description: &'static str,
     summarize: fn(List<I>) -> C,
     run: fn(List<I>, C) -> Vec<I>,
 ) -> Pass<I, I> {
-    let is_query = |item: &I| matches!(of(*item).view(), Query(..));
     let split = move |program: List<I>| {
-        let (queries, rest): (Vec<I>, Vec<I>) = program.iter().partition(is_query);
-        let ops = (List::from_iter(rest), summarize(queries.iter().copied().collect()));
-        let none = summarize(nothing());
-        std::iter::once(ops).chain(queries.into_iter().map(|query| ([query].into(), none))).collect()
+        let (queries, rest): (Vec<I>, Vec<I>) =
+            program.iter().partition(|item| matches!(any::of(*item).view(), any::Query(..)));
+        let ops = (List::from_iter(rest), Some(summarize(queries.iter().copied().collect())));
+        std::iter::once(ops).chain(queries.into_iter().map(|query| ([query].into(), None))).collect()
     };
-    Pass::jobs(name, description, split, move |items: List<I>, summary| {
-        Ok(if items.iter().all(|item| is_query(&item)) { items.to_vec() } else { run(items, summary) })
+    Pass::jobs(name, description, split, move |items: List<I>, summary: Option<C>| {
+        Ok(summary.map_or_else(|| items.to_vec(), |summary| run(items, summary)))
     })
 }
 
@@ -38,11 +33,8 @@ pub fn written_place(stmt: Stmt) -> Option<Expr> {
 }
 
 /// Every place that is written under a node.
-pub fn written_places<B: Branch<Shape: 'static>>(node: B) -> Vec<Expr>
-where
-    Lang: passmill_framework::Has<B::Shape, Field: Branch<Lang = Lang>>,
-{
-    collect!(of(node), any { Stmt(stmt) => written_place(stmt) }).into_iter().flatten().collect()
+pub fn written_places(node: impl Branch<Lang = Lang>) -> Vec<Expr> {
+    collect!(node, viewed { Stmt(stmt) => written_place(stmt) }).into_iter().flatten().collect()
 }
 
 /// The place of which this one is a direct part.
@@ -59,9 +51,4 @@ pub fn state_of(place: Expr) -> Option<Name> {
         StateVar(name, _) => Some(name),
         _ => state_of(whole_of(place)?),
     }
-}
-
-/// Whether the statement is the test of an assumption.
-pub fn is_check(stmt: Stmt) -> bool {
-    matches!(stmt.view(), If(_, yes, no) if [yes, no].iter().any(|branch| matches!(branch.view(), Fail(_))))
 }

@@ -3,36 +3,27 @@
 //! Beside `Extreme(prices[side])`, `Lookup(count[side])` becomes `Between(prices[side], Unbounded, Unbounded)`.
 
 use itertools::Itertools;
-use passmill_framework::{List, Pass, collect, remembered, rewrite};
+use passmill_framework::{List, Map, collect, pass, remembered};
 use passmill_ir::Holding;
 use passmill_ir::viewed::{self, *};
 use rustc_hash::FxHashMap;
 
 use super::view::Definition;
 
-pub fn reuse_counts() -> Pass<Item, Item> {
-    let run = |item: Item, orders: List<View>| {
-        if orders.is_empty() {
-            return Ok([item]);
+pass! {
+    /// Answers a count from an ordered view of the same rows.
+    pub fn reuse_counts: viewed, with orders in with_their_orders, optional {
+        before View(..) => this,
+        Lookup(Defined(count, keys), ty) if orders.contains_key(&count) => {
+            super::fired("reuse-count");
+            between(defined(orders[&count], keys), unbounded(), unbounded(), ty)
         }
-        let order_of = |count: View| orders.iter().find(|order| count_of(*order) == Some(count));
-        Ok([rewrite!(item, viewed {
-            before View(..) => this,
-            Lookup(cell, ty) => {
-                let Defined(count, keys) = cell.view() else { return None };
-                let order = order_of(count)?;
-                super::fired("reuse-count");
-                Some(between(defined(order, keys), unbounded(), unbounded(), ty))
-            }
-        })])
-    };
-    let description = "Answers a count from an ordered view of the same rows.";
-    Pass::jobs("reuse-counts", description, with_their_orders, run).optional()
+    }
 }
 
 /// Each item, with the ordered views that can answer its counts. An op may read a count between two updates,
 /// so it keeps its own.
-fn with_their_orders(program: List<Item>) -> Vec<(Item, List<View>)> {
+fn with_their_orders(program: List<Item>) -> Vec<(Item, Map<View, View>)> {
     let read = |item: Item| match item.view() {
         Query(..) => {
             collect!(item, viewed { stop View(..) => (this, count_of(this)) }).into_iter().unique().collect()
@@ -43,8 +34,9 @@ fn with_their_orders(program: List<Item>) -> Vec<(Item, List<View>)> {
     let orders =
         reads.iter().flat_map(|views| views.iter()).filter_map(|&(order, count)| Some((count?, order)));
     let orders: FxHashMap<View, View> = orders.rev().collect();
-    let useful =
-        reads.iter().map(|views| views.iter().filter_map(|(view, _)| orders.get(view).copied()).collect());
+    let useful = reads
+        .iter()
+        .map(|views| views.iter().filter_map(|(count, _)| Some((*count, *orders.get(count)?))).collect());
     program.iter().zip(useful).collect()
 }
 

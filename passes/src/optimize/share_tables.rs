@@ -8,7 +8,7 @@ use itertools::Itertools;
 use passmill_framework::{List, Name, Pass, collect, rewrite};
 use passmill_ir::viewed::{self, *};
 
-use super::ops::{nothing, on_all_ops};
+use super::ops::on_all_ops;
 
 /// A wider entry would cost more to move and to test for emptiness than a second probe does.
 const MOST_COLUMNS: usize = 16;
@@ -32,7 +32,7 @@ impl UnifyKey for Position {
 
 pub fn share_tables() -> Pass<Item, Item> {
     let description = "Makes one table of those that an op reaches by the same key.";
-    on_all_ops("share-tables", description, |_| nothing::<Item>(), |items, _| share(items)).optional()
+    on_all_ops("share-tables", description, |_| (), |items, ()| share(items)).optional()
 }
 
 fn share(items: List<Item>) -> Vec<Item> {

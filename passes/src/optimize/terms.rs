@@ -1,6 +1,6 @@
 //! Small questions and operations on expressions.
 
-use passmill_framework::{Branch, Field, Has, Name, any_free, exists, fold, fresh, rewrite};
+use passmill_framework::{Branch, Has, Name, any_free, cases, exists, fold, fresh, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Kind, type_of};
 pub use passmill_ir::{assemble, direct_parts as parts, parts as leaves};
@@ -97,16 +97,15 @@ pub fn variable(hint: &str, ty: Type) -> (Name, Expr) {
 /// Replaces whole expressions. No binder in the node may hide or capture their variables.
 pub fn replace<B: Branch<Lang = Lang>>(node: B, pairs: &[(Expr, Expr)]) -> B
 where
-    Lang: Has<B::Shape>,
+    Lang: Has<B::Shape, Field = B>,
 {
     if pairs.is_empty() {
         return node;
     }
-    let replaced = rewrite!(node, viewed {
+    rewrite!(node, viewed {
         before View(..) => this,
         before Expr(expr) => pairs.iter().find(|(old, _)| *old == expr).map(|(_, new)| *new),
-    });
-    B::decode(replaced.encode())
+    })
 }
 
 /// The elements of a collection, as rows.
@@ -131,13 +130,13 @@ pub fn membership(value: Expr, collection: Expr) -> Expr {
 
 /// The collection and the value of an expression that `membership` could have made.
 pub fn as_membership(test: Expr) -> Option<(Expr, Expr)> {
-    let Exists(rows) = test.view() else { return None };
-    let For(name, collection, rows) = rows.view() else { return None };
-    let When(test, rows) = rows.view() else { return None };
-    let (Binary(BinOp::Eq, left, right), One(_)) = (test.view(), rows.view()) else { return None };
-    let is_element = |side: Expr| matches!(side.view(), Var(own, _) if own == name);
-    let value = [(left, right), (right, left)].into_iter().find(|(side, _)| is_element(*side))?.1;
-    (!mentions(value, &[name])).then_some((collection, value))
+    cases!(test, viewed {
+        Exists(For(name, collection, When(Binary(BinOp::Eq, Var(name, _), value), One(_))))
+        | Exists(For(name, collection, When(Binary(BinOp::Eq, value, Var(name, _)), One(_)))) => {
+            (!mentions(value, &[name])).then_some((collection, value))
+        }
+        _ => None,
+    })
 }
 
 /// The rows, with what `then` makes of each.

@@ -3,17 +3,19 @@
 //!
 //! `assume not (x in xs); if not (x in xs) { xs.insert(x); }` becomes `xs.insert(x);`.
 
-use passmill_framework::{Name, Pass, Text, canonical, collect, free_names, rewrite, substitute, uses};
+use passmill_framework::{
+    Name, Text, canonical, cases, collect, free_names, pass, rewrite, substitute, uses,
+};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, any, type_of};
+use passmill_ir::{BinOp, type_of};
 
 use super::nest::Nest;
-use super::ops::{is_check, state_of, written_places};
+use super::ops::{state_of, written_places};
 use super::terms::{all_of, as_membership, operands, variable};
 
-pub fn trust_assumptions() -> Pass<Item, Item> {
-    let description = "Drops the tests of membership that an op's assumptions answer.";
-    Pass::each_item("trust-assumptions", description, |item: Item| match item.view() {
+pass! {
+    /// Drops the tests of membership that an op's assumptions answer.
+    pub fn trust_assumptions: viewed {
         Query(name, doc, access, params, _, body) => query(name, doc, access, params, [], body),
         Op(name, doc, access, params, assumptions, body) => {
             let conjuncts = |Assume(text, condition)| {
@@ -29,13 +31,12 @@ pub fn trust_assumptions() -> Pass<Item, Item> {
             });
             op(name, doc, access, params, memberships.map(|(text, fact)| assume(text, fact)), trusted)
         }
-        _ => item,
-    })
+    }
 }
 
 /// Goes through a statement in order, forgetting each fact at the first write that could change it.
 fn simplify(stmt: Stmt, facts: &mut Vec<Expr>) -> Stmt {
-    match stmt.view() {
+    cases!(stmt, viewed {
         _ if facts.is_empty() => stmt,
         Block(stmts) => block(stmts.iter().map(|stmt| simplify(stmt, facts))),
         Bind(name, value, body) => {
@@ -45,7 +46,7 @@ fn simplify(stmt: Stmt, facts: &mut Vec<Expr>) -> Stmt {
             bind(name, value, body)
         }
         // A check of the assumptions must not be answered by them.
-        If(..) if is_check(any::of(stmt)) => stmt,
+        If(_, Fail(_), _) | If(_, _, Fail(_)) => stmt,
         If(test, yes, no) => {
             let test = rewrite!(test, viewed {
                 before Exists(_) => {
@@ -61,12 +62,12 @@ fn simplify(stmt: Stmt, facts: &mut Vec<Expr>) -> Stmt {
         _ => {
             let written: Vec<_> = written_places(stmt).into_iter().map(state_of).collect();
             facts.retain(|fact| {
-                let read = collect!(any::of(*fact), any { StateVar(name, _) => Some(name), Deref(..) | CallExtern(..) => None });
+                let read = collect!(*fact, viewed { StateVar(name, _) => Some(name), Deref(..) | CallExtern(..) => None });
                 !read.iter().any(|name| written.contains(name))
             });
             stmt
         }
-    }
+    })
 }
 
 /// A fact in the scope of `let name = value`. A Set argument's name is bound again, to the same Set.

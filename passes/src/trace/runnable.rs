@@ -6,12 +6,12 @@
 //! ```
 
 use passmill_framework::pass;
-use passmill_ir::typed::{self, *};
+use passmill_ir::typed;
 
 pass! {
     /// Makes Natives integers and drops the header and footer, so that a trace can run.
     pub fn runnable: typed {
-        NativeType(_) => Some(long_type()),
-        Class(name, doc, _, _) => class(name, doc, "".into(), "".into()),
+        NativeType(_) => long_type(),
+        Class { name, doc, .. } => class(name, doc, "".into(), "".into()),
     }
 }

@@ -49,7 +49,7 @@ impl<'a> Cursor<'a> {
 
     /// The token that names an item.
     fn origin(&self, item: surface::Item) -> usize {
-        self.tokens(place_of(any::of(item))).start
+        self.tokens(place_of(item)).start
     }
 
     fn tokens(&self, place: Place) -> Range<usize> {

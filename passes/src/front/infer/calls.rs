@@ -2,7 +2,7 @@
 
 use passmill_framework::{Diagnostic, List, Name, Place};
 use passmill_ir::inferring::*;
-use passmill_ir::{any, surface};
+use passmill_ir::surface;
 
 use super::{Checker, faulty};
 
@@ -46,9 +46,7 @@ impl Checker<'_> {
             let plural = if params.len() == 1 { "" } else { "s" };
             let message =
                 format!("`{name}` takes {} argument{plural}, not {}", params.len(), arguments.len());
-            return self.refuse(
-                Diagnostic::new(message).at(place, "").at(place_of(any::of(callee)), "declared here"),
-            );
+            return self.refuse(Diagnostic::new(message).at(place, "").at(place_of(callee), "declared here"));
         }
         let types = params.iter().map(Param::view).map(|Param(_, ty)| ty);
         let arguments: Vec<_> =

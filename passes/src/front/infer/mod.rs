@@ -30,20 +30,25 @@ use rustc_hash::FxHashMap;
 use super::limits::{NESTING, with_stack};
 use super::place_of;
 use calls::Signature;
+use references::References;
 use scope::Scope;
 pub(super) use sightings::{Sighting, sightings};
 use unify::Variable;
 
 pub fn infer_types() -> Pass<surface::Item, typed::Item> {
     let description = "Resolves names and infers types.";
-    Pass::jobs("infer-types", description, references::with_references, |item, context| {
-        let [types, others] = [0, 1].map(|at| context.get(at).expect("a context has both"));
-        let (scope, mut signatures) = (Scope::of(types, others), FxHashMap::default());
-        let mut checker = Checker::new(item, &scope, &mut signatures, 0);
-        // What is built beside an error is ill-typed, and nothing may look into it.
-        let inferred = without_smart_constructors(|| checker.item());
-        if checker.errors.is_empty() { Ok([checker.finish(inferred)]) } else { Err(checker.errors) }
-    })
+    Pass::jobs(
+        "infer-types",
+        description,
+        references::with_references,
+        |item, References { types, others }| {
+            let (scope, mut signatures) = (Scope::of(types, others), FxHashMap::default());
+            let mut checker = Checker::new(item, &scope, &mut signatures, 0);
+            // What is built beside an error is ill-typed, and nothing may look into it.
+            let inferred = without_smart_constructors(|| checker.item());
+            if checker.errors.is_empty() { Ok([checker.finish(inferred)]) } else { Err(checker.errors) }
+        },
+    )
 }
 
 /// An expression and its type.
@@ -172,7 +177,7 @@ impl<'a> Checker<'a> {
     }
 
     fn own_place(&self) -> Place {
-        place_of(any::of(self.item))
+        place_of(self.item)
     }
 
     /// Keeps an error, and gives what stands for the faulty expression.
@@ -204,10 +209,8 @@ fn declared(ty: surface::Type) -> Type {
 /// A type that `resolve-types` left, as `typed` has it.
 pub(super) fn declared_type(ty: surface::Type) -> any::Type {
     rewrite!(any::of(ty), any {
-        Named(_, name, arguments) => match arguments.to_vec()[..] {
-            [key, value] => any::map_type(key, value),
-            _ => any::handle_type(name),
-        },
+        Named(_, _, [key, value]) => any::map_type(key, value),
+        Named(_, name, _) => any::handle_type(name),
     })
 }
 

@@ -9,9 +9,16 @@ use crate::front::near_miss::nearest;
 /// How many unknown names get a suggestion, as each is compared with every name.
 const SUGGESTIONS: usize = crate::front::limits::ERRORS_SHOWN;
 
-/// Each item, with every type and with the state and functions that it reaches through calls. For a name
-/// that nothing has, it gets the items that may have been meant.
-pub fn with_references(program: List<Item>) -> Vec<(Item, List<List<Item>>)> {
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct References {
+    /// Every type of the spec.
+    pub types: List<Item>,
+    /// The state and functions that the item reaches through calls. For a name that nothing has, the
+    /// items that may have been meant.
+    pub others: List<Item>,
+}
+
+pub fn with_references(program: List<Item>) -> Vec<(Item, References)> {
     let (mut types, mut states, mut functions) = (IndexSet::new(), IndexMap::new(), IndexMap::new());
     for item in program {
         match item.view() {
@@ -51,7 +58,7 @@ pub fn with_references(program: List<Item>) -> Vec<(Item, List<List<Item>>)> {
             reached.extend(&direct[&callee]);
             next += 1;
         }
-        [types, reached.into_iter().collect()].into()
+        References { types, others: reached.into_iter().collect() }
     };
     program.iter().map(|item| (item, context(item))).collect()
 }

@@ -40,10 +40,7 @@ impl<'a> Follower<'a> {
         self.occurrences = occurrences.to_vec();
         if !self.watched.is_empty() {
             stmt = rewrite!(stmt, viewed {
-                Update(_, keys, changes) => match changes.get(0)?.view() {
-                    Adjust(column, sign, amount) => self.total_write(this, &keys.to_vec(), (column, sign, amount)),
-                    _ => None,
-                },
+                Update(_, keys, [Adjust(column, sign, amount), ..]) => self.total_write(this, &keys.to_vec(), (column, sign, amount)),
             });
         }
         rewrite!(stmt, viewed {
@@ -176,7 +173,7 @@ impl<'a> Follower<'a> {
         // If the total is only compared with constants, most writes change no row.
         let tests = collect!(nest.rows(), viewed {
             stop View(..),
-            Binary(op, read, limit) if op.is_comparison() && matches!(limit.view(), Int(_) | Long(_)) && keys_of_lookup(read, watched).is_some() => (op, limit),
+            Binary(op, Lookup(Defined(view, _), _), limit @ (Int(_) | Long(_))) if op.is_comparison() && view == watched => (op, limit),
         });
         let makes_rows = nest.sources.iter().any(|source| is_key_set(source.collection, watched));
         if is_flag || makes_rows || tests.len() < reads.len() || !has_loop(leave) {
@@ -246,16 +243,9 @@ fn is_key_set(set: Expr, of: View) -> bool {
     matches!(set.view(), KeysOf(view, _) if view == of)
 }
 
-fn keys_of_lookup(read: Expr, of: View) -> Option<Vec<Expr>> {
-    let Lookup(cell, _) = read.view() else { return None };
-    let Defined(view, keys) = cell.view() else { return None };
-    (view == of).then(|| keys.to_vec())
-}
-
 /// The keys of each lookup of a view.
 fn keys_looked_up(nest: &Nest, of: View) -> Vec<Vec<Expr>> {
-    let reads = collect!(nest.rows(), viewed { stop View(..), Lookup(..) => keys_of_lookup(this, of) });
-    reads.into_iter().flatten().collect()
+    collect!(nest.rows(), viewed { stop View(..), Lookup(Defined(view, keys), _) if view == of => keys.to_vec() })
 }
 
 fn same_keys(left: &[Expr], right: &[Expr]) -> Expr {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use passmill_framework::{Name, collect, fresh, rewrite};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{Kind, any, type_of};
+use passmill_ir::{Kind, type_of};
 
 use crate::optimize::facts::{Facts, Part, enclosing_read, handle_read, handle_reads};
 use crate::optimize::ops::written_place;
@@ -41,7 +41,7 @@ pub fn rows_read(views: &[View]) -> Vec<(Expr, Part)> {
 
 /// The handle and the part that a statement writes.
 pub fn handle_written(write: Stmt) -> Option<(Expr, Part)> {
-    handle_read(enclosing_read(of(written_place(any::of(write))?))?)
+    handle_read(enclosing_read(written_place(write)?)?)
 }
 
 pub fn count_occurrences(item: Item, read: &[(Expr, Part)], facts: &Facts) -> CountedOp {

@@ -41,8 +41,20 @@ fn views_in(node: impl Branch<Lang = Lang>) -> Vec<View> {
     collect!(node, viewed { stop View(..) => this })
 }
 
-/// A `Wants` for each view that the methods read.
-fn wanted(methods: List<Item>) -> List<Item> {
+/// A method's read of a view, and what it expects of the view's groups.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Request {
+    user: Name,
+    view: View,
+    spread: Spread,
+}
+
+/// The views that are asked for, and those that their definitions read.
+fn views_of(requests: &[Request]) -> Vec<View> {
+    requests.iter().flat_map(|request| collect!(request.view, viewed { View(..) => this })).collect()
+}
+
+fn wanted(methods: List<Item>) -> Vec<Request> {
     let mut users: IndexMap<View, Vec<Name>> = IndexMap::new();
     for method in methods {
         let (Query(name, ..) | Op(name, ..)) = method.view() else { continue };
@@ -52,12 +64,11 @@ fn wanted(methods: List<Item>) -> List<Item> {
     }
     let lone = read_for_one_member(methods);
     let spread = |view: View| if lone.contains(&view) { Spread::Lone } else { Spread::Unknown };
-    users
-        .iter()
-        .flat_map(|(view, names)| {
-            names.iter().take(USERS_NAMED).map(|name| wants(*name, *view, spread(*view)))
-        })
-        .collect()
+    let requests = users.into_iter().flat_map(|(view, names)| {
+        let spread = spread(view);
+        names.into_iter().take(USERS_NAMED).map(move |user| Request { user, view, spread })
+    });
+    requests.collect()
 }
 
 /// The groups that `the` reads, or that lead from an order to its rows.
@@ -70,27 +81,24 @@ fn read_for_one_member(methods: List<Item>) -> FxHashSet<View> {
         collect!(method, viewed {
             stop View(..),
             First(rows) => group(rows),
-            For(_, source, rows) if matches!(source.view(), Walk(..)) => group(rows),
+            For(_, Walk(..), rows) => group(rows),
         })
     };
     methods.iter().flat_map(|method| remembered(method, read).to_vec()).flatten().collect()
 }
 
-fn maintain(items: List<Item>, by_queries: List<Item>) -> Vec<Item> {
-    let facts = Facts::new(Facts::summarize(items));
+fn maintain(items: List<Item>, by_queries: Vec<Request>) -> Vec<Item> {
+    let facts = Facts::of(items);
     let mut tables = Tables::new(items);
     let (ops, declarations): (Vec<Item>, Vec<Item>) =
         items.iter().partition(|item| matches!(item.view(), Op(..)));
-    let read = rows_read(
-        &collect!(List::from_iter(by_queries.iter().chain(wanted(items))), viewed { View(..) => this }),
-    );
+    let kept = views_of(&by_queries);
+    let read = rows_read(&[&kept[..], &views_of(&wanted(items))].concat());
     let mut ops: Vec<_> = ops.into_iter().map(|op| count_occurrences(op, &read, &facts)).collect();
-    let kept = collect!(by_queries, viewed { View(..) => this });
     let probing = probe_groups::probe_groups(ops.iter().map(|counted| counted.op).collect(), &kept);
     ops.iter_mut().zip(probing).for_each(|(counted, op)| counted.op = op);
     let mut watched = IndexSet::new();
-    for request in by_queries.iter().chain(wanted(probing)) {
-        let Wants(user, view, spread) = request.view() else { continue };
+    for Request { user, view, spread } in by_queries.into_iter().chain(wanted(probing)) {
         add_watched(view, &mut tables, &mut watched);
         tables.want(view, user, spread);
     }

@@ -12,15 +12,13 @@ use crate::optimize::view::Definition;
 
 /// `kept` are the views that queries need, which will have tables whatever the ops do.
 pub fn probe_groups(ops: List<Item>, kept: &[View]) -> List<Item> {
-    let counts = collect!(ops, viewed {
-        stop Binary(BinOp::Eq | BinOp::Ne, read, limit) if limit == int(0) && as_lookup(read).is_some(),
-        Lookup(..) => as_lookup(this),
-    });
-    let counted: FxHashSet<View> = counts.into_iter().flatten().map(|(count, _)| count).collect();
+    let counted = FxHashSet::from_iter(collect!(ops, viewed {
+        stop Binary(BinOp::Eq | BinOp::Ne, Lookup(Defined(..), _), Int(0)),
+        Lookup(Defined(count, _), _) => count,
+    }));
     let first_source = |view: &View| Definition::as_written(*view).nest.sources[0].collection;
     let by_source = kept.iter().copied().unique().into_group_map_by(first_source);
-    let test = |read: Expr| {
-        let (count, keys) = as_lookup(read)?;
+    let test = |count: View, keys: List<Expr>| {
         let kept = by_source.get(&first_source(&count)).filter(|kept| !kept.contains(&count))?;
         let definition = Definition::as_written(count);
         // A group can say whether it has a row, but not how often.
@@ -28,15 +26,10 @@ pub fn probe_groups(ops: List<Item>, kept: &[View]) -> List<Item> {
     };
     rewrite!(ops, viewed {
         before View(..) => this,
-        before Binary(BinOp::Ne, read, limit) if limit == int(0) => test(read),
-        before Binary(BinOp::Eq, read, limit) if limit == int(0) => test(read).map(not),
-        before Lookup(..) => test(this).map(|found| cond(found, int(1), int(0))),
+        before Binary(BinOp::Ne, Lookup(Defined(count, keys), _), Int(0)) => test(count, keys),
+        before Binary(BinOp::Eq, Lookup(Defined(count, keys), _), Int(0)) => test(count, keys).map(not),
+        before Lookup(Defined(count, keys), _) => test(count, keys).map(|found| cond(found, int(1), int(0))),
     })
-}
-
-fn as_lookup(read: Expr) -> Option<(View, List<Expr>)> {
-    let Lookup(cell, _) = read.view() else { return None };
-    if let Defined(view, keys) = cell.view() { Some((view, keys)) } else { None }
 }
 
 /// Whether a count of whole rows is non-zero at those keys, as some group would say it.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::follow::Follower;
 use super::memberships::CountedOp;
-use crate::optimize::facts::{Part, enclosing_read, handle_read, handle_reads};
+use crate::optimize::facts::{Part, enclosing_part, handle_reads};
 use crate::optimize::ops::{state_of, written_places};
 
 pub struct Steps {
@@ -34,8 +34,8 @@ impl Steps {
                 .iter()
                 .filter_map(|place| state_of(*place))
                 .for_each(|name| writers.entry(name).or_default().push(at));
-            let parts = places.iter().filter_map(|place| handle_read(enclosing_read(of(*place))?));
-            handle_writers.extend(parts.map(|(_, part)| part).unique().map(|part| (part, at)));
+            let parts = places.into_iter().filter_map(enclosing_part);
+            handle_writers.extend(parts.unique().map(|part| (part, at)));
         }
         Steps { ops, steps, writers, handle_writers }
     }

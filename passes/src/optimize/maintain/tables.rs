@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 use passmill_framework::{List, Name, collect};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{Holding, Sign, Spread, any, type_of};
+use passmill_ir::{Holding, Sign, Spread, type_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memberships::Occurrences;
@@ -181,7 +181,7 @@ impl Tables {
         } else {
             kept.users.iter().map(|user| as_written(*user)).unique().join(", ")
         };
-        let comment = format!("For {users}: {}.", describe_view(any::of(kept.view)));
+        let comment = format!("For {users}: {}.", describe_view(kept.view));
         table(
             kept.table,
             comment.as_str().into(),
