@@ -66,20 +66,28 @@ pub mod lifted {
 }
 
 pub mod all {
-    passmill_framework::language! { All restores super::lifted {} }
+    use passmill_framework::{Branch, Has, In, convert, language};
+
+    language! { All restores super::lifted {} }
 
     /// The type of an expression of any typed language.
-    pub fn type_of(expr: Expr) -> Type {
+    pub fn type_of<E: Branch<Shape = forms::ExprShape, Lang: Has<forms::TypeShape>>>(
+        expr: E,
+    ) -> In<E::Lang, Type> {
+        convert(of_expr(of(expr)))
+    }
+
+    fn of_expr(expr: Expr) -> Type {
         match expr.view() {
             Truth(_) => bool_type(),
             Prim(op, ..) if op.is_comparison() => bool_type(),
             Num(_) | Prim(..) => int_type(),
             Local(_, ty) | Instance(_, ty) | Closure(_, ty, ..) | Make(_, ty, _) => ty,
-            If(_, same, _) | Let(.., same) => type_of(same),
-            Function(_, argument, body) => arrow(argument, type_of(body)),
-            Tuple(parts) => tuple_type(parts.iter().map(type_of)),
-            Call(function, _) if let Arrow(_, result) = type_of(function).view() => result,
-            Part(tuple, at, _) if let TupleType(parts) = type_of(tuple).view() => parts.to_vec()[at as usize],
+            If(_, same, _) | Let(.., same) => of_expr(same),
+            Function(_, argument, body) => arrow(argument, of_expr(body)),
+            Tuple(parts) => tuple_type(parts.iter().map(of_expr)),
+            Call(function, _) if let Arrow(_, result) = of_expr(function).view() => result,
+            Part(tuple, at, _) if let TupleType(parts) = of_expr(tuple).view() => parts.to_vec()[at as usize],
             _ => panic!("{expr:?} has no type"),
         }
     }

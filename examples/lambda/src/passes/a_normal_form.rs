@@ -1,16 +1,16 @@
 //! `f (g x)` becomes `let y = g x in f y`: every operand is a variable or a literal.
 
-use passmill_framework::{Name, Pass, fresh, freshen};
+use passmill_framework::{Name, fresh, freshen, pass};
 
-use crate::languages::all;
-use crate::languages::typed::*;
+use crate::languages::all::type_of;
+use crate::languages::typed::{self, *};
 
-pub fn a_normal_form() -> Pass<Item, Item> {
-    Pass::each_item("a-normal-form", "Names every intermediate value.", |item: Item| {
-        let Def(name, value) = item.view();
+pass! {
+    /// Names every intermediate value.
+    pub fn a_normal_form: typed {
         // A `let` moves outwards here, so no two may share a name.
-        def(name, body(freshen(value)))
-    })
+        Def(name, value) => def(name, body(freshen(value))),
+    }
 }
 
 fn body(expr: Expr) -> Expr {
@@ -44,5 +44,5 @@ fn atom(expr: Expr, steps: &mut Vec<(Name, Expr)>) -> Expr {
     }
     let name = fresh("value");
     steps.push((name, value));
-    local(name, of(all::type_of(all::of(value))))
+    local(name, type_of(value))
 }

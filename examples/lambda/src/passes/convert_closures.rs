@@ -3,15 +3,15 @@
 use indexmap::IndexSet;
 use passmill_framework::{collect, pass};
 
-use crate::languages::{all, closed, typed};
+use crate::languages::all::type_of;
+use crate::languages::{closed, typed};
 
 pass! {
     /// Lists the variables that each function captures.
     pub fn convert_closures: typed -> closed {
-        Function(name, _, body) => {
-            let free = collect!(this, typed { Local(name, ty) if !env.binds(name) => closed::local(name, closed::of(ty)) });
-            let ty = closed::of(all::type_of(all::of(this)));
-            closed::closure(name, ty, IndexSet::<_>::from_iter(free), body)
+        Function(param, ty, body) => {
+            let free = collect!(body, closed { Local(name, _) if name != param && !env.binds(name) => this });
+            closure(param, arrow(ty, type_of(body)), IndexSet::<_>::from_iter(free), body)
         }
     }
 }

@@ -7,6 +7,6 @@ use crate::languages::{curried, sugar};
 pass! {
     /// Gives every function one parameter.
     pub fn curry: sugar -> curried {
-        Fun(params, body) => params.iter().rfold(body, |body, param| curried::lambda(param, body)),
+        Fun(params, body) => params.iter().rfold(body, |body, param| lambda(param, body)),
     }
 }

@@ -59,7 +59,7 @@ impl Program {
     }
 
     fn type_of(&self, expr: lifted::Expr) -> Type {
-        self.ty(lifted::of(all::type_of(all::of(expr))))
+        self.ty(all::type_of(expr))
     }
 
     /// The codes of a function type, each with the fields that hold what it captures.
@@ -158,7 +158,7 @@ impl Program {
                 new_handle(self.record(arrow, Some(code), &values(captured)), self.ty(arrow))
             }
             lifted::Call(callee, argument) => {
-                let arrow = lifted::of(all::type_of(all::of(callee)));
+                let arrow = all::type_of(callee);
                 invoke(self.numbered("apply", arrow), values([callee, argument].into()), self.type_of(expr))
             }
             lifted::If(..) | lifted::Let(..) => unreachable!("these are statements"),

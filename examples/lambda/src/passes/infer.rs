@@ -205,10 +205,10 @@ fn spell(ty: Type) -> String {
 
 /// A generic value, at a type that is an instance of its own.
 pub fn at_type(value: Expr, wanted: Type) -> Expr {
-    let mut pending = vec![(of(all::type_of(all::of(value))), wanted)];
+    let mut pending = vec![(all::type_of(value), wanted)];
     let mut chosen = HashMap::new();
     while let Some((own, wanted)) = pending.pop() {
-        match (Type::view(own), wanted.view()) {
+        match (own.view(), wanted.view()) {
             (Generic(id), _) => drop(chosen.insert(id, wanted)),
             (Arrow(a, b), Arrow(c, d)) => pending.extend([(a, c), (b, d)]),
             (TupleType(a), TupleType(b)) => pending.extend(a.iter().zip(b)),

@@ -2,14 +2,11 @@
 
 use passmill_framework::pass;
 
-use crate::languages::typed::{self, *};
+use crate::languages::typed;
 
 pass! {
     /// Turns the call of a function that is written in place into a `let`.
     pub fn inline_calls: typed {
-        Call(callee, value) => match callee.view() {
-            Function(name, _, body) => Some(let_(name, value, body)),
-            _ => None,
-        },
+        Call(Function(name, _, body), value) => let_(name, value, body),
     }
 }

@@ -16,7 +16,7 @@ pub fn specialize_definitions() -> Pass<Item, Item> {
         // A type that nothing decides may as well be Int.
         let decided = |value: Expr| rewrite!(value, typed { Generic(_) => int_type() });
         let main = value_of("main".into()).ok_or_else(|| vec![Diagnostic::new("there is no `main`")])?;
-        let mut wanted = IndexSet::from([(Name::new("main"), of(all::type_of(all::of(decided(main)))))]);
+        let mut wanted = IndexSet::from([(Name::new("main"), all::type_of(decided(main)))]);
         let copy_name = |name: Name, at: usize| Name::numbered(name.as_str(), at as u32 + 1);
         let mut copies = Vec::new();
         while let Some(&(name, ty)) = wanted.get_index(copies.len()) {

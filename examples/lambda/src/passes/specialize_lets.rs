@@ -9,7 +9,7 @@ use crate::languages::typed::{self, *};
 pass! {
     /// Copies each local function for each type at which it is used.
     pub fn specialize_lets: typed {
-        Let(name, value, body) if matches!(value.view(), Function(..)) => {
+        Let(name, value @ Function(..), body) => {
             let mut copies = IndexMap::new();
             let body = rewrite!(body, typed {
                 Local(used, ty) if used == name => local(*copies.entry(ty).or_insert_with(|| fresh(name.as_str())), ty),
