@@ -131,7 +131,7 @@ impl Checker<'_> {
 
     /// Refuses a value whose type has grown past the limit, as it may by doubling.
     fn bounded(&mut self, expr: Expr, ty: Type, place: Place) -> (Expr, Type) {
-        let Some(excess) = excess_of_type(passmill_ir::any::of(self.resolved(ty))) else { return (expr, ty) };
+        let Some(excess) = excess_of_type(self.shown(ty)) else { return (expr, ty) };
         self.refuse(Diagnostic::new(format!("the type of this {excess}")).at(place, ""))
     }
 }
