@@ -50,8 +50,8 @@ const SERIAL_BITS: u32 = 11;
 const IS_LONG: u32 = 1 << 31;
 
 thread_local! {
-    /// By hash. Passes name the same few things again and again, and threads need not take turns for those.
-    static RECENT_TEXTS: [Cell<Option<Text>>; 512] = const { [const { Cell::new(None) }; 512] };
+    /// By hash, with more of it. Passes name the same few things again and again, and threads need not take turns for those.
+    static RECENT_TEXTS: [Cell<(u32, Text)>; 512] = const { [const { Cell::new((0, Text(0))) }; 512] };
 }
 
 /// A string that is data: a literal, a comment.
@@ -62,12 +62,13 @@ impl Text {
     /// Interns the text.
     pub fn new(text: &str) -> Text {
         RECENT_TEXTS.with(|recent| {
-            let recent = &recent[FxBuildHasher.hash_one(text) as usize % recent.len()];
-            let known = recent.get().filter(|known| known.as_str() == text);
-            let interned =
-                known.unwrap_or_else(|| Text(TEXTS.intern(text, || String::leak(text.to_owned()))));
-            recent.set(Some(interned));
-            interned
+            let hash = FxBuildHasher.hash_one(text);
+            let (recent, mark) = (&recent[hash as usize % recent.len()], (hash >> 32) as u32 | 1);
+            let (known_mark, known) = recent.get();
+            if known_mark != mark || known.as_str() != text {
+                recent.set((mark, Text(TEXTS.intern(text, || String::leak(text.to_owned())))));
+            }
+            recent.get().1
         })
     }
 

@@ -78,7 +78,7 @@ impl Declarations {
 
     /// A spelling, with the new name of each function of the runtime that gave way to a method.
     pub fn reworded<'a>(&self, spelling: &'a str) -> &'a str {
-        if self.renamed.is_empty() {
+        if !self.renamed.keys().any(|name| spelling.contains(name)) {
             return spelling;
         }
         Text::new(&respelled(spelling, |word| self.renamed.get(word).map(String::as_str))).as_str()

@@ -42,7 +42,7 @@ fn sample<R>(runs: u32, pass: impl Fn() -> R, digest: impl FnOnce(R) -> u32) -> 
     Sample { nanoseconds: best.as_nanos() as f64, digest: digest(result.expect("at least one run")) }
 }
 
-/// The best run of each pass. An arena is freed with its thread, so each round has one of its own.
+/// The best run of each pass. A thread's nodes are freed with it, so each round has one of its own.
 fn best(contestant: fn(u32, u32) -> [Sample; 4], size: u32, runs: u32) -> [Sample; 4] {
     let faster = |a: Sample, b: Sample| if a.nanoseconds <= b.nanoseconds { a } else { b };
     (0..ROUNDS)
@@ -85,7 +85,7 @@ fn main() {
         }
     }
     println!("\nTimes as fast as nanopass, as a geometric mean; the most of plain Rust's time:");
-    for passes in PASSES.chunks(1).chain([&PASSES[1..3], &PASSES[..3]]) {
+    for passes in PASSES.chunks(1).chain([&PASSES[1..], &PASSES[..3]]) {
         let races: Vec<_> = races.iter().filter(|(name, ..)| passes.contains(name)).collect();
         let speedup = races.iter().map(|race| race.1).product::<f64>().powf(1.0 / races.len() as f64);
         let most = races.iter().map(|race| race.2).fold(0.0, f64::max);

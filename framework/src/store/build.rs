@@ -10,7 +10,7 @@ use super::page::{self, Frame, NO_FRAME, SLOTS};
 use super::{Entry, INLINE, LIST, Node, Raw, owner};
 use crate::{Form, FormSet, Kind};
 
-const LEAVES: usize = 4096;
+const LEAVES: usize = 1024;
 const ATOMS: usize = 512;
 const SETS: usize = 1024;
 
@@ -22,11 +22,17 @@ struct Cursor {
     end: Cell<u32>,
     built: Cell<usize>,
     /// By hash, the last node built that has no children. Programs say the same few again and again.
-    leaves: [Cell<u32>; LEAVES],
+    leaves: [Leaf; LEAVES],
     /// By tag, the node of each form that has no fields. Most are types, which are asked for all the time.
     atoms: [Cell<u32>; ATOMS],
     /// By hash, the last slot that was given a set of later forms.
     sets: [Cell<u32>; SETS],
+}
+
+/// A copy of its header and words saves looking it up.
+struct Leaf {
+    content: Cell<[u64; 2]>,
+    id: Cell<u32>,
 }
 
 thread_local! {
@@ -36,7 +42,7 @@ thread_local! {
             next: Cell::new(0),
             end: Cell::new(0),
             built: Cell::new(0),
-            leaves: [const { Cell::new(0) }; LEAVES],
+            leaves: [const { Leaf { content: Cell::new([0; 2]), id: Cell::new(0) } }; LEAVES],
             atoms: [const { Cell::new(0) }; ATOMS],
             sets: [const { Cell::new(0) }; SETS],
         }
@@ -59,7 +65,7 @@ pub(super) struct Position {
 /// Goes on building elsewhere. The known leaves are forgotten, since they are another store's.
 pub(super) fn move_to(Position { free, built }: Position) -> Position {
     with_cursor(|cursor| {
-        cursor.leaves.iter().chain(&cursor.atoms).for_each(|known| known.set(0));
+        cursor.leaves.iter().map(|leaf| &leaf.id).chain(&cursor.atoms).for_each(|known| known.set(0));
         cursor.frame.set(if free.is_empty() { &NO_FRAME } else { Frame::of(free.start) });
         let free = cursor.next.replace(free.start)..cursor.end.replace(free.end);
         Position { free, built: cursor.built.replace(built) }
@@ -109,7 +115,7 @@ impl Summary {
     #[inline(always)]
     fn new(header: Header) -> Summary {
         let tag = header.tag();
-        let first_forms = if tag == LIST { 0 } else { FormSet::first_of(tag) };
+        let first_forms = select_unpredictable(tag == LIST, 0, FormSet::first_of(tag));
         Summary {
             first_forms,
             size: 1,
@@ -241,18 +247,24 @@ fn branch<const CHILDREN: u8>(header: Header, a: u32, b: u32, c: u32) -> Raw {
 
 #[inline(never)]
 fn leaf(header: Header, a: u32, b: u32, c: u32) -> Raw {
-    let mut summary = Summary::new(header);
-    summary.add_word(a);
-    summary.add_word(b);
-    summary.add_word(c);
+    let content = [pair(header.0, a), pair(b, c)];
+    let mixed = content[0].wrapping_add(content[1].wrapping_mul(Summary::FACTOR)).rotate_left(32);
     with_cursor(|cursor| {
-        let known = &cursor.leaves[summary.hash() as usize % LEAVES];
-        let is_same = |last: &page::Slot| last.get(2) == pair(header.0, a) && last.get(3) == pair(b, c);
-        if known.get() == 0 || !is_same(page::slot(known.get())) {
-            known.set(summary.store(Node { header, words: [a, b, c] }, || [0; 4]).raw.word());
+        let known = &cursor.leaves[(mixed.wrapping_mul(Summary::FACTOR) >> (64 - LEAVES.ilog2())) as usize];
+        let [first, second] = known.content.get();
+        match known.id.get() {
+            id @ 1.. if first == content[0] && second == content[1] => Raw::from_word(id),
+            _ => new_leaf(header, a, b, c, known),
         }
-        Raw::from_word(known.get())
     })
+}
+
+#[inline(never)]
+fn new_leaf(header: Header, a: u32, b: u32, c: u32, known: &Leaf) -> Raw {
+    let raw = assemble(Node { header, words: [a, b, c] }, [None; INLINE]).raw;
+    known.content.set([pair(header.0, a), pair(b, c)]);
+    known.id.set(raw.word());
+    raw
 }
 
 #[inline(never)]

@@ -1,10 +1,11 @@
 //! Ids, and their structural equality.
 
 use std::hash::{Hash, Hasher};
+use std::iter::zip;
 
 use smallvec::SmallVec;
 
-use super::{Entry, Node, owner};
+use super::{Entry, INLINE, Node, owner};
 use crate::FormSet;
 use crate::names::serials;
 
@@ -76,12 +77,21 @@ fn same_structure(left: Raw, right: Raw) -> bool {
         if !is_alike || (left.header, left.len()) != (right.header, right.len()) {
             return false;
         }
-        for at in 0..left.len() {
-            match (left.word(at), right.word(at)) {
-                (a, b) if a == b => {}
-                (a, b) if left.is_child(at) => pending.push((Raw::from_word(a), Raw::from_word(b))),
-                _ => return false,
-            }
+        let mut can_be_same = |at: usize, a: u32, b: u32| {
+            a == b
+                || left.is_child(at) && {
+                    pending.push((Raw::from_word(a), Raw::from_word(b)));
+                    true
+                }
+        };
+        let is_alike = match left.is_spilled() {
+            true => (0..)
+                .zip(zip(&left.all_words(), &right.all_words()))
+                .all(|(at, (&a, &b))| can_be_same(at, a, b)),
+            false => (0..INLINE).all(|at| can_be_same(at, left.words[at], right.words[at])),
+        };
+        if !is_alike {
+            return false;
         }
         next = pending.pop();
     }
