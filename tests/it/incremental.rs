@@ -1,6 +1,7 @@
-//! What salsa's events say is redone after an edit.
+//! What is redone after an edit, and what threads and stores leave as it was.
 
 use itertools::Itertools;
+use passmill::framework::{Raw, with_threads};
 use passmill::workbench::Workbench;
 use passmill::{Compiler, Source};
 
@@ -46,6 +47,23 @@ fn an_edit_to_white_space_redoes_nothing_past_the_parser() {
         );
         assert_eq!(compiler.runner().session().recomputed(), [], "{}", spec.name);
     }
+}
+
+#[test]
+fn threads_change_no_byte() {
+    let spec = Source::read("examples/scheduler.ds".as_ref()).unwrap();
+    for backend in ["cxx", "rust", "hs"] {
+        let [alone, together] =
+            [1, 4].map(|count| with_threads(count, || passmill::compile(&spec, backend).unwrap()));
+        assert!(alone == together, "{backend}");
+    }
+}
+
+#[test]
+fn a_compile_leaves_no_node_in_its_callers_store() {
+    let before = Raw::allocated();
+    passmill::compile(&graph(), "cxx").unwrap();
+    assert_eq!(Raw::allocated(), before);
 }
 
 #[test]

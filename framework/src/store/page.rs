@@ -71,6 +71,11 @@ impl Frame {
         }
     }
 
+    /// The frame of the page before an id's, if there is such a page.
+    pub(super) fn before(id: u32) -> Option<&'static Frame> {
+        frames().by_page.get(&(id / SLOTS - 1)).copied()
+    }
+
     #[inline(always)]
     pub(super) fn slot(&self, id: u32) -> &Slot {
         &self.slots[(id % SLOTS) as usize]

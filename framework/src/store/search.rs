@@ -1,8 +1,9 @@
 //! Finding the children that a traversal must visit.
 
 use std::hint::black_box;
+use std::ops::Range;
 
-use super::page::SLOTS;
+use super::page::{Frame, SLOTS};
 use super::{Entry, INLINE, Node, Raw, grow};
 use crate::{FormSet, Lang};
 
@@ -43,11 +44,21 @@ impl Entry {
         for part in self.node().children().take(INLINE).map(Entry::of) {
             let (root, size) = (part.raw.word(), part.size());
             if size <= CACHED && part.holds(sought) {
-                let one_to_a_cache_line = (root - size.min(root % SLOTS)..root).step_by(2);
-                black_box(one_to_a_cache_line.fold(0, |any, id| any | part.frame.slot(id).get(0)));
+                let (start, page_start) = (root.saturating_sub(size), root - root % SLOTS);
+                if start < page_start
+                    && let Some(frame) = Frame::before(root)
+                {
+                    touch(frame, start..page_start);
+                }
+                touch(part.frame, start.max(page_start)..root);
             }
         }
     }
+}
+
+fn touch(frame: &Frame, ids: Range<u32>) {
+    let one_to_a_cache_line = ids.step_by(2);
+    black_box(one_to_a_cache_line.fold(0, |any, id| any | frame.slot(id).get(0)));
 }
 
 impl Node {

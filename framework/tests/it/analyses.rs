@@ -88,6 +88,15 @@ fn a_context_is_any_value_that_can_be_compared() {
 }
 
 #[test]
+fn facts_about_many_items_are_those_about_each() {
+    let numbers = |item: Item| collect!(item, plain { Num(n) => n });
+    let known = remembered(define("g".into(), [], num(2)), numbers);
+    let all = remembered_each(items(&[("f", num(1)), ("g", num(2)), ("f", num(1)), ("h", num(3))]), numbers);
+    assert_eq!(Vec::from_iter(all.iter().map(|numbers| numbers[0])), [1, 2, 1, 3]);
+    assert!(std::rc::Rc::ptr_eq(&known, &all[1]));
+}
+
+#[test]
 fn what_could_go_out_of_date_unseen_is_refused() {
     let refusal = |misuse: fn(Item)| {
         let pass = Pass::each_item("misuse", "", move |item: Item| (misuse(item), item).1);
