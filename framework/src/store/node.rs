@@ -79,7 +79,7 @@ impl Node {
     pub fn fields<const N: usize>(&self) -> [u32; N] {
         match N {
             ..=INLINE => std::array::from_fn(|at| self.words[at]),
-            ..=WORDS_IN_SLOT => {
+            _ if N <= WORDS_IN_SLOT => {
                 let slot = page::slot(self.words[0]);
                 std::array::from_fn(|at| word_in(slot, at))
             }
@@ -133,7 +133,7 @@ impl Node {
         };
         match len {
             ..=INLINE => Words::from_buf_and_len([a, b, c, 0, 0, 0, 0, 0], len),
-            ..=WORDS_IN_SLOT => Words::from_buf_and_len(words_at(a), len),
+            _ if len <= WORDS_IN_SLOT => Words::from_buf_and_len(words_at(a), len),
             _ => {
                 let mut words = Vec::with_capacity(len.next_multiple_of(WORDS_IN_SLOT));
                 (a..).take(len.div_ceil(WORDS_IN_SLOT)).for_each(|id| words.extend(words_at(id)));

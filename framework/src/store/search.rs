@@ -29,10 +29,11 @@ impl Entry {
     /// Runs one level of a recursion over this tree, with more stack if it is running out.
     #[inline(always)]
     pub(crate) fn descend<R>(self, sought: &FormSet, level: impl FnOnce() -> R) -> R {
-        match self.size() {
-            ..=SMALL => return level(),
-            ..=CACHED => {}
-            _ => self.prefetch_parts(sought),
+        if self.size() <= SMALL {
+            return level();
+        }
+        if self.size() > CACHED {
+            self.prefetch_parts(sought);
         }
         grow(level)
     }
