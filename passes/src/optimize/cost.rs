@@ -5,7 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use passmill_framework::{List, Name, collect, exists, uses};
+use passmill_framework::{List, Name, cases, collect, exists, uses};
 use passmill_ir::indexed::{self, *};
 use passmill_ir::{Access, BinOp, Kind, type_of};
 
@@ -93,7 +93,7 @@ impl Cost {
         let parts = collect!(expr, indexed {
             stop Sum(_) | Exists(_) | First(_) | Best(..) | Collect(..) | Distinct(..) | Sorted(..) | Without(..) => this,
             stop Members(..) | Walk(..) | Index(..) | Element(..) => this,
-            StateVar(_, ty) if matches!(ty.view(), CollectionType(..)) => this,
+            StateVar(_, CollectionType(..)) => this,
             Between(..) | Nth(..) | Call(..) => this,
         });
         for part in parts {
@@ -241,13 +241,10 @@ fn is_indexed(source: Expr) -> bool {
 
 /// Whether a loop over the source visits a whole collection of state.
 fn is_whole(source: Expr) -> bool {
-    let cell = match source.view() {
-        Members(cell, _) => cell,
-        Walk(cell, lower, upper, ..) if (lower, upper) == (unbounded(), unbounded()) => cell,
-        other => return matches!(other, StateVar(..)),
-    };
-    let Cell(_, _, keys) = cell.view();
-    keys.is_empty()
+    cases!(source, indexed {
+        StateVar(..) | Members(Cell { key: [], .. }, _) | Walk(Cell { key: [], .. }, Unbounded, Unbounded, ..) => true,
+        _ => false,
+    })
 }
 
 fn reason(source: Expr, scanned: &str, test: Option<Expr>) -> Scan {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use passmill_framework::{Branch, List, Name, collect, exists, remembered};
+use passmill_framework::{Branch, List, Name, cases, collect, exists, remembered};
 use passmill_ir::type_of;
 use passmill_ir::viewed::{self, *};
 
@@ -31,12 +31,12 @@ impl Part {
 
 /// The handle and the part that `h.val` or `h.val.f` reads.
 pub fn handle_read(expr: Expr) -> Option<(Expr, Part)> {
-    let (value, field) = match expr.view() {
-        GetField(value, name) => (value, Some(Selector::Field(name))),
-        GetPart(value, at) => (value, Some(Selector::Position(at))),
-        _ => (expr, None),
-    };
-    let Deref(handle, _) = value.view() else { return None };
+    let (handle, field) = cases!(expr, viewed {
+        Deref(handle, _) => (handle, None),
+        GetField(Deref(handle, _), name) => (handle, Some(Selector::Field(name))),
+        GetPart(Deref(handle, _), at) => (handle, Some(Selector::Position(at))),
+        _ => return None,
+    });
     Some((handle, Part { handles: type_of(handle), field }))
 }
 
@@ -54,7 +54,7 @@ pub fn enclosing_part(place: Expr) -> Option<Part> {
 pub fn handle_reads(node: impl Branch<Lang = Lang>) -> Vec<(Expr, Part)> {
     let outermost = collect!(node, viewed {
         stop View(..),
-        stop Deref(..) | GetField(..) | GetPart(..) if handle_read(this).is_some() => handle_read(this),
+        stop Deref(..) | GetField(Deref(..), _) | GetPart(Deref(..), _) => handle_read(this),
     });
     outermost
         .into_iter()

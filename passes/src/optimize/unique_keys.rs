@@ -31,11 +31,14 @@ fn as_hint(holds: Expr) -> Option<Item> {
 
 /// Whether a hint says that no two rows of the source agree on these keys.
 pub fn is_unique(source: Source, keys: &[Expr], hints: &[Item]) -> bool {
+    let StateVar(state, _) = source.collection.view() else { return false };
     let says_so = |hint: &Item| {
-        let UniqueKey(state, row, key) = hint.view() else { return false };
-        let Param(row, _) = row.view();
-        matches!(source.collection.view(), StateVar(name, _) if name == state)
-            && leaves(substitute(key, row, source.variable())).iter().all(|part| keys.contains(part))
+        cases!(*hint, viewed {
+            UniqueKey(own, Param(row, _), key) if own == state => {
+                leaves(substitute(key, row, source.variable())).iter().all(|part| keys.contains(part))
+            }
+            _ => false,
+        })
     };
     hints.iter().any(says_so)
 }

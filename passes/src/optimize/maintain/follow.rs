@@ -2,7 +2,7 @@
 //! view by its own matches. At any other write, the rows that can see it leave the view, and then enter again.
 
 use itertools::Itertools;
-use passmill_framework::{Name, collect, rewrite};
+use passmill_framework::{Name, cases, collect, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Kind, Sign, element_type, type_of};
 
@@ -155,8 +155,7 @@ impl<'a> Follower<'a> {
         (sign, amount): (Sign, Expr),
     ) -> Stmt {
         let reads = keys_looked_up(nest, watched);
-        let Lookup(cell, _) = stored.view() else { return write };
-        let (Cell(_, _, written) | Defined(_, written)) = cell.view();
+        let written = cases!(stored, viewed { Lookup(Cell { key, .. }, _) => key, _ => return write });
         // A flag's value is known on both sides of the write.
         let is_flag = Definition::as_written(watched).is_flag();
         let [before, after] = [sign == Sign::Minus, sign == Sign::Plus].map(|raised| {

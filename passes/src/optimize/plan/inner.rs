@@ -63,8 +63,7 @@ impl Planner<'_> {
                 // A pool's row does not change while its number is in use.
                 stop Element(_, number) => self.can_follow(number, names),
                 StateVar(..) | KeysOf(..) | Members(..) | Between(..) | Walk(..) | Extreme(..) | Nth(..) | Call(..) => false,
-                Lookup(cell, ty) => {
-                    let (Defined(_, keys) | Cell(_, _, keys)) = cell.view();
+                Lookup(Defined(_, keys), ty) | Lookup(Cell(_, _, keys), ty) => {
                     is_integer(ty) && !has_extern(keys) && keys.iter().all(of_the_row) && mentions(keys, names)
                 }
                 // Opaque text can read whatever its arguments reach.
