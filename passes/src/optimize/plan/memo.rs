@@ -11,9 +11,12 @@ use rustc_hash::FxHashMap;
 /// An expression of fewer nodes is planned again more quickly than it is renamed.
 const SMALL: usize = 120;
 
+/// A planned expression, and the names that its free variables had.
+type Plan = (Expr, Vec<Name>);
+
 /// By the expression, and whether it has an extern that is guarded.
 #[derive(Default)]
-pub struct Memo(RefCell<FxHashMap<(Expr, bool), (Expr, Vec<Name>)>>);
+pub struct Memo(RefCell<FxHashMap<(Expr, bool), Plan>>);
 
 impl Memo {
     pub fn plan(&self, expr: Expr, is_guarded: bool, plan: impl FnOnce() -> Expr) -> Expr {
