@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use crate::bisect::Bisector;
 use passmill_backends::{Backend, Registry};
 use passmill_framework::emit::Memo;
 use passmill_framework::{AnyPass, Branch, Diagnostics, Lang, List, Pass, Raw};
 use passmill_ir::{Capabilities, any, indexed, low, surface, typed};
-use passmill_passes::bisect::Bisector;
 use passmill_passes::{check, front, optimize, pipeline};
 use rustc_hash::FxHashMap;
 

@@ -15,6 +15,7 @@
 //! | get the whole command line, with a pass or a back end of your own | [`Cli`] |
 //! | give another compiler the commands `dump`, `opt` and the like | [`workbench`] |
 
+pub mod bisect;
 mod cargo;
 mod cli;
 mod commands;

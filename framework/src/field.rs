@@ -70,6 +70,8 @@ pub enum Kind {
 pub struct Terminal {
     /// The name of its type.
     pub name: &'static str,
+    /// For an enum, how many cases it has; their words count from 0. For any other type, 0.
+    pub cases: u32,
     /// Gives one token: no space or bracket, unless within double quotes.
     pub print: fn(u32) -> String,
     /// Reads that token.
@@ -93,6 +95,7 @@ macro_rules! plain_terminal {
             type Shape = Self;
             const KIND: $crate::Kind = $crate::Kind::Terminal($crate::Terminal {
                 name: stringify!($type),
+                cases: 0,
                 print: |word| format!("{:?}", <Self as $crate::Field>::decode(word)),
                 parse: |text| text.parse().ok().map(<Self as $crate::Field>::encode),
             });
@@ -132,6 +135,7 @@ impl Field for char {
     type Shape = Self;
     const KIND: Kind = Kind::Terminal(Terminal {
         name: "char",
+        cases: 0,
         print: |word| serde_json::Value::from(char::decode(word).to_string()).to_string(),
         parse: |text| serde_json::from_str::<char>(text).ok().map(char::encode),
     });

@@ -48,6 +48,7 @@ mod pass;
 mod pipeline;
 #[doc(hidden)]
 pub mod private;
+mod reflect;
 pub mod registry;
 mod remember;
 mod role;

@@ -109,6 +109,7 @@ macro_rules! terminal {
             type Shape = Self;
             const KIND: $crate::Kind = $crate::Kind::Terminal($crate::Terminal {
                 name: stringify!($name),
+                cases: [$(stringify!($case)),*].len() as u32,
                 print: |word| [$(stringify!($case)),*][word as usize].to_owned(),
                 parse: |text| [$(stringify!($case)),*].iter().position(|case| *case == text).map(|at| at as u32),
             });

@@ -99,7 +99,7 @@ impl Kind {
 
     /// What a list, an option or a tuple holds at a position.
     #[inline]
-    pub(crate) fn part(&self, role: Role, at: usize) -> (Role, &Kind) {
+    pub fn part(&self, role: Role, at: usize) -> (Role, &Kind) {
         match self {
             Kind::List(element) | Kind::Optional(element) => (role, element),
             Kind::Tuple(parts) => (role.of_part(parts[at].0), &parts[at].1),

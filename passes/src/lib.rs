@@ -23,5 +23,3 @@ pub mod trace;
 pub mod random;
 
 pub mod verify;
-
-pub mod bisect;

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::bisect::{Bisector, Case, settle};
 use passmill_ir::any;
-use passmill_passes::bisect::{Bisector, Case, settle};
 use passmill_passes::interpret::Rules;
 use passmill_passes::trace::{Interface, Trace};
 
 use super::run::read_both;
 use crate::inputs::trace_error;
+use crate::process::quietly;
 use crate::{Compiler, Error, Result, files};
 
 #[derive(clap::Args)]
@@ -41,11 +42,7 @@ impl Bisect {
 
 /// Names the first pass that goes wrong, if one does, and shows the least spec and trace on which it does.
 pub(super) fn find_fault(compiler: &Compiler, bisector: &mut Bisector, case: Case) -> Option<String> {
-    // A panic is reported once, and not for each case that is tried.
-    let hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
     let search = || bisector.blame(&case).map(|blame| bisector.shrink(case, blame));
-    let shrunk = compiler.settings().experiments.building(search);
-    std::panic::set_hook(hook);
+    let shrunk = quietly(|| compiler.settings().experiments.building(search));
     shrunk.map(|(Case { spec, trace }, blame)| format!("{blame}\n\n{spec}\n{}", trace.to_text()))
 }

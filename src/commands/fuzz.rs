@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::bisect::Case;
 use passmill_framework::Store;
-use passmill_passes::bisect::Case;
 use passmill_passes::random;
 
 use super::bisect::find_fault;

@@ -1,9 +1,9 @@
 //! A fault is planted in a pass, and `bisect` names it.
 
+use passmill::bisect::{Bisector, Blame, Case, Symptom, settle};
 use passmill::framework::{AnyPass, pass};
 use passmill::ir::kernel::{self, *};
 use passmill::ir::{BinOp, Kind, element_type, type_of};
-use passmill::passes::bisect::{Bisector, Blame, Case, Symptom, settle};
 use passmill::passes::trace::{Interface, Trace};
 use passmill::workbench::Workbench;
 use passmill::{Compiler, Options, Settings};

@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
+use passmill::bisect::{Bisector, Case};
 use passmill::framework::Lang;
 use passmill::ir::indexed;
-use passmill::passes::bisect::{Bisector, Case};
 use passmill::passes::{optimize, random};
 use passmill::workbench::Workbench;
 use passmill::{Compiler, Options, Settings};

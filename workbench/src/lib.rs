@@ -8,6 +8,7 @@
 //! [`Driver`] takes those as functions. A compiler with several back ends, or options of its own, implements
 //! [`Workbench`], and flattens [`Command`] and [`Experiments`] into its arguments.
 
+mod blame;
 mod commands;
 mod compiler;
 mod driver;
@@ -22,10 +23,12 @@ mod runner;
 mod source;
 mod timings;
 pub mod toolchain;
+mod trial;
 mod verify;
 #[cfg(feature = "watch")]
 mod watch;
 
+pub use blame::{Blame, Suspects, Symptom};
 pub use commands::{Command, Tool, table};
 pub use compiler::{Workbench, find_pass, main, position, with_own_store};
 pub use driver::Driver;

@@ -21,8 +21,21 @@ pub fn tell(lines: &str) {
 
 /// Makes an error of a panic.
 pub fn catching_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|panic| Err(Error::Internal(panic_message(&*panic).to_owned())))
+    caught(work).map_err(Error::Internal)?
+}
+
+/// The work's result, or what its panic said.
+pub(crate) fn caught<T>(work: impl FnOnce() -> T) -> std::result::Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| panic_message(&*panic).to_owned())
+}
+
+/// Prints no panic meanwhile. A search reports one once, and not for each case that it tries.
+pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
+    let hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let outcome = catch_unwind(AssertUnwindSafe(work));
+    std::panic::set_hook(hook);
+    outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// Passes recurse as deep as a program nests. Only the pages that they touch are ever mapped, but a cap on

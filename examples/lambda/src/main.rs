@@ -1,5 +1,6 @@
 //! A compiler for a small functional language, on passmill's framework, back ends and workbench.
 
+mod interpret;
 mod languages;
 mod parse;
 mod passes;
@@ -14,7 +15,8 @@ use passmill_framework::registry::Emitted;
 use passmill_framework::{AnyPass, Branch, List, Raw};
 use passmill_passes::pipeline::{Options, to_low};
 use passmill_workbench::{
-    self as workbench, Experiments, Result, Runner, Source, Workbench, position, toolchain,
+    self as workbench, Experiments, Hints, Interpreter, Result, Runner, Source, Workbench, position,
+    toolchain,
 };
 
 const BACKENDS: [&str; 4] = ["ocaml", "hs", "rust", "ll"];
@@ -91,6 +93,14 @@ impl Workbench for Lambda {
 
     fn output(&mut self, source: &Source, backend: &str) -> Result<Option<String>> {
         Ok(Some(self.emit(source, backend)?.text))
+    }
+
+    fn interpreter(&self) -> Option<Interpreter> {
+        Some(interpret::interpret)
+    }
+
+    fn hints(&self) -> Hints {
+        Hints::default().last_check("infer")
     }
 
     fn runner(&mut self) -> &mut Runner {

@@ -57,3 +57,13 @@ fn a_variable_out_of_scope_is_found() {
         String::from_utf8_lossy(&output.stderr).contains("in `main`, `Var` reads `y`, which is not in scope")
     );
 }
+
+#[test]
+fn no_pass_changes_the_answer_of_a_written_or_a_random_program() {
+    let expected = std::fs::read_to_string("programs/closures.out").unwrap();
+    for after in ["resolve", "lift-lambdas", "defunctionalize"] {
+        assert_eq!(printed(&format!("interpret programs/closures.lam --after {after}"), ""), expected);
+    }
+    assert_eq!(printed("bisect programs/closures.lam", ""), "No pass changes an answer.\n");
+    assert_eq!(printed("fuzz --programs 10", ""), "All 10 programs gave the right answers.\n");
+}

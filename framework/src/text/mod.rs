@@ -27,3 +27,9 @@ const MAGIC: &str = "passmill-ir";
 
 /// The version of the format, which is the second.
 pub const VERSION: u32 = 1;
+
+/// Whether a text starts as a printed program does, after any comments.
+pub fn is_dump(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim_start);
+    lines.find(|line| !line.is_empty() && !line.starts_with(';')).is_some_and(|line| line.starts_with(MAGIC))
+}

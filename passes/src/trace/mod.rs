@@ -9,6 +9,7 @@ mod json;
 mod read;
 mod replay;
 mod runnable;
+mod settle;
 mod wire;
 
 use passmill_framework::Name;
@@ -17,6 +18,7 @@ use crate::interpret::Value;
 pub use interface::{Interface, Signature};
 pub use replay::Replay;
 pub use runnable::runnable;
+pub use settle::settle;
 
 /// The calls of one client to one instance.
 #[derive(Clone)]

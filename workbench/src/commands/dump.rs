@@ -8,7 +8,7 @@ use passmill_framework::{Language, Raw};
 
 use crate::compiler::{Workbench, find_pass, position};
 use crate::process::catching_panics;
-use crate::{Error, Result, Source, files};
+use crate::{Error, Result, files};
 
 /// What the program before the first pass is called.
 const PARSED: &str = "parse";

@@ -1,8 +1,11 @@
 //! One file to a command.
 
+mod bisect;
 mod dump;
 #[cfg(feature = "explore")]
 mod explore;
+mod fuzz;
+mod interpret;
 mod languages;
 pub(crate) mod opt;
 mod passes;
@@ -13,6 +16,9 @@ use std::path::Path;
 
 use crate::{Error, Result, Source, Workbench, files};
 
+/// The steps that a program of the user's may take, unless they say otherwise.
+const MUCH_FUEL: u64 = 100_000_000;
+
 /// Every command.
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
@@ -20,6 +26,12 @@ pub enum Command {
     /// Compile a program again each time that it is saved
     #[cfg(feature = "watch")]
     Watch(watch::Watch),
+    /// Run a program in the interpreter
+    Interpret(interpret::Interpret),
+    /// Name the first pass that changes a program's answer, and shrink the program
+    Bisect(bisect::Bisect),
+    /// Test every pass on random programs
+    Fuzz(fuzz::Fuzz),
     /// Those that only look at passes.
     #[command(flatten)]
     Tool(Tool),
@@ -31,6 +43,9 @@ impl Command {
         match self {
             #[cfg(feature = "watch")]
             Command::Watch(command) => command.run(compiler),
+            Command::Interpret(command) => command.run(compiler),
+            Command::Bisect(command) => command.run(compiler),
+            Command::Fuzz(command) => command.run(compiler),
             Command::Tool(command) => command.run(compiler),
         }
     }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use passmill_framework::collect;
 use passmill_ir::surface;
 
-use crate::front::Parsed;
+use passmill_passes::front::Parsed;
 
 const ITEM_KEYWORDS: [&str; 8] =
     ["type", "handletype", "extern", "state", "invariant", "private", "query", "op"];

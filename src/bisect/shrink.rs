@@ -3,9 +3,9 @@
 use super::adapt::adapt;
 use super::edits::edits;
 use super::{Bisector, Blame, Case, settle};
-use crate::front;
-use crate::interpret::Value;
-use crate::trace::{Interface, Trace};
+use passmill_passes::front;
+use passmill_passes::interpret::Value;
+use passmill_passes::trace::{Interface, Trace};
 
 impl Bisector {
     /// A case from which no one thing can be taken, and what the pass does with that.
@@ -39,9 +39,9 @@ impl Shrinker<'_> {
         let found = (|| {
             let typed = self.bisector.typed(&spec)?;
             let case = Case { spec, trace: settle(typed, &adapt(trace, Interface::of(typed))?)? };
-            let Blame { position, symptom, .. } = self.blame;
+            let position = self.blame.position;
             let blame = self.bisector.blame_among(&case, position - 1..position + 1)?;
-            ((blame.position, blame.symptom) == (position, symptom)).then_some((case, blame))
+            blame.is_like(&self.blame).then_some((case, blame))
         })();
         found.map(|(case, blame)| (self.case, self.blame) = (case, blame)).is_some()
     }
