@@ -68,8 +68,7 @@ pub fn expand(WithLanguages(from, to, declaration): WithLanguages) -> syn::Resul
     let (private, item) = (quote!(::passmill_framework::private), visible("item", source));
     let (is_several, code) = Rewriter::with((&from, &to), signature, cases, Caller::Pass, |rewriter| {
         let is_several = rewriter.gives_several_items()?;
-        let node = if is_several { quote!(::passmill_framework::List::from([#item])) } else { quote!(#item) };
-        Ok((is_several, rewriter.run(&node)?))
+        Ok((is_several, rewriter.run_item(&item, is_several)?))
     })?;
     // The module's own names hide the target's constructors, but those hide the source's.
     let is_replaced = |name: &Ident| {

@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Error, Expr};
+use syn::{Error, Expr, Ident};
 
 use crate::body::{Body, Powers, generated};
 use crate::cases::{Alternative, Case, Cases, Subject, hidden, visible};
@@ -169,7 +169,7 @@ impl<'a> Rewriter<'a> {
         self.coverage.before.iter().chain(&self.coverage.after).map(|alternative| alternative.subject.sort())
     }
 
-    /// Whether the pass must be run on a list, which then takes all that the item becomes.
+    /// Whether the pass may make several items of one, or none.
     pub fn gives_several_items(&self) -> syn::Result<bool> {
         let Translation { source, target, .. } = self.translation;
         let (root, wanted) = (source.language.root(), target.language.root());
@@ -196,6 +196,21 @@ impl<'a> Rewriter<'a> {
 
     /// The statements, and then the rewrite of a node.
     pub fn run(&self, node: &TokenStream) -> syn::Result<TokenStream> {
+        self.run_by(quote!(run), node)
+    }
+
+    /// Likewise for a pass's item. Only a list takes in second results, or can be compared with the last round's.
+    pub fn run_item(&self, item: &Ident, is_several: bool) -> syn::Result<TokenStream> {
+        match is_several {
+            false => self.run(&quote!(#item)),
+            true if self.needs_translator || self.signature.until_fixed.is_some() => {
+                self.run(&quote!(::passmill_framework::List::from([#item])))
+            }
+            true => self.run_by(quote!(run_item), &quote!(#item)),
+        }
+    }
+
+    fn run_by(&self, method: TokenStream, node: &TokenStream) -> syn::Result<TokenStream> {
         let (private, record) = (quote!(::passmill_framework::private), hidden("record"));
         let statements =
             self.cases.statements.iter().map(|statement| self.powers(false).apply_to_statement(statement));
@@ -214,7 +229,7 @@ impl<'a> Rewriter<'a> {
                 quote!(let #record = #made; let #reached = #private::until_fixed(#node, |#each| #record.run(#each)); #private::#settle(#reached))
             }
             (None, Some(_), Caller::Rewrite | Caller::TryRewrite) => quote!(#made.run_giving(#node)),
-            (None, ..) => quote!(#made.run(#node)),
+            (None, ..) => quote!(#made.#method(#node)),
         };
         Ok(quote!({ #(#statements)* #run }))
     }

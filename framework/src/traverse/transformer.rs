@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::marker::PhantomData;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::answer::{elements, in_place_of};
 use super::env::scoping;
 use crate::store::{Entry, LIST, Words, assemble, grow};
@@ -114,6 +116,18 @@ where
     {
         let root = Entry::of(node.raw());
         Branch::from_raw(if root.holds_of::<From>(&self.sought) { self.start(root) } else { root.raw })
+    }
+
+    /// Rewrites an item, which may become any number, without making a list of it.
+    #[inline]
+    pub fn run_item<F: Branch<Lang = From>>(&self, item: F) -> SmallVec<[In<To, F>; 4]>
+    where
+        To: Has<F::Shape>,
+    {
+        match self.visit_if_wanted(Entry::of(item.raw())).raw {
+            new if new.node().tag() == LIST => elements(new).map(Branch::from_raw).collect(),
+            new => smallvec![Branch::from_raw(new)],
+        }
     }
 
     #[inline(always)]
