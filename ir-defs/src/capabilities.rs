@@ -1,7 +1,7 @@
 //! What a target can do. These, never a target's name, choose the lowering passes.
 
 /// A type of the language that has no parts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     Bool,
     Int,
@@ -11,7 +11,7 @@ pub enum Scalar {
 }
 
 /// What a back end declares about its target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Capabilities {
     /// Its own hash map beats one written in it, and it can `Insert` at the back of an array.
     pub native_dict: bool,

@@ -13,7 +13,7 @@ language! { Imperative extends viewed {
     Item {
         - Holds, - Numbered, - UniqueKey, - Query, - Op, - Invariant,
         /// Its parameters are never written.
-        + Function(Name, Text, Access, Effect, bind [Param], Output, in Stmt),
+        + Function(name: Name, doc: Text, access: Access, effect: Effect, params: bind [Param], output: Output, body: in Stmt),
     }
     Output {
         NoOutput,

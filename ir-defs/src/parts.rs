@@ -1,6 +1,6 @@
 //! A value as the list of its parts that are not tuples or records.
 
-use passmill_framework::{Branch, Field};
+use passmill_framework::{Branch, convert as narrow};
 
 use crate::any::*;
 use crate::type_of;
@@ -12,12 +12,12 @@ pub fn parts<E: Branch<Shape = forms::ExprShape>>(value: E) -> Vec<E> {
 
 /// A value of the type that `like` has, made of the next few of `parts`.
 pub fn assemble<E: Branch<Shape = forms::ExprShape>>(like: E, parts: &mut impl Iterator<Item = E>) -> E {
-    E::decode(join(type_of(of(like)), &mut parts.map(of)).encode())
+    narrow(join(type_of(of(like)), &mut parts.map(of)))
 }
 
 /// The fields of a tuple or record, as expressions. Any other value has none.
 pub fn direct_parts<E: Branch<Shape = forms::ExprShape>>(value: E) -> Option<Vec<E>> {
-    let (value, own) = (of(value), |part: Expr| E::decode(part.encode()));
+    let (value, own) = (of(value), narrow::<E, Expr>);
     match type_of(value).view() {
         TupleType(types) => Some((0..types.len() as u32).map(|at| own(get_part(value, at))).collect()),
         RecordType(fields) => {

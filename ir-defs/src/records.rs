@@ -1,13 +1,13 @@
 //! The fields of records and tuples, in any typed language.
 
-use passmill_framework::{Branch, Field, Name};
+use passmill_framework::{Branch, Name, convert as narrow};
 
 use crate::any::*;
 use crate::type_of;
 
 /// What a `MakeTuple` or a `MakeRecord` is given, in order.
 pub fn given_parts<E: Branch<Shape = forms::ExprShape>>(value: E) -> Option<Vec<E>> {
-    let own = |part: Expr| E::decode(part.encode());
+    let own = narrow::<E, Expr>;
     match of(value).view() {
         MakeTuple(parts) => Some(parts.iter().map(own).collect()),
         MakeRecord(fields) => {

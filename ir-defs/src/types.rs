@@ -1,7 +1,7 @@
 //! The type of an expression, in any typed language.
 
 use indexmap::IndexSet;
-use passmill_framework::{Branch, Field, Has, cast, collect};
+use passmill_framework::{Branch, Has, cast, collect, convert as narrow};
 use rustc_hash::FxBuildHasher;
 
 use crate::any::{self, *};
@@ -21,13 +21,13 @@ pub fn row_type<R: Branch<Shape = forms::RowsShape, Lang: Has<forms::TypeShape>>
 
 /// What a loop over a collection, map or array of this type meets.
 pub fn element_type<T: Branch<Shape = forms::TypeShape>>(collection: T) -> T {
-    let element = match of(collection).view() {
+    let collection = of(collection);
+    narrow(match collection.view() {
         ArrayType(element) if element == byte_type() => int_type(),
         CollectionType(_, element) | ArrayType(element) => element,
         MapType(key, value) => tuple_type([key, value]),
-        _ => ill_typed(of(collection)),
-    };
-    T::decode(element.encode())
+        _ => ill_typed(collection),
+    })
 }
 
 /// Some types and those inside them, each once and after its parts. One that is not `wanted` is not opened.
@@ -42,9 +42,9 @@ pub fn parts_first<T: Branch<Shape = forms::TypeShape>>(
             met.insert(ty);
         }
     }
-    let (mut met, own) = (IndexSet::default(), |ty: Type| T::decode(ty.encode()));
-    types.into_iter().for_each(|ty| add(of(ty), &|ty| wanted(own(ty)), &mut met));
-    met.into_iter().map(own)
+    let mut met = IndexSet::default();
+    types.into_iter().for_each(|ty| add(of(ty), &|ty| wanted(narrow(ty)), &mut met));
+    met.into_iter().map(narrow)
 }
 
 /// Whether the outermost form reads or makes mutable storage, or calls a function.

@@ -7,57 +7,44 @@
 
 use indexmap::IndexSet;
 use passmill_framework::schedule::{self, Control, Placement, Places, Program, StepFacts, ValueFacts};
-use passmill_framework::{List, Name, Pass, collect, fold, fresh, remembered_each, rewrite};
+use passmill_framework::{List, Name, collect, fold, fresh, pass, remembered_each, rewrite};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, BitOp, Effect, given_parts, type_of};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::lower::build::with_body;
 
 /// Every `val` is one place. The state has the other low bits, and variables the high ones.
 const HEAP: Places = Places(1);
 const STATE_BITS: usize = 48;
 const SHARED: Places = Places((1 << STATE_BITS) - 1);
 
-pub fn schedule(placement: Placement) -> Pass<Item, Item> {
-    let run = move |item: Item, callees: List<Item>| {
-        let Function(name, doc, access, effect, params, output, body) = item.view() else {
-            return Ok([item]);
-        };
-        if access == Access::Driver {
-            return Ok([item]);
+pass! {
+    /// Computes each pure value once, outside the loops that it does not depend on.
+    pub fn schedule(placement: Placement): low, with callees in with_callees, optional {
+        before Function { access, body, .. } if access != Access::Driver => {
+            let effects = callees.iter().copied().collect();
+            let mut program = Body { effects, state: FxHashMap::default(), variables: FxHashMap::default() };
+            schedule::schedule(&mut program, steps(body), placement).map_or(this, |body| with_body(this, body))
         }
-        let effects = callees.iter().filter_map(effect_of).collect();
-        let mut program = Body { effects, state: FxHashMap::default(), variables: FxHashMap::default() };
-        let body = schedule::schedule(&mut program, steps(body), placement);
-        Ok([body.map_or(item, |body| function(name, doc, access, effect, params, output, body))])
-    };
-    Pass::jobs(
-        "schedule",
-        "Computes each pure value once, outside the loops that it does not depend on.",
-        with_callees,
-        run,
-    )
-    .optional()
+    }
 }
 
 fn effect_of(item: Item) -> Option<(Name, Effect)> {
     if let Function(name, _, _, effect, ..) = item.view() { Some((name, effect)) } else { None }
 }
 
-/// Each item, with no more of the functions that it calls than their effects.
-fn with_callees(items: List<Item>) -> Vec<(Item, List<Item>)> {
+/// Each item, with the effects of the functions that it calls.
+fn with_callees(items: List<Item>) -> Vec<(Item, Vec<(Name, Effect)>)> {
     let outline = |item: Item| {
-        let stub = |(name, effect)| {
-            (name, function(name, "".into(), Access::Private, effect, [], no_output(), block([])))
-        };
         let called = collect!(item, low { Invoke(name, _, _) => name });
-        (effect_of(item).map(stub), IndexSet::<_, FxBuildHasher>::from_iter(called))
+        (effect_of(item), IndexSet::<_, FxBuildHasher>::from_iter(called))
     };
     let outlines = remembered_each(items, outline);
-    let stubs: FxHashMap<Name, Item> = outlines.iter().filter_map(|outline| outline.0).collect();
-    items
-        .iter()
-        .zip(outlines.iter().map(|outline| outline.1.iter().map(|name| stubs[name]).collect()))
-        .collect()
+    let effects: FxHashMap<Name, Effect> = outlines.iter().filter_map(|outline| outline.0).collect();
+    let callees =
+        outlines.iter().map(|outline| outline.1.iter().map(|&name| (name, effects[&name])).collect());
+    items.iter().zip(callees).collect()
 }
 
 fn steps(body: Stmt) -> Vec<Stmt> {

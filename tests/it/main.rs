@@ -31,6 +31,7 @@ mod precedence;
 mod random;
 mod run;
 mod rust_handles;
+mod skipped_passes;
 mod snapshots;
 mod stored;
 mod targets;

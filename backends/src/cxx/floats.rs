@@ -8,45 +8,32 @@
 //! ```
 
 use passmill_framework::emit::words;
-use passmill_framework::{List, Name, Pass, collect, exists, rewrite};
+use passmill_framework::{List, Name, cases, exists, pass};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect, type_of};
 
 use crate::emitter::Definition;
 
-pub fn isolate_float_externs() -> Pass<Item, Item> {
-    let called = |program: List<Item>| {
-        let externs = program.iter().filter(|&item| matches!(item.view(), Extern(..)) && has_floats(item));
-        let is_called = |wanted| collect!(program, low { CallExtern(name, ..) => name }).contains(&wanted);
-        List::from_iter(externs.filter(|item| matches!(item.view(), Extern(name, ..) if is_called(name))))
+pass! {
+    /// Calls each extern on Floats from one place.
+    pub fn isolate_float_externs: low, with isolated = called_on_floats {
+        before Item(_) if isolated.is_empty() => this,
+        Extern(name, params, ty, _) if isolated.contains(&name) => {
+            let arguments = params.iter().map(Param::view).map(|Param(name, ty)| var(name, ty));
+            let body = return_(Some(call_extern(name, arguments, ty)));
+            [this, function(caller(name), "".into(), Access::Private, Effect::Pure, params, returns(ty), body)]
+        }
+        CallExtern(name, arguments, ty) if isolated.contains(&name) => invoke(caller(name), arguments, ty),
+    }
+}
+
+fn called_on_floats(program: List<Item>) -> Vec<Name> {
+    let is_called = |wanted| exists!(program, low { CallExtern(name, ..) => name == wanted });
+    let called = |item: Item| match item.view() {
+        Extern(name, ..) if has_floats(item) && is_called(name) => Some(name),
+        _ => None,
     };
-    let run = |item: Item, externs: List<Item>| {
-        let is_isolated =
-            |wanted| externs.iter().any(|e| matches!(e.view(), Extern(name, ..) if name == wanted));
-        Ok(match item.view() {
-            _ if externs.is_empty() => vec![item],
-            Extern(name, params, ty, _) if is_isolated(name) => {
-                let arguments = params.iter().map(Param::view).map(|Param(name, ty)| var(name, ty));
-                let body = return_(Some(call_extern(name, arguments, ty)));
-                vec![
-                    item,
-                    function(
-                        caller(name),
-                        "".into(),
-                        Access::Private,
-                        Effect::Pure,
-                        params,
-                        returns(ty),
-                        body,
-                    ),
-                ]
-            }
-            _ => vec![rewrite!(item, low {
-                CallExtern(name, arguments, ty) if is_isolated(name) => invoke(caller(name), arguments, ty),
-            })],
-        })
-    };
-    Pass::with_context("isolate-float-externs", "Calls each extern on Floats from one place.", called, run)
+    program.iter().filter_map(called).collect()
 }
 
 fn caller(extern_: Name) -> Name {
@@ -62,7 +49,7 @@ fn has_floats(item: Item) -> bool {
 
 /// Whether it is one of the functions that the pass makes.
 pub fn isolates_an_extern(function: Definition) -> bool {
-    matches!(function.body.view(), Return(Some(call)) if matches!(call.view(), CallExtern(name, ..) if caller(name) == function.name))
+    cases!(function.body, low { Return(Some(CallExtern(name, ..))) => caller(name) == function.name, _ => false })
 }
 
 /// Whether any answer could depend on the rules that `-ffast-math` drops.

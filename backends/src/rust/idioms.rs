@@ -10,24 +10,19 @@ use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, type_of};
 
 use super::values::is_lent;
-use crate::emitter::{is_empty, is_place};
+use crate::emitter::is_place;
 
 pass! {
     /// Joins nested tests, writes lists as literals, and returns a value without naming it first.
     pub fn use_rust_idioms: low {
-        NewArray(length, ty) if length == int(0) => zero(ty),
-        If(outer, body, no) if is_empty(no) && let If(inner, yes, no) = body.view() && is_empty(no) => {
-            if_(binary(BinOp::And, outer, inner), yes, no)
-        }
-        If(test, yes, no) if let (Some(yes), Some(no)) = (verdict(yes), verdict(no)) => return_(Some(cond(test, yes, no))),
-        Block(stmts) => {
-            let [before @ .., last, otherwise] = &stmts.to_vec()[..] else { return None };
-            let If(test, yes, no) = last.view() else { return None };
-            let answer = cond(test, verdict(yes)?, verdict(*otherwise)?);
-            is_empty(no).then(|| block(before.iter().copied().chain([return_(Some(answer))])))
+        NewArray(Int(0), ty) => zero(ty),
+        If(outer, If(inner, yes, Block([])), Block([])) => if_(binary(BinOp::And, outer, inner), yes, block([])),
+        If(test, Return(Some(yes @ Bool(_))), Return(Some(no @ Bool(_)))) => return_(Some(cond(test, yes, no))),
+        Block([first @ .., If(test, Return(Some(yes @ Bool(_))), Block([])), Return(Some(no @ Bool(_)))]) => {
+            block(first.iter().chain([return_(Some(cond(test, yes, no)))]))
         }
         Bind(name, value, scope) | Declare(name, value, scope) if let Some(short) = returned(name, value, scope) => short,
-        Declare(name, empty, scope) if matches!(empty.view(), Zero(_)) => {
+        Declare(name, empty @ Zero(_), scope) => {
             let stmts = if let Block(stmts) = scope.view() { stmts.to_vec() } else { vec![scope] };
             let items: Vec<Expr> = stmts.iter().map_while(|&stmt| item_for(name, stmt)).collect();
             let rest = block(stmts[items.len()..].iter().copied());
@@ -38,12 +33,6 @@ pass! {
             freshen(function(name, doc, access, effect, params, output, body))
         }
     }
-}
-
-/// The literal Bool that a statement returns.
-fn verdict(stmt: Stmt) -> Option<Expr> {
-    let Return(value) = stmt.view() else { return None };
-    value.filter(|value| matches!(value.view(), Bool(_)))
 }
 
 /// The return of the value itself, if all that its variable's scope does is to return it.

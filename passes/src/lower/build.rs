@@ -1,14 +1,31 @@
 //! Shorthands for writing code in any imperative language. A binder hands its variable to a closure.
 
-use passmill_framework::{Branch, Name, fresh};
-use passmill_ir::any::forms::{ExprShape, StmtShape};
-use passmill_ir::any::{self, *};
+use passmill_framework::{Branch, Diagnostic, Lang as _, List, Name, Sort, fresh};
+use passmill_ir::any::forms::{ExprShape, ItemShape, StmtShape};
+use passmill_ir::any::*;
 use passmill_ir::{BinOp, direct_parts, element_type, type_of};
 
 /// A node of `any` as one of the language that the caller works in.
 #[track_caller]
 pub fn narrow<B: Branch>(node: impl Branch<Shape = B::Shape>) -> B {
     passmill_framework::convert(node)
+}
+
+/// Part of an item, as a node of the next language. A dump may hold a form that only an earlier pass removes.
+pub fn lowered<I: Sort, To: Branch>(item: I, node: impl Branch<Shape = To::Shape>) -> Result<To, Diagnostic> {
+    let Err(why) = To::Lang::LANGUAGE.check_forms(node.raw()) else { return Ok(narrow(node)) };
+    let name = I::Lang::LANGUAGE.item_name(item.raw()).expect("every item has a name");
+    Err(Diagnostic::new(format!("`{name}` needs an earlier pass first: {why}")))
+}
+
+/// A function with another body.
+pub fn with_body<I: Sort<Shape = ItemShape>>(item: I, body: impl Statement) -> I {
+    match (of(item).view(), of(body)) {
+        (Function(name, doc, access, effect, params, output, old), new) if new != old => {
+            narrow(function(name, doc, access, effect, params, output, new))
+        }
+        _ => item,
+    }
 }
 
 /// An expression of some language.
@@ -45,13 +62,18 @@ pub trait Statement: Branch<Shape = StmtShape> {}
 
 impl<S: Branch<Shape = StmtShape>> Statement for S {}
 
-fn variable_like<E: Operand>(name: Name, value: E) -> E {
-    narrow(var(name, type_of(of(value))))
+/// A form that binds `name` to a value, for a body that is made of the variable.
+fn scoped<E: Operand, B: Branch, Any: Branch<Shape = B::Shape>>(
+    form: impl FnOnce(Name, Expr, Any) -> Any,
+    (name, value): (Name, E),
+    body: impl FnOnce(E) -> B,
+) -> B {
+    let value = of(value);
+    narrow(form(name, value, narrow(body(narrow(var(name, type_of(value)))))))
 }
 
 pub fn binding<E: Operand, S: Statement>(name: impl Into<Name>, value: E, body: impl FnOnce(E) -> S) -> S {
-    let name = name.into();
-    narrow(bind(name, of(value), of(body(variable_like(name, value)))))
+    scoped(bind, (name.into(), value), body)
 }
 
 /// Binds a value to a fresh name, unless it is cheap.
@@ -60,16 +82,16 @@ pub fn naming<E: Operand, S: Statement>(hint: &str, value: E, body: impl FnOnce(
 }
 
 pub fn declaring<E: Operand, S: Statement>(name: impl Into<Name>, value: E, body: impl FnOnce(E) -> S) -> S {
-    let name = name.into();
-    narrow(declare(name, of(value), of(body(variable_like(name, value)))))
+    scoped(declare, (name.into(), value), body)
 }
 
 pub fn computing<E: Operand, S: Statement>(name: Name, start: E, body: impl FnOnce(E) -> S) -> E {
-    narrow(compute(name, of(start), of(body(variable_like(name, start)))))
+    let start = of(start);
+    narrow(compute(name, start, of(body(narrow(var(name, type_of(start)))))))
 }
 
 pub fn letting<E: Operand>(name: Name, value: E, body: impl FnOnce(E) -> E) -> E {
-    narrow(let_(name, of(value), of(body(variable_like(name, value)))))
+    scoped(let_, (name, value), body)
 }
 
 pub fn counting<E: Operand, S: Statement>(
@@ -78,14 +100,12 @@ pub fn counting<E: Operand, S: Statement>(
     to: E,
     body: impl FnOnce(E) -> S,
 ) -> S {
-    let name = name.into();
-    narrow(for_range(name, of(from), of(to), of(body(variable_like(name, from)))))
+    scoped(|name, from, body| for_range(name, from, of(to), body), (name.into(), from), body)
 }
 
 pub fn visiting<E: Operand, S: Statement>(name: impl Into<Name>, source: E, body: impl FnOnce(E) -> S) -> S {
-    let name = name.into();
-    let element = narrow(var(name, element_type(type_of(of(source)))));
-    narrow(for_each(name, of(source), of(body(element))))
+    let (name, source) = (name.into(), of(source));
+    narrow(for_each(name, source, of(body(narrow(var(name, element_type(type_of(source))))))))
 }
 
 pub fn provided<S: Statement>(test: impl Operand, body: S) -> S {
@@ -110,7 +130,7 @@ pub fn parts<E: Operand>(value: E) -> Option<Vec<E>> {
 
 /// A record or tuple of the same type as `like`, made of other parts.
 pub fn assemble<E: Operand>(like: E, parts: impl IntoIterator<Item = E>) -> E {
-    let parts = parts.into_iter().map(any::of);
+    let parts = parts.into_iter().map(of);
     narrow(match type_of(of(like)).view() {
         RecordType(fields) => {
             make_record(field_names(fields).zip(parts).map(|(name, part)| field_value(name, part)))
@@ -119,6 +139,14 @@ pub fn assemble<E: Operand>(like: E, parts: impl IntoIterator<Item = E>) -> E {
     })
 }
 
-fn field_names(fields: passmill_framework::List<FieldType>) -> impl Iterator<Item = Name> {
+/// A write to a field as one of the whole record or tuple that it lies in: the place, and its value.
+pub fn whole_write<E: Operand>(place: E, value: E) -> (E, E) {
+    let (GetField(whole, _) | GetPart(whole, _)) = of(place).view() else { return (place, value) };
+    let whole: E = narrow(whole);
+    let parts = parts(whole).into_iter().flatten().map(|part| if part == place { value } else { part });
+    whole_write(whole, assemble(whole, parts))
+}
+
+fn field_names(fields: List<FieldType>) -> impl Iterator<Item = Name> {
     fields.iter().map(FieldType::view).map(|FieldType(name, _)| name)
 }

@@ -1,8 +1,24 @@
 //! What code reads and writes, as paths into variables, state, handles and table columns.
 
-use passmill_framework::{Branch, Field, Name, collect};
+use passmill_framework::{Branch, Field, Has, Name, collect};
 use passmill_ir::any::{self, *};
 use passmill_ir::type_of;
+
+use super::build::{Operand, Statement};
+
+/// A node or list of any language.
+pub trait Code: Branch {
+    fn widened(self) -> impl Branch<Lang = Lang>;
+}
+
+impl<B: Branch> Code for B
+where
+    Lang: Has<B::Shape, Field: Branch<Lang = Lang>>,
+{
+    fn widened(self) -> impl Branch<Lang = Lang> {
+        of(self)
+    }
+}
 
 /// A place, without its indexes: `rows[i].name` is `rows.name`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +34,12 @@ pub enum Root {
     /// The `val` of any handle of this type, since two of them may be the same.
     Val(Type),
     Column(Name, Name),
+}
+
+impl Root {
+    pub fn val(handle: impl Branch<Shape = forms::TypeShape>) -> Root {
+        Root::Val(of(handle))
+    }
 }
 
 impl From<Root> for Path {
@@ -42,13 +64,13 @@ pub fn overlap(these: &[Path], those: &[Path]) -> bool {
 }
 
 /// The places that an expression may stand for. A value that is made afresh has none.
-pub fn places(value: Expr) -> Vec<Path> {
-    let inside = |whole, field| {
+pub fn places(value: impl Operand) -> Vec<Path> {
+    let inside = |whole: Expr, field| {
         let mut paths = places(whole);
         paths.iter_mut().for_each(|path| path.fields.push(field));
         paths
     };
-    match value.view() {
+    match of(value).view() {
         Var(name, _) => vec![Root::Local(name).into()],
         StateVar(name, _) => vec![Root::Member(name).into()],
         Deref(handle, _) => vec![Root::Val(type_of(handle)).into()],
@@ -61,8 +83,8 @@ pub fn places(value: Expr) -> Vec<Path> {
 }
 
 /// Every place on which an expression's value depends.
-pub fn reads(value: Expr) -> Vec<Path> {
-    let found = collect!(value, any {
+pub fn reads(value: impl Operand) -> Vec<Path> {
+    let found = collect!(of(value), any {
         stop Var(..) | StateVar(..) | Deref(..) | GetField(..) | GetPart(..) => [places(this), reads_on_the_way(this)].concat(),
         Cell(table, column, _) => vec![Root::Column(table, column).into()],
     });
@@ -80,16 +102,22 @@ fn reads_on_the_way(place: Expr) -> Vec<Path> {
 }
 
 /// The expressions that stand for what some code itself changes, tables and calls aside.
-pub fn targets(code: impl Branch<Lang = Lang>) -> Vec<Expr> {
-    collect!(code, any {
+pub fn targets(code: impl Code) -> Vec<Expr> {
+    collect!(code.widened(), any {
         Assign(place, _) | Insert(place, _) | InsertFront(place, _) | Delete(place, _) | DeleteFront(place)
         | DeleteBack(place) | DictSet(place, ..) | DictDelete(place, _) | InsertAt(place, ..) | DeleteAt(place, _) => place,
         Take(place) => place,
     })
 }
 
+/// The functions that some code calls.
+pub fn callees(code: impl Code) -> Vec<Name> {
+    collect!(code.widened(), any { Invoke(name, ..) => name })
+}
+
 /// Every place that a statement itself changes.
-pub fn writes(stmt: Stmt) -> Vec<Path> {
+pub fn writes(stmt: impl Statement) -> Vec<Path> {
+    let stmt = of(stmt);
     let columns = collect!(stmt, any {
         stop Update(table, _, changes) => changes.iter().map(move |change| Root::Column(table, column_of(change)).into()),
     });

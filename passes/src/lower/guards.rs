@@ -11,62 +11,36 @@
 //!     =>   query all() { let seen = version; ..; for x in xs { yield x; if version != seen { refuse } } }
 //! ```
 
-use passmill_framework::{List, Name, Pass, collect, exists, fresh, remembered, rewrite};
+use passmill_framework::{Branch, List, Map, Name, cases, exists, fresh, pass, rewrite};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, BinOp, BitOp, Capabilities, Effect, Misuse, any, type_of, version_name};
+use passmill_ir::{Access, BinOp, BitOp, Capabilities, Effect, Misuse, type_of, version_name};
 
 use super::build::*;
 use super::footprint::places;
 use super::to_low::{is_shared, leaves};
 
-/// It follows the scheduler, which takes a callback to change nothing.
-pub fn guard_calls(target: Capabilities) -> Pass<Item, Item> {
-    let description = "Makes a call fail after an op was cut short, and a query after an op in its callback.";
-    Pass::with_context("guard-calls", description, outline, move |item: Item, outline: List<Item>| {
-        let guards = Guards::new(target, outline);
-        Ok(match item.view() {
-            _ if !guards.interruptions && !guards.callbacks => vec![item],
-            Class(..) => {
-                vec![item, remark(version_name(), guards.remark().into()), state(version_name(), int_type())]
-            }
-            Function(
-                name,
-                doc,
-                access @ (Access::Public | Access::Constructor),
-                effect,
-                params,
-                output,
-                body,
-            ) => {
-                let body = guards.method(access, effect, body);
-                vec![function(name, doc, access, effect, params, output, body)]
-            }
-            _ => vec![item],
-        })
-    })
-}
-
-/// The functions that write, and one that yields if any does, without their bodies.
-fn outline(program: List<Item>) -> List<Item> {
-    let outline = |item: Item| {
-        let Function(name, _, access, effect, _, output, _) = item.view() else { return None };
-        let outline = |name, output| function(name, "".into(), access, effect, [], output, block([]));
-        match (access, effect, output.view()) {
-            (Access::Private, Effect::Writes, _) => Some(outline(name, no_output())),
-            (Access::Public, Effect::Writes, _) => Some(outline("".into(), no_output())),
-            (Access::Public, _, Yields(_)) => Some(outline("".into(), yields(bool_type()))),
-            _ => None,
+// It follows the scheduler, which takes a callback to change nothing.
+pass! {
+    /// Makes a call fail after an op was cut short, and a query after an op in its callback.
+    pub fn guard_calls(target: Capabilities): low, with guards = |program| Guards::of(program, target) {
+        let is_needed = guards.interruptions || guards.callbacks;
+        before Class(..) if is_needed => {
+            [this, remark(version_name(), guards.remark().into()), state(version_name(), int_type())]
         }
-    };
-    itertools::Itertools::unique(program.iter().filter_map(|item| *remembered(item, outline))).collect()
+        before Function { access: access @ (Access::Public | Access::Constructor), effect, body, .. } if is_needed => {
+            with_body(this, guards.method(access, effect, body))
+        }
+    }
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Guards {
     target: Capabilities,
     /// Whether a client can go on after an op is cut short, and whether it can call one from a callback.
     interruptions: bool,
     callbacks: bool,
-    writers: std::rc::Rc<rustc_hash::FxHashSet<Name>>,
+    /// The private functions that write.
+    writers: Map<Name, ()>,
 }
 
 fn version() -> Expr {
@@ -79,19 +53,21 @@ pub fn next_version(seen: Expr) -> Expr {
 }
 
 impl Guards {
-    fn new(target: Capabilities, outline: List<Item>) -> Guards {
-        let (has_ops, has_callbacks) = *remembered(outline, |outline| {
-            let has_ops =
-                exists!(outline, low { Function(_, _, Access::Public, Effect::Writes, ..) => true });
-            (has_ops, exists!(outline, low { Yields(_) => true }))
-        });
+    fn of(program: List<Item>, target: Capabilities) -> Guards {
+        let (mut writers, mut has_ops, mut has_callbacks) = (Vec::new(), false, false);
+        for item in program {
+            cases!(item, low {
+                Function { name, access: Access::Private, effect: Effect::Writes, .. } => writers.push((name, ())),
+                Function { access: Access::Public, effect: Effect::Writes, .. } => has_ops = true,
+                Function { access: Access::Public, output: Yields(_), .. } => has_callbacks = true,
+                _ => {}
+            })
+        }
         Guards {
             target,
             interruptions: has_ops && target.unwinds,
             callbacks: has_ops && has_callbacks && !target.borrow_checker,
-            writers: remembered(outline, |outline| {
-                collect!(outline, low { Function(name, ..) => name }).into_iter().collect()
-            }),
+            writers: Map::from_iter(writers),
         }
     }
 
@@ -122,12 +98,13 @@ impl Guards {
         if is_watched { binding(fresh("seen"), version(), guarded) } else { guarded(version()) }
     }
 
-    fn writes(&self, code: impl passmill_framework::Branch<Lang = Lang> + Copy) -> bool {
+    fn writes(&self, code: impl Branch<Lang = Lang>) -> bool {
         exists!(code, low {
-            Assign(place, _) => !matches!(place.view(), Var(..)),
-            Insert(..) | DeleteBack(_) | DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) => true,
-            Take(place) => !matches!(place.view(), Var(..)),
-            Invoke(name, ..) => self.writers.contains(&name),
+            Assign(Var(..), _) => false,
+            Take(Var(..)) => false,
+            Assign(..) | Insert(..) | DeleteBack(_) | DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) => true,
+            Take(_) => true,
+            Invoke(name, ..) => self.writers.contains_key(&name),
         })
     }
 
@@ -171,7 +148,7 @@ impl Guards {
             Fail(_) if self.interruptions => block([assign(version(), seen), this]),
         });
         // A write of one number either happens or does not.
-        let is_atomic = matches!(stmt.view(), Assign(_, value) if !self.writes(value) && !is_shared(any::of(type_of(value)), self.target));
+        let is_atomic = matches!(stmt.view(), Assign(_, value) if !self.writes(value) && !is_shared(type_of(value), self.target));
         let start = (self.interruptions && !is_atomic).then(|| assign(version(), int(-1)));
         let end = (!leaves(stmt) && (self.callbacks || start.is_some())).then_some(done);
         block(start.into_iter().chain([finishing]).chain(end))
@@ -184,15 +161,15 @@ impl Guards {
         let body = rewrite!(body, low {
             Yield(item) => {
                 let ty = type_of(item);
-                let is_lent = self.target.ownership && !places(any::of(item)).is_empty();
+                let is_lent = self.target.ownership && !places(item).is_empty();
                 let call = match item.view() {
                     _ if !is_lent => this,
                     // One variable for all the items keeps its memory. A Native may have no default.
-                    _ if is_shared(any::of(ty), self.target) && !exists!(ty, low { NativeType(_) => true }) => {
+                    _ if is_shared(ty, self.target) && !exists!(ty, low { NativeType(_) => true }) => {
                         let copy = *buffer.get_or_init(|| var(fresh("item"), ty));
                         block([assign(copy, duplicate(item)), yield_(copy)])
                     }
-                    _ if is_shared(any::of(ty), self.target) => binding(fresh("item"), duplicate(item), yield_),
+                    _ if is_shared(ty, self.target) => binding(fresh("item"), duplicate(item), yield_),
                     Var(..) => this,
                     _ => binding(fresh("item"), item, yield_),
                 };

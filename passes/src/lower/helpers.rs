@@ -3,40 +3,39 @@
 
 use std::cell::RefCell;
 
-use passmill_framework::{List, Name, Pass, Sort};
+use passmill_framework::{Name, Sort};
 use passmill_ir::any::forms::{ItemShape, TypeShape};
 use passmill_ir::any::*;
 use passmill_ir::{Access, Effect, type_of};
 
-use super::build::{Operand, Statement, narrow};
-use super::type_names::{aliases, name_for};
+use super::build::{Operand, Statement, narrow, with_body};
+use super::type_names::Aliases;
 
-pub struct Helpers {
-    aliases: List<Item>,
+pub struct Helpers<'a> {
+    pub aliases: &'a Aliases,
     made: RefCell<Vec<(Name, Item)>>,
 }
 
-/// A pass whose cases may call helpers.
-pub fn pass_with_helpers<I: Sort<Shape = ItemShape>>(
-    name: &'static str,
-    description: &'static str,
-    run: impl Fn(I, &Helpers) -> I + Send + Sync + 'static,
-) -> Pass<I, I> {
-    let run = move |item, aliases: List<I>| Ok(Helpers::around(of(aliases), |helpers| run(item, helpers)));
-    Pass::with_context(name, description, aliases, run).sharing()
+/// What `make` gives, and the helpers that it asked for: a case of a pass that is `giving [Item]`.
+pub fn helped<N, I: Sort<Shape = ItemShape>>(
+    aliases: &Aliases,
+    make: impl FnOnce(&Helpers) -> N,
+) -> (N, Vec<I>) {
+    let helpers = Helpers { aliases, made: RefCell::default() };
+    (make(&helpers), helpers.made.into_inner().into_iter().map(|(_, made)| narrow(made)).collect())
 }
 
-impl Helpers {
-    /// The item that `make` gives, after the helpers that it asked for.
-    pub fn around<I: Sort<Shape = ItemShape>>(
-        aliases: List<Item>,
-        make: impl FnOnce(&Helpers) -> I,
-    ) -> Vec<I> {
-        let helpers = Helpers { aliases, made: RefCell::default() };
-        let item = make(&helpers);
-        helpers.made.into_inner().into_iter().map(|(_, made)| narrow(made)).chain([item]).collect()
-    }
+/// The helpers that `make` asks for, and then a function with the body that it gives.
+pub fn with_helpers<I: Sort<Shape = ItemShape>, S: Statement>(
+    function: I,
+    aliases: &Aliases,
+    make: impl FnOnce(&Helpers) -> S,
+) -> impl Iterator<Item = I> {
+    let (body, helpers) = helped(aliases, make);
+    helpers.into_iter().chain([with_body(function, body)])
+}
 
+impl Helpers<'_> {
     /// Calls the pure function that does `verb` for `types`, whose parameters `body` is given.
     pub fn call<E: Operand, S: Statement, T: Sort<Shape = TypeShape>, const N: usize>(
         &self,
@@ -45,16 +44,15 @@ impl Helpers {
         result: T,
         body: impl FnOnce([E; N]) -> S,
     ) -> E {
-        let mut types: Vec<Type> = types.iter().copied().map(of).collect();
-        types.dedup();
-        let name = name_for(verb, &types, self.aliases);
+        let (name, result) = (self.aliases.name_for(verb, types), of(result));
+        let arguments = arguments.map(|(name, value)| (name, of(value)));
         self.make(name, || {
-            let params = arguments.map(|(name, value)| (Name::new(name), type_of(of(value))));
+            let params = arguments.map(|(name, value)| (Name::new(name), type_of(value)));
             let body = of(body(params.map(|(name, ty)| narrow(var(name, ty)))));
             let params = params.map(|(name, ty)| param(name, ty));
-            function(name, "".into(), Access::Private, Effect::Pure, params, returns(of(result)), body)
+            function(name, "".into(), Access::Private, Effect::Pure, params, returns(result), body)
         });
-        narrow(invoke(name, arguments.map(|(_, value)| of(value)), of(result)))
+        narrow(invoke(name, arguments.map(|(_, value)| value), result))
     }
 
     fn make(&self, name: Name, item: impl FnOnce() -> Item) {
@@ -65,8 +63,8 @@ impl Helpers {
     }
 
     /// A field that holds the type's default for good.
-    pub fn default_field<E: Operand>(&self, ty: Type) -> E {
-        let name = name_for("empty", &[ty], self.aliases);
+    pub fn default_field<E: Operand>(&self, ty: impl Sort<Shape = TypeShape>) -> E {
+        let (name, ty) = (self.aliases.name_for("empty", &[ty]), of(ty));
         self.make(name, || state(name, ty));
         narrow(state_var(name, ty))
     }

@@ -2,49 +2,52 @@
 
 use heck::ToUpperCamelCase;
 use itertools::Itertools;
-use passmill_framework::{Branch, List, Name, print, remembered};
-use passmill_ir::any::forms::ItemShape;
+use passmill_framework::{List, Map, Name, Sort, print};
+use passmill_ir::any::forms::{ItemShape, TypeShape};
 use passmill_ir::any::*;
-use rustc_hash::FxHashMap;
 
-/// The names that the spec gave to records, tuples and enums, and then those of the handles' `val`s.
-pub fn aliases<I: Branch<Shape = ItemShape>>(program: List<I>) -> List<I> {
-    let declared = program.iter().filter(|&item| matches!(of(item).view(), Alias(_, ty) if needs_name(ty)));
-    let vals = program.iter().filter_map(|item| match of(item).view() {
-        HandleDef(name, val) if needs_name(val) => Some(alias(val_name(name), val)),
-        _ => None,
-    });
-    declared.chain(vals.map(|val| I::from_raw(val.raw()))).collect()
+/// The names that the spec gave to records, tuples and enums, and else those of the handles' `val`s.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Aliases(Map<Type, Name>);
+
+pub fn aliases<I: Sort<Shape = ItemShape>>(program: List<I>) -> Aliases {
+    let (mut declared, mut vals) = (Vec::new(), Vec::new());
+    for item in of(program) {
+        match item.view() {
+            Alias(name, ty) if needs_name(ty) => declared.push((ty, name)),
+            HandleDef(name, val) if needs_name(val) => vals.push((val, val_name(name))),
+            _ => {}
+        }
+    }
+    // Of a type's names, the first stays.
+    Aliases(declared.into_iter().chain(vals).rev().collect())
 }
 
 pub fn val_name(handle: Name) -> Name {
     Name::numbered(&format!("{}Val", handle.as_str()), handle.serial() + 1)
 }
 
-pub fn needs_name(ty: Type) -> bool {
+fn needs_name(ty: Type) -> bool {
     matches!(ty.view(), RecordType(_) | TupleType(_) | EnumType(_))
 }
 
-pub fn alias_of(ty: Type, aliases: List<Item>) -> Option<Name> {
-    if !needs_name(ty) {
-        return None;
+impl Aliases {
+    /// What a type is called, if it is a record, a tuple or an enum.
+    pub fn name_of(&self, ty: impl Sort<Shape = TypeShape>) -> Option<Name> {
+        let ty = of(ty);
+        needs_name(ty).then(|| self.0.get(&ty).copied().unwrap_or_else(|| self.name_for("", &[ty])))
     }
-    let by_type = remembered(aliases, |aliases| {
-        let entry = |item: Item| if let Alias(name, ty) = item.view() { Some((ty, name)) } else { None };
-        // Of a type's names, the first stays.
-        aliases.iter().rev().filter_map(entry).collect::<FxHashMap<Type, Name>>()
-    });
-    by_type.get(&ty).copied()
-}
 
-/// `prefix` and the types' titles. Where those could be other types' too, the serial tells them apart.
-pub fn name_for(prefix: &str, types: &[Type], aliases: List<Item>) -> Name {
-    let text = prefix.to_owned() + &types.iter().map(|&ty| title(ty, aliases)).join("To");
-    let serial = match types {
-        [only] if is_built_in(*only) => 1,
-        _ => 2 + fingerprint(&types.iter().map(|&ty| print(ty)).join(" ")) % 1_000_000,
-    };
-    Name::numbered(&text, serial)
+    /// `prefix` and the types' titles. Where those could be other types' too, the serial tells them apart.
+    pub fn name_for<T: Sort<Shape = TypeShape>>(&self, prefix: &str, types: &[T]) -> Name {
+        let types = types.iter().copied().dedup().map(of).collect_vec();
+        let text = prefix.to_owned() + &types.iter().map(|&ty| title(ty, self)).join("To");
+        let serial = match types[..] {
+            [only] if is_built_in(only) => 1,
+            _ => 2 + fingerprint(&types.iter().map(|&ty| print(ty)).join(" ")) % 1_000_000,
+        };
+        Name::numbered(&text, serial)
+    }
 }
 
 fn is_built_in(ty: Type) -> bool {
@@ -54,10 +57,10 @@ fn is_built_in(ty: Type) -> bool {
     }
 }
 
-fn title(ty: Type, aliases: List<Item>) -> String {
+fn title(ty: Type, aliases: &Aliases) -> String {
     let title = |ty| title(ty, aliases);
     let camel = |name: Name| name.as_str().to_upper_camel_case();
-    if let Some(name) = alias_of(ty, aliases) {
+    if let Some(&name) = aliases.0.get(&ty) {
         return camel(name);
     }
     match ty.view() {

@@ -5,7 +5,7 @@
 //! total = total + slots[i]   =>   let a = total; let b = slots; let c = b[i]; total = a + c
 //! ```
 
-use passmill_framework::{Name, fresh, pass, rewrite};
+use passmill_framework::{Name, cases, exists, fresh, pass, rewrite};
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, is_action, type_of};
 
@@ -14,24 +14,22 @@ use crate::lower::build::*;
 pass! {
     /// Gives each read of mutable storage, and each call, a statement of its own.
     pub fn name_reads: low {
-        before Function(name, doc, access, effect, params, output, body) => {
-            function(name, doc, access, effect, params, output, statement(body))
-        }
+        before Stmt(body) => statement(body),
     }
 }
 
 fn has_action(expr: Expr) -> bool {
-    passmill_framework::exists!(expr, low { Expr(part) => is_action(part) })
+    exists!(expr, low { Expr(part) => is_action(part) })
 }
 
 /// Whether a step in the expression could fail if its guard were skipped.
 fn needs_guard(expr: Expr) -> bool {
-    passmill_framework::exists!(expr, low { Expr(part) => is_action(part) && !matches!(part.view(), StateVar(..) | Length(_)) })
+    exists!(expr, low { Expr(part) => is_action(part) && !matches!(part.view(), StateVar(..) | Length(_)) })
 }
 
 fn statement(stmt: Stmt) -> Stmt {
     let mut steps = Steps::default();
-    let last = match stmt.view() {
+    let last = cases!(stmt, low {
         Block(stmts) => block(stmts.iter().map(statement)),
         Bind(name, value, body) => bind(name, steps.operands_of(value), statement(body)),
         Declare(name, value, body) => declare(name, steps.operands_of(value), statement(body)),
@@ -39,26 +37,19 @@ fn statement(stmt: Stmt) -> Stmt {
         Perform(value) => perform(steps.operands_of(value)),
         While(test, body) if has_action(test) => while_(bool(true), statement(if_(test, body, break_()))),
         While(test, body) => while_(test, statement(body)),
-        If(test, yes, no) => match test.view() {
-            Binary(BinOp::And, first, second)
-                if needs_guard(second) && (no == block([]) || no == break_()) =>
-            {
-                statement(if_(first, if_(second, yes, no), no))
-            }
-            _ => if_(steps.value(test), statement(yes), statement(no)),
-        },
+        If(Binary(BinOp::And, first, second), yes, no @ (Block([]) | Break)) if needs_guard(second) => {
+            statement(if_(first, if_(second, yes, no), no))
+        }
+        If(test, yes, no) => if_(steps.value(test), statement(yes), statement(no)),
         Assign(place, value) => assign(steps.operands_of(place), steps.value(value)),
         Yield(value) => yield_(steps.value(value)),
         Print(value) => print(steps.value(value)),
-        Receive(object, method, arguments, parameter, body) => receive(
-            object,
-            method,
-            Vec::from_iter(arguments.iter().map(|argument| steps.value(argument))),
-            parameter,
-            statement(body),
-        ),
+        Receive(object, method, arguments, parameter, body) => {
+            let arguments = Vec::from_iter(arguments.iter().map(|argument| steps.value(argument)));
+            receive(object, method, arguments, parameter, statement(body))
+        }
         _ => stmt,
-    };
+    });
     steps.0.into_iter().rfold(last, |rest, (name, value)| match value.view() {
         _ if is_action(value) => bind(name, value, rest),
         _ => declaring(name, zero(type_of(value)), |result| {

@@ -7,32 +7,31 @@
 //! ```
 
 use itertools::Itertools;
-use passmill_framework::{Name, collect, exists, fresh, freshen, pass, substitute, uses};
+use passmill_framework::{Name, cases, collect, exists, fresh, freshen, pass, substitute, uses};
 use passmill_ir::low::{self, *};
 use passmill_ir::{is_action, type_of};
+
+use crate::lower::build::with_body;
 
 pass! {
     /// Turns loops into tail calls, and assignment into binding.
     pub fn tail_calls: low {
-        before Function(name, doc, access, effect, params, output, body) => {
+        before Function { output, body, .. } => {
             let end = if let Returns(_) = output.view() { fail("unreachable".into()) } else { block([]) };
             // What follows a scope moves into it, so no inner name may hide an outer one.
-            function(name, doc, access, effect, params, output, convert(freshen(body), end, end))
+            with_body(this, convert(freshen(body), end, end))
         }
     }
 }
 
 /// The statement and then `next`, or `on_break` after a `Break`. Those two are converted already.
 fn convert(stmt: Stmt, next: Stmt, on_break: Stmt) -> Stmt {
-    match stmt.view() {
+    cases!(stmt, low {
         Block(stmts) => stmts.iter().rfold(next, |next, stmt| convert(stmt, next, on_break)),
         Bind(name, value, body) | Declare(name, value, body) => {
             rebind(name, value, convert(body, next, on_break))
         }
-        Assign(place, value) => match place.view() {
-            Var(name, _) => rebind(name, value, next),
-            _ => block([stmt, next]),
-        },
+        Assign(Var(name, _), value) => rebind(name, value, next),
         Break => on_break,
         Return(None) => block([]),
         Return(Some(_)) | Fail(_) | Refuse(_) => stmt,
@@ -42,17 +41,15 @@ fn convert(stmt: Stmt, next: Stmt, on_break: Stmt) -> Stmt {
         If(..) | While(..) if next != block([]) && is_self_contained(stmt) => {
             block([convert(stmt, block([]), block([])), next])
         }
-        If(test, yes, no) => match (only_assignment(yes), only_assignment(no)) {
-            (Some((variable, a)), Some((other, b))) if variable == other => {
-                convert(assign(variable, cond(test, a, b)), next, on_break)
-            }
-            (Some((variable, a)), None) if no == block([]) => {
-                convert(assign(variable, cond(test, a, variable)), next, on_break)
-            }
-            _ => joining(stmt, completes(yes) && completes(no), next, |next| {
-                if_(test, convert(yes, next, on_break), convert(no, next, on_break))
-            }),
-        },
+        If(test, Assign(variable @ Var(..), a), Assign(other, b)) if other == variable => {
+            convert(assign(variable, cond(test, a, b)), next, on_break)
+        }
+        If(test, Assign(variable @ Var(..), a), Block([])) => {
+            convert(assign(variable, cond(test, a, variable)), next, on_break)
+        }
+        If(test, yes, no) => joining(stmt, completes(yes) && completes(no), next, |next| {
+            if_(test, convert(yes, next, on_break), convert(no, next, on_break))
+        }),
         While(test, body) => {
             joining(stmt, breaks(body) + usize::from(test != bool(true)) > 1, next, |next| {
                 with_label("loop", assigned(stmt), |again| {
@@ -61,7 +58,7 @@ fn convert(stmt: Stmt, next: Stmt, on_break: Stmt) -> Stmt {
             })
         }
         _ => block([stmt, next]),
-    }
+    })
 }
 
 fn rebind(name: Name, value: Expr, rest: Stmt) -> Stmt {
@@ -90,18 +87,12 @@ fn has_effect(value: Expr) -> bool {
     matches!(value.view(), Invoke(..) | CallMethod(..) | ReadLong | Entropy)
 }
 
-fn only_assignment(stmt: Stmt) -> Option<(Expr, Expr)> {
-    let Assign(place, value) = stmt.view() else { return None };
-    matches!(place.view(), Var(..)).then_some((place, value))
-}
-
 /// Gives `code` a way to go on with `next`, which is a label if it would otherwise be copied.
 fn joining(stmt: Stmt, several_ways: bool, next: Stmt, code: impl FnOnce(Stmt) -> Stmt) -> Stmt {
-    let is_short = match next.view() {
-        Jump(..) | Fail(_) | Refuse(_) | Return(None) => true,
-        Return(Some(value)) => matches!(value.view(), Var(..) | Bool(_) | Int(_)),
-        _ => next == block([]),
-    };
+    let is_short = cases!(next, low {
+        Jump(..) | Fail(_) | Refuse(_) | Return(None | Some(Var(..) | Bool(_) | Int(_))) | Block([]) => true,
+        _ => false,
+    });
     if !several_ways || is_short {
         return code(next);
     }
@@ -121,10 +112,10 @@ fn with_label(hint: &str, variables: Vec<(Name, Type)>, parts: impl FnOnce(Stmt)
 
 /// The variables from outside a statement that it assigns.
 fn assigned(stmt: Stmt) -> Vec<(Name, Type)> {
-    let variables = collect!(stmt, low {
-        Assign(place, _) => if let Var(name, ty) = place.view() { (!env.binds(name)).then_some((name, ty)) } else { None },
-    });
-    variables.into_iter().flatten().unique().collect()
+    collect!(stmt, low { Assign(Var(name, ty), _) if !env.binds(name) => (name, ty) })
+        .into_iter()
+        .unique()
+        .collect()
 }
 
 fn breaks(stmt: Stmt) -> usize {

@@ -8,101 +8,91 @@
 //! xs[0][len(xs)] = 1                        =>   let at = len(xs); xs[0][at] = 1
 //! ```
 
-use passmill_framework::{Branch, List, Pass, collect, exists, fresh, rewrite, substitute};
-use passmill_ir::any::{self, *};
-use passmill_ir::{Access, BinOp, Capabilities, Effect, low, type_of};
+use passmill_framework::{List, Map, Name, cases, exists, fresh, pass, substitute};
+use passmill_ir::low::{self, *};
+use passmill_ir::{Access, BinOp, Capabilities, Effect, type_of};
 
 use super::{HandleUse, Parts};
 use crate::lower::build::*;
-use crate::lower::footprint::{Path, Root, places, reads, targets};
+use crate::lower::footprint::{Code, Path, Root, callees, places, reads, targets};
 use crate::lower::to_low::is_shared;
 
-pub fn confine_borrows(target: Capabilities) -> Pass<low::Item, low::Item> {
-    let description = "Finds a place again, rather than keep a reference to it while its owner is written.";
-    Pass::with_context("confine-borrows", description, writers, move |item, writers: List<low::Item>| {
-        Ok([narrow(Checker { target, writers: of(writers) }.confine(of(item)))])
-    })
+pass! {
+    /// Finds a place again, rather than keep a reference to it while its owner is written.
+    pub fn confine_borrows(target: Capabilities): low, with checker = Checker::of {
+        let shared = |value: Expr| is_shared(type_of(value), target);
+        before Bind(name, value, scope) if shared(value) && checker.disturbs(scope, value) => {
+            checker.steadied(value, scope, |place| walk.go(substitute(scope, name, place)))
+        }
+        before ForEach(name, source, body) if checker.disturbs(body, source) => checker.steadied(source, body, |xs| {
+            counting(fresh("at"), int(0), length(xs), |at| walk.go(bind(name, element(xs, at), body)))
+        }),
+        Invoke(name, arguments, ty) => {
+            let is_held = |value| shared(value) && checker.disturbs(invoke(name, [], ty), value);
+            invoke(name, arguments.iter().map(|value| if is_held(value) { duplicate(value) } else { value }), ty)
+        }
+        Assign(place, Take(source)) => untangled(place, |place| untangled(source, |source| assign(place, take(source)))),
+        Assign(place, value) => untangled(place, |place| assign(place, value)),
+        Insert(place, value) if depends(value, place) => untangled(place, |place| match shared(value) {
+            true => declaring(fresh("item"), value, |item| insert(place, take(item))),
+            false => binding(fresh("item"), value, |item| insert(place, item)),
+        }),
+        Insert(place, value) => untangled(place, |place| insert(place, value)),
+        DeleteBack(place) => untangled(place, delete_back),
+    }
 }
 
-/// For each private function that writes, one that only takes all that it holds for writing.
-fn writers(program: List<low::Item>) -> List<low::Item> {
-    let parts = Parts::of(program);
-    let writer = |item: low::Item| {
-        let Function(name, _, Access::Private, Effect::Writes, ..) = of(item).view() else { return None };
-        let states = parts.of_function(name).into_iter().flat_map(|part| &parts.states[part]);
-        let states = states.filter_map(|&state| match of(state).view() {
-            State(name, ty) => Some(state_var(name, ty)),
-            _ => None,
-        });
-        let handles = (parts.handle_use(name) == HandleUse::Writes).then(|| deref(int(0), int_type()));
-        let body = block(states.chain(handles).map(|place| perform(take(place))));
-        Some(narrow::<low::Item>(function(
-            name,
-            "".into(),
-            Access::Private,
-            Effect::Writes,
-            [],
-            no_output(),
-            body,
-        )))
-    };
-    program.iter().filter_map(writer).collect()
+/// What a borrow is of.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Owner {
+    Variable(Root),
+    Handles,
 }
 
-/// The variables that some paths lie in.
-fn owners(paths: impl IntoIterator<Item = Path>) -> Vec<Root> {
-    let owner = |path: Path| if let Root::Val(_) = path.root { Root::Val(int_type()) } else { path.root };
+fn owners(paths: impl IntoIterator<Item = Path>) -> Vec<Owner> {
+    let owner =
+        |path: Path| if let Root::Val(_) = path.root { Owner::Handles } else { Owner::Variable(path.root) };
     paths.into_iter().map(owner).collect()
 }
 
-fn meet(these: &[Root], those: &[Root]) -> bool {
+fn meet(these: &[Owner], those: &[Owner]) -> bool {
     these.iter().any(|owner| those.contains(owner))
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Checker {
-    target: Capabilities,
-    writers: List<Item>,
+    /// For each private function that writes, all that it holds for writing.
+    writers: Map<Name, Vec<Owner>>,
 }
 
 impl Checker {
-    fn confine(&self, item: Item) -> Item {
-        let shared = |value| is_shared(type_of(value), self.target);
-        rewrite!(item, any {
-            before Bind(name, value, scope) if shared(value) && self.disturbs(scope, value) => {
-                self.steadied(value, scope, |place| walk.go(substitute(scope, name, place)))
-            }
-            before ForEach(name, source, body) if self.disturbs(body, source) => self.steadied(source, body, |xs| {
-                counting(fresh("at"), int(0), length(xs), |at| walk.go(bind(name, element(xs, at), body)))
-            }),
-            Invoke(name, arguments, ty) => {
-                let is_held = |value| shared(value) && self.disturbs(invoke(name, [], ty), value);
-                invoke(name, arguments.iter().map(|value| if is_held(value) { duplicate(value) } else { value }), ty)
-            }
-            Assign(place, value) => untangled(place, |place| match value.view() {
-                Take(source) => untangled(source, |source| assign(place, take(source))),
-                _ => assign(place, value),
-            }),
-            Insert(place, value) if depends(value, place) => {
-                untangled(place, |place| match shared(value) {
-                    true => declaring(fresh("item"), value, |item| insert(place, take(item))),
-                    false => binding(fresh("item"), value, |item| insert(place, item)),
-                })
-            }
-            Insert(place, value) => untangled(place, |place| insert(place, value)),
-            DeleteBack(place) => untangled(place, delete_back),
-        })
+    fn of(program: List<Item>) -> Checker {
+        let parts = Parts::of(program);
+        let held = |function| {
+            let states = parts.of_function(function).into_iter().flat_map(|part| &parts.states[part]);
+            let states = states.filter_map(|state| match state.view() {
+                State(name, _) => Some(Owner::Variable(Root::Member(name))),
+                _ => None,
+            });
+            states
+                .chain((parts.handle_use(function) == HandleUse::Writes).then_some(Owner::Handles))
+                .collect()
+        };
+        let writers = program.iter().filter_map(|item| cases!(item, low {
+            Function { name, access: Access::Private, effect: Effect::Writes, .. } => Some((name, held(name))),
+            _ => None,
+        }));
+        Checker { writers: writers.collect() }
     }
 
     /// The variables that some code writes, as the checker sees it.
-    fn written(&self, code: impl Branch<Lang = Lang>) -> Vec<Root> {
-        let callees = collect!(code, any { Invoke(name, ..) => name });
-        let is_called =
-            |writer: &Item| matches!(writer.view(), Function(name, ..) if callees.contains(&name));
-        let by_calls = self.writers.iter().filter(is_called).flat_map(targets);
-        owners(targets(code).into_iter().chain(by_calls).flat_map(places))
+    fn written(&self, code: impl Code) -> Vec<Owner> {
+        let mut written = owners(targets(code).into_iter().flat_map(places));
+        written.extend(callees(code).iter().filter_map(|callee| self.writers.get(callee)).flatten());
+        written
     }
 
-    fn disturbs(&self, code: impl Branch<Lang = Lang>, value: Expr) -> bool {
+    fn disturbs(&self, code: impl Code, value: Expr) -> bool {
         let borrowed = owners(places(value));
         !borrowed.is_empty() && meet(&borrowed, &self.written(code))
     }
@@ -117,8 +107,8 @@ impl Checker {
 /// Whether finding a value may borrow the owner of a place. A call may borrow any but a local variable.
 fn depends(value: Expr, place: Expr) -> bool {
     let owner = owners(places(place));
-    let is_local = matches!(owner[..], [Root::Local(_)]);
-    meet(&owner, &owners(reads(value))) || !is_local && exists!(value, any { Invoke(..) => true })
+    let is_local = matches!(owner[..], [Owner::Variable(Root::Local(_))]);
+    meet(&owner, &owners(reads(value))) || !is_local && exists!(value, low { Invoke(..) => true })
 }
 
 /// Gives `then` a path to write through, with no step that borrows its owner again.
@@ -135,7 +125,7 @@ fn pinned(place: Expr, chosen: &dyn Fn(Expr) -> bool, then: impl FnOnce(Expr) ->
 
 struct Pins<'a> {
     chosen: &'a dyn Fn(Expr) -> bool,
-    bound: Vec<(passmill_framework::Name, Expr)>,
+    bound: Vec<(Name, Expr)>,
 }
 
 impl Pins<'_> {

@@ -6,24 +6,20 @@
 //!     =>   var xs = f(); if p { let result = len(xs); drop xs; return result } g(xs); drop xs
 //! ```
 
-use passmill_framework::{Pass, fresh, freshen, rewrite};
+use passmill_framework::{fresh, freshen, pass, rewrite};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Capabilities, any, type_of};
+use passmill_ir::{Capabilities, type_of};
 
 use crate::lower::build::*;
 use crate::lower::footprint::places;
 use crate::lower::to_low::is_shared;
 
-pub fn insert_drops(target: Capabilities) -> Pass<Item, Item> {
-    Pass::each_item("insert-drops", "Frees each variable's value where its scope ends.", move |item: Item| {
-        rewrite!(item, low {
-            // No variable may hide one that is to be dropped.
-            before Function(name, doc, access, effect, params, output, body) => {
-                let body = Owners { target, live: &[], outside_loop: 0 }.close(freshen(body));
-                function(name, doc, access, effect, params, output, body)
-            }
-        })
-    })
+pass! {
+    /// Frees each variable's value where its scope ends.
+    pub fn insert_drops(target: Capabilities): low {
+        // No variable may hide one that is to be dropped.
+        before Stmt(body) => Owners { target, live: &[], outside_loop: 0 }.close(freshen(body)),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +34,7 @@ struct Owners<'a> {
 impl Owners<'_> {
     fn close(self, stmt: Stmt) -> Stmt {
         let looping = Owners { outside_loop: self.live.len(), ..self };
-        let is_fresh = |value| self.holds_memory(value) && places(any::of(value)).is_empty();
+        let is_fresh = |value| self.holds_memory(value) && places(value).is_empty();
         rewrite!(stmt, low {
             before Declare(name, value, scope) if self.holds_memory(value) => declaring(name, value, |owner| {
                 let live = &[self.live, &[owner]].concat();
@@ -70,7 +66,7 @@ impl Owners<'_> {
     }
 
     fn holds_memory(self, value: Expr) -> bool {
-        type_of(value) == object_type() || is_shared(any::of(type_of(value)), self.target)
+        type_of(value) == object_type() || is_shared(type_of(value), self.target)
     }
 }
 

@@ -6,11 +6,11 @@
 use indexmap::IndexSet;
 use itertools::Itertools;
 use passmill_framework::{List, Name, collect};
-use passmill_ir::any::{self, *};
-use passmill_ir::{Access, Effect, low, type_of};
+use passmill_ir::low::{self, *};
+use passmill_ir::{Access, Effect, type_of};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::lower::footprint::{Path, Root, overlap, places, reads, targets};
+use crate::lower::footprint::{Path, Root, callees, overlap, places, reads, targets};
 
 /// What a program's indexes read through handles.
 #[derive(Debug, Default)]
@@ -24,13 +24,13 @@ pub struct IndexedVals {
 
 impl IndexedVals {
     /// Finds them.
-    pub fn of(program: List<low::Item>) -> IndexedVals {
-        if !program.iter().any(|item| matches!(item.view(), low::HandleDef(..))) {
+    pub fn of(program: List<Item>) -> IndexedVals {
+        if !program.iter().any(|item| matches!(item.view(), HandleDef(..))) {
             return IndexedVals::default();
         }
         let (mut bodies, mut constructors, mut ops) = (FxHashMap::default(), Vec::new(), Vec::new());
         for item in program {
-            let Function(name, _, access, effect, .., body) = of(item).view() else { continue };
+            let Function(name, _, access, effect, .., body) = item.view() else { continue };
             bodies.insert(name, body);
             match (access, effect) {
                 (Access::Constructor, _) => constructors.push(name),
@@ -38,20 +38,20 @@ impl IndexedVals {
                 _ => {}
             }
         }
-        let builders = with_callees(constructors, &bodies);
+        let builders = with_callees(IndexSet::default(), constructors, &bodies);
         let read = builders.iter().flat_map(|name| vals_read(bodies[name])).unique().collect_vec();
         if read.is_empty() {
             return IndexedVals::default();
         }
-        let maintainers = with_callees(builders.into_iter().chain(ops), &bodies);
+        let maintainers = with_callees(builders, ops, &bodies);
         let mut written = maintainers.iter().flat_map(|name| targets(bodies[name]));
         let are_written = written.any(|place| overlap(&places(place), &read));
         IndexedVals { read, maintainers, are_written }
     }
 
     /// Whether an index depends on any of the places in a `val`, such as `h.val` or `h.val.size`.
-    pub fn include(&self, place: low::Expr) -> bool {
-        overlap(&places(of(place)), &self.read)
+    pub fn include(&self, place: Expr) -> bool {
+        overlap(&places(place), &self.read)
     }
 
     /// Whether the function can run while an index is built or changed.
@@ -60,13 +60,16 @@ impl IndexedVals {
     }
 }
 
+/// Adds `callers`, and all that they call, to a set that has its own callees already.
 fn with_callees(
-    callers: impl IntoIterator<Item = Name>,
+    mut reached: IndexSet<Name, FxBuildHasher>,
+    callers: Vec<Name>,
     bodies: &FxHashMap<Name, Stmt>,
 ) -> IndexSet<Name, FxBuildHasher> {
-    let (mut reached, mut next) = (IndexSet::from_iter(callers), 0);
+    let mut next = reached.len();
+    reached.extend(callers);
     while let Some(name) = reached.get_index(next) {
-        reached.extend(collect!(bodies[name], any { Invoke(callee, ..) => callee }));
+        reached.extend(callees(bodies[name]));
         next += 1;
     }
     reached
@@ -74,9 +77,9 @@ fn with_callees(
 
 /// An extern's text can read all of the `val` of any handle that it is given.
 fn vals_read(body: Stmt) -> impl Iterator<Item = Path> {
-    let given = collect!(body, any { CallExtern(_, arguments, _) => arguments }).into_iter().flatten();
+    let given = collect!(body, low { CallExtern(_, arguments, _) => arguments }).into_iter().flatten();
     let given =
-        given.flat_map(|value| collect!(type_of(value), any { HandleType(_) => Root::Val(this).into() }));
-    let read = collect!(body, any { stop Deref(..) | GetField(..) | GetPart(..) => reads(this) });
+        given.flat_map(|value| collect!(type_of(value), low { HandleType(_) => Root::val(this).into() }));
+    let read = collect!(body, low { stop Deref(..) | GetField(..) | GetPart(..) => reads(this) });
     read.into_iter().flatten().filter(|path| matches!(path.root, Root::Val(_))).chain(given)
 }

@@ -6,7 +6,7 @@
 use indexmap::IndexMap;
 use passmill_framework::{List, Name, collect, exists};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect, any};
+use passmill_ir::{Access, Effect};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::lower::footprint::{Root, places, targets};
@@ -135,7 +135,7 @@ fn callees(body: Stmt) -> Vec<Name> {
 }
 
 fn own_handle_use(body: Stmt) -> HandleUse {
-    let mut written = targets(any::of(body)).into_iter().flat_map(places);
+    let mut written = targets(body).into_iter().flat_map(places);
     if written.any(|path| matches!(path.root, Root::Val(_))) || exists!(body, low { NewHandle(..) => true }) {
         HandleUse::Writes
     } else if exists!(body, low { Deref(..) => true }) {

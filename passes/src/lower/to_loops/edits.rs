@@ -21,7 +21,7 @@ pass! {
             }))
         }),
         DeleteFront(xs) => provided(length(xs).op(Ne, int(0)), delete_at(xs, int(0))),
-        Assign(xs, rest) if let Slice(whole, Some(from), None) = rest.view() && whole == xs && is_field(xs) => {
+        Assign(xs @ StateVar(..), Slice(xs, Some(from), None)) => {
             binding(fresh("dropped"), cond(from.op(Lt, length(xs)), from, length(xs)), |dropped| {
                 let close_gap = counting(fresh("i"), dropped, length(xs), |i| shift(xs, i, i.op(Sub, dropped)));
                 let shorten = counting(fresh("i"), int(0), dropped, |_| delete_back(xs));
@@ -36,10 +36,6 @@ pass! {
             block([insert(xs, zero(type_of(x))), shift, assign(element(xs, int(0)), x)])
         }),
     }
-}
-
-fn is_field(place: Expr) -> bool {
-    matches!(place.view(), StateVar(..))
 }
 
 fn shift(xs: Expr, from: Expr, to: Expr) -> Stmt {

@@ -5,7 +5,7 @@
 //! sum [1 | x <- xs] =>   len xs
 //! ```
 
-use passmill_framework::{fresh, pass};
+use passmill_framework::{cases, fresh, pass};
 use passmill_ir::BinOp::*;
 use passmill_ir::imperative::{self, *};
 use passmill_ir::{End, Kind, row_type, type_of};
@@ -37,9 +37,7 @@ fn at_first(rows: Rows, body: impl FnOnce(Expr) -> Stmt) -> Stmt {
 
 /// The number of rows and the row, if there is one row for each element of a collection that knows its length.
 fn whole(rows: Rows) -> Option<(Expr, Expr)> {
-    let For(_, xs, rest) = rows.view() else { return None };
-    let One(row) = rest.view() else { return None };
-    Some((count(xs)?, row))
+    cases!(rows, imperative { For(_, xs, One(row)) => Some((count(xs)?, row)), _ => None })
 }
 
 fn count(xs: Expr) -> Option<Expr> {
@@ -64,10 +62,12 @@ fn total(rows: Rows) -> Expr {
 
 /// Floats are left out, since adding one over and over is not multiplying.
 fn closed_total(rows: Rows) -> Option<Expr> {
-    let (times, row) = match rows.view() {
-        Repeat(times, rest) => (times, if let One(row) = rest.view() { row } else { closed_total(rest)? }),
-        _ => whole(rows).filter(|(_, row)| matches!(row.view(), Int(_) | Long(_)))?,
-    };
+    let (times, row) = cases!(rows, imperative {
+        Repeat(times, One(row)) => (times, row),
+        Repeat(times, rest) => (times, closed_total(rest)?),
+        For(_, xs, One(row @ (Int(_) | Long(_)))) => (count(xs)?, row),
+        _ => return None,
+    });
     match type_of(row).view() {
         IntType => Some(times.op(Mul, row)),
         LongType => Some(widen(times).op(Mul, row)),

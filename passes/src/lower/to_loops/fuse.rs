@@ -24,7 +24,7 @@ pass! {
     /// Runs each loop's body where the elements are made.
     pub fn fuse_loops: imperative {
         before ForEach(name, source, body) => Consumer { name, body: walk.go(body), walk }.elements(source),
-        before Length(xs) if let Members(cell, ty) = xs.view() => length(members(walk.go(cell), ty)),
+        before Length(Members(cell, ty)) => length(members(walk.go(cell), ty)),
         before Collect(..) | Reversed(_) | Slice(..) | Members(..) | Walk(..) => {
             computing(fresh("items"), zero(type_of(this)), |items| {
                 let name = fresh("x");
@@ -112,7 +112,7 @@ impl Consumer<'_> {
 fn put(name: Name, value: Expr, body: Stmt) -> Stmt {
     let taken_apart = || {
         forall!(body, imperative {
-            stop GetPart(whole, _) | GetField(whole, _) if matches!(whole.view(), Var(..)) => true,
+            stop GetPart(Var(..), _) | GetField(Var(..), _) => true,
             Var(used, _) => used != name,
         })
     };

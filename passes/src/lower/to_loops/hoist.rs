@@ -5,28 +5,28 @@
 //! if p and (compute found = false { .. }) { s }   =>   if p { var found = false; ..; if found { s } }
 //! ```
 
-use std::cell::RefCell;
+use std::iter::once;
 
-use passmill_framework::{Branch, Name, Pass, exists, fresh, freshen, rewrite, substitute};
+use passmill_framework::{Branch, Name, cases, exists, fresh, freshen, pass, rewrite, substitute};
 use passmill_ir::BinOp::*;
 use passmill_ir::imperative::{self, *};
 use passmill_ir::{loops, type_of};
 
 use crate::lower::build::*;
 
-pub fn hoist_statements() -> Pass<Item, loops::Item> {
-    Pass::each_item("hoist-statements", "Moves statements out of expressions.", |item: Item| {
+pass! {
+    /// Moves statements out of expressions.
+    pub fn hoist_statements: imperative -> loops {
         // A hoisted name covers more code than it did, so it must hide no other.
-        loops::of(rewrite!(item, imperative {
-            before Stmt(body) => if has_statements(body) { statement(freshen(body)) } else { body },
-        }))
-    })
+        before Stmt(body) => lowered(item, if has_statements(body) { statement(freshen(body)) } else { body })?,
+    }
 }
 
 fn has_statements(code: impl Branch<Lang = Lang>) -> bool {
     exists!(code, imperative { Let(..) | Compute(..) => true })
 }
 
+#[derive(Clone)]
 enum Step {
     Constant(Name, Expr),
     Variable(Name, Expr, Stmt),
@@ -39,32 +39,26 @@ fn statement(stmt: Stmt) -> Stmt {
     if let Some(simpler) = unfolded(stmt) {
         return statement(simpler);
     }
-    let steps = RefCell::new(Vec::new());
-    let after = |step, value| {
-        steps.borrow_mut().push(step);
-        value
-    };
-    let rest = rewrite!(stmt, imperative {
+    let (rest, steps) = rewrite!(stmt, imperative, giving [Step] {
         before Stmt(inner) if inner != stmt => statement(inner),
-        before Let(name, value, body) if let Compute(inner, start, fill) = value.view() => {
+        before Let(name, Compute(inner, start, fill), body) => {
             walk.go(compute(name, start, substitute(fill, inner, var(name, type_of(start)))));
             walk.go(body)
         }
-        before Let(name, value, body) => walk.go(after(Step::Constant(name, walk.go(value)), body)),
-        before Compute(name, start, body) => {
-            after(Step::Variable(name, walk.go(start), statement(body)), var(name, type_of(start)))
-        }
+        Let(name, value, (body, later)) => (body, once(Step::Constant(name, value)).chain(later)),
+        Compute(name, start, body) => (var(name, type_of(start)), [Step::Variable(name, start, body)]),
         before Binary(And | Or, _, lazy) if has_statements(lazy) => walk.go(in_variable("holds", this)),
         before Cond(_, yes, no) if has_statements(yes) || has_statements(no) => walk.go(in_variable("chosen", this)),
         before OnlyIf(test, change) if has_statements(change) => {
-            let name = fresh("applies");
-            let applies = after(Step::Constant(name, walk.go(test)), var(name, bool_type()));
-            only_if(applies, walk.go(rewrite!(change, imperative {
+            let (name, test) = (fresh("applies"), walk.go(test));
+            let applies = var(name, bool_type());
+            let (change, later) = walk.giving(rewrite!(change, imperative {
                 before Expr(value) => if has_statements(value) { cond(applies, value, zero(type_of(value))) } else { value },
-            })))
+            }));
+            (only_if(applies, change), once(Step::Constant(name, test)).chain(later))
         }
     });
-    steps.into_inner().into_iter().rfold(rest, |rest, step| match step {
+    steps.into_iter().rfold(rest, |rest, step| match step {
         Step::Constant(name, value) => bind(name, value, rest),
         Step::Variable(name, start, body) => declare(name, start, block([body, rest])),
     })
@@ -74,28 +68,18 @@ fn statement(stmt: Stmt) -> Stmt {
 fn unfolded(stmt: Stmt) -> Option<Stmt> {
     let give = |value| return_(Some(value));
     let unless = |test, early, late| block([provided(test, give(early)), give(late)]);
-    match stmt.view() {
-        If(test, yes, no) if no == block([]) => match test.view() {
-            Binary(And, first, second) if has_statements(second) => {
-                Some(provided(first, provided(second, yes)))
-            }
-            _ => None,
-        },
-        Bind(name, value, scope) if let Compute(inner, start, fill) = value.view() => {
-            Some(declaring(name, start, |variable| block([substitute(fill, inner, variable), scope])))
+    Some(cases!(stmt, imperative {
+        If(Binary(And, first, second), yes, Block([])) if has_statements(second) => provided(first, provided(second, yes)),
+        Bind(name, Compute(inner, start, fill), scope) => {
+            declaring(name, start, |variable| block([substitute(fill, inner, variable), scope]))
         }
-        Return(Some(value)) => match value.view() {
-            Let(name, value, body) => Some(bind(name, value, give(body))),
-            Binary(And, first, second) if has_statements(second) => {
-                Some(unless(not(first), bool(false), second))
-            }
-            Binary(Or, first, second) if has_statements(second) => Some(unless(first, bool(true), second)),
-            Cond(test, yes, no) if has_statements(no) => Some(unless(test, yes, no)),
-            Cond(test, yes, no) if has_statements(yes) => Some(unless(not(test), no, yes)),
-            _ => None,
-        },
-        _ => None,
-    }
+        Return(Some(Let(name, value, body))) => bind(name, value, give(body)),
+        Return(Some(Binary(And, first, second))) if has_statements(second) => unless(not(first), bool(false), second),
+        Return(Some(Binary(Or, first, second))) if has_statements(second) => unless(first, bool(true), second),
+        Return(Some(Cond(test, yes, no))) if has_statements(no) => unless(test, yes, no),
+        Return(Some(Cond(test, yes, no))) if has_statements(yes) => unless(not(test), no, yes),
+        _ => return None,
+    }))
 }
 
 fn in_variable(hint: &str, value: Expr) -> Expr {

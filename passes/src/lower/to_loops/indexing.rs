@@ -17,17 +17,15 @@ use crate::lower::build::*;
 pass! {
     /// Tests each index against the length of its List.
     pub fn check_indexes: imperative {
-        Index(list, at) => match list.view() {
-            Collect(_, rows) if at == int(0) => first(rows),
-            _ if is_stream(list) => letting(fresh("at"), at, |at| {
-                let (name, ty) = (fresh("x"), element_type(type_of(list)));
-                first(for_(name, slice(list, Some(at), Some(at.plus(1))), one(var(name, ty))))
-            }),
-            _ => {
-                let (window, default) = (Window::of(list, &|part| part), zero(element_type(type_of(list))));
-                window.around_expr(letting(fresh("at"), at, |at| cond(in_range(window.count, at), window.at(at), default)))
-            }
-        },
+        Index(Collect(_, rows), Int(0)) => first(rows),
+        Index(list, at) if is_stream(list) => letting(fresh("at"), at, |at| {
+            let (name, ty) = (fresh("x"), element_type(type_of(list)));
+            first(for_(name, slice(list, Some(at), Some(at.plus(1))), one(var(name, ty))))
+        }),
+        Index(list, at) => {
+            let (window, default) = (Window::of(list, &|part| part), zero(element_type(type_of(list))));
+            window.around_expr(letting(fresh("at"), at, |at| cond(in_range(window.count, at), window.at(at), default)))
+        }
         Deref(handle, ty) if !handle.is_cheap() => letting(fresh("handle"), handle, |handle| deref(handle, ty)),
         before Assign(place, value) => locate(place, walk, &|place| assign(place, walk.go(value))),
         before Insert(place, value) => locate(place, walk, &|place| insert(place, walk.go(value))),

@@ -4,26 +4,22 @@
 //! LastByKey(pairs)   =>   lastPairsIntIntPairSet(pairs)
 //! ```
 
-use passmill_framework::{Pass, rewrite};
+use passmill_framework::pass;
 use passmill_ir::BinOp::*;
-use passmill_ir::any::*;
-use passmill_ir::{Kind, any, element_type, imperative, type_of};
+use passmill_ir::imperative::{self, *};
+use passmill_ir::{Kind, element_type, type_of};
 
 use crate::lower::build::*;
-use crate::lower::helpers::pass_with_helpers;
+use crate::lower::helpers::helped;
+use crate::lower::type_names::aliases;
 
-pub fn keep_last_pairs() -> Pass<imperative::Item, imperative::Item> {
-    pass_with_helpers(
-        "keep-last-pairs",
-        "Keeps the last of a client's pairs with each key.",
-        |item, helpers| {
-            narrow(rewrite!(of(item), any {
-                LastByKey(pairs, ty) => {
-                    helpers.call(("last_pairs", &[type_of(pairs), ty]), [("pairs", pairs)], ty, |[pairs]| last_pairs(pairs, ty))
-                }
-            }))
-        },
-    )
+pass! {
+    /// Keeps the last of a client's pairs with each key.
+    pub fn keep_last_pairs: imperative, with aliases = aliases, sharing, giving [Item] {
+        LastByKey(pairs, ty) => helped(&aliases, |helpers| {
+            helpers.call(("last_pairs", &[type_of(pairs), ty]), [("pairs", pairs)], ty, |[pairs]| last_pairs(pairs, ty))
+        }),
+    }
 }
 
 /// From the back, a pair is the first with its key just when that key is the next of the distinct ones.

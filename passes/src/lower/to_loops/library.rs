@@ -4,37 +4,43 @@
 //! sorted true (distinct xs)   =>   sortedIntBag(distinctIntBag(xs), true)
 //! ```
 
-use passmill_framework::{Pass, rewrite};
+use passmill_framework::{pass, rewrite};
 use passmill_ir::BinOp::*;
 use passmill_ir::any::*;
 use passmill_ir::{Kind, any, imperative, type_of};
 
 use crate::lower::build::*;
 use crate::lower::hashing::{FEW, for_unmatched, with_table};
-use crate::lower::helpers::pass_with_helpers;
+use crate::lower::helpers::{Helpers, with_helpers};
+use crate::lower::type_names::aliases;
 
-pub fn call_library() -> Pass<imperative::Item, imperative::Item> {
-    pass_with_helpers("call-library", "Sorts, subtracts and drops repeats by calls.", |item, helpers| {
-        narrow(rewrite!(of(item), any {
-            before Distinct(_, rows) => {
-                let (xs, result) = (stored(walk.go(rows)), type_of(this));
-                helpers.call(("distinct", &[type_of(xs), result]), [("xs", xs)], result, |[xs]| drop_repeats(xs, result))
-            }
-            Without(xs, ys) => {
-                let types = [type_of(xs), type_of(ys)];
-                helpers.call(("without", &types), [("xs", xs), ("ys", ys)], types[0], |[xs, ys]| {
-                    building(types[0], |result| for_unmatched(xs, ys, assign(result, zero(types[0])), |x| insert(result, x)))
+pass! {
+    /// Sorts, subtracts and drops repeats by calls.
+    pub fn call_library: imperative, with aliases = aliases, sharing {
+        before Function { body, .. } => with_helpers(this, &aliases, |helpers| with_calls(of(body), helpers)),
+    }
+}
+
+fn with_calls(body: Stmt, helpers: &Helpers) -> Stmt {
+    rewrite!(body, any {
+        before Distinct(_, rows) => {
+            let (xs, result) = (stored(walk.go(rows)), type_of(this));
+            helpers.call(("distinct", &[type_of(xs), result]), [("xs", xs)], result, |[xs]| drop_repeats(xs, result))
+        }
+        Without(xs, ys) => {
+            let types = [type_of(xs), type_of(ys)];
+            helpers.call(("without", &types), [("xs", xs), ("ys", ys)], types[0], |[xs, ys]| {
+                building(types[0], |result| for_unmatched(xs, ys, assign(result, zero(types[0])), |x| insert(result, x)))
+            })
+        }
+        Sorted(ascending, xs) => {
+            let (arguments, result) = ([("xs", xs), ("ascending", ascending)], type_of(this));
+            helpers.call(("sorted", &[type_of(xs)]), arguments, result, |[xs, ascending]| {
+                building(result, |result| {
+                    block([visiting("x", xs, |x| insert(result, x)), merge_sort(result, ascending)])
                 })
-            }
-            Sorted(ascending, xs) => {
-                let (arguments, result) = ([("xs", xs), ("ascending", ascending)], type_of(this));
-                helpers.call(("sorted", &[type_of(xs)]), arguments, result, |[xs, ascending]| {
-                    building(result, |result| {
-                        block([visiting("x", xs, |x| insert(result, x)), merge_sort(result, ascending)])
-                    })
-                })
-            }
-        }))
+            })
+        }
     })
 }
 

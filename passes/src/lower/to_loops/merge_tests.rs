@@ -6,7 +6,6 @@
 
 use itertools::Itertools;
 use passmill_framework::pass;
-use passmill_ir::any;
 use passmill_ir::imperative::{self, *};
 
 use crate::lower::footprint::{overlap, reads, writes};
@@ -25,6 +24,6 @@ fn merge(first: Stmt, second: Stmt) -> Option<Stmt> {
     let (If(test, yes, no), If(again, also_yes, also_no)) = (first.view(), second.view()) else {
         return None;
     };
-    (test == again && !overlap(&writes(any::of(first)), &reads(any::of(test))))
+    (test == again && !overlap(&writes(first), &reads(test)))
         .then(|| if_(test, block([yes, also_yes]), block([no, also_no])))
 }

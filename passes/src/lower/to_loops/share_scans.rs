@@ -7,36 +7,26 @@
 //! ```
 
 use indexmap::{IndexMap, IndexSet};
-use passmill_framework::{List, Name, Pass, canonical, collect, exists, fold, remembered, rewrite};
+use passmill_framework::{List, Name, canonical, collect, exists, fold, pass, remembered};
 use passmill_ir::imperative::{self, *};
 use passmill_ir::{Access, Effect, type_of};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use crate::desugar::as_written;
 
 /// A scan with no more expressions is about as short as a function for it.
 const SMALL: usize = 12;
 
-pub fn share_scans() -> Pass<Item, Item> {
-    let description = "Makes a function of each scan that queries repeat.";
-    Pass::jobs("share-scans", description, with_shared_scans, |item: Item, shared: List<Item>| {
-        if shared.is_empty() {
-            return Ok([item]);
-        }
-        let names: FxHashMap<Item, Name> =
-            shared.iter().map(|shape| (renamed(shape, "".into()), name_of(shape))).collect();
-        Ok([rewrite!(item, imperative {
-            before Exists(_) | Sum(_) => {
-                let Scan { shape, arguments, .. } = Scan::of(this)?;
-                Some(invoke(*names.get(&shape)?, arguments, type_of(this)))
-            }
-        })])
-    })
-    .optional()
+pass! {
+    /// Makes a function of each scan that queries repeat.
+    pub fn share_scans: imperative, with calls in with_shared_scans, optional {
+        before Function { .. } if calls.is_empty() => this,
+        before Exists(_) | Sum(_) => calls.iter().find(|(scan, _)| *scan == this).map(|&(_, call)| call),
+    }
 }
 
-/// Each item and each new function, with the shapes of the scans to replace, under their functions' names.
-fn with_shared_scans(program: List<Item>) -> Vec<(Item, List<Item>)> {
+/// Each item and each new function, with the scans to replace and the calls that replace them.
+fn with_shared_scans(program: List<Item>) -> Vec<(Item, Vec<(Expr, Expr)>)> {
     let mut found: IndexMap<Item, (Name, Item, usize), FxBuildHasher> = IndexMap::default();
     for item in program {
         for scan in remembered(item, scans).iter() {
@@ -49,16 +39,18 @@ fn with_shared_scans(program: List<Item>) -> Vec<(Item, List<Item>)> {
     });
     let helpers: Vec<Item> = helpers.collect();
     let job = |item: Item| {
-        let named = |scan: &Scan| {
+        let replaced = |scan: &Scan| {
             let helper = helpers[found.get_index_of(&scan.shape)?];
-            (helper != item).then(|| renamed(scan.shape, name_of(helper)))
+            let call = || invoke(name_of(helper), scan.arguments.iter().copied(), type_of(scan.written));
+            (helper != item).then(|| (scan.written, call()))
         };
-        (item, remembered(item, scans).iter().filter_map(named).collect())
+        (item, remembered(item, scans).iter().filter_map(replaced).collect())
     };
     program.iter().chain(helpers.iter().copied()).map(job).collect()
 }
 
 struct Scan {
+    written: Expr,
     /// It as a function of its variables, which has no name.
     function: Item,
     /// That, whatever its variables are called.
@@ -82,7 +74,7 @@ impl Scan {
         let (output, body) = (returns(type_of(scan)), return_(Some(scan)));
         let function = function("".into(), "".into(), Access::Private, Effect::Reads, params, output, body);
         let arguments = free.iter().map(|&(name, ty)| var(name, ty)).collect();
-        Some(Scan { function, shape: canonical(function), arguments })
+        Some(Scan { written: scan, function, shape: canonical(function), arguments })
     }
 }
 

@@ -6,7 +6,6 @@
 //! ```
 
 use passmill_framework::{fresh, pass};
-use passmill_ir::any;
 use passmill_ir::imperative::{self, *};
 
 use crate::lower::build::binding;
@@ -16,8 +15,8 @@ pass! {
     /// Evaluates a loop's source first, if the loop's body could change it.
     pub fn snapshot_sources: imperative {
         ForEach(name, source, body) => {
-            let written = writes(any::of(body));
-            (!written.is_empty() && overlap(&written, &reads(any::of(source))))
+            let written = writes(body);
+            (!written.is_empty() && overlap(&written, &reads(source)))
                 .then(|| binding(fresh("snapshot"), source, |snapshot| for_each(name, snapshot, body)))
         }
     }

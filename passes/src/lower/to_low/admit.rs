@@ -9,30 +9,31 @@
 use std::cell::RefCell;
 
 use indexmap::{IndexMap, IndexSet};
-use passmill_framework::{List, Name, Pass, collect, exists, remembered, rewrite, uses};
+use passmill_framework::{List, Map, Name, collect, exists, pass, remembered, rewrite, uses};
 use passmill_ir::BinOp::{And, Gt, Ne, Or};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{Access, Capabilities, Effect, Kind, Scalar, any, type_of};
+use passmill_ir::{Access, Capabilities, Effect, Kind, Scalar, type_of};
 
 use crate::lower::build::*;
-use crate::lower::helpers::Helpers;
-use crate::lower::type_names::{aliases, name_for};
+use crate::lower::helpers::{Helpers, with_helpers};
+use crate::lower::type_names::aliases;
 
-pub fn admit_values(target: Capabilities) -> Pass<Item, Item> {
-    let summarize = |program| List::from([aliases(program), followed_handles(program)]);
-    let run = move |item: Item, context: List<List<Item>>| {
-        let [aliases, handles] = context.to_vec()[..] else { unreachable!("the summary has two lists") };
-        let made = RefCell::default();
-        let items = Helpers::around(any::of(aliases), |helpers| {
-            Border { target, aliases, handles, helpers, made: &made }.item(item)
-        });
-        Ok(made.into_inner().into_values().chain(items).collect::<Vec<_>>())
-    };
-    Pass::with_context("admit-values", "Narrows and copies what a client gives.", summarize, run).sharing()
+pass! {
+    /// Narrows and copies what a client gives.
+    pub fn admit_values(target: Capabilities): loops,
+        with (aliases, vals) = |program| (aliases(program), followed_vals(program)), sharing {
+        before Function { access, effect, params, body, .. } => {
+            let made = RefCell::default();
+            let rest = with_helpers(this, &aliases, |helpers| {
+                Border { target, vals: &vals, helpers, made: &made }.function(access, effect, params, body)
+            });
+            made.take().into_values().chain(rest).collect::<Vec<_>>()
+        }
+    }
 }
 
-/// The definitions of the handle types whose `val` the class, or an extern, may read.
-fn followed_handles(program: List<Item>) -> List<Item> {
+/// The type of each handle type's `val`, if the class or an extern may read that.
+fn followed_vals(program: List<Item>) -> Map<Type, Type> {
     let followed = |item: Item| match item.view() {
         Extern(..) => collect!(item, loops { HandleType(_) => this }),
         Function(_, _, Access::Driver, ..) => Vec::new(),
@@ -42,24 +43,23 @@ fn followed_handles(program: List<Item>) -> List<Item> {
     for item in program.iter().filter(|&item| exists!(item, loops { HandleType(_) => true })) {
         types.extend(remembered(item, followed).iter().copied());
     }
-    let is_followed =
-        |item: &Item| matches!(item.view(), HandleDef(name, _) if types.contains(&handle_type(name)));
-    program.iter().filter(is_followed).collect()
+    let val = |item: Item| {
+        if let HandleDef(name, val) = item.view() { Some((handle_type(name), val)) } else { None }
+    };
+    program.iter().filter_map(val).filter(|(handle, _)| types.contains(handle)).collect()
 }
 
 /// Where values pass between a client and the class.
 struct Border<'a> {
     target: Capabilities,
-    aliases: List<Item>,
-    handles: List<Item>,
-    helpers: &'a Helpers,
+    vals: &'a Map<Type, Type>,
+    helpers: &'a Helpers<'a>,
     /// The functions that write, which `helpers` does not make.
     made: &'a RefCell<IndexMap<Name, Item>>,
 }
 
 impl Border<'_> {
-    fn item(&self, item: Item) -> Item {
-        let Function(name, doc, access, effect, params, output, body) = item.view() else { return item };
+    fn function(&self, access: Access, effect: Effect, params: List<Param>, body: Stmt) -> Stmt {
         let mut body = rewrite!(body, loops { CallExtern(..) => self.admit(this) });
         if let Access::Public | Access::Constructor = access {
             if self.target.mutable_records && !self.target.freezes_records {
@@ -79,7 +79,7 @@ impl Border<'_> {
                 }
             });
         }
-        function(name, doc, access, effect, params, output, body)
+        body
     }
 
     /// Whether what a client gives for this type may be out of range, or change later.
@@ -139,12 +139,7 @@ impl Border<'_> {
 
     /// The type of a handle's `val`, if that is ever read.
     fn val_type(&self, handle: Type) -> Option<Type> {
-        let entry = |item: Item| {
-            if let HandleDef(name, val) = item.view() { Some((handle_type(name), val)) } else { None }
-        };
-        remembered(self.handles, move |all| IndexMap::<_, _>::from_iter(all.iter().filter_map(entry)))
-            .get(&handle)
-            .copied()
+        self.vals.get(&handle).copied()
     }
 
     fn handles_in(&self, ty: Type) -> Vec<Type> {
@@ -210,7 +205,7 @@ impl Border<'_> {
 
     /// Holds a handle and all that it leads to. A chain may be longer than the target's stack is deep.
     fn hold_all(&self, first: Expr, reached: &IndexSet<Type>) -> Stmt {
-        let name = |ty| name_for("pending", &[any::of(ty)], any::of(self.aliases));
+        let name = |ty: Type| self.helpers.aliases.name_for("pending", &[ty]);
         let pending = |ty| var(name(ty), collection_type(Kind::List, ty));
         let step = |handle| {
             let queue = self.each_handle(self.val(handle), &|next| insert(pending(type_of(next)), next));
@@ -230,7 +225,7 @@ impl Border<'_> {
 
     fn call(&self, verb: &str, handle: Expr, body: impl FnOnce(Expr) -> Stmt) -> Stmt {
         let (ty, own) = (type_of(handle), Name::new("handle"));
-        let name = name_for(verb, &[any::of(ty)], any::of(self.aliases));
+        let name = self.helpers.aliases.name_for(verb, &[ty]);
         self.made.borrow_mut().entry(name).or_insert_with(|| {
             function(
                 name,

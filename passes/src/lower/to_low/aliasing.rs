@@ -1,87 +1,66 @@
 //! Whether a place can change while a name refers to it.
 
-use indexmap::IndexSet;
-use passmill_framework::{Branch, List, Name, collect, exists, remembered, remembered_each, uses};
-use passmill_ir::any::{self, *};
-use passmill_ir::{Access, Effect};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::sync::Arc;
 
-use crate::lower::footprint::{Path, overlap, places, targets};
+use itertools::Itertools;
+use passmill_framework::{List, Map, Name, Sort, exists, remembered_each, uses};
+use passmill_ir::low::{self, *};
+use passmill_ir::{Access, Effect, any};
 
-/// For each private function that writes, one that names only its targets and its callees.
-pub fn outline(program: List<Item>) -> List<Item> {
-    let outline = |item: Item| {
-        let Function(name, _, Access::Private, Effect::Writes, _, _, body) = item.view() else { return None };
-        let calls = callees(body).into_iter().map(|callee| invoke(callee, [], bool_type()));
-        let mentioned = targets(body).into_iter().filter_map(outlives_call).chain(calls);
-        let body = perform(make_tuple(IndexSet::<_, FxBuildHasher>::from_iter(mentioned)));
-        Some(function(name, "".into(), Access::Private, Effect::Writes, [], no_output(), body))
+use crate::lower::build::Operand;
+use crate::lower::footprint::{Code, Path, Root, callees, overlap, places, targets};
+
+/// What each private function that writes can change.
+pub type Writers = Map<Name, Arc<Writes>>;
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct Writes {
+    /// The places that it changes itself, but for its variables.
+    paths: Vec<Path>,
+    callees: Vec<Name>,
+}
+
+pub fn writers<I: Sort<Shape = any::forms::ItemShape>>(program: List<I>) -> Writers {
+    let writer = |item: any::Item| {
+        let any::Function(name, _, Access::Private, Effect::Writes, .., body) = item.view() else {
+            return None;
+        };
+        let paths =
+            targets(body).into_iter().flat_map(places).filter(|path| !matches!(path.root, Root::Local(_)));
+        let callees = callees(body).into_iter().unique().collect();
+        Some((name, Arc::new(Writes { paths: paths.unique().collect(), callees })))
     };
-    remembered_each(program, outline).into_iter().filter_map(|outline| *outline).collect()
+    remembered_each(any::of(program), writer).iter().filter_map(|writer| Option::clone(writer)).collect()
 }
 
-/// A place without its indexes, unless it lies in a local variable.
-fn outlives_call(place: Expr) -> Option<Expr> {
-    match place.view() {
-        GetField(record, name) => Some(get_field(outlives_call(record)?, name)),
-        GetPart(tuple, at) => Some(get_part(outlives_call(tuple)?, at)),
-        Element(whole, _) => Some(element(outlives_call(whole)?, int(0))),
-        Var(..) => None,
-        _ => Some(place),
-    }
-}
-
-fn callees(code: impl Branch<Lang = Lang>) -> Vec<Name> {
-    collect!(code, any { Invoke(name, ..) => name })
-}
-
-/// Some places that are referred to, and the outline of the program.
+/// Some places that are referred to.
 pub struct Referents<'a> {
     pub paths: &'a [Path],
-    pub outline: List<Item>,
+    pub writers: &'a Writers,
 }
 
 impl Referents<'_> {
-    pub fn changed_by(&self, code: impl Branch<Lang = Lang>) -> bool {
+    pub fn changed_by(&self, code: impl Code) -> bool {
         targets(code).into_iter().any(|place| self.hold(place)) || self.changed_by_calls(code)
     }
 
-    fn hold(&self, place: Expr) -> bool {
+    fn hold(&self, place: impl Operand) -> bool {
         overlap(&places(place), self.paths)
     }
 
-    pub fn changed_by_calls(&self, code: impl Branch<Lang = Lang>) -> bool {
+    pub fn changed_by_calls(&self, code: impl Code) -> bool {
         let (mut seen, mut pending) = (Vec::new(), callees(code));
         while let Some(callee) = pending.pop() {
-            if seen.contains(&callee) {
+            let Some(writes) = self.writers.get(&callee).filter(|_| !seen.contains(&callee)) else {
                 continue;
+            };
+            if overlap(&writes.paths, self.paths) {
+                return true;
             }
             seen.push(callee);
-            for mention in self.mentions_of(callee) {
-                match mention.view() {
-                    Invoke(next, ..) => pending.push(next),
-                    _ if self.hold(mention) => return true,
-                    _ => {}
-                }
-            }
+            pending.extend(&writes.callees);
         }
         false
-    }
-
-    fn mentions_of(&self, callee: Name) -> impl Iterator<Item = Expr> {
-        let mentions = |item: Item| match item.view() {
-            Function(name, .., body)
-                if let Perform(all) = body.view()
-                    && let MakeTuple(mentioned) = all.view() =>
-            {
-                Some((name, mentioned))
-            }
-            _ => None,
-        };
-        let by_name = remembered(self.outline, move |outline| {
-            FxHashMap::from_iter(outline.iter().filter_map(mentions))
-        });
-        by_name.get(&callee).copied().into_iter().flatten()
     }
 
     /// Whether `name` may be used after, or during, a change.
@@ -112,9 +91,9 @@ impl Referents<'_> {
     }
 
     /// One step reads its operands before it writes, unless a call or a move does the writing.
-    fn stale_in_step(&self, name: Name, step: impl Branch<Lang = Lang>, changed: &mut bool) -> bool {
+    fn stale_in_step(&self, name: Name, step: impl Code<Lang = Lang>, changed: &mut bool) -> bool {
         let used = uses(step, name) > 0;
-        let during = || self.changed_by_calls(step) || exists!(step, any { Take(place) => self.hold(place) });
+        let during = || self.changed_by_calls(step) || exists!(step, low { Take(place) => self.hold(place) });
         let stale = used && (*changed || during());
         *changed = *changed || self.changed_by(step);
         stale

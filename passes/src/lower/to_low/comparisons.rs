@@ -6,26 +6,28 @@
 //! xs == ys        =>   equalIntBag(xs, ys)
 //! ```
 
-use passmill_framework::{Pass, rewrite};
+use passmill_framework::{pass, rewrite};
 use passmill_ir::BinOp::{self, *};
 use passmill_ir::any::{self, *};
 use passmill_ir::{BitOp, Capabilities, Kind, loops, type_of};
 
 use crate::lower::build::*;
 use crate::lower::hashing::{FEW, GOLDEN, Request, for_unmatched, sip_hash};
-use crate::lower::helpers::{Helpers, pass_with_helpers};
+use crate::lower::helpers::{Helpers, with_helpers};
+use crate::lower::type_names::aliases;
 
-pub fn expand_comparisons(target: Capabilities) -> Pass<loops::Item, loops::Item> {
-    let description = "Compares and hashes records, tuples and collections by their parts.";
-    pass_with_helpers("expand-comparisons", description, move |item, helpers| {
-        let expander = Expander { helpers, has_secrets: target.keyed_hashes };
-        narrow(rewrite!(of(item), any { before Stmt(body) => expander.expand(body) }))
-    })
+pass! {
+    /// Compares and hashes records, tuples and collections by their parts.
+    pub fn expand_comparisons(target: Capabilities): loops, with aliases = aliases, sharing {
+        before Function { body, .. } => with_helpers(this, &aliases, |helpers| {
+            Expander { helpers, has_secrets: target.keyed_hashes }.expand(of(body))
+        }),
+    }
 }
 
 #[derive(Clone, Copy)]
 struct Expander<'a> {
-    helpers: &'a Helpers,
+    helpers: &'a Helpers<'a>,
     has_secrets: bool,
 }
 

@@ -9,45 +9,39 @@
 
 use std::cell::LazyCell;
 
-use passmill_framework::{Env, List, Name, Pass, Walk as Walker, fresh, rewrite, substitute};
-use passmill_ir::any::{self, *};
-use passmill_ir::{Access, Capabilities, Effect, low, type_of};
+use passmill_framework::{Env, List, Name, Walk as Walker, exists, forall, fresh, pass, rewrite, substitute};
+use passmill_ir::low::{self, *};
+use passmill_ir::{Access, Capabilities, Effect, type_of};
 
-use super::aliasing::{Referents, outline};
+use super::aliasing::{Referents, Writers, writers};
 use crate::lower::build::*;
 use crate::lower::footprint::{Path, Root, places, targets};
-use crate::lower::helpers::Helpers;
+use crate::lower::helpers::{Helpers, with_helpers};
 use crate::lower::type_names::aliases;
 
-pub fn insert_copies(target: Capabilities) -> Pass<low::Item, low::Item> {
-    let summarize = |program: List<low::Item>| {
-        narrow::<List<List<low::Item>>>(List::from([aliases(of(program)), outline(of(program))]))
-    };
-    let run = move |item: low::Item, context: List<List<low::Item>>| {
-        let [aliases, outline] = of(context).to_vec()[..] else { unreachable!("the summary has two lists") };
-        Ok(Helpers::around(aliases, |helpers| {
-            let Function(name, doc, access, effect, params, output, body) = of(item).view() else {
-                return item;
-            };
+pass! {
+    /// Copies values where they would alias.
+    pub fn insert_copies(target: Capabilities): low,
+        with (aliases, writers) = |program| (aliases(program), writers(program)), sharing {
+        before Function { access, effect, params, body, .. } => with_helpers(this, &aliases, |helpers| {
             let has_fields = effect != Effect::Pure && access != Access::Driver;
-            let copier = Copier { target, outline, fields: has_fields.then_some(helpers) };
+            let copier = Copier { target, writers: &writers, fields: has_fields.then_some(helpers) };
             let body = if access == Access::Public { copier.shield(params, body) } else { body };
-            narrow(function(name, doc, access, effect, params, output, copier.statement(body)))
-        }))
-    };
-    Pass::with_context("insert-copies", "Copies values where they would alias.", summarize, run).sharing()
+            copier.statement(body)
+        }),
+    }
 }
 
 /// Whether two places that hold one value of this type would share something that changes or is freed.
 pub fn is_shared(ty: Type, target: Capabilities) -> bool {
-    passmill_framework::exists!(ty, any {
+    exists!(ty, low {
         CollectionType(..) | ArrayType(_) | DictType(..) => true,
         StringType | NativeType(_) => target.ownership,
     })
 }
 
 fn is_copyable(ty: Type) -> bool {
-    passmill_framework::forall!(ty, any { ArrayType(_) | DictType(..) | ObjectType => false })
+    forall!(ty, low { ArrayType(_) | DictType(..) | ObjectType => false })
 }
 
 fn is_place(value: Expr) -> bool {
@@ -59,14 +53,14 @@ type References = Env<Vec<Path>>;
 
 struct Copier<'a> {
     target: Capabilities,
-    outline: List<Item>,
+    writers: &'a Writers,
     /// Where to ask for fields, in a function that can read them.
-    fields: Option<&'a Helpers>,
+    fields: Option<&'a Helpers<'a>>,
 }
 
 impl Copier<'_> {
     fn statement(&self, body: Stmt) -> Stmt {
-        rewrite!(body, any {
+        rewrite!(body, low {
             bind(_, _) => Vec::new(),
             before Bind(name, value, scope) => {
                 let (value, paths) = self.borrow(walk.go(value), env, |referents| referents.change_under(name, scope));
@@ -139,7 +133,7 @@ impl Copier<'_> {
         let paths: Vec<Path> = places(value).into_iter().flat_map(resolve).collect();
         match !paths.is_empty()
             && is_copyable(ty)
-            && change(Referents { paths: &paths, outline: self.outline })
+            && change(Referents { paths: &paths, writers: self.writers })
         {
             true => (self.own(value), Vec::new()),
             false => (value, paths),
@@ -161,7 +155,7 @@ impl Copier<'_> {
 
     /// A client can pass a part of a handle's `val`, which the method may then write.
     fn shield(&self, params: List<Param>, body: Stmt) -> Stmt {
-        let written = LazyCell::new(|| targets(body));
+        let written = LazyCell::new(|| Vec::from_iter(targets(body).into_iter().map(low::of)));
         params.iter().map(Param::view).filter(|Param(_, ty)| is_shared(*ty, self.target)).fold(
             body,
             |body, Param(name, ty)| {
@@ -169,7 +163,7 @@ impl Copier<'_> {
                 let mut paths: Vec<Path> =
                     written.iter().filter(related).flat_map(|&place| places(place)).collect();
                 paths.retain(|path| matches!(path.root, Root::Val(_)));
-                match (Referents { paths: &paths, outline: self.outline }).change_under(name, body) {
+                match (Referents { paths: &paths, writers: self.writers }).change_under(name, body) {
                     true => binding(fresh(name.as_str()), duplicate(var(name, ty)), |own| {
                         substitute(body, name, own)
                     }),
@@ -181,5 +175,5 @@ impl Copier<'_> {
 }
 
 fn holds(whole: Type, part: Type) -> bool {
-    passmill_framework::exists!(whole, any { Type(inner) => inner == part })
+    exists!(whole, low { Type(inner) => inner == part })
 }

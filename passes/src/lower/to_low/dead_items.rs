@@ -5,40 +5,41 @@
 //! state log; fn unused() { .. }  op add(x) { log.add(x); n = n + 1 }   =>   op add(x) { n = n + 1 }
 //! ```
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use indexmap::IndexSet;
-use passmill_framework::{List, Name, Pass, collect, remembered, remembered_each, rewrite};
+use indexmap::{IndexMap, IndexSet};
+use passmill_framework::{List, Map, Name, Pass, ask, collect, remembered, remembered_each, rewrite};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::dead_variables::without_dead_variables;
+use crate::lower::build::with_body;
 
 pub fn drop_dead_items() -> Pass<Item, Item> {
     let description = "Removes the functions that nothing calls, and the state that nothing reads.";
     Pass::whole_program("drop-dead-items", description, |program: List<Item>| {
         let mut items = program.to_vec();
         // Dropping a write can leave a variable unread, and so whatever its value read.
-        for round in 0.. {
-            let survey = surveyed(&items, round);
-            items.retain(|&item| survey.keeps(item));
+        loop {
+            // Most edits change no outline, and so need no new survey.
+            let outlines = remembered_each(items.iter().copied(), outline);
+            let live = ask(survey, outlines.iter().filter_map(|outline| Option::clone(outline)).collect());
             let mut changed = false;
-            for item in &mut items {
-                let swept = survey.sweep(*item);
-                changed |= std::mem::replace(item, swept) != swept;
-            }
+            items.retain_mut(|item| {
+                let Some(new) = swept(*item, &live) else { return false };
+                changed |= std::mem::replace(item, new) != new;
+                true
+            });
             if !changed {
-                break;
+                return Ok(items);
             }
         }
-        Ok(items)
     })
 }
 
 /// All that a survey needs of a function.
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq, Eq, Hash)]
 struct Outline {
     name: Name,
     access: Access,
@@ -46,22 +47,9 @@ struct Outline {
     mentions: Vec<(Purpose, Vec<Key>)>,
 }
 
-type Outlines = Vec<Rc<Option<Outline>>>;
-
-fn surveyed(items: &[Item], round: usize) -> Rc<Survey> {
-    let outline = |item: Item| {
-        let Function(name, _, access, effect, .., body) = item.view() else { return None };
-        Some(Outline { name, access, effect, mentions: mentions(body) })
-    };
-    let functions = items.iter().filter(|item| matches!(item.view(), Function(..)));
-    let outlines: Outlines = remembered_each(functions.copied(), outline);
-    // The round's last survey, with what it was made from. Most edits change no outline.
-    let last = remembered(round, |_| RefCell::new(None::<(Outlines, Rc<Survey>)>));
-    let known = last.take().filter(|(known, _)| *known == outlines);
-    let survey = || Rc::new(Survey::of(outlines.iter().flat_map(|outline| &**outline)));
-    let survey = known.map_or_else(survey, |(_, survey)| survey);
-    last.replace(Some((outlines, Rc::clone(&survey))));
-    survey
+fn outline(item: Item) -> Option<Arc<Outline>> {
+    let Function(name, _, access, effect, .., body) = item.view() else { return None };
+    Some(Arc::new(Outline { name, access, effect, mentions: mentions(body) }))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -83,7 +71,7 @@ fn mentions(body: Stmt) -> Vec<(Purpose, Vec<Key>)> {
     let found = collect!(body, low {
         stop Assign(place, _) | Insert(place, _) | DictSet(place, ..) | DictDelete(place, _)
             if let Some(state) = root(place) => (Purpose::Write(state), keys(this)),
-        stop Perform(call) if let Invoke(callee, ..) = call.view() => (Purpose::Perform(callee), keys(this)),
+        stop Perform(Invoke(callee, ..)) => (Purpose::Perform(callee), keys(this)),
         Invoke(name, ..) => (Purpose::Other, vec![Key::Function(name)]),
         StateVar(name, _) => (Purpose::Other, vec![Key::State(name)]),
     });
@@ -99,81 +87,63 @@ fn root(place: Expr) -> Option<Name> {
     }
 }
 
-#[derive(Default)]
-struct Survey {
-    live: FxHashSet<Key>,
-    harmless: FxHashSet<Name>,
-    /// For each state variable, the functions that write it, and what those writes need.
-    writes: FxHashMap<Name, Vec<(Name, Vec<Key>)>>,
-    /// The functions that hold a statement which has no effect that counts.
-    untidy: FxHashSet<Name>,
-    /// What each of those has been swept to.
-    swept: RefCell<FxHashMap<Item, Item>>,
+/// What stays. With each function are the purposes of its statements that have no effect that counts.
+type Live = Map<Key, Vec<Purpose>>;
+
+fn survey(outlines: Vec<Arc<Outline>>) -> Live {
+    let functions: FxHashMap<Name, &Outline> =
+        outlines.iter().map(|outline| (outline.name, &**outline)).collect();
+    let is_harmless = |callee| functions.get(&callee).is_some_and(|callee| callee.effect != Effect::Writes);
+    let roots = outlines.iter().filter(|outline| outline.access != Access::Private);
+    let mut pending: Vec<Key> = roots.map(|outline| Key::Function(outline.name)).collect();
+    let mut live = IndexMap::<Key, Vec<Purpose>, FxBuildHasher>::default();
+    // For each state variable that is not yet known to be read, the functions that write it and what they need to.
+    let mut writes = FxHashMap::<Name, Vec<(Key, &[Key])>>::default();
+    while let Some(key) = pending.pop() {
+        if live.contains_key(&key) {
+            continue;
+        }
+        let mut idle = Vec::new();
+        match key {
+            Key::State(name) => {
+                pending.extend(writes.remove(&name).into_iter().flatten().flat_map(|(_, needs)| needs))
+            }
+            Key::Function(name) => {
+                for (purpose, needs) in &functions[&name].mentions {
+                    match *purpose {
+                        Purpose::Write(state) if !live.contains_key(&Key::State(state)) => {
+                            writes.entry(state).or_default().push((key, needs));
+                        }
+                        Purpose::Perform(callee) if is_harmless(callee) => idle.push(*purpose),
+                        _ => pending.extend(needs),
+                    }
+                }
+            }
+        }
+        live.insert(key, idle);
+    }
+    for (state, writers) in writes {
+        writers.iter().for_each(|(writer, _)| live[writer].push(Purpose::Write(state)));
+    }
+    live.into_iter().collect()
 }
 
-impl Survey {
-    fn of<'a>(outlines: impl Iterator<Item = &'a Outline>) -> Survey {
-        let (mut survey, mut bodies, mut pending) = (Survey::default(), FxHashMap::default(), Vec::new());
-        for Outline { name, access, effect, mentions } in outlines {
-            bodies.insert(*name, mentions);
-            survey.harmless.extend((*effect != Effect::Writes).then_some(name));
-            pending.extend((*access != Access::Private).then_some(Key::Function(*name)));
-        }
-        while let Some(key) = pending.pop() {
-            match key {
-                _ if !survey.live.insert(key) => {}
-                Key::Function(name) => pending.extend(survey.needs(name, bodies[&name])),
-                Key::State(name) => pending
-                    .extend(survey.writes.remove(&name).into_iter().flatten().flat_map(|(_, needs)| needs)),
-            }
-        }
-        survey.untidy.extend(survey.writes.values().flatten().map(|(writer, _)| *writer));
-        survey
+/// What is left of an item.
+fn swept(item: Item, live: &Live) -> Option<Item> {
+    match item.view() {
+        State(name, _) => live.contains_key(&Key::State(name)).then_some(item),
+        Function(name, .., body) => Some(match live.get(&Key::Function(name))? {
+            idle if idle.is_empty() => item,
+            idle => with_body(item, *remembered((body, idle.clone()), without)),
+        }),
+        _ => Some(item),
     }
+}
 
-    /// What a function needs, but for its writes to state that is not yet known to be read.
-    fn needs(&mut self, function: Name, mentions: &[(Purpose, Vec<Key>)]) -> Vec<Key> {
-        let mut needs = Vec::new();
-        for (purpose, keys) in mentions {
-            match *purpose {
-                Purpose::Write(state) if !self.live.contains(&Key::State(state)) => {
-                    self.writes.entry(state).or_default().push((function, keys.clone()));
-                }
-                Purpose::Perform(callee) if self.harmless.contains(&callee) => {
-                    self.untidy.insert(function);
-                }
-                _ => needs.extend(keys),
-            }
-        }
-        needs
-    }
-
-    fn is_harmless(&self, call: Expr) -> bool {
-        matches!(call.view(), Invoke(name, ..) if self.harmless.contains(&name))
-    }
-
-    /// The state variable that a place lies in, if nothing reads it.
-    fn unread_root(&self, place: Expr) -> Option<Name> {
-        root(place).filter(|name| !self.live.contains(&Key::State(*name)))
-    }
-
-    fn keeps(&self, item: Item) -> bool {
-        match item.view() {
-            Function(name, ..) => self.live.contains(&Key::Function(name)),
-            State(name, _) => self.live.contains(&Key::State(name)),
-            _ => true,
-        }
-    }
-
-    fn sweep(&self, item: Item) -> Item {
-        if !matches!(item.view(), Function(name, ..) if self.untidy.contains(&name)) {
-            return item;
-        }
-        *self.swept.borrow_mut().entry(item).or_insert_with(|| {
-        without_dead_variables(rewrite!(item, low {
-            Assign(place, _) | Insert(place, _) | DictSet(place, ..) | DictDelete(place, _) => self.unread_root(place).map(|_| block([])),
-            Perform(call) if self.is_harmless(call) => block([]),
-        }))
-        })
-    }
+fn without((body, idle): (Stmt, Vec<Purpose>)) -> Stmt {
+    without_dead_variables(rewrite!(body, low {
+        Assign(place, _) | Insert(place, _) | DictSet(place, ..) | DictDelete(place, _)
+            if root(place).is_some_and(|state| idle.contains(&Purpose::Write(state))) => block([]),
+        Perform(Invoke(callee, ..)) if idle.contains(&Purpose::Perform(callee)) => block([]),
+    }))
 }

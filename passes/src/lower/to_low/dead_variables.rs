@@ -4,34 +4,28 @@
 //! var done = false; for x in xs { .. done = true; break }   =>   for x in xs { .. break }
 //! ```
 
-use passmill_framework::{Branch, Name, Pass, exists, rewrite};
+use passmill_framework::{Branch, Name, exists, pass, rewrite};
 use passmill_ir::low::{self, *};
 
-pub fn drop_dead_variables() -> Pass<Item, Item> {
-    Pass::each_item(
-        "drop-dead-variables",
-        "Removes the variables that nothing reads.",
-        without_dead_variables,
-    )
+pass! {
+    /// Removes the variables that nothing reads.
+    pub fn drop_dead_variables: low {
+        before Stmt(body) => without_dead_variables(body),
+    }
 }
 
-pub fn without_dead_variables(mut item: Item) -> Item {
-    loop {
-        let next = rewrite!(item, low {
-            Bind(name, value, scope) | Declare(name, value, scope) if !is_read(name, scope) => {
-                block([effects(value), without_writes(scope, name, var(name, passmill_ir::type_of(value)))])
-            }
-        });
-        if std::mem::replace(&mut item, next) == next {
-            return item;
+pub fn without_dead_variables(body: Stmt) -> Stmt {
+    rewrite!(body, low, until_fixed {
+        Bind(name, value, scope) | Declare(name, value, scope) if !is_read(name, scope) => {
+            block([effects(value), without_writes(scope, name, var(name, passmill_ir::type_of(value)))])
         }
-    }
+    })
 }
 
 /// A variable that hides this one counts as it, which only keeps more.
 fn is_read(name: Name, scope: Stmt) -> bool {
     exists!(scope, low {
-        stop Assign(place, value) if let Var(..) = place.view() => mentions(value, name),
+        stop Assign(Var(..), value) => mentions(value, name),
         Var(used, _) => used == name,
     })
 }

@@ -5,19 +5,19 @@
 //! copy(pair)   =>   copyStringIntBagPair(pair), which is (pair.0, copy(pair.1))
 //! ```
 
-use passmill_framework::{Pass, exists, rewrite};
+use passmill_framework::{exists, pass};
 use passmill_ir::low::{self, *};
 use passmill_ir::type_of;
 
 use crate::lower::build::*;
-use crate::lower::helpers::{Helpers, pass_with_helpers};
+use crate::lower::helpers::{Helpers, helped};
+use crate::lower::type_names::aliases;
 
-pub fn expand_copies() -> Pass<Item, Item> {
-    pass_with_helpers(
-        "expand-copies",
-        "Copies nested values level by level.",
-        |item, helpers| rewrite!(item, low { Duplicate(value) => copy(value, helpers) }),
-    )
+pass! {
+    /// Copies nested values level by level.
+    pub fn expand_copies: low, with aliases = aliases, sharing, giving [Item] {
+        Duplicate(value) => helped(&aliases, |helpers| copy(value, helpers)),
+    }
 }
 
 fn can_change(ty: Type) -> bool {

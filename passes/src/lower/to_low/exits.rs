@@ -5,75 +5,65 @@
 //!     =>   for x in xs { if p { return true } } return found
 //! ```
 
-use passmill_framework::{Name, Pass, collect, exists, fresh, rewrite, substitute};
+use passmill_framework::{Name, collect, exists, fresh, pass, rewrite, substitute, uses};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{any, low};
+use passmill_ir::{low, type_of};
 
 use crate::lower::build::*;
-use crate::lower::footprint::targets;
+use crate::lower::footprint::{Root, writes};
 
-pub fn remove_labels() -> Pass<Item, low::Item> {
-    Pass::each_item("remove-labels", "Turns labelled exits into returns, breaks and flags.", |item: Item| {
-        if !exists!(item, loops { Labelled(..) => true }) {
-            return low::of(item);
+pass! {
+    /// Turns labelled exits into returns, breaks and flags.
+    pub fn remove_labels: loops -> low {
+        before Function { body, .. } if exists!(body, loops { Labelled(..) => true }) => {
+            lowered::<_, low::Item>(item, with_body(this, with_flags(with_returns(body))))?
         }
-        let returning =
-            rewrite!(item, loops { Declare(name, start, scope) => return_early(name, start, scope) });
-        low::of(rewrite!(returning, loops {
-            before Declare(name, start, scope) if start == bool(false) => {
-                let (label, body, rest) = leading_label(scope)?;
-                let flag = var(name, bool_type());
-                let body = raised_by_exits(flag, label, body).then(|| walk.go(body))?;
-                Some(declare(name, start, block([Exits { label, flag, raised: true }.leave(body, false), walk.go(rest)])))
-            }
-            Labelled(label, body) => declaring(fresh(label.as_str()), bool(false), |flag| {
-                Exits { label, flag, raised: false }.leave(body, false)
-            }),
-        }))
+        before Item(_) => lowered::<_, low::Item>(item, this)?,
+    }
+}
+
+fn with_returns(body: Stmt) -> Stmt {
+    rewrite!(body, loops {
+        Declare(name, start, Block([Labelled(label, body), Return(Some(result))])) => {
+            return_early((name, start), label, body, result)
+        }
     })
 }
 
-/// The label, body and sequel of a statement that starts with a `Labelled`.
-fn leading_label(stmt: Stmt) -> Option<(Name, Stmt, Stmt)> {
-    let Block(stmts) = stmt.view() else { return None };
-    let Labelled(label, body) = stmts.get(0)?.view() else { return None };
-    Some((label, body, block(stmts.iter().skip(1))))
-}
-
-/// What the statements before an exit to `label` assign to `variable`, and those statements without it.
-fn assigned_on_exit(stmts: &[Stmt], variable: Expr, label: Name) -> Option<(Vec<Stmt>, Expr)> {
-    let [before @ .., assignment, last] = stmts else { return None };
-    let Assign(place, value) = assignment.view() else { return None };
-    (place == variable && *last == exit(label)).then(|| (before.to_vec(), value))
+fn with_flags(body: Stmt) -> Stmt {
+    rewrite!(body, loops {
+        before Declare(name, Bool(false), Block([Labelled(label, body), rest @ ..])) if raised_by_exits(name, label, body) => {
+            declaring(name, bool(false), |flag| {
+                block([Exits { label, flag, raised: true }.leave(walk.go(body), false), walk.go(block(rest))])
+            })
+        }
+        Labelled(label, body) => declaring(fresh(label.as_str()), bool(false), |flag| {
+            Exits { label, flag, raised: false }.leave(body, false)
+        }),
+    })
 }
 
 /// A search whose result is all that the function has left to use needs no variable.
-fn return_early(name: Name, start: Expr, scope: Stmt) -> Option<Stmt> {
-    let (label, body, rest) = leading_label(scope)?;
-    let variable = var(name, passmill_ir::type_of(start));
-    let Return(Some(result)) = rest.view() else { return None };
-    let is_search = result == variable || result == not(variable);
-    let give = |value| substitute(rest, name, value);
-    let body = is_search.then(|| {
-        rewrite!(body, loops {
-            Block(stmts) => {
-                let (before, value) = assigned_on_exit(&stmts.to_vec(), variable, label)?;
-                Some(block(before.into_iter().chain([give(value)])))
-            }
-        })
-    })?;
-    let is_done = passmill_framework::uses(body, name) == 0 && !exits(body, label);
-    (is_done && start == zero(passmill_ir::type_of(start))).then(|| block([body, give(start)]))
+fn return_early((name, start): (Name, Expr), label: Name, body: Stmt, result: Expr) -> Option<Stmt> {
+    let variable = var(name, type_of(start));
+    (start == zero(type_of(start)) && (result == variable || result == not(variable))).then_some(())?;
+    let give = |value| substitute(return_(Some(result)), name, value);
+    let body = rewrite!(body, loops {
+        Block([first @ .., Assign(place, value), Exit(to)]) if place == variable && to == label => {
+            block(first.iter().chain([give(value)]))
+        }
+    });
+    (uses(body, name) == 0 && !exits(body, label)).then(|| block([body, give(start)]))
 }
 
 /// Whether `flag` is set at each exit, and nowhere else.
-fn raised_by_exits(flag: Expr, label: Name, body: Stmt) -> bool {
-    let count = |found: Vec<bool>| found.into_iter().filter(|&is| is).count();
-    let raising = count(collect!(body, loops {
-        Block(stmts) => assigned_on_exit(&stmts.to_vec(), flag, label).is_some_and(|(_, value)| value == bool(true)),
-    }));
-    let assignments = targets(any::of(body)).into_iter().filter(|&place| place == any::of(flag)).count();
-    raising == assignments && raising == count(collect!(body, loops { Exit(to) => to == label }))
+fn raised_by_exits(flag: Name, label: Name, body: Stmt) -> bool {
+    let raising = collect!(body, loops {
+        Block([.., Assign(Var(name, _), Bool(true)), Exit(to)]) if name == flag && to == label => (),
+    });
+    let assignments = writes(body).iter().filter(|path| path.root == Root::Local(flag)).count();
+    raising.len() == assignments
+        && raising.len() == collect!(body, loops { Exit(to) if to == label => () }).len()
 }
 
 fn exits(stmt: Stmt, label: Name) -> bool {

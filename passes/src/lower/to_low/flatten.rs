@@ -6,33 +6,26 @@
 //!     =>   fn find(key0: Int, key1: String) { .. key1 .. }    find(n, s)
 //! ```
 
-use passmill_framework::{List, Pass, exists, fresh, rewrite, substitute_all};
+use passmill_framework::{List, exists, fresh, pass, substitute_all};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{Access, type_of};
 
 use crate::lower::build::parts;
 
-pub fn flatten_parameters() -> Pass<Item, Item> {
-    Pass::each_item(
-        "flatten-parameters",
-        "Passes a tuple to a private function part by part.",
-        |item: Item| {
-            let item = rewrite!(item, loops {
-                Invoke(name, arguments, ty) if exists!(arguments, loops { TupleType(_) => true, MakeTuple(_) => true }) => {
-                    invoke(name, arguments.iter().flat_map(spread), ty)
-                }
-            });
-            with_flat_parameters(item).unwrap_or(item)
-        },
-    )
+pass! {
+    /// Passes a tuple to a private function part by part.
+    pub fn flatten_parameters: loops {
+        Invoke(name, arguments, ty) if exists!(arguments, loops { TupleType(_) => true, MakeTuple(_) => true }) => {
+            invoke(name, arguments.iter().flat_map(spread), ty)
+        }
+        Function(name, doc, access @ (Access::Private | Access::Driver), effect, params, output, body) => {
+            let (params, body) = with_flat_parameters(params, body)?;
+            function(name, doc, access, effect, params, output, body)
+        }
+    }
 }
 
-fn with_flat_parameters(item: Item) -> Option<Item> {
-    let Function(name, doc, access @ (Access::Private | Access::Driver), effect, params, output, body) =
-        item.view()
-    else {
-        return None;
-    };
+fn with_flat_parameters(params: List<Param>, body: Stmt) -> Option<(Vec<Param>, Stmt)> {
     let (mut flat, mut tuples) = (Vec::new(), Vec::new());
     for whole in params {
         let Param(name, ty) = whole.view();
@@ -45,8 +38,7 @@ fn with_flat_parameters(item: Item) -> Option<Item> {
         flat.extend(named.iter().map(|&(name, ty)| param(name, ty)));
         tuples.push((name, make_tuple(named.iter().map(|&(name, ty)| var(name, ty)))));
     }
-    (!tuples.is_empty())
-        .then(|| function(name, doc, access, effect, flat, output, substitute_all(body, tuples)))
+    (!tuples.is_empty()).then(|| (flat, substitute_all(body, tuples)))
 }
 
 /// Each part evaluates the argument again, which for a wide tuple of Longs costs more than passing it does.

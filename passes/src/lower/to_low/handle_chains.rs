@@ -4,30 +4,27 @@
 //! p.val.team.val.site.val.city   =>   cityOfSite(siteOfTeam(teamOfPerson(p)))
 //! ```
 
-use passmill_framework::{Pass, rewrite};
+use passmill_framework::{exists, pass, rewrite};
 use passmill_ir::loops::{self, *};
 use passmill_ir::type_of;
 
-use crate::lower::helpers::{Helpers, pass_with_helpers};
+use crate::lower::helpers::{Helpers, with_helpers};
+use crate::lower::type_names::aliases;
 
-pub fn name_handle_chains() -> Pass<Item, Item> {
-    pass_with_helpers(
-        "name-handle-chains",
-        "Reads each link of a chain of handles by a call.",
-        |item, helpers| {
-            if !passmill_framework::exists!(item, loops { Deref(handle, _) => last_link(handle).is_some() }) {
-                return item;
-            }
-            rewrite!(item, loops {
+pass! {
+    /// Reads each link of a chain of handles by a call.
+    pub fn name_handle_chains: loops, with aliases = aliases, sharing, optional {
+        before Function { body, .. } if exists!(body, loops { Deref(handle, _) => last_link(handle).is_some() }) => {
+            with_helpers(this, &aliases, |helpers| rewrite!(body, loops {
                 before Assign(place, value) => assign(place, walk.go(value)),
-                before Deref(..) | GetField(..) | GetPart(..) => {
-                    let (handle, _) = last_link(this)?;
-                    last_link(handle).and_then(|_| by_calls(this, helpers))
-                }
-            })
-        },
-    )
-    .optional()
+                before Deref(..) | GetField(..) | GetPart(..) if is_chain(this) => by_calls(this, helpers),
+            }))
+        }
+    }
+}
+
+fn is_chain(path: Expr) -> bool {
+    last_link(path).is_some_and(|(handle, _)| last_link(handle).is_some())
 }
 
 /// The handle that a path last goes through, and the fields after it.
@@ -44,19 +41,19 @@ fn last_link(path: Expr) -> Option<(Expr, Vec<String>)> {
 }
 
 /// Only a value that costs nothing to return is read by a call.
-fn by_calls(path: Expr, helpers: &Helpers) -> Option<Expr> {
-    let (handle, fields) = last_link(path)?;
+fn by_calls(path: Expr, helpers: &Helpers) -> Expr {
+    let Some((handle, fields)) = last_link(path) else { return path };
     let through = |other: Expr| rewrite!(path, loops { before Deref(_, ty) => deref(other, ty) });
-    let earlier = by_calls(handle, helpers).unwrap_or(handle);
+    let earlier = by_calls(handle, helpers);
     let is_light = matches!(
         type_of(path).view(),
         BoolType | IntType | LongType | FloatType | EnumType(_) | HandleType(_)
     );
     if !is_light || fields.is_empty() {
-        return Some(through(earlier));
+        return through(earlier);
     }
     let verb = fields.join(".") + "Of";
-    Some(helpers.call((&verb, &[type_of(handle)]), [("handle", earlier)], type_of(path), |[handle]| {
+    helpers.call((&verb, &[type_of(handle)]), [("handle", earlier)], type_of(path), |[handle]| {
         return_(Some(through(handle)))
-    }))
+    })
 }

@@ -7,49 +7,44 @@
 //! ```
 
 use itertools::Itertools;
-use passmill_framework::{List, Pass, collect, exists, fresh, rewrite};
+use passmill_framework::{collect, exists, fresh, pass, rewrite};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{Access, any, type_of};
+use passmill_ir::{Access, type_of};
 
-use super::aliasing::{Referents, outline};
-use super::rebuild_records::replace;
-use crate::lower::build::{declaring, narrow};
+use super::aliasing::{Referents, Writers, writers};
+use crate::lower::build::{declaring, whole_write, with_body};
 use crate::lower::footprint::{overlap, places};
 
 /// With fewer reads, the variable saves nothing.
 const OFTEN: usize = 3;
 
-pub fn hold_vals() -> Pass<Item, Item> {
-    let summarize = |program: List<Item>| narrow::<List<Item>>(outline(any::of(program)));
-    let run = |item: Item, outline: List<Item>| {
-        Ok([rewrite!(item, loops {
-            before Function(name, doc, Access::Public, effect, params, output, body) => {
-                let handles = params.iter().map(Param::view).map(|Param(name, ty)| var(name, ty));
-                let body = handles.fold(body, |body, handle| hold(handle, body, outline).unwrap_or(body));
-                function(name, doc, Access::Public, effect, params, output, body)
-            }
-        })])
-    };
-    Pass::with_context("hold-vals", "Reads the `val` of a handle argument once.", summarize, run).optional()
+pass! {
+    /// Reads the `val` of a handle argument once.
+    pub fn hold_vals: loops, with writers = writers, optional {
+        before Function { access: Access::Public, params, body, .. } => {
+            with_body(this, params.iter().fold(body, |body, given| hold_val(given, body, &writers).unwrap_or(body)))
+        }
+    }
 }
 
-fn hold(handle: Expr, body: Stmt, outline: List<Item>) -> Option<Stmt> {
-    let Var(name, _) = handle.view() else { return None };
+fn hold_val(given: Param, body: Stmt, writers: &Writers) -> Option<Stmt> {
+    let Param(name, ty) = given.view();
+    let handle = var(name, ty);
     let reads = collect!(body, loops { Deref(through, _) if through == handle => this });
     let val = *reads.get(OFTEN - 1)?;
-    let paths = places(any::of(val));
+    let paths = places(val);
     // A collection changes in place, and so would be copied.
     let is_plain = !exists!(type_of(val), loops { CollectionType(..) => true });
     let is_hidden = exists!(body, loops { Var(..) => this == handle && env.binds(name) });
-    let referents = Referents { paths: &paths, outline: any::of(outline) };
-    (is_plain && !is_hidden && !referents.changed_by_calls(any::of(body))).then_some(())?;
+    let referents = Referents { paths: &paths, writers };
+    (is_plain && !is_hidden && !referents.changed_by_calls(body)).then_some(())?;
 
     Some(declaring(fresh(&format!("{}_val", name.as_str())), val, |held| {
         let body = rewrite!(body, loops {
             before Deref(..) if this == val => held,
-            before Assign(place, value) if overlap(&places(any::of(place)), &paths) => {
-                let Assign(whole, value) = narrow::<Stmt>(replace(narrow(place), narrow(value))).view() else { return None };
-                Some(block([assign(whole, walk.go(value)), assign(held, val)]))
+            before Assign(place, value) if overlap(&places(place), &paths) => {
+                let (whole, value) = whole_write(place, value);
+                block([assign(whole, walk.go(value)), assign(held, val)])
             }
         });
         if exists!(body, loops { Assign(place, _) => place == held }) {

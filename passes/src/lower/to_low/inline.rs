@@ -7,29 +7,23 @@
 
 use indexmap::IndexSet;
 use passmill_framework::{
-    List, Name, Pass, collect, exists, freshen, rewrite, substitute, substitute_all, uses,
+    List, Name, cases, exists, freshen, pass, rewrite, substitute, substitute_all, uses,
 };
 use passmill_ir::loops::{self, *};
-use passmill_ir::{Access, Effect, any};
+use passmill_ir::{Access, Effect};
 use rustc_hash::FxHashMap;
 
 use crate::lower::build::Operand;
-use crate::lower::footprint::{overlap, places, writes};
+use crate::lower::footprint::{callees, overlap, places, writes};
 
 /// The most expressions and statements that a function with no loop may have, and still be written out at each call.
 const SMALL: usize = 48;
 
-pub fn inline_calls() -> Pass<Item, Item> {
-    let run = |item: Item, callees: List<Item>| {
-        Ok([
-            rewrite!(item, loops { before Stmt(body) => if callees.is_empty() { body } else { inline(body, callees) } }),
-        ])
-    };
-    Pass::jobs("inline-calls", "Writes out the calls of small functions.", with_small_callees, run).optional()
-}
-
-fn callees(item: Item) -> Vec<Name> {
-    collect!(item, loops { Invoke(name, ..) => name })
+pass! {
+    /// Writes out the calls of small functions.
+    pub fn inline_calls: loops, with callees in with_small_callees, optional {
+        before Stmt(body) => if callees.is_empty() { body } else { inline(body, callees) },
+    }
 }
 
 /// Each function of the class, with the small functions that it reaches.
@@ -63,13 +57,11 @@ fn inline(body: Stmt, callees: List<Item>) -> Stmt {
             let call = invoke(name, walk.go(arguments), ty);
             callee(call).and_then(Callee::into_expression).unwrap_or(call)
         }
-        Return(Some(test)) if let Binary(op, call, other) = test.view() && op.is_comparison() && is_atom(other) => {
+        Return(Some(Binary(op, call, other))) if op.is_comparison() && is_atom(other) => {
             callee(call)?.followed_by(|result| Some(return_(Some(binary(op, result?, other)))))
         }
         Return(Some(call)) => callee(call).map(|callee| callee.around(callee.body)),
-        If(test, yes, no) if let Not(call) = test.view() => {
-            callee(call)?.followed_by(|result| Some(if_(not(result?), yes, no)))
-        }
+        If(Not(call), yes, no) => callee(call)?.followed_by(|result| Some(if_(not(result?), yes, no))),
         If(call, yes, no) => callee(call)?.followed_by(|result| Some(if_(result?, yes, no))),
         Perform(call) => callee(call)?.followed_by(|result| result.is_none().then(|| block([]))),
         Bind(name, value, scope) => match callee(value) {
@@ -81,8 +73,7 @@ fn inline(body: Stmt, callees: List<Item>) -> Stmt {
 
 /// A variable that does not change needs no second name.
 fn bind_unless_named(name: Name, value: Expr, scope: Stmt) -> Stmt {
-    let is_steady =
-        matches!(value.view(), Var(..)) && !overlap(&writes(any::of(scope)), &places(any::of(value)));
+    let is_steady = matches!(value.view(), Var(..)) && !overlap(&writes(scope), &places(value));
     if is_steady { substitute(scope, name, value) } else { bind(name, value, scope) }
 }
 
@@ -135,31 +126,24 @@ fn is_atom(value: Expr) -> bool {
 
 /// What a body gives, if it only tests and returns.
 fn result_of(body: Stmt) -> Option<Expr> {
-    match body.view() {
+    cases!(body, loops {
         // A call may write, and must then stay the whole of its value.
-        Return(result) => result.filter(|result| !matches!(result.view(), Invoke(..))),
+        Return(Some(Invoke(..))) => None,
+        Return(result) => result,
         If(test, yes, no) => Some(cond(test, result_of(yes)?, result_of(no)?)),
-        Block(stmts)
-            if let If(test, yes, no) = stmts.get(0)?.view()
-                && no == block([]) =>
-        {
-            Some(cond(test, result_of(yes)?, result_of(block(stmts.iter().skip(1)))?))
-        }
+        Block([If(test, yes, Block([])), rest @ ..]) => Some(cond(test, result_of(yes)?, result_of(block(rest))?)),
         _ => None,
-    }
+    })
 }
 
 fn at_end(body: Stmt, sequel: impl FnOnce(Option<Expr>) -> Option<Stmt>) -> Option<Stmt> {
     let returns = |stmt: Stmt| exists!(stmt, loops { Return(_) => true });
-    match body.view() {
+    cases!(body, loops {
         Return(result) => sequel(result),
         _ if !returns(body) => Some(block([body, sequel(None)?])),
         Bind(name, value, scope) => Some(bind(name, value, at_end(scope, sequel)?)),
         Declare(name, value, scope) => Some(declare(name, value, at_end(scope, sequel)?)),
-        Block(stmts) => {
-            let (first, last) = (block(stmts.iter().take(stmts.len() - 1)), stmts.iter().next_back()?);
-            if returns(first) { None } else { Some(block([first, at_end(last, sequel)?])) }
-        }
+        Block([first @ .., last]) if !returns(block(first)) => Some(block([block(first), at_end(last, sequel)?])),
         _ => None,
-    }
+    })
 }

@@ -4,60 +4,45 @@
 //! let items = ..; xs = copy(items)   =>   var items = ..; xs = take(items)
 //! ```
 
-use passmill_framework::{Name, Pass, fresh, rewrite, uses};
+use passmill_framework::{Name, fresh, pass, rewrite, uses};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Capabilities, Effect, any, type_of};
+use passmill_ir::{Access, Capabilities, Effect, type_of};
 
 use super::copies::is_shared;
-use crate::lower::build::counting;
+use crate::lower::build::{counting, with_body};
 use crate::lower::footprint::{Root, places};
 
-pub fn move_last_uses(target: Capabilities) -> Pass<Item, Item> {
-    Pass::each_item(
-        "move-last-uses",
-        "Moves a value that would be copied and then dropped.",
-        move |item: Item| {
-            let shared = |value| is_shared(any::of(type_of(value)), target);
-            let moved = rewrite!(item, low {
-                Declare(name, value, scope) if shared(value) => declare(name, value, Owner::new(name, value).spend(scope)),
-                Bind(name, value, scope) if shared(value) && places(any::of(value)).is_empty() => {
-                    let spent = Owner::new(name, value).spend(scope);
-                    (spent != scope).then(|| if target.ownership { declare(name, value, spent) } else { bind(name, value, spent) })
-                }
-            });
-            rewrite!(moved, low {
-                Take(place) if !(target.ownership && shared(place)) => place,
-                Return(Some(value)) if let Take(place) = value.view() && let Var(..) = place.view() => return_(Some(place)),
-            })
-        },
-    )
+pass! {
+    /// Moves a value that would be copied and then dropped.
+    pub fn move_last_uses(target: Capabilities): low {
+        let shared = |value: Expr| is_shared(type_of(value), target);
+        before Function { body, .. } => with_body(this, walk.go(with_moves(body, target))),
+        Take(place) if !(target.ownership && shared(place)) => place,
+        Return(Some(Take(variable @ Var(..)))) => return_(Some(variable)),
+    }
 }
 
-/// For a target in which an op or the constructor can own its parameters of those types.
-pub fn move_parameters(can_own: fn(Type) -> bool) -> Pass<Item, Item> {
-    Pass::each_item(
-        "move-parameters",
-        "Moves an argument that would be copied and then dropped.",
-        move |item: Item| {
-            let Function(
-                name,
-                doc,
-                access @ (Access::Public | Access::Constructor),
-                Effect::Writes,
-                params,
-                output,
-                body,
-            ) = item.view()
-            else {
-                return item;
-            };
+pass! {
+    /// Moves an argument that would be copied and then dropped.
+    pub fn move_parameters(can_own: fn(Type) -> bool): low {
+        before Function { access: Access::Public | Access::Constructor, effect: Effect::Writes, params, body, .. } => {
             let owned = params.iter().map(Param::view).filter(|Param(_, ty)| can_own(*ty));
-            let body = owned.fold(body, |body, Param(name, ty)| {
+            with_body(this, owned.fold(body, |body, Param(name, ty)| {
                 Owner { drains: true, ..Owner::new(name, var(name, ty)) }.spend(body)
-            });
-            function(name, doc, access, Effect::Writes, params, output, body)
-        },
-    )
+            }))
+        }
+    }
+}
+
+fn with_moves(body: Stmt, target: Capabilities) -> Stmt {
+    let shared = |value: Expr| is_shared(type_of(value), target);
+    rewrite!(body, low {
+        Declare(name, value, scope) if shared(value) => declare(name, value, Owner::new(name, value).spend(scope)),
+        Bind(name, value, scope) if shared(value) && places(value).is_empty() => {
+            let spent = Owner::new(name, value).spend(scope);
+            (spent != scope).then(|| if target.ownership { declare(name, value, spent) } else { bind(name, value, spent) })
+        }
+    })
 }
 
 /// A variable that holds a value of its own.
@@ -123,6 +108,6 @@ impl Owner {
     }
 
     fn is_lent_to(self, value: Expr) -> bool {
-        places(any::of(value)).iter().any(|path| path.root == Root::Local(self.name))
+        places(value).iter().any(|path| path.root == Root::Local(self.name))
     }
 }

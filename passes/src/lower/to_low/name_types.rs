@@ -5,31 +5,32 @@
 //! state edges : Bag<(Int, Int)>   =>   type IntIntPair = (Int, Int)  state edges : Bag<(Int, Int)>
 //! ```
 
-use passmill_framework::{List, Pass, collect, exists};
-use passmill_ir::any::{self, *};
-use passmill_ir::{low, parts_first, type_of};
+use passmill_framework::{collect, exists, pass};
+use passmill_ir::low::{self, *};
+use passmill_ir::{parts_first, type_of};
 
-use crate::lower::build::narrow;
-use crate::lower::type_names::{alias_of, aliases, name_for, needs_name};
+use crate::lower::type_names::aliases;
 
-pub fn name_types() -> Pass<low::Item, low::Item> {
-    let run = |item: low::Item, aliases: List<low::Item>| {
-        let written = collect!(of(item), any {
-            stop Var(..) | StateVar(..),
-            MakeTuple(_) | MakeRecord(_) => type_of(this),
-            stop RecordType(_) | TupleType(_) | EnumType(_) => this,
-        });
-        let aliases = of(aliases);
-        let named =
-            |ty| narrow(alias(alias_of(ty, aliases).unwrap_or_else(|| name_for("", &[ty], aliases)), ty));
-        let types = parts_first(written, has_named_part).filter(|&ty| needs_name(ty));
-        Ok(types.map(named).chain([item]).collect::<Vec<_>>())
-    };
-    Pass::with_context("name-types", "Names each record, tuple and enum.", aliases, run).sharing()
+pass! {
+    /// Names each record, tuple and enum.
+    pub fn name_types: low, with aliases = aliases, sharing {
+        before Item(_) => {
+            let types = parts_first(written_types(this), has_named_part);
+            types.filter_map(|ty| Some(alias(aliases.name_of(ty)?, ty))).chain([this])
+        }
+    }
+}
+
+fn written_types(item: Item) -> Vec<Type> {
+    collect!(item, low {
+        stop Var(..) | StateVar(..),
+        MakeTuple(_) | MakeRecord(_) => type_of(this),
+        stop RecordType(_) | TupleType(_) | EnumType(_) => this,
+    })
 }
 
 fn has_named_part(ty: Type) -> bool {
     // The type of a call that gives nothing is the empty tuple, which no target sees.
-    exists!(ty, any { RecordType(_) | TupleType(_) | EnumType(_) => true })
+    exists!(ty, low { RecordType(_) | TupleType(_) | EnumType(_) => true })
         && !matches!(ty.view(), TupleType(parts) if parts.is_empty())
 }

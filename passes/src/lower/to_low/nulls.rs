@@ -8,32 +8,29 @@
 
 use std::cell::RefCell;
 
-use passmill_framework::{Pass, Walk as Walker, exists, rewrite};
+use passmill_framework::{Walk as Walker, exists, pass};
 use passmill_ir::BinOp::*;
 use passmill_ir::loops::{self, *};
 use passmill_ir::type_of;
 
 use crate::lower::build::*;
 
-pub fn guard_nulls() -> Pass<Item, Item> {
-    Pass::each_item("guard-nulls", "Tests each handle before its `val` is used.", |item: Item| {
-        if !exists!(item, loops { Deref(..) => true }) {
-            return item;
+pass! {
+    /// Tests each handle before its `val` is used.
+    pub fn guard_nulls: loops {
+        let tested = &RefCell::default();
+        before Function { body, .. } if !exists!(body, loops { Deref(..) => true }) => this,
+        before Deref(..) | GetField(..) | GetPart(..) | Length(_) => Guard { walk, tested }.read(this),
+        // Its index is in range, so no handle on the way to it is null.
+        before Element(..) => Guard { walk, tested }.path(this, &mut Vec::new()),
+        before Assign(place, value) => Guard { walk, tested }.write(place, |place| assign(place, walk.go(value))),
+        before Insert(place, value) => Guard { walk, tested }.write(place, |place| insert(place, walk.go(value))),
+        before DeleteBack(place) => Guard { walk, tested }.write(place, delete_back),
+        before ForEach(name, source, body) => {
+            let body = walk.go(body);
+            Guard { walk, tested }.write(source, |source| for_each(name, source, body))
         }
-        let tested = RefCell::default();
-        rewrite!(item, loops {
-            before Deref(..) | GetField(..) | GetPart(..) | Length(_) => Guard { walk, tested: &tested }.read(this),
-            // Its index is in range, so no handle on the way to it is null.
-            before Element(..) => Guard { walk, tested: &tested }.path(this, &mut Vec::new()),
-            before Assign(place, value) => Guard { walk, tested: &tested }.write(place, |place| assign(place, walk.go(value))),
-            before Insert(place, value) => Guard { walk, tested: &tested }.write(place, |place| insert(place, walk.go(value))),
-            before DeleteBack(place) => Guard { walk, tested: &tested }.write(place, delete_back),
-            before ForEach(name, source, body) => {
-                let body = walk.go(body);
-                Guard { walk, tested: &tested }.write(source, |source| for_each(name, source, body))
-            }
-        })
-    })
+    }
 }
 
 struct Guard<'a> {

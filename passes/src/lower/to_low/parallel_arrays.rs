@@ -6,17 +6,18 @@
 //!     =>   state slots_key : Array<..>  state slots_count : Array<..>   slots_count[i] = 0
 //! ```
 
-use passmill_framework::{List, Name, Pass, fresh, remembered, rewrite, substitute};
+use passmill_framework::{Name, fresh, pass, remembered, rewrite, substitute};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{any, type_of};
+use passmill_ir::type_of;
 
 use crate::lower::build::*;
 use crate::lower::footprint::{overlap, places, reads};
 
-pub fn parallel_arrays() -> Pass<Item, Item> {
-    let run = |item: Item, _| Ok(split_item(transpose(item)));
-    let description = "Stores an array of slots as an array for each field.";
-    Pass::with_context("parallel-arrays", description, |_| List::<Item>::from([]), run)
+pass! {
+    /// Stores an array of slots as an array for each field.
+    pub fn parallel_arrays: loops {
+        before Item(_) => split_item(transpose(this)),
+    }
 }
 
 /// The spec's own records stay whole, since clients give and take them.
@@ -43,7 +44,7 @@ fn transpose(item: Item) -> Item {
     let is_split = |array| is_slot(type_of(array));
     rewrite!(item, loops {
         // To read one field of a wide slot, the others are not built.
-        before GetField(slot, name) if let Element(arrays, at) = slot.view() && is_array_of_slots(type_of(arrays)) => {
+        before GetField(Element(arrays, at), name) if is_array_of_slots(type_of(arrays)) => {
             let at = walk.go(at);
             map_leaves(get_field(walk.go(arrays), name), &mut |array| element(array, at))
         }
@@ -128,8 +129,8 @@ fn split_variable(name: Name, value: Expr, scope: Stmt, binder: fn(Name, Expr, S
 /// Assigns the parts in turn, after naming whatever an earlier write would change.
 fn assign_parts(place: Expr, value: Expr) -> Stmt {
     let (targets, values) = (leaves(place), leaves(value));
-    let written: Vec<_> = targets.iter().map(|&target| places(any::of(target))).collect();
-    let is_stale = |at: usize, value: Expr| overlap(&reads(any::of(value)), &written[..at].concat());
+    let written: Vec<_> = targets.iter().map(|&target| places(target)).collect();
+    let is_stale = |at: usize, value: Expr| overlap(&reads(value), &written[..at].concat());
     if let Some(Element(_, index)) = targets.first().map(|target| target.view())
         && (!index.is_cheap() || is_stale(targets.len(), index))
     {

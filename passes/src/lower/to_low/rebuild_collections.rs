@@ -9,7 +9,7 @@ use passmill_framework::pass;
 use passmill_ir::low::{self, *};
 use passmill_ir::{ArrayOp, type_of};
 
-use super::rebuild_records;
+use crate::lower::build::whole_write;
 
 pass! {
     /// Replaces a collection instead of changing it.
@@ -22,14 +22,11 @@ pass! {
 }
 
 fn replace(place: Expr, value: Expr) -> Stmt {
-    let outermost = rebuild_records::replace(place, value);
-    if let Assign(place, value) = outermost.view()
-        && let Element(whole, at) = place.view()
-        && is_collection(whole)
-    {
-        return replace(whole, replaced(whole, at, value));
+    let (place, value) = whole_write(place, value);
+    match place.view() {
+        Element(whole, at) if is_collection(whole) => replace(whole, replaced(whole, at, value)),
+        _ => assign(place, value),
     }
-    outermost
 }
 
 /// One write for two, if the second only sorts what the first made longer.

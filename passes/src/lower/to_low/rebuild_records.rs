@@ -6,19 +6,16 @@
 //! ```
 
 use passmill_framework::pass;
-use passmill_ir::low::{self, *};
+use passmill_ir::low;
 
-use crate::lower::build::{assemble, parts};
+use crate::lower::build::whole_write;
 
 pass! {
     /// Replaces a record instead of changing its field.
     pub fn rebuild_records: low {
-        Assign(place, value) => replace(place, value),
+        Assign(place, value) => {
+            let (whole, value) = whole_write(place, value);
+            assign(whole, value)
+        }
     }
-}
-
-pub(super) fn replace(place: Expr, value: Expr) -> Stmt {
-    let (GetField(whole, _) | GetPart(whole, _)) = place.view() else { return assign(place, value) };
-    let parts = parts(whole).into_iter().flatten().map(|part| if part == place { value } else { part });
-    replace(whole, assemble(whole, parts))
 }

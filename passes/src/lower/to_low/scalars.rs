@@ -5,32 +5,37 @@
 //! x < y    =>   lessFloat(x, y), for which NaN is above all else
 //! ```
 
-use passmill_framework::{Pass, rewrite};
+use passmill_framework::{pass, rewrite};
 use passmill_ir::BinOp::{self, *};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{BitOp, type_of};
 
 use crate::lower::build::*;
-use crate::lower::helpers::{Helpers, pass_with_helpers};
+use crate::lower::helpers::{Helpers, with_helpers};
+use crate::lower::type_names::aliases;
 
-pub fn make_operators_total() -> Pass<Item, Item> {
-    let description = "Guards division, orders Floats, Bools and enums, and hashes numbers.";
-    pass_with_helpers("make-operators-total", description, |item, helpers| {
-        rewrite!(item, loops {
-            Binary(op @ (Div | Rem), a, b) if !is_safe_divisor(b) => divide(op, a, b, helpers),
-            Binary(op, a, b) if op.is_comparison() => match type_of(b).view() {
-                FloatType => Some(compare_floats(op, a, b, helpers)),
-                BoolType | EnumType(_) if !matches!(op, Eq | Ne) => Some(binary(op, position(a), position(b))),
-                _ => None,
-            },
-            HashOf(value) => match type_of(value).view() {
-                LongType => Some(value),
-                IntType => Some(widen(value)),
-                BoolType | EnumType(_) => Some(widen(position(value))),
-                FloatType => Some(widen(canonical_bits(value, helpers))),
-                _ => None,
-            },
-        })
+pass! {
+    /// Guards division, orders Floats, Bools and enums, and hashes numbers.
+    pub fn make_operators_total: loops, with aliases = aliases, sharing {
+        before Function { body, .. } => with_helpers(this, &aliases, |helpers| total(body, helpers)),
+    }
+}
+
+fn total(body: Stmt, helpers: &Helpers) -> Stmt {
+    rewrite!(body, loops {
+        Binary(op @ (Div | Rem), a, b) if !is_safe_divisor(b) => divide(op, a, b, helpers),
+        Binary(op, a, b) if op.is_comparison() => match type_of(b).view() {
+            FloatType => Some(compare_floats(op, a, b, helpers)),
+            BoolType | EnumType(_) if !matches!(op, Eq | Ne) => Some(binary(op, position(a), position(b))),
+            _ => None,
+        },
+        HashOf(value) => match type_of(value).view() {
+            LongType => Some(value),
+            IntType => Some(widen(value)),
+            BoolType | EnumType(_) => Some(widen(position(value))),
+            FloatType => Some(widen(canonical_bits(value, helpers))),
+            _ => None,
+        },
     })
 }
 

@@ -14,8 +14,8 @@ pass! {
             let last = stmts.iter().position(leaves)?;
             (last + 1 < stmts.len()).then(|| block(stmts.iter().take(last + 1)))
         }
-        While(test, _) if test == bool(false) => block([]),
-        Assign(place, value) if place == value => block([]),
+        While(Bool(false), _) => block([]),
+        Assign(place, place) => block([]),
     }
 }
 
