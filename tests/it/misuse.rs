@@ -75,6 +75,39 @@ fn the_object_stays_right_after_a_query_has_failed() {
 }
 
 #[test]
+fn a_query_notices_that_its_object_was_replaced() {
+    let scratch = Scratch::new();
+    scratch.write("fixed.ds", "Fixed: state xs : List<Int> query each() xs");
+    scratch.write(
+        "client.cpp",
+        r#"#include <cstdio>
+        #include "fixed.h"
+        int main() {
+          for (int way = 0; way < 3; way++) {
+            Fixed one({1, 2, 3}), other({4, 5, 6});
+            try {
+              one.each([&](int) { way == 0 ? void(one = other) : way == 1 ? void(one = std::move(other)) : std::swap(one, other); });
+            } catch (const std::logic_error&) {
+              one.each([](int x) { std::printf("%d", x); });
+            }
+          }
+        }"#,
+    );
+    scratch.write(
+        "Client.java",
+        r#"class Client {
+          public static void main(String[] arguments) {
+            var fixed = new Fixed(java.util.List.of(1, 2, 3));
+            try { fixed.each(x -> fixed.clear()); } catch (java.util.ConcurrentModificationException expected) { System.out.print("!"); }
+          }
+        }"#,
+    );
+    scratch.ok("passmill fixed.ds --c++ fixed.h --java Fixed.java");
+    assert_eq!(scratch.ok("g++ -std=c++17 -fsanitize=address client.cpp -o client && ./client"), "456456456");
+    assert_eq!(scratch.ok("javac Fixed.java Client.java && java Client"), "!");
+}
+
+#[test]
 fn after_an_op_is_cut_short_the_object_is_right_or_refuses() {
     let scratch = Scratch::new();
     scratch.write("notes.ds", NOTES);

@@ -5,7 +5,7 @@ use passmill_framework::emit::{Code, Runtime};
 use passmill_framework::registry::Emitted;
 use passmill_framework::{Name, exists, uses};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect};
+use passmill_ir::{Access, Effect, version_name};
 use passmill_passes::lower::IndexedVals;
 
 use super::floats;
@@ -187,6 +187,11 @@ fn copies_and_moves(e: &mut Emitter, fields: &[(Name, Type)]) {
     e.line("}");
 }
 
+const NEW_VERSIONS: &str = "// A query of either object that is under way must notice.
+const int next_version = ($V > other.$V ? $V : other.$V) % 0x7fffffff + 1;
+if ($V >= 0) $V = next_version;
+if (other.$V >= 0) other.$V = next_version;";
+
 /// A Native that only stands for the null handle's is left where it is, so that it needs no assignment.
 fn swap_state(e: &mut Emitter, fields: &[(Name, Type)]) {
     let program = e.program;
@@ -199,6 +204,9 @@ fn swap_state(e: &mut Emitter, fields: &[(Name, Type)]) {
         {
             let field = program.name(Role::State, field);
             e.line(format_args!("std::swap({field}, other.{field});"));
+        }
+        if fields.iter().any(|&(field, _)| field == version_name()) {
+            e.page.lines(&NEW_VERSIONS.replace("$V", program.name(Role::State, version_name())));
         }
     });
     e.line("}");

@@ -134,7 +134,8 @@ fn record(e: &mut Emitter, java: &Java, name: &str, own: Type) {
 fn handle(e: &mut Emitter, java: &Java, name: &str, val: Type) {
     let program = e.program;
     let fields = if has_fields(val) { program.fields(val) } else { vec![("val", val)] };
-    e.line("private static int _made;");
+    e.comment("It starts anywhere, so that new handles do not repeat the hashes of those that were loaded.");
+    e.line("private static int _made = new java.util.Random().nextInt();");
     e.comment("Unlike an identity hash, this survives serialization.");
     e.line("private final int _hash = ++_made;");
     // A private field is not inherited.
