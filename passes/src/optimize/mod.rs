@@ -21,6 +21,7 @@ mod normalize;
 mod number_rows;
 mod ops;
 mod plan;
+mod pool;
 mod reuse_counts;
 mod share_tables;
 mod split_state;

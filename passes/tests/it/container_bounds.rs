@@ -138,6 +138,25 @@ fn a_backlog_keeps_no_handle_that_was_removed() {
     burst_and_drain("argmin {h -> h.val.sparse} hs", 4000, PREFETCHING);
 }
 
+#[test]
+fn numbered_rows_give_back_what_was_removed() {
+    let spec = "S: state rows : Set<Set<String>>  query q(s : String) [r | r <- rows, s in r]
+        op add(r : Set<String>) rows.add(r);  op remove(r : Set<String>) rows.remove(r);";
+    let text = |row: i32| Value::Str(format!("row {row}").into());
+    let row = |row| Value::collection(Kind::Set, vec![text(row), text(row / 4 * 4 + 1000)]);
+    for target in [OWNED, INTERPRETED] {
+        let program = compiled(spec, false, target);
+        let mut machine = Machine::new(&program);
+        (0..600).for_each(|at| _ = timed(&mut machine, "add", &[row(at)]));
+        let peak = state_cells(&machine).len();
+        (0..600).filter(|at| at % 200 != 199).for_each(|at| _ = timed(&mut machine, "remove", &[row(at)]));
+        let held = state_cells(&machine);
+        assert!(held.len() < peak / 10, "{} cells of {peak}", held.len());
+        assert!(!held.iter().any(|cell| matches!(cell, Value::Str(text) if &**text == "row 598")));
+        assert_eq!(timed(&mut machine, "q", &[text(599)]).0.elements(), [row(599)]);
+    }
+}
+
 /// Whatever comes and goes at the edge of a size, or of a run of keys, costs a few steps each time.
 #[test]
 fn no_boundary_makes_a_table_thrash() {
