@@ -172,9 +172,11 @@ fn an_instance_with_one_entry_is_small_before_and_after_a_burst() {
     );
     let map = "state m : Map<Int, Int>  query get(x : Int) m[x]  op add(x : Int) m[x] = x;  op remove(x : Int) m.remove(x);";
     let queue = "state l : List<Int>  query at(i : Int) l[i]  op add(x : Int) l.add_back(x);  op remove(x : Int) l.remove_front();";
+    let texts = r#"extern text(x : Int) : String = "std::string({x} > 19990 && {x} < 20000 ? 5000 : 0, 'a') + std::to_string({x})"
+        state s : Set<String>  query has(t : String) t in s  op add(x : Int) s.add(text(x));  op remove(x : Int) s.remove(text(x));"#;
     let scratch = Scratch::new();
     scratch.write("weigher.cpp", WEIGHER);
-    for items in [map, &by_enums, queue] {
+    for items in [map, &by_enums, queue, texts] {
         scratch.write("s.ds", format!("S: {items}"));
         let printed = scratch
             .ok("passmill s.ds --no-checks --c++ s.h && g++ -std=c++17 weigher.cpp -o weigher && ./weigher");

@@ -21,7 +21,7 @@
 #include <string>
 //: conditional_t
 #include <type_traits>
-//: move forward
+//: move forward exchange
 #include <utility>
 //: vector
 #include <vector>

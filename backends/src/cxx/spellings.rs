@@ -47,6 +47,10 @@ pub fn is_heavy(ty: Type) -> bool {
     }
 }
 
+fn has_own_string(ty: Type) -> bool {
+    exists!(ty, low { stop CollectionType(..) | ArrayType(_) => false, StringType => true })
+}
+
 /// The operators as C and its heirs spell them, with the brackets for which compilers ask.
 pub fn operator(expr: Expr) -> Option<Pattern<'static>> {
     let bitwise = |level, text| Pattern::left(level, text).bracketing_below(PREFIX);
@@ -165,6 +169,10 @@ pub fn stmt(stmt: Stmt) -> &'static str {
             NewArray(..) | Construct(_) | MakeTuple(_) | MakeRecord(_) => "$Uauto $N = $0;",
             _ => "$U$T $N = $0;",
         },
+        // A string that is assigned a short one keeps its buffer.
+        Assign(_, value) if value == zero(type_of(value)) && has_own_string(type_of(value)) => {
+            "std::exchange($0, $1);"
+        }
         Assign(..) => "$0 = $1;",
         Insert(..) => "$0.push_back($1);",
         DeleteBack(_) => "$0.pop_back();",
