@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| on_own_thread(|| {
         (editor::hover(text, middle), editor::definition(text, middle), editor::completions(text, middle));
 
     let front::Parsed { items, spans, errors } = front::parse(text);
-    let passes = front::passes().then(desugar::passes());
+    let passes = front::passes().then(desugar::passes(false));
     let outcome = if errors.is_empty() { Session::default().run(&passes, items) } else { Err(errors) };
     match outcome {
         Ok(kernel) => verify::verify(kernel::Lang::LANGUAGE, kernel.raw()).unwrap(),

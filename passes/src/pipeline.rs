@@ -36,7 +36,7 @@ pub fn to_indexed(options: Options) -> Pipeline<typed::Item, indexed::Item> {
         Options { trust_assumptions: true, .. } => Checking::Trusted,
         _ => Checking::Cheap,
     };
-    desugar::passes().then(optimize::passes(options.simple, checking))
+    desugar::passes(checking == Checking::Trusted).then(optimize::passes(options.simple, checking))
 }
 
 /// The passes that are the same for every target.

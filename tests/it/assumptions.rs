@@ -47,6 +47,8 @@ fn what_costs_at_most_log_n_is_checked() {
         "not (n in log)",
         "n in fees and fees[n] > 5",
         "n in books.owed",
+        "log != [] and fees == []",
+        "p in (players + [p])",
         "len players < books.limit",
         "0 <= n and n < len log and log[n] > 0",
         "all [q.val.id != n | q <- players]",

@@ -65,6 +65,7 @@ fn the_conditions_before_an_extern_guard_it() {
         "[sum [parse(c.val.text) | c <- cells] | n <- codes, n == 0]",
         "sum [parse(c.val.text) | c <- cells, not (c.val.kind in muted)]",
         "len [c | c <- cells, c.val.kind == 1, parse(c.val.text) in codes]",
+        "len [n | n <- codes, n == 0, n < sum [parse(c.val.text) | c <- cells]]",
     ] {
         cost(query, "", "");
     }
@@ -76,4 +77,23 @@ fn a_filter_does_not_cost_an_index_unless_an_op_can_change_a_row_halfway() {
     assert_eq!(cost(query, "op retext(c : Cell, t : String) c.val.text = t;", ""), "O(1)");
     let convert = "op convert(c : Cell) c.val.kind = 1; c.val.text = \"7\";";
     assert_ne!(cost(query, convert, r#"{"call": "convert", "args": ["bad"]}"#), "O(1)");
+}
+
+#[test]
+fn a_row_that_an_op_takes_out_again_is_not_met() {
+    let ops = r#"state notes : Map<Int, { numeric : Bool, text : String }>
+        op note(k : Int) notes[k].text = "words"; notes[k].numeric = true; notes[k].text = "7";"#;
+    cost("sum [parse(n.1.text) | n <- notes, n.1.numeric]", ops, r#"{"call": "note", "args": [1]}"#);
+}
+
+#[test]
+fn what_a_query_assumes_of_the_state_guards_it() {
+    let ops = "op settle() cells.remove_all([c | c <- cells, c.val.kind != 1]); numeric = true;";
+    for assumption in ["numeric", "all [c.val.kind == 1 | c <- cells]"] {
+        cost(
+            &format!("assume {assumption}; sum [parse(c.val.text) | c <- cells]"),
+            ops,
+            r#"{"call": "settle", "args": []}"#,
+        );
+    }
 }

@@ -29,6 +29,7 @@ mod owners;
 mod pass_files;
 mod precedence;
 mod random;
+mod repeats;
 mod run;
 mod rust_handles;
 mod skipped_passes;

@@ -153,6 +153,8 @@ fn an_extern_that_fails_before_any_write_leaves_the_object_usable() {
     scratch.write(
         "sums.ds",
         r#"Sums: extern parse(s : String) : Int = "Integer({s})"  state xs : Bag<Int>  query total() sum xs
+           handletype Cell = { text : String }  op cell(c : Cell) assume parse(c.val.text) > 0; xs.add(1);
+           query scaled(s : String, k : Int) sum [parse(s) | x <- xs, x == k]
            op one(s : String) let x = parse(s); xs.add(x);
            op two(s : String, t : String) xs.add(parse(s)); xs.add(parse(t));"#,
     );
@@ -162,12 +164,16 @@ fn an_extern_that_fails_before_any_write_leaves_the_object_usable() {
         sums = Sums.new
         sums.one("5")
         sums.one("five") rescue print "refused, "
-        print sums.total
+        sums.cell(Sums::Cell.new(Sums::CellVal.new("five"))) rescue print "refused, "
+        print sums.total + sums.scaled("five", 0)
         sums.two("1", "two") rescue print ", refused, "
         sums.total rescue print $!.message"#,
     );
     let printed = scratch.ok("passmill sums.ds --ruby sums.rb && ruby client.rb");
-    assert_eq!(printed, "refused, 5, refused, an earlier op was cut short, so this object is unusable");
+    assert_eq!(
+        printed,
+        "refused, refused, 5, refused, an earlier op was cut short, so this object is unusable"
+    );
 }
 
 #[test]

@@ -34,7 +34,7 @@ end
 (*: Handle *)
 
 module Handle = struct
-  (* A client reads a copy of a value that holds a Vec. *)
+  (* A client reads a copy of a value that holds a collection. *)
   type 'a access = Free | Held | Copied of ('a -> 'a) [@@warning "-37"]
   type 'a t = Null | Handle of { id : int; mutable value : 'a; mutable access : 'a access }
 

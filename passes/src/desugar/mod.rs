@@ -11,7 +11,9 @@ mod map_writes;
 mod maps;
 mod mutations;
 mod places;
+mod repeats;
 mod repeats_in_arguments;
+mod repeats_in_vals;
 mod rows;
 mod self_assignments;
 mod shared_queries;
@@ -22,13 +24,15 @@ use passmill_ir::{kernel, typed};
 pub(crate) use map_writes::is_map;
 pub(crate) use shared_queries::as_written;
 
-pub fn passes() -> Pipeline<typed::Item, kernel::Item> {
+/// With `trusting`, a client makes no `val` whose Sets or Maps have repeats.
+pub fn passes(trusting: bool) -> Pipeline<typed::Item, kernel::Item> {
     comprehensions::collect_comprehensions()
         .then(forget_places::forget_places())
         .then(inline_queries::inline_queries())
         .then(self_assignments::self_assignments())
         .then(constructor::add_constructor())
         .then(repeats_in_arguments::distinct_set_arguments())
+        .then_if(!trusting, repeats_in_vals::distinct_vals())
         .then(maps::maps_to_sets())
         .then(mutations::step_mutations())
         .then(collection_operators::collection_operators())

@@ -6,13 +6,19 @@
 //! query count(s : Set<Int>)  let {s = Distinct(Set, s)} in len s
 //! ```
 
-use passmill_framework::{Branch, List, Name, cases, collect, exists, fresh, pass, rewrite, uses};
+use passmill_framework::{Branch, List, Name, cases, collect, fresh, pass, rewrite, uses};
 use passmill_ir::desugaring::inlined::{self, *};
-use passmill_ir::{Access, Keyword, Kind, element_type};
+use passmill_ir::{Access, Keyword};
+
+use super::repeats::{can_repeat, without_repeats};
 
 pass! {
-    /// Drops the repeats from Set and Map arguments.
+    /// Drops the repeats from Set and Map arguments, and from what externs give.
     pub fn distinct_set_arguments: inlined {
+        CallExtern(name, arguments, ty) if can_repeat(ty) => {
+            let result = fresh("result");
+            let_(result, call_extern(name, arguments, ty), without_repeats(var(result, ty), ty))
+        }
         Query(name, doc, access, params, assumptions, body) => {
             let body = cleaned(params, body).into_iter().fold(body, |body, (name, value)| let_(name, value, body));
             query(name, doc, access, params, assumptions.iter().map(|each| assumption(params, each)), body)
@@ -57,30 +63,4 @@ fn is_used_beyond_search(name: Name, body: impl Branch<Lang = Lang>) -> bool {
             if !env.binds(name) && is_argument(xs) => (),
     });
     uses(body, name) > searches.len()
-}
-
-fn can_repeat(ty: Type) -> bool {
-    exists!(ty, inlined { CollectionType(Kind::Set, _) | MapType(..) => true })
-}
-
-fn without_repeats(value: Expr, ty: Type) -> Expr {
-    let rows = || {
-        let (name, element) = (fresh("x"), element_type(ty));
-        for_(name, value, one(without_repeats(var(name, element), element)))
-    };
-    match ty.view() {
-        _ if !can_repeat(ty) => value,
-        CollectionType(Kind::Set, _) => distinct(Kind::Set, rows()),
-        CollectionType(kind, _) => collect(kind, rows()),
-        MapType(..) if can_repeat(element_type(ty)) => last_by_key(collect(Kind::List, rows()), ty),
-        MapType(..) => last_by_key(value, ty),
-        TupleType(parts) => {
-            make_tuple((0..).zip(parts).map(|(at, ty)| without_repeats(get_part(value, at), ty)))
-        }
-        RecordType(fields) => make_record(
-            (fields.iter().map(FieldType::view))
-                .map(|FieldType(name, ty)| field_value(name, without_repeats(get_field(value, name), ty))),
-        ),
-        _ => value,
-    }
 }

@@ -39,7 +39,7 @@ struct Guards {
     /// Whether a client can go on after an op is cut short, and whether it can call one from a callback.
     interruptions: bool,
     callbacks: bool,
-    /// The private functions that write.
+    /// The private functions that write the state.
     writers: Map<Name, ()>,
 }
 
@@ -54,19 +54,28 @@ pub fn next_version(seen: Expr) -> Expr {
 
 impl Guards {
     fn of(program: List<Item>, target: Capabilities) -> Guards {
-        let (mut writers, mut has_ops, mut has_callbacks) = (Vec::new(), false, false);
+        let (mut writers, mut has_state, mut has_ops, mut has_callbacks) = (Vec::new(), false, false, false);
         for item in program {
             cases!(item, low {
-                Function { name, access: Access::Private, effect: Effect::Writes, .. } => writers.push((name, ())),
+                Function { name, access: Access::Private, effect: Effect::Writes, body, .. } => writers.push((name, body)),
+                State(..) => has_state = true,
                 Function { access: Access::Public, effect: Effect::Writes, .. } => has_ops = true,
                 Function { access: Access::Public, output: Yields(_), .. } => has_callbacks = true,
                 _ => {}
             })
         }
+        // One that only takes in a client's handles leaves the object as it was.
+        let is_writer = |callee: Name| writers.iter().any(|(name, _)| *name == callee);
+        let reaches_state = |body: Stmt| {
+            exists!(body, low { StateVar(..) => true })
+                || exists!(body, low { Invoke(callee, ..) => is_writer(callee) })
+        };
+        let writers = writers.iter().filter(|(_, body)| reaches_state(*body)).map(|(name, _)| (*name, ()));
         Guards {
             target,
             interruptions: has_ops && target.unwinds,
-            callbacks: has_ops && has_callbacks && !target.borrow_checker,
+            // With no ops, a client can still clear the object, or assign to it.
+            callbacks: (has_ops || has_state) && has_callbacks && !target.borrow_checker,
             writers: Map::from_iter(writers),
         }
     }

@@ -1,4 +1,4 @@
-//! Takes `assume` lines. Leaves tests that end the call, and just the lines that later passes may rely on.
+//! Takes `assume` lines. Leaves tests that end the call, and of an op's lines just those that may be relied on.
 //! Each method's comment says what became of its lines.
 //!
 //! ```text
@@ -31,9 +31,9 @@ pass! {
     /// Makes a call fail when its assumption is false.
     pub fn check_assumptions(checking: Checking): kernel {
         before Query(name, doc, access, params, assumptions, body) if !assumptions.is_empty() => {
-            let Checked { doc, tests, relied_on } = checked(this, doc, assumptions, checking);
+            let Checked { doc, tests, .. } = checked(this, doc, assumptions, checking);
             let body = tests.iter().rfold(body, |body, &(text, test)| require(test, message(name, text), body));
-            query(name, doc, access, params, relied_on, body)
+            query(name, doc, access, params, assumptions, body)
         }
         before Op(name, doc, access, params, assumptions, body) if !assumptions.is_empty() => {
             let Checked { doc, tests, relied_on } = checked(this, doc, assumptions, checking);

@@ -3,7 +3,7 @@
 //! `sum [e.size | e <- entries, e.owner == p]` becomes a lookup of `p` in the view
 //! `[(e.owner, e.size) | e <- entries]`.
 
-use passmill_framework::{freshen, pass};
+use passmill_framework::{cases, exists, freshen, pass};
 use passmill_ir::viewed::{self, *};
 
 use super::facts::Facts;
@@ -16,6 +16,13 @@ pass! {
         let plan = |expr: Expr| planner.within_budget(freshen(expr));
         // A collection that is written is not read.
         let place = |place: Expr| if facts.is_relation(place) { place } else { plan(place) };
+        before Query(name, doc, access, params, assumptions, body) => {
+            let answer = |answer| match assumptions.iter().any(rules_out_states) {
+                true => planner.guarding(|| plan(answer)),
+                false => plan(answer),
+            };
+            query(name, doc, access, params, [], after_checks(body, &plan, &answer))
+        }
         before Assume(..) => this,
         before Insert(target, value) => insert(place(target), plan(value)),
         before InsertFront(target, value) => insert_front(place(target), plan(value)),
@@ -29,4 +36,19 @@ pass! {
         before ForEach(name, source, body) => for_each(name, plan(source), planner.guarding(|| walk.go(body))),
         before Expr(expr) => plan(expr),
     }
+}
+
+/// Whether a query that assumes this may count on something about the rows.
+fn rules_out_states(assumption: Assumption) -> bool {
+    cases!(assumption, viewed {
+        Assume(_, Exists(For(_, _, One(_)))) => false,
+        Assume(_, test) => exists!(test, viewed { StateVar(..) => true }),
+    })
+}
+
+fn after_checks(body: Expr, test: &dyn Fn(Expr) -> Expr, answer: &dyn Fn(Expr) -> Expr) -> Expr {
+    cases!(body, viewed {
+        Require(condition, message, rest) => require(test(condition), message, after_checks(rest, test, answer)),
+        _ => answer(body),
+    })
 }

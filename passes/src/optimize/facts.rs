@@ -69,6 +69,8 @@ pub struct Facts {
     written: Vec<Part>,
     /// Those that an op writes beside something else, so that they have values which no query sees together.
     written_midway: Vec<Part>,
+    /// The collections that an op may add a row to and then take it from again.
+    passed_through: Vec<Expr>,
     irregular: Vec<Name>,
 }
 
@@ -79,17 +81,38 @@ impl Facts {
     }
 
     fn of_ops(ops: List<Item>) -> Facts {
-        let (mut all, mut midway) = (Vec::new(), Vec::new());
+        let (mut all, mut midway, mut passed_through) = (Vec::new(), Vec::new(), Vec::new());
         for op in ops {
             let places = written_places(op);
-            if places.len() > 1 || exists!(op, viewed { ForEach(..) => true }) {
+            let loops = exists!(op, viewed { ForEach(..) => true });
+            if places.len() > 1 || loops {
                 midway.extend(&places);
+                let steps = collect!(op, viewed {
+                    Insert(place @ StateVar(..), _) | InsertFront(place @ StateVar(..), _) => (place, true),
+                    Assign(place @ StateVar(..), _) => (place, true),
+                    Delete(place, _) | DeleteFront(place) | DeleteBack(place) => (place, false),
+                });
+                let mut added = rustc_hash::FxHashSet::from_iter(
+                    steps.iter().filter(|step| loops && step.1).map(|step| step.0),
+                );
+                for (place, adds) in steps {
+                    if adds {
+                        added.insert(place);
+                    } else if added.contains(&place) {
+                        passed_through.push(place);
+                    }
+                }
             }
             all.extend(places);
         }
         let parts = |places: &[Expr]| places.iter().copied().filter_map(enclosing_part).unique().collect();
         let irregular = all.iter().filter_map(|place| state_of(whole_of(*place)?)).unique().collect();
-        Facts { written: parts(&all), written_midway: parts(&midway), irregular }
+        Facts {
+            written: parts(&all),
+            written_midway: parts(&midway),
+            passed_through: passed_through.into_iter().unique().collect(),
+            irregular,
+        }
     }
 
     pub fn is_written(&self, part: Part) -> bool {
@@ -98,6 +121,11 @@ impl Facts {
 
     pub fn is_written_midway(&self, part: Part) -> bool {
         self.written_midway.iter().any(|written| written.overlaps(part))
+    }
+
+    /// Whether the collection can hold, during an op, a row that no query sees.
+    pub fn is_passed_through(&self, collection: Expr) -> bool {
+        self.passed_through.contains(&collection)
     }
 
     pub fn writes_handles(&self) -> bool {

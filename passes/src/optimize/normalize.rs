@@ -5,10 +5,10 @@
 
 use passmill_framework::{Branch, Has, Name, Pass, freshen, rewrite, substitute, uses};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, row_type};
+use passmill_ir::{BinOp, Kind, row_type};
 
 use super::nest::Nest;
-use super::terms::{each_row, has_extern, has_loop, kind_of, larger_than, last_index, negation};
+use super::terms::{each_row, has_extern, has_loop, kind_of, larger_than, last_index, negation, rows_of};
 
 /// The largest value that is copied to each of its uses.
 const SMALL: usize = 60;
@@ -28,6 +28,13 @@ where
         Let(name, value, body) if should_inline(name, value, body) => substitute(body, name, value),
         With(name, value, rows) if should_inline(name, value, rows) => substitute(rows, name, value),
         Not(condition) => negation(condition),
+        Binary(op @ (BinOp::Eq | BinOp::Ne), xs, Zero(CollectionType(..)))
+        | Binary(op @ (BinOp::Eq | BinOp::Ne), Zero(CollectionType(..)), xs) => {
+            let any = exists(each_row(rows_of(xs), |_| one(int(1))));
+            if op == BinOp::Ne { any } else { not(any) }
+        }
+        // Repeats make no difference to a search.
+        Exists(For(name, Distinct(_, rows), rest)) => exists(each_row(for_(name, collect(Kind::List, rows), rest), |_| one(int(1)))),
         Exists(rows) => exists(each_row(rows, |_| one(int(1)))),
         Binary(op, Sum(rows), Int(bound)) => emptiness(op, rows, bound),
         Binary(op, Int(bound), Sum(rows)) => emptiness(op.mirrored(), rows, bound),

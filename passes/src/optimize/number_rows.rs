@@ -4,8 +4,8 @@
 //! `[c | c <- clauses, l in c]` becomes `[rows[i] | i <- clauses, l in rows[i]]`.
 
 use passmill_framework::{List, Map, Name, collect, exists, pass, substitute};
-use passmill_ir::viewed::{self, *};
 use passmill_ir::Kind;
+use passmill_ir::viewed::{self, *};
 
 use super::facts::Facts;
 use super::pool::Pool;

@@ -35,7 +35,8 @@ fn with_number(value: Expr, body: impl FnOnce(Expr) -> Stmt) -> Stmt {
 impl Pool {
     /// The variables for a collection of such rows. One that no row leaves needs only the first two.
     pub fn states(name: Name, row: Type) -> [(Name, Type); 5] {
-        let companion = |suffix: &str| Name::numbered(&format!("{}_{suffix}", name.as_str()), name.serial() + 1);
+        let companion =
+            |suffix: &str| Name::numbered(&format!("{}_{suffix}", name.as_str()), name.serial() + 1);
         [
             (name, collection_type(Kind::Set, int_type())),
             (companion("rows"), collection_type(Kind::List, row)),
@@ -46,7 +47,8 @@ impl Pool {
     }
 
     pub fn new(name: Name, row: Type) -> Pool {
-        let [numbers, rows, links, first_free, count] = Pool::states(name, row).map(|(name, ty)| state_var(name, ty));
+        let [numbers, rows, links, first_free, count] =
+            Pool::states(name, row).map(|(name, ty)| state_var(name, ty));
         Pool { numbers, rows, links, first_free, count }
     }
 

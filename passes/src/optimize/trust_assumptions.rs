@@ -1,4 +1,4 @@
-//! Drops the tests of membership that an op's assumptions answer. Of the assumptions it keeps only
+//! Drops the tests of membership that an op's assumptions answer. Of an op's assumptions it keeps only
 //! those that say that an argument is a member.
 //!
 //! `assume not (x in xs); if not (x in xs) { xs.insert(x); }` becomes `xs.insert(x);`.
@@ -16,7 +16,6 @@ use super::terms::{all_of, as_membership, operands, variable};
 pass! {
     /// Drops the tests of membership that an op's assumptions answer.
     pub fn trust_assumptions: viewed {
-        Query(name, doc, access, params, _, body) => query(name, doc, access, params, [], body),
         Op(name, doc, access, params, assumptions, body) => {
             let conjuncts = |Assume(text, condition)| {
                 operands(BinOp::And, condition).into_iter().map(move |part| (text, part))

@@ -5,7 +5,7 @@
 //! sum [1 | x <- xs] =>   len xs
 //! ```
 
-use passmill_framework::{cases, fresh, pass};
+use passmill_framework::{cases, exists, fresh, pass};
 use passmill_ir::BinOp::*;
 use passmill_ir::imperative::{self, *};
 use passmill_ir::{End, Kind, row_type, type_of};
@@ -68,11 +68,14 @@ fn closed_total(rows: Rows) -> Option<Expr> {
         For(_, xs, One(row @ (Int(_) | Long(_)))) => (count(xs)?, row),
         _ => return None,
     });
-    match type_of(row).view() {
-        IntType => Some(times.op(Mul, row)),
-        LongType => Some(widen(times).op(Mul, row)),
-        _ => None,
-    }
+    let product = match type_of(row).view() {
+        IntType => times.op(Mul, row),
+        LongType => widen(times).op(Mul, row),
+        _ => return None,
+    };
+    // Opaque text may fail where there is no row.
+    let may_fail = exists!(row, imperative { CallExtern(..) | Invoke(..) => true });
+    Some(if may_fail { cond(times.op(Ne, int(0)), product, zero(type_of(row))) } else { product })
 }
 
 fn add_to(total: Expr, rows: Rows) -> Stmt {

@@ -104,9 +104,12 @@ impl Planner<'_> {
             let comparison = Comparison::of(condition, &all);
             let held_side =
                 comparison.filter(|found| !found.is_constant()).map_or(condition, |found| found.inner);
+            // An index would compute the other side once, even if no row got as far.
+            let calls_on_rows = |side: Expr| has_extern(side) && has_loop(side);
             let movable = !has_extern(condition)
                 || rest.is_empty()
                     && bounds.is_empty()
+                    && !comparison.is_some_and(|found| calls_on_rows(found.outer))
                     && (!has_extern(held_side) || calls_early && keys.is_empty());
             let as_filter = || match comparison {
                 Some(comparison) if !comparison.is_constant() => None,

@@ -46,6 +46,7 @@ impl Planner<'_> {
         let relations =
             collect!(rows, viewed { stop View(..), StateVar(..) | KeysOf(..) | Lookup(..) => this });
         !self.guarded.get()
+            && !relations.iter().any(|read| self.facts.is_passed_through(*read))
             && relations
                 .iter()
                 .filter(|read| self.facts.is_relation(**read) || matches!(read.view(), Lookup(..)))

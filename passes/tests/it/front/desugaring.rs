@@ -6,7 +6,7 @@ use passmill_passes::{desugar, front};
 
 /// The program after the named pass, which must have changed it.
 fn after(name: &str, spec: &str) -> String {
-    let (passes, parsed) = (front::passes().then(desugar::passes()), front::parse(spec));
+    let (passes, parsed) = (front::passes().then(desugar::passes(false)), front::parse(spec));
     assert_eq!(parsed.errors, []);
     let (mut before, mut printed) = (parsed.items.raw(), None);
     let outcome = Session::default().run_passes(passes.passes(), before, |pass, program| {

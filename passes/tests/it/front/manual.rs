@@ -45,7 +45,16 @@ fn it_lists_the_limits() {
     let listed = rows.filter_map(|row| row.rsplit('|').nth(1)?.trim().replace(',', "").parse::<usize>().ok());
     assert_eq!(
         listed.collect_vec(),
-        [SPEC_BYTES, DECLARATIONS, DECLARATION_TOKENS, NESTING, TYPE_PARTS, METHOD_PARTS, SPEC_PARTS]
+        [
+            SPEC_BYTES,
+            DECLARATIONS,
+            DECLARATION_TOKENS,
+            NESTING,
+            TYPE_PARTS,
+            TYPE_DEPTH,
+            METHOD_PARTS,
+            SPEC_PARTS
+        ]
     );
 }
 

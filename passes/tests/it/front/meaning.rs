@@ -102,7 +102,7 @@ fn an_op_may_write_its_locals() {
 #[test]
 fn the_locals_of_two_ops_stay_apart() {
     let typed = accepted(r#"S: op a_b(c : Int) c = 1; op a(b_c : String) b_c = "";"#);
-    let kernel = Session::default().run(&desugar::passes(), typed).unwrap();
+    let kernel = Session::default().run(&desugar::passes(false), typed).unwrap();
     let names = passmill_framework::collect!(any::of(kernel), any { State(name, _) => name });
     assert!(matches!(names[..], [first, second] if first != second));
 }
@@ -166,7 +166,7 @@ fn a_checked_assumption_ends_the_call_with_its_text() {
 
 #[test]
 fn an_edit_redoes_only_the_query_and_its_callers() {
-    let passes = front::passes().then(desugar::passes());
+    let passes = front::passes().then(desugar::passes(false));
     let spec = |n| format!("S: state s : Int query a() s + {n} query b() a() query c() s op d() s = c();");
     let mut session = Session::default();
     session.run(&passes, front::parse(&spec(1)).items).unwrap();

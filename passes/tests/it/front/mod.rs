@@ -36,7 +36,7 @@ fn replay(spec: &str, trace: &str) {
         assert_eq!(error, None, "after {stage}, in {spec}");
     };
     judge("infer-types", typed.raw());
-    let passes = desugar::passes();
+    let passes = desugar::passes(false);
     let outcome = Session::default().run_passes(passes.passes(), typed.raw(), |pass, program| {
         assert_eq!(pass.target.foreign_form(program), None, "after {}", pass.name);
         judge(pass.name, program);
