@@ -108,9 +108,14 @@ pub mod x86_homes {
 }
 
 /// Each function makes its own frame, and saves the registers that it must.
-pub mod x86 {
-    passmill_framework::language! { X86 extends super::x86_homes {
+pub mod x86_frames {
+    passmill_framework::language! { X86Frames extends super::x86_homes {
         Item { - Framed, Code(def Label, rec [Instr]) }
         Instr { Push(Reg), Pop(Reg) }
     } }
+}
+
+/// The same forms, with only the operands that the machine can encode. The interpreter checks that.
+pub mod x86 {
+    passmill_framework::language! { X86 extends super::x86_frames {} }
 }

@@ -1,6 +1,7 @@
 //! A compiler from a small imperative language to x86-64. `docs/imp.md` walks through it.
 
 pub mod emit;
+mod hints;
 pub mod interpret;
 pub mod languages;
 pub mod parse;
@@ -9,7 +10,7 @@ pub mod pipeline;
 pub mod unparse;
 
 use passmill_framework::Pipeline;
-use passmill_workbench::{Driver, Hints};
+use passmill_workbench::Driver;
 
 use crate::languages::{source, x86};
 
@@ -18,7 +19,7 @@ pub fn driver(passes: Pipeline<source::Item, x86::Item>) -> Driver<source::Item,
     Driver::new("imp", |text| parse::parse(text).map_err(|fault| vec![fault]), passes, emit::emit)
         .interpreter(interpret::interpret)
         .unparser(unparse::unparse)
-        .hints(Hints::default().entry("main").weight("At", 0))
+        .hints(hints::hints())
 }
 
 /// Runs one level of a hand-written recursion, on more stack if it is running out.

@@ -1,14 +1,14 @@
-//! Runs the three languages of instructions, and holds them to the calling convention.
+//! Runs the languages of instructions, and holds them to the calling convention.
 
 use std::collections::HashMap;
 
 use passmill_framework::flow::Graph;
-use passmill_framework::{List, Name, cases};
+use passmill_framework::{List, Name, cases, collect};
 
 use self::any::{Arg, Instr, Item};
 use super::{Meter, Result, Stop, apply, defined, holds, require};
 use crate::languages::Reg::{self, Rax, Rsp};
-use crate::languages::{ARGUMENTS, CALLEE_SAVED, CALLER_SAVED};
+use crate::languages::{ARGUMENTS, CALLEE_SAVED, CALLER_SAVED, Op};
 
 mod any {
     passmill_framework::language! { AnyX86 restores crate::languages::x86 {} }
@@ -34,6 +34,16 @@ struct Machine<'a, 'f> {
     /// What is not here holds garbage, and reading it is a fault.
     values: HashMap<Location, i64>,
     meter: Meter<'f>,
+}
+
+/// Fails if the assembler would.
+pub fn check_operands(program: List<Item>) -> Result<()> {
+    let faulty = collect!(program, any {
+        Mov(Slot(_), Slot(_)) | Arith(_, Slot(_), Slot(_)) | Cmp(Slot(_), Slot(_)) => this,
+        Arith(Op::Mul, _, Slot(_)) | Cmp(_, Imm(_)) => this,
+        Mov(Imm(n), Slot(_)) | Arith(_, Imm(n), _) | Cmp(Imm(n), _) if i32::try_from(n).is_err() => this,
+    });
+    faulty.first().map_or(Ok(()), |instr| Err(Stop::Fault(format!("`{instr:?}` has no encoding"))))
 }
 
 pub fn run(program: List<Item>, meter: Meter) -> Result<i64> {

@@ -23,7 +23,9 @@ pub fn interpret(language: &'static Language, program: Raw, fuel: &mut Fuel) -> 
         "Source" | "Checked" | "Kernel" => trees::run(List::from_raw(program), meter),
         "Anf" => trees::run(trees::nested(List::from_raw(program)), meter),
         "Flat" => statements::run(List::from_raw(program), meter),
-        "X86Vars" | "X86Homes" | "X86" => machine::run(List::from_raw(program), meter),
+        "X86Vars" | "X86Homes" | "X86Frames" => machine::run(List::from_raw(program), meter),
+        "X86" => machine::check_operands(List::from_raw(program))
+            .and_then(|()| machine::run(List::from_raw(program), meter)),
         _ => Err(Stop::OtherLanguage),
     };
     Ok(format!("{}\n", value?))

@@ -1,4 +1,5 @@
 mod docs;
+mod fuzz;
 mod generate;
 mod native;
 mod refusals;
