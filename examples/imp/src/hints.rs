@@ -6,11 +6,10 @@ use passmill_workbench::Hints;
 use crate::languages::source;
 
 /// Shapes that chance seldom makes, in which an order of evaluation or a loop decides the answer.
-const FRAGMENTS: [&str; 4] = [
+const FRAGMENTS: [&str; 3] = [
     "(let ([s 1]) (let ([i 0]) (begin (while (< i 3) (begin (set! s (+ (* s 3) i)) (set! i (+ i 1)))) s)))",
-    "(let ([x 5]) (begin (set! x (- 2 x)) (- x (begin (set! x 7) x))))",
-    "(let ([x 1]) (if (and (<= x (begin (set! x 0) x)) (begin (set! x 3) #t)) (- x) x))",
-    "(let ([x 1]) (if (or (>= x 1) (begin (set! x 3) #f)) x (- x)))",
+    "(let ([x 5]) (begin (set! x (- 2 x)) (if (<= x (begin (set! x -4) x)) 0 (- x (begin (set! x 7) x)))))",
+    "(let ([x 1]) (begin (and (< x 1) (begin (set! x 3) #t)) (or (>= x 1) (begin (set! x 5) #f)) x))",
 ];
 
 /// More live variables than there are registers.

@@ -9,7 +9,6 @@ pub fn pipeline() -> Pipeline<source::Item, x86::Item> {
     check_types::check_types()
         .then(shrink::shrink())
         .then(uniquify::uniquify())
-        .then(protect_reads::protect_reads())
         .then(remove_complex_operands::remove_complex_operands())
         .then(explicate_control::explicate_control())
         .then(remove_dead_code::remove_dead_code())

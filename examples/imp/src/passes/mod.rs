@@ -5,7 +5,6 @@ pub mod build_frames;
 pub mod check_types;
 pub mod explicate_control;
 pub mod patch_instructions;
-pub mod protect_reads;
 pub mod remove_complex_operands;
 pub mod remove_dead_code;
 pub mod select_instructions;

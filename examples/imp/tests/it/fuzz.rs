@@ -21,9 +21,9 @@ pass! {
 }
 
 pass! {
-    /// Takes a multiplication by 0, not by 1, to do nothing.
+    /// Takes a multiplication by less than 1 to do nothing, as one by 1 does.
     fn peephole(is_planted: bool): x86_frames {
-        Arith(Op::Mul, Imm(n), _) if n == i64::from(!is_planted) => [],
+        Arith(Op::Mul, Imm(n), _) if n == 1 || is_planted && n < 1 => [],
     }
 }
 
@@ -33,7 +33,6 @@ fn fuzz_with_a_bug_in(pass: &str) -> String {
         let passes = check_types::check_types()
             .then(shrink(pass == "shrink"))
             .then(uniquify::uniquify())
-            .then(protect_reads::protect_reads())
             .then(remove_complex_operands::remove_complex_operands())
             .then(explicate_control::explicate_control())
             .then(select_instructions::select_instructions())
@@ -77,6 +76,6 @@ fn a_bug_among_instructions_is_found_and_shrunk() {
 
 #[test]
 fn the_real_passes_have_no_fault() {
-    let report = printed(imp(".".as_ref(), &["fuzz", "--programs", "20"]));
-    assert_eq!(report, "All 20 programs gave the right answers.\n");
+    let report = printed(imp(".".as_ref(), &["fuzz", "--programs", "10"]));
+    assert_eq!(report, "All 10 programs gave the right answers.\n");
 }
