@@ -41,10 +41,15 @@ impl FormSet {
     /// The bit of a later form. Any other tag has none.
     #[inline(always)]
     pub(crate) fn later_of(tag: u16) -> [u64; 4] {
-        let is_later = (FIRST..crate::store::LIST).contains(&tag);
-        let (word, bit) = (position(tag) / 64, u64::from(is_later) << (position(tag) % 64));
-        let part = |at: usize| if at == word { bit } else { 0 };
-        [part(0), part(1), part(2), part(3)]
+        static BITS: [[u64; 4]; 257] = {
+            let (mut bits, mut tag) = ([[0; 4]; 257], FIRST as usize);
+            while tag <= LAST as usize {
+                bits[tag][tag / 64] = 1 << (tag % 64);
+                tag += 1;
+            }
+            bits
+        };
+        BITS[position(tag) + usize::from(tag == crate::store::LIST)]
     }
 
     /// The forms with this tag or a later one.

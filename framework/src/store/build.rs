@@ -171,11 +171,12 @@ fn take_with_set(set: [u64; 4]) -> (Entry, u32) {
         let (known, spare) = (&cursor.sets[hash as usize], entry.raw.word() + 1);
         let [a, b, c, d] = entry.frame.slot(known.get()).all();
         let differences = (a ^ set[0]) | (b ^ set[1]) | (c ^ set[2]) | (d ^ set[3]);
-        let is_known = (differences == 0) & (known.get() / SLOTS == spare / SLOTS);
-        // Without a branch: if the set is known, the spare slot is given back.
-        entry.frame.slot(spare).fill(set);
-        known.set(select_unpredictable(is_known, known.get(), spare));
-        cursor.next.set(spare + u32::from(!is_known));
+        if differences == 0 && known.get() / SLOTS == spare / SLOTS {
+            cursor.next.set(spare);
+        } else {
+            entry.frame.slot(spare).fill(set);
+            known.set(spare);
+        }
         (entry, known.get())
     })
 }

@@ -20,4 +20,4 @@ pub(crate) use node::{INLINE, LIST, Words};
 pub use owner::Store;
 pub(crate) use owner::{Pages, with_facts, with_helpers};
 pub use raw::Raw;
-pub(crate) use stack::{descend, grow};
+pub(crate) use stack::{descend, grow, on_new_stack};

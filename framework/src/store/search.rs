@@ -4,7 +4,8 @@ use std::hint::black_box;
 use std::ops::Range;
 
 use super::page::{Frame, SLOTS};
-use super::{Entry, INLINE, Node, Raw, grow};
+use super::stack::is_running_out;
+use super::{Entry, INLINE, Node, Raw};
 use crate::{FormSet, Lang};
 
 /// A tree of no more nodes than this is too shallow to use up what is left of the stack.
@@ -26,16 +27,13 @@ impl Entry {
         if L::IS_SMALL { self.slot().get(0) & forms.first != 0 } else { self.holds(forms) }
     }
 
-    /// Runs one level of a recursion over this tree, with more stack if it is running out.
-    #[inline(always)]
-    pub(crate) fn descend<R>(self, sought: &FormSet, level: impl FnOnce() -> R) -> R {
-        if self.size() <= SMALL {
-            return level();
-        }
+    /// Gets ready to visit the children, unless that needs a new stack first.
+    #[inline(never)]
+    pub(crate) fn can_descend(self, sought: &FormSet) -> bool {
         if self.size() > CACHED {
             self.prefetch_parts(sought);
         }
-        grow(level)
+        self.size() <= SMALL || !is_running_out()
     }
 
     /// A small part of a large tree mostly lies just before its root. Reading that stretch in order is

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
 use super::env::scoping;
-use crate::store::Entry;
+use crate::store::{Entry, on_new_stack};
 use crate::{Binder, Branch, Env, FormSet, Lang, Name, Node, Raw};
 
 /// Gathers a value from a tree of `L`. [`fold!`](crate::fold) fills it in from typed cases.
@@ -142,12 +142,15 @@ where
 
     #[inline(never)]
     fn visit_large(&mut self, entry: Entry) -> ControlFlow<()> {
-        let (node, sought) = (entry.node(), self.sought);
+        if !entry.can_descend(&self.sought) {
+            return on_new_stack(|| self.visit_large(entry));
+        }
+        let node = entry.node();
         let words = node.all_words();
         if self.stops_at(entry.raw, &node, &words)? {
             return ControlFlow::Continue(());
         }
-        entry.descend(&sought, || self.visit_fields(entry.raw, node, &words))
+        self.visit_fields(entry.raw, node, &words)
     }
 
     #[inline(never)]

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::answer::{elements, in_place_of};
 use super::env::scoping;
-use crate::store::{Entry, LIST, Words, assemble, grow};
+use crate::store::{Entry, LIST, Words, assemble, grow, on_new_stack};
 use crate::{Binder, Branch, Env, FormSet, Has, In, Lang, Name, Node, Raw};
 
 type NoBefore<From, To, T> = fn(Raw, u16, &[u32], &Env<T>, &Walk<'_, From, To>) -> Option<Raw>;
@@ -158,7 +158,8 @@ where
             Entry::of(replacement)
         } else if (words[0] ^ old[0]) | (words[1] ^ old[1]) | (words[2] ^ old[2]) == 0 {
             entry
-        } else if From::SMART_FORMS.has_of::<From>(node.tag()) {
+        } else if !From::IS_SMALL || From::SMART_FORMS.has_of::<From>(node.tag()) {
+            // A large language has too many traversals for each to have its own copy of the builder.
             Entry::of(rebuild::<From, To>(node, &{ words }[..node.len()]))
         } else {
             assemble(node.with_inline_words(words), children)
@@ -167,6 +168,9 @@ where
 
     #[inline(never)]
     fn visit_any(&self, entry: Entry) -> Entry {
+        if !entry.can_descend(&self.sought) {
+            return on_new_stack(|| self.visit_any(entry));
+        }
         let (raw, node) = (entry.raw, entry.node());
         let (mut words, mut changed) = (node.all_words(), false);
         let words = &mut words[..];
@@ -174,19 +178,14 @@ where
             return Entry::of(replacement);
         }
         let scoping = scoping::<From, _>(self.bind.as_ref(), &node);
-        entry.descend(&self.sought, || {
-            for at in node.child_fields() {
-                let child = Entry::of(Raw::from_word(words[at]));
-                if child.holds_of::<From>(&self.sought) {
-                    words[at] = self
-                        .env
-                        .at_field::<From, _>(scoping, (raw, words, at), || self.visit(child))
-                        .raw
-                        .word();
-                    changed |= words[at] != child.raw.word();
-                }
+        for at in node.child_fields() {
+            let child = Entry::of(Raw::from_word(words[at]));
+            if child.holds_of::<From>(&self.sought) {
+                words[at] =
+                    self.env.at_field::<From, _>(scoping, (raw, words, at), || self.visit(child)).raw.word();
+                changed |= words[at] != child.raw.word();
             }
-        });
+        }
         let rebuilt = || {
             let flat = if SPLICES && node.tag() == LIST { spliced(&node, words) } else { None };
             flat.unwrap_or_else(|| rebuild::<From, To>(node, words))
