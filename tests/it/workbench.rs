@@ -153,3 +153,22 @@ fn what_smart_constructors_remove_is_in_no_dump() {
     assert_eq!(trivial_stages(false), 0);
     assert_ne!(trivial_stages(true), 0);
 }
+
+#[test]
+fn verify_each_blames_a_pass_that_loses_a_binder_before_there_are_types() {
+    use passmill::ir::surface;
+    passmill::framework::pass! {
+        /// Forgets that the name is still read.
+        fn drop_lets: surface { Let(_, _, body) => body }
+    }
+    let mut settings =
+        passmill::Settings { insertions: vec![(None, drop_lets().into())], ..Default::default() };
+    settings.experiments.verify_each = true;
+    let spec =
+        passmill::Source::new("twice.ds", "Twice: state n : Int  query twice() let {m = n + 1} in (m * m)");
+    let said = Compiler::new(settings).compile(&spec, "cxx").err().unwrap().to_string();
+    assert!(
+        said.contains("`drop-lets` wrote an ill-formed program: in `twice`, `Ident` reads `m`"),
+        "{said}"
+    );
+}

@@ -10,6 +10,8 @@ use crate::random::{Behaviour, grow};
 use crate::trial::{LITTLE_FUEL, Trial};
 use crate::{Blame, Error, Result, Symptom, Workbench, files, find_pass, with_own_store};
 
+const FIRST_FUEL: u64 = 100;
+
 #[derive(clap::Args)]
 pub struct Fuzz {
     /// The first program's seed. A seed always gives the same program
@@ -42,7 +44,7 @@ struct Findings {
 impl Fuzz {
     pub(crate) fn run(self, compiler: &mut impl Workbench) -> Result<()> {
         let (experiments, mut findings) = (compiler.runner().experiments().clone(), Findings::default());
-        // What the compiler builds once is not to be freed with the first program.
+        // Mistaken arguments show even with no programs, and a pipeline that is built once outlasts the first.
         Trial::new(compiler, self.backend.as_deref())?;
         for seed in (self.seed..=u64::MAX).take(self.programs) {
             with_own_store(compiler, |compiler| {
@@ -94,12 +96,17 @@ impl Fuzz {
     fn program(&self, trial: &mut Trial, seed: u64, checks: usize) -> Result<(Raw, Behaviour)> {
         let mut why = "the declaration allows none".to_owned();
         let Trial { language, grammar, suspects, interpreter } = trial;
+        // Many edits make a loop endless, so a program gets little more fuel than those before it needed.
+        let mut fuel = FIRST_FUEL;
         let accept = |program| {
-            let right = crate::trial::behaviour(*interpreter, language, program, LITTLE_FUEL)
+            let right = crate::trial::behaviour(*interpreter, language, program, fuel)
                 .map_err(|stop| why = stop.to_string())
                 .ok()?;
+            fuel = (FIRST_FUEL + right.steps * 2).clamp(fuel, LITTLE_FUEL);
             // A panic is a fault to be found, and no reason to leave the program out.
-            match caught(|| suspects.run(program, checks)) {
+            match caught(|| {
+                suspects.passes()[..checks].iter().try_fold(program, |it, pass| pass.apply_once(it))
+            }) {
                 Ok(Err(errors)) => {
                     why = errors.into_iter().next().map(|error| error.message).unwrap_or_default();
                     None

@@ -75,7 +75,11 @@ impl<'a> Generator<'a> {
         for at in order {
             let (kind, role) = (&form.fields[at], form.roles[at]);
             words[at] = match (kind, arity) {
-                _ if is_name(kind) && at == 0 && role == Role::Plain && self.grammar.is_only_item(form) => {
+                _ if is_name(kind)
+                    && at == 0
+                    && matches!(role, Role::Plain | Role::DefLabel)
+                    && self.grammar.is_only_item(form) =>
+                {
                     self.new_name("f")
                 }
                 _ if is_name(kind) && (role.refers() || role == Role::Plain) => {

@@ -51,7 +51,7 @@ pub fn grow(
         Some((program, accept(program)?))
     };
     let (mut program, mut behaviour) = (0..FIRST_TRIES).find_map(|at| judged(generator.least_program(at)))?;
-    for _ in 0..size * 2 {
+    for _ in 0..size * 3 {
         let sites = Sites::of_program(language, program);
         if sites.nodes(0) >= size {
             break;
@@ -71,7 +71,14 @@ pub fn grow(
                 best = Some((edited, new));
             }
         }
-        if let Some(best) = best.filter(|(_, new)| *new != behaviour || generator.below(4) == 0) {
+        // The less an edit shows, the less often it is kept. A new variable cannot show until it is read.
+        let odds = |new: &Behaviour| match edit {
+            _ if new.answer != behaviour.answer => 1,
+            Edit::Build(form) if form.uses | form.scoped != 0 && new.steps > behaviour.steps => 1,
+            _ if new.steps != behaviour.steps => 2,
+            _ => 4,
+        };
+        if let Some(best) = best.filter(|(_, new)| generator.below(odds(new)) == 0) {
             (program, behaviour) = best;
         }
     }
@@ -111,12 +118,12 @@ impl Generator<'_> {
             .flat_map(|sort| self.grammar.forms(sort))
             .map(|(form, _)| form);
         let forms = forms.unique_by(|form| form.tag).filter(|form| !self.grammar.is_only_item(form));
-        // A program that is to grow needs branches more than leaves.
-        forms
-            .map(|form| {
-                (form, self.grammar.weight(form).saturating_mul(if form.children != 0 { 2 } else { 1 }))
-            })
-            .collect()
+        // A program needs branches to grow, and variables so that it is more than a constant to fold.
+        let factor = |form: &Form| match form.uses | form.scoped {
+            0 => 1 + u32::from(form.children != 0),
+            _ => 6,
+        };
+        forms.map(|form| (form, self.grammar.weight(form).saturating_mul(factor(form)))).collect()
     }
 
     fn edit(&mut self) -> Option<Edit> {

@@ -23,7 +23,9 @@ impl Known {
     pub fn declared(language: &Language, namespace: Namespace, name: Name, binder: Binder) -> Known {
         let node = binder.raw();
         let is_definition = language.item_name(node) == Some(name)
-            && language.form(&node.node()).is_some_and(|form| form.roles[0] == Role::Def);
+            && language
+                .form(&node.node())
+                .is_some_and(|form| matches!(form.roles[0], Role::Def | Role::DefLabel));
         Known { namespace: Some(namespace), name, arity: arity(language, node).filter(|_| is_definition) }
     }
 }
