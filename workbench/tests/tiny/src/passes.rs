@@ -24,7 +24,7 @@ pass! {
     fn check: source {
         If(At(one, _), At(other, _), _) =>
             Err(Diagnostic::new("two places").at(one, "this one").at(other, "and that").help("drop one")),
-        Prim(Op::Mul, _, Neg(_)) => Err(Diagnostic::new("a factor is negated")),
+        Neg(Neg(_)) => Err(Diagnostic::new("it is negated twice")),
     }
 }
 

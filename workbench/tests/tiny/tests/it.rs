@@ -37,7 +37,8 @@ fn fuzz_names_each_planted_fault_with_a_small_program_that_bisect_blames_too() {
         ("give-up", "panics", 6),
     ] {
         let folder = TempDir::new().unwrap();
-        let Outcome { code, printed, said } = tiny(&folder, &format!("{fault} fuzz --programs 20"));
+        let programs = if matches!(fault, "capture" | "swap-operands") { 100 } else { 20 };
+        let Outcome { code, printed, said } = tiny(&folder, &format!("{fault} fuzz --programs {programs}"));
         let blame = format!("the pass `{fault}` {symptom}");
         let report = printed.split("seed ").find(|report| report.contains(&blame));
         let (_, program) =
