@@ -29,6 +29,19 @@ fn names_sort(alternatives: &[&Alternative], sort: &str) -> bool {
 }
 
 impl<'a> Coverage<'a> {
+    /// A form's `before` case runs ahead of its sort's, so they must be written in that order.
+    pub fn check_order(&self) -> Result<(), Error> {
+        for (at, case) in self.before.iter().enumerate() {
+            if let Subject::Form(_, form) = case.subject
+                && names_sort(&self.before[..at], &form.sort)
+            {
+                let message = format!("this runs ahead of `before {}(..)`, so write it above that case", form.sort);
+                return Err(Error::new_spanned(case.pattern, message));
+            }
+        }
+        Ok(())
+    }
+
     pub fn must_give(&self, sort: &str) -> bool {
         self.giving.iter().any(|outer| self.translation.source.language.is_within(sort, outer))
     }

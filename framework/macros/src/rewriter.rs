@@ -117,6 +117,7 @@ impl Rewriter<'_> {
         let exhaustive = signature.exhaustive;
         let mut coverage =
             Coverage { translation, before, after, exhaustive, giving: vec![], unreached: vec![] };
+        coverage.check_order()?;
         let giving = signature.giving.as_ref().map(|written| Giving::new(written, target));
         if giving.as_ref().is_some_and(|giving| !giving.is_many) {
             coverage.find_giving(&coercions)?;

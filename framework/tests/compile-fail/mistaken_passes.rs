@@ -61,4 +61,8 @@ fn incomplete(item: nested::Item) {
     rewrite!(item, nested -> stack, Item -> Code { Main(Num(n)) => stack::code([stack::push(n)]) });
 }
 
+fn order(e: nested::Expr) {
+    rewrite!(e, nested { before Expr(_) if false => this, before Neg(inner) => inner });
+}
+
 fn main() {}

@@ -15,7 +15,6 @@ pass! {
     /// Keeps rows that hold collections in a pool, and refers to them by number.
     pub fn number_rows: viewed, with chosen = worth_numbering, optional {
         let pool = |name: Name| Some(Pool::new(name, chosen.get(&name)?.row));
-        before Item(_) if chosen.is_empty() => this,
         State(name, _) => {
             let &Chosen { row, rows_leave } = chosen.get(&name)?;
             super::fired("number-rows");
@@ -32,6 +31,7 @@ pass! {
             let (pool, (own, number)) = (pool(name)?, variable("row", int_type()));
             unique_key(name, param(own, int_type()), substitute(key, row, element(pool.rows, number)))
         }
+        before Item(_) if chosen.is_empty() => this,
         before For(row, StateVar(name, _), body) => {
             let (pool, (name, number)) = (pool(name)?, variable(row.as_str(), int_type()));
             for_(name, pool.numbers, substitute(walk.go(body), row, element(pool.rows, number)))

@@ -82,7 +82,6 @@ impl Exits {
         let stop = if in_loop { break_() } else { block([]) };
         let then_stop = |inner| block([inner, provided(self.flag, stop)]);
         rewrite!(stmt, loops {
-            before Stmt(other) if !exits(other, self.label) => other,
             before Exit(to) if to == self.label => match self.raised {
                 true => stop,
                 false => block([assign(self.flag, bool(true)), stop]),
@@ -95,6 +94,7 @@ impl Exits {
                 let rest = if exits(first, self.label) { provided(not(self.flag), rest) } else { rest };
                 block([walk.go(first), rest])
             }),
+            before Stmt(other) if !exits(other, self.label) => other,
         })
     }
 }
