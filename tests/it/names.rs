@@ -27,7 +27,7 @@ fn a_method_keeps_its_name_from_helpers_and_from_other_methods() {
     };
     let helpers = runtimes.iter().flat_map(|syntax| syntax.runtime.names()).filter(|name| !is_taken(name));
     let names = ["_put", "put"].into_iter().chain(helpers).unique().collect_vec();
-    let queries = names.iter().zip(0..).map(|(name, at)| format!("query {name}() {at}\n")).join("");
+    let queries = names.iter().zip(7000..).map(|(name, at)| format!("query {name}() {at}\n")).join("");
     let scratch = Scratch::new();
     scratch.write(
         "names.ds",
@@ -40,7 +40,7 @@ fn a_method_keeps_its_name_from_helpers_and_from_other_methods() {
     );
     let calls = names.iter().map(|name| format!("{{\"call\": \"{name}\", \"args\": []}}\n")).join("");
     scratch.write("names.jsonl", calls);
-    let answers = (0..names.len()).map(|at| format!("{at}\n")).join("");
+    let answers = (7000..7000 + names.len()).map(|at| format!("{at}\n")).join("");
     for (backend, _) in runnable_backends() {
         assert_eq!(
             scratch.ok(&format!("passmill run names.ds names.jsonl --backend {}", backend.name)),
@@ -48,15 +48,16 @@ fn a_method_keeps_its_name_from_helpers_and_from_other_methods() {
         );
         scratch.ok(&format!("passmill names.ds --backend {} --output names.out", backend.name));
         let text = scratch.read("names.out");
-        for (name, answer) in names.iter().zip(0..) {
+        for (name, answer) in names.iter().zip(7000..) {
             let name = match backend.name {
                 "rust" if name.contains(char::is_uppercase) => continue,
                 "ll" => &format!("Names_{name}"),
                 _ => *name,
             };
             let (code, answer) = (words(&text).collect_vec(), answer.to_string());
-            let gives_it = |near: &[&str]| near[0] == name && near.contains(&&*answer);
-            assert!(code.windows(10).any(gives_it), "{}: {name}", backend.name);
+            let is_answer = |word: &&&str| word.parse().is_ok_and(|number| (7000..8000).contains(&number));
+            let gives_it = |near: &[&str]| near[0] == name && near.iter().find(is_answer) == Some(&&*answer);
+            assert!(code.windows(50).any(gives_it), "{}: {name}", backend.name);
         }
     }
 }

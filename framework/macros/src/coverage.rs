@@ -35,7 +35,8 @@ impl<'a> Coverage<'a> {
             if let Subject::Form(_, form) = case.subject
                 && names_sort(&self.before[..at], &form.sort)
             {
-                let message = format!("this runs ahead of `before {}(..)`, so write it above that case", form.sort);
+                let message =
+                    format!("this runs ahead of `before {}(..)`, so write it above that case", form.sort);
                 return Err(Error::new_spanned(case.pattern, message));
             }
         }
