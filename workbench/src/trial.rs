@@ -80,7 +80,7 @@ pub(crate) fn behaviour(
 
 /// Says how each program in turn differs from the right behaviour.
 fn judge(interpreter: Interpreter, right: &Behaviour) -> impl FnMut(&AnyPass, Raw) -> Option<String> {
-    let most_steps = right.steps.max(LITTLE_FUEL).saturating_mul(MOST_SLOWDOWN);
+    let most_steps = right.steps.saturating_mul(MOST_SLOWDOWN).saturating_add(LITTLE_FUEL);
     let mut unjudged = None;
     move |pass, program| {
         let now = match behaviour(interpreter, pass.target, program, most_steps) {
