@@ -28,6 +28,8 @@ fn nesting_costs_neither_much_code_nor_much_work() {
         levels(5, "sum [Q(p.val.id) + Q(p.val.spare) | p <- parts, p.val.within == n]"),
         levels(5, "Q(n) + sum [Q(p.val.id) | p <- parts, p.val.within == n]"),
         levels(5, "len [p | p <- parts, p.val.within == n, Q(p.val.id) > 0 or Q(p.val.spare) == 0]"),
+        levels(5, "Q(n) + sum [Q(p.val.id) * q0(p.val.id) | p <- parts, p.val.within == n]"),
+        levels(5, "len distinct [p.val.spare | p <- parts, p.val.id == n, Q(p.val.within) > 0]"),
         levels(5, "len [p | p <- parts, p.val.within == n, Q(p.val.next.val.spare) > 1]"),
         format!("query q() sum [p{}.val.spare | p <- parts]", ".val.next".repeat(20)),
         format!(

@@ -200,3 +200,11 @@ fn a_scan_is_told_in_words_that_the_spec_has() {
 fn a_count_beside_an_order_takes_no_search() {
     all_cost("O(1)", SORTED, &["(exists salesOf(a)) ? max [s.price | s <- salesOf(a)] : len salesOf(b)"]);
 }
+
+#[test]
+fn giving_rows_new_numbers_is_paid_for_by_their_removals() {
+    let spec = "Carts: state carts : Set<Set<Int>>  query with(item : Int) len [c | c <- carts, item in c]
+        op add(c : Set<Int>) carts.add(c);  op drop(c : Set<Int>) carts.remove(c);";
+    let costs = optimize::costs(Compiler::default().optimize(&Source::new("carts.ds", spec)).unwrap());
+    assert!(costs.iter().all(|(_, cost)| cost.to_string().starts_with("O(1)")));
+}

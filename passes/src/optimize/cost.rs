@@ -12,6 +12,7 @@ use passmill_ir::{Access, BinOp, Kind, type_of};
 use rustc_hash::FxHashMap;
 
 use super::describe::describe;
+use super::pool::is_compaction;
 
 /// The cost of each public method.
 pub fn costs(program: List<Item>) -> Vec<(Name, Cost)> {
@@ -177,7 +178,11 @@ impl Cost {
     }
 
     fn stmt(&mut self, stmt: Stmt) {
-        for part in collect!(stmt, indexed { stop ForEach(..) | Delete(..) | Update(..) => this }) {
+        let parts = collect!(stmt, indexed {
+            stop If(_, body, _) if is_compaction(body),
+            stop ForEach(..) | Delete(..) | Update(..) => this,
+        });
+        for part in parts {
             match part.view() {
                 ForEach(_, source, body) => self.repeat(source, None, Use::Updates, |cost| cost.stmt(body)),
                 Delete(collection, _) => self.plus.push(format!("a search of `{}`", describe(collection))),
@@ -185,6 +190,7 @@ impl Cost {
             }
         }
         let values = collect!(stmt, indexed {
+            stop If(_, body, _) if is_compaction(body),
             stop ForEach(..),
             Bind(_, value, _) | If(value, ..) | Assign(_, value) | Insert(_, value) | InsertFront(_, value) => value,
         });

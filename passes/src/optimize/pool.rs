@@ -1,9 +1,9 @@
 //! Rows by number. A removed row's number is used again, and when three quarters of the numbers are free, the
 //! rows that are left get new ones.
 
-use passmill_framework::Name;
+use passmill_framework::{Name, cases};
 use passmill_ir::viewed::*;
-use passmill_ir::{BinOp, Kind, element_type, type_of};
+use passmill_ir::{BinOp, Kind, element_type, indexed, type_of};
 
 use super::terms::{equal, last_index, length, variable};
 
@@ -17,6 +17,18 @@ pub struct Pool {
     /// -1 less the number of a free row, or 0.
     first_free: Expr,
     count: Expr,
+}
+
+/// Whether the statements give a pool's rows new numbers. The removals before that have paid for it.
+pub fn is_compaction(body: indexed::Stmt) -> bool {
+    let runs_over_links = |stmt: indexed::Stmt| {
+        cases!(stmt, indexed {
+            // No variable of a spec has an odd serial.
+            ForEach(_, StateVar(name, _), _) => name.serial() % 2 == 1 && name.as_str().ends_with("_links"),
+            _ => false,
+        })
+    };
+    matches!(body.view(), indexed::Block(stmts) if stmts.iter().any(runs_over_links))
 }
 
 fn plus(number: Expr, amount: i32) -> Expr {

@@ -12,7 +12,8 @@ use crate::optimize::facts::handle_reads;
 use crate::optimize::nest::Nest;
 use rustc_hash::FxHashMap;
 
-/// Enough for tests nested four deep, or a chain of six handles that ops write to.
+/// Enough for tests nested four deep, or two if ops write to the rows, or for
+/// a chain of six handles that ops write to.
 const MOST_UPDATES: usize = 32;
 /// For several views of one expression. Those that are plain do not count, as their code grows with the spec.
 const MOST_IN_ALL: usize = 28;
@@ -58,7 +59,7 @@ impl Planner<'_> {
 
     /// Pays for one more copy of the comprehension, if it can.
     pub(super) fn may_split(&self, nest: &Nest) -> bool {
-        let left = self.budget.splits_left.get().checked_sub(self.updates(nest.rows()));
+        let left = self.budget.splits_left.get().checked_sub(self.updates(nest.rows()).div_ceil(2));
         left.inspect(|left| self.budget.splits_left.set(*left)).is_some()
     }
 
@@ -68,10 +69,14 @@ impl Planner<'_> {
     fn updates(&self, held: impl Branch<Lang = Lang>) -> usize {
         let cells = collect!(held, viewed { stop View(..), Defined(view, keys) => (view, Some(keys)), KeysOf(view, _) => (view, None) });
         let cells = cells.into_iter().unique().collect_vec();
-        let nested = cells.iter().map(|(view, _)| self.updates_of(*view).saturating_mul(cells.len() + 1));
         let written = handle_reads(held).into_iter().filter(|(_, part)| self.facts.is_written(*part));
-        let handles = written.map(|(handle, _)| handle).unique().count().max(1);
-        nested.fold(1, usize::saturating_add).saturating_mul(handles * handles.saturating_sub(1).max(1))
+        let handles = written.map(|(handle, _)| handle).unique().count();
+        let own = if handles == 0 { 1 } else { 2 };
+        // Where a view's keys are rows, those also come and go.
+        let times = |keys: &Option<_>| cells.len() + own + if keys.is_some() { 0 } else { 2 };
+        let nested = cells.iter().map(|(view, keys)| self.updates_of(*view).saturating_mul(times(keys)));
+        let chain = (handles * handles.saturating_sub(1) / 2).max(handles).max(1);
+        nested.fold(own, usize::saturating_add).saturating_mul(chain)
     }
 
     fn updates_of(&self, view: View) -> usize {
