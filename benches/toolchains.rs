@@ -8,8 +8,8 @@ use std::process::{Command, Stdio};
 
 use passmill::framework::emit::Memo;
 use passmill::framework::{Branch, List};
+use passmill::interpreter::trace::{Interface, Trace, runnable};
 use passmill::passes::pipeline;
-use passmill::passes::trace::{Interface, Trace, runnable};
 use passmill::workbench::Workbench;
 use passmill::{Compiler, Emitted, Options, Source};
 use wait4::Wait4;

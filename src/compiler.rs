@@ -4,10 +4,11 @@ use std::path::Path;
 
 use crate::bisect::Bisector;
 use passmill_backends::{Backend, Registry};
+use passmill_checker as check;
 use passmill_framework::emit::Memo;
 use passmill_framework::{AnyPass, Branch, Diagnostics, Lang, List, Pass, Raw};
 use passmill_ir::{Capabilities, any, indexed, low, surface, typed};
-use passmill_passes::{check, front, optimize, pipeline};
+use passmill_passes::{front, optimize, pipeline};
 use rustc_hash::FxHashMap;
 
 use crate::inputs::read_spec;
@@ -72,7 +73,7 @@ impl Compiler {
     /// A compiler that remembers nothing yet.
     pub fn new(settings: Settings) -> Compiler {
         Compiler {
-            runner: Runner::new(settings.experiments.clone(), passmill_passes::verify::verify),
+            runner: Runner::new(settings.experiments.clone(), passmill_ir::verify::verify),
             to_typed: pipeline::to_typed(settings.options).passes().to_vec(),
             to_loops: pipeline::to_loops(settings.options).passes().to_vec(),
             to_low: Vec::new(),
@@ -113,7 +114,7 @@ impl Compiler {
     pub fn optimize(&mut self, spec: &Source) -> Result<List<indexed::Item>> {
         let mut passes =
             self.runner.arrange(self.with_insertions([&self.to_typed[..], &self.to_loops].concat()))?;
-        let containers = passmill_passes::containers::deques().name();
+        let containers = passmill_containers::deques().name();
         let is_abstract = |pass: &AnyPass| pass.target == indexed::Lang::LANGUAGE && pass.name != containers;
         passes.truncate(passes.iter().rposition(is_abstract).map_or(0, |last| last + 1));
         self.run(spec, &passes).map(List::from_raw)

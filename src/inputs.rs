@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use passmill_interpreter::trace::TraceError;
 use passmill_passes::front::limits::SPEC_BYTES;
-use passmill_passes::trace::TraceError;
 
 use crate::{Error, Result, Source};
 

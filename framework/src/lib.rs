@@ -43,6 +43,7 @@ mod list;
 mod macros;
 mod map;
 mod names;
+pub mod near_miss;
 mod parallel;
 mod pass;
 mod pipeline;

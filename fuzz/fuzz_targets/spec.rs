@@ -4,7 +4,8 @@ use passmill_framework::{Branch, Lang, Session};
 use passmill_fuzz::on_own_thread;
 use passmill_ir::kernel;
 use passmill_passes::front::{self, editor};
-use passmill_passes::{desugar, verify};
+use passmill_ir::verify;
+use passmill_passes::desugar;
 
 libfuzzer_sys::fuzz_target!(|text: &str| on_own_thread(|| {
     let middle = text.floor_char_boundary(text.len() / 2);

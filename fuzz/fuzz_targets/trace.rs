@@ -4,8 +4,8 @@ use passmill_framework::Session;
 use passmill_fuzz::on_own_thread;
 use passmill_ir::any;
 use passmill_passes::front;
-use passmill_passes::interpret::Rules;
-use passmill_passes::trace::{Interface, Trace};
+use passmill_interpreter::Rules;
+use passmill_interpreter::trace::{Interface, Trace};
 
 libfuzzer_sys::fuzz_target!(|text: &str| on_own_thread(|| {
     let spec = front::parse(include_str!("../../examples/library.ds")).items;

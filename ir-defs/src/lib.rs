@@ -3,7 +3,9 @@
 //! [`low`]. Code that reads several of them, such as [`type_of`], is written once on [`any`].
 
 pub mod any;
+pub mod build;
 pub mod desugaring;
+pub mod hashing;
 pub mod imperative;
 pub mod indexed;
 pub mod inferring;
@@ -12,6 +14,7 @@ pub mod loops;
 pub mod low;
 pub mod surface;
 pub mod typed;
+pub mod verify;
 pub mod viewed;
 
 mod capabilities;
@@ -19,6 +22,7 @@ mod operators;
 mod parts;
 mod records;
 mod smart;
+mod spell_type;
 mod tables;
 mod types;
 
@@ -26,5 +30,6 @@ pub use capabilities::{Capabilities, Scalar};
 pub use operators::*;
 pub use parts::{assemble, direct_parts, parts};
 pub use records::{field_position, given_parts};
+pub use spell_type::{spell_form, spell_type};
 pub use tables::{column_name, is_size};
-pub use types::{element_type, is_action, parts_first, row_type, type_of};
+pub use types::{element_type, is_action, is_map, parts_first, row_type, type_of};

@@ -167,3 +167,8 @@ fn only_lists(rows: Rows) -> bool {
 fn ill_typed(node: impl std::fmt::Debug) -> ! {
     panic!("ill-typed IR: {node:?}")
 }
+
+/// Whether an expression is a Map.
+pub fn is_map(expr: impl passmill_framework::Branch<Shape = forms::ExprShape>) -> bool {
+    matches!(type_of(of(expr)).view(), MapType(..))
+}

@@ -7,7 +7,7 @@ use passmill_framework::schedule::Placement;
 use passmill_ir::{Capabilities, indexed, loops, low, surface, typed};
 
 use crate::optimize::Checking;
-use crate::{check, containers, desugar, front, lower, optimize, schedule};
+use crate::{desugar, front, lower, optimize, schedule};
 
 /// What a user can choose about the generated code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub struct Options {
 
 /// Every pass that can refuse a spec.
 pub fn to_typed(options: Options) -> Pipeline<surface::Item, typed::Item> {
-    front::passes().then_if(!options.no_checks, check::passes())
+    front::passes().then_if(!options.no_checks, passmill_checker::passes())
 }
 
 /// The passes that choose the representation.
@@ -41,12 +41,12 @@ pub fn to_indexed(options: Options) -> Pipeline<typed::Item, indexed::Item> {
 
 /// The passes that are the same for every target.
 pub fn to_loops(options: Options) -> Pipeline<typed::Item, loops::Item> {
-    to_indexed(options).then_if(!options.simple, containers::deques()).then(lower::to_loops())
+    to_indexed(options).then_if(!options.simple, passmill_containers::deques()).then(lower::to_loops())
 }
 
 /// The passes that a target's capabilities choose.
 pub fn to_low(options: Options, capabilities: Capabilities) -> Pipeline<loops::Item, low::Item> {
-    containers::passes(capabilities)
+    passmill_containers::passes(capabilities)
         .then(lower::to_low(capabilities))
         .then(schedule::schedule(options.placement))
         .then(lower::guard_calls(capabilities))

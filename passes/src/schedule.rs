@@ -12,7 +12,7 @@ use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, BitOp, Effect, given_parts, type_of};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::lower::build::with_body;
+use passmill_ir::build::with_body;
 
 /// Every `val` is one place. The state has the other low bits, and variables the high ones.
 const HEAP: Places = Places(1);

@@ -5,8 +5,8 @@ use passmill_framework::Name;
 use passmill_ir::any::*;
 use passmill_ir::element_type;
 
-use passmill_passes::interpret::{Value, part_types};
-use passmill_passes::trace::{Call, Handle, Init, Interface, Trace};
+use passmill_interpreter::trace::{Call, Handle, Init, Interface, Trace};
+use passmill_interpreter::{Value, part_types};
 
 /// What is left of the trace, with only the handles that it uses.
 pub(super) fn adapt(trace: &Trace, interface: Interface) -> Option<Trace> {

@@ -7,12 +7,13 @@ mod shrink;
 use passmill_framework::{AnyPass, Branch, Lang, List, Raw};
 use passmill_ir::{Capabilities, typed};
 
-use passmill_passes::interpret::{Machine, Program, Rules};
-use passmill_passes::trace::Trace;
-use passmill_passes::{front, verify};
+use passmill_interpreter::trace::Trace;
+use passmill_interpreter::{Machine, Program, Rules};
+use passmill_ir::verify;
+use passmill_passes::front;
 use passmill_workbench::{Checks, Suspects};
 
-pub use passmill_passes::trace::settle;
+pub use passmill_interpreter::trace::settle;
 pub use passmill_workbench::{Blame, Symptom};
 
 /// Steps for each call of a trace. Past that, a pass has made a loop endless.

@@ -3,9 +3,9 @@
 use super::adapt::adapt;
 use super::edits::edits;
 use super::{Bisector, Blame, Case, settle};
+use passmill_interpreter::Value;
+use passmill_interpreter::trace::{Interface, Trace};
 use passmill_passes::front;
-use passmill_passes::interpret::Value;
-use passmill_passes::trace::{Interface, Trace};
 
 impl Bisector {
     /// A case from which no one thing can be taken, and what the pass does with that.

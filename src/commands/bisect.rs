@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use crate::bisect::{Bisector, Case, settle};
+use passmill_interpreter::Rules;
+use passmill_interpreter::trace::{Interface, Trace};
 use passmill_ir::any;
-use passmill_passes::interpret::Rules;
-use passmill_passes::trace::{Interface, Trace};
 
 use super::run::read_both;
 use crate::inputs::trace_error;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use passmill_passes::check::prove::{Answer, Nonsense, Obligation, default_breaks_invariant, obligations};
+use passmill_checker::prove::{Answer, Nonsense, Obligation, default_breaks_invariant, obligations};
 
 use crate::inputs::read_spec;
 use crate::process::note;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::bisect::Case;
 use passmill_framework::Store;
-use passmill_passes::random;
+use passmill_interpreter::random;
 
 use super::bisect::find_fault;
 use super::run::build;

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use passmill_framework::{Branch, Lang, List};
+use passmill_interpreter::Rules;
+use passmill_interpreter::trace::{Interface, Replay, Trace, runnable};
 use passmill_ir::{any, typed};
-use passmill_passes::interpret::Rules;
-use passmill_passes::trace::{Interface, Replay, Trace, runnable};
 
 use crate::compiler::Additions;
 use crate::inputs::{read_spec, trace_error};

@@ -3,8 +3,8 @@
 use passmill::backends::Backend;
 use passmill::framework::registry::Toolchain;
 use passmill::framework::{Session, collect};
+use passmill::interpreter::{Cause, Machine, Program, Rules, Value};
 use passmill::ir::{any, indexed};
-use passmill::passes::interpret::{Cause, Machine, Program, Rules, Value};
 use passmill::passes::{optimize, pipeline};
 use passmill::{Options, toolchain};
 

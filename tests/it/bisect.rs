@@ -2,9 +2,9 @@
 
 use passmill::bisect::{Bisector, Blame, Case, Symptom, settle};
 use passmill::framework::{AnyPass, pass};
+use passmill::interpreter::trace::{Interface, Trace};
 use passmill::ir::kernel::{self, *};
 use passmill::ir::{BinOp, Kind, element_type, type_of};
-use passmill::passes::trace::{Interface, Trace};
 use passmill::workbench::Workbench;
 use passmill::{Compiler, Options, Settings};
 

@@ -5,8 +5,8 @@ use passmill::backends::Backend;
 use passmill::framework::emit::Memo;
 use passmill::framework::registry::Emitted;
 use passmill::framework::{List, Pass, Pipeline, Session, rewrite};
+use passmill::interpreter::trace::{Interface, Trace};
 use passmill::ir::{loops, low, typed};
-use passmill::passes::trace::{Interface, Trace};
 use passmill::passes::{front, pipeline};
 
 pub fn typed(spec: &str) -> List<typed::Item> {

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use passmill::Options;
 use passmill::framework::{Name, Session};
+use passmill::interpreter::{Machine, Program, Rules, Value};
 use passmill::ir::any;
-use passmill::passes::interpret::{Machine, Program, Rules, Value};
 use passmill::passes::{optimize, pipeline};
 
 use crate::driving::{trace, typed};

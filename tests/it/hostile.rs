@@ -8,9 +8,10 @@ use itertools::Itertools;
 use passmill::backends::registry;
 use passmill::framework::registry::{Step, Tool, Toolchain};
 use passmill::framework::{List, Name, Pass, Session, Text, collect, exists, rewrite};
+use passmill::interpreter::Value;
+use passmill::interpreter::random;
 use passmill::ir::{Access, BinOp, indexed, loops, low, typed};
-use passmill::passes::interpret::Value;
-use passmill::passes::{pipeline, random};
+use passmill::passes::pipeline;
 use passmill::{Options, toolchain};
 
 use crate::driving::{Client, calling_back, typed};

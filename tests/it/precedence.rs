@@ -5,9 +5,9 @@ use passmill::backends::{Backend, registry};
 use passmill::framework::emit::Memo;
 use passmill::framework::registry::Toolchain;
 use passmill::framework::{List, Session};
+use passmill::interpreter::{Machine, Program, Rules};
 use passmill::ir::loops::*;
 use passmill::ir::{Access, BinOp, BitOp, Effect, any};
-use passmill::passes::interpret::{Machine, Program, Rules};
 use passmill::passes::pipeline;
 use passmill::{Emitted, Options, toolchain};
 

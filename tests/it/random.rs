@@ -4,8 +4,9 @@ use std::cell::RefCell;
 
 use passmill::bisect::{Bisector, Case};
 use passmill::framework::Lang;
+use passmill::interpreter::random;
 use passmill::ir::indexed;
-use passmill::passes::{optimize, random};
+use passmill::passes::optimize;
 use passmill::workbench::Workbench;
 use passmill::{Compiler, Options, Settings};
 use tracing::field::Field;

@@ -5,9 +5,9 @@ use std::fs;
 
 use passmill::framework::text::parse_any;
 use passmill::framework::{Branch, List};
+use passmill::interpreter::Rules;
+use passmill::interpreter::trace::{Interface, Trace};
 use passmill::ir::Capabilities;
-use passmill::passes::interpret::Rules;
-use passmill::passes::trace::{Interface, Trace};
 use passmill::workbench::Workbench;
 use passmill::{Compiler, Source};
 

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use passmill_framework::{Branch, Language, List, Name, Raw};
+use passmill_interpreter::{Cause, Machine, Program, Rules};
 use passmill_ir::BinOp;
-use passmill_passes::interpret::{Cause, Machine, Program, Rules};
 use passmill_workbench::{Fuel, Stop};
 
 use crate::languages::all::*;

@@ -17,7 +17,7 @@ pub fn is_passmills(language: &'static Language) -> bool {
 
 fn verify(language: &'static Language, program: Raw) -> Result<(), String> {
     if is_passmills(language) {
-        return passmill_passes::verify::verify(language, program);
+        return passmill_ir::verify::verify(language, program);
     } else if language != lifted::Lang::LANGUAGE {
         return Ok(());
     }

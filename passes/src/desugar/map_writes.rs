@@ -5,15 +5,10 @@
 //! let entry = {hits : 0, name : m[k].name};  Delete(m, (k, m[k]))  Insert(m, (k, entry))
 //! ```
 
-use passmill_framework::Branch;
 use passmill_ir::desugaring::inlined::*;
-use passmill_ir::{BinOp, Keyword, Kind, Mutation, any, type_of};
+use passmill_ir::{BinOp, Keyword, Kind, Mutation, is_map, type_of};
 
 use super::places::{pinned, with_value};
-
-pub fn is_map(expr: impl Branch<Shape = forms::ExprShape>) -> bool {
-    matches!(type_of(any::of(expr)).view(), any::MapType(..))
-}
 
 /// The statement with no Map on the way to its place, if it had one.
 pub fn rewritten(stmt: Stmt) -> Option<Stmt> {

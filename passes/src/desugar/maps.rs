@@ -8,9 +8,10 @@
 use passmill_framework::{Name, fresh, pass};
 use passmill_ir::desugaring::inlined;
 use passmill_ir::desugaring::mapless::{self, *};
+use passmill_ir::is_map;
 use passmill_ir::{Keyword, Kind, any, element_type};
 
-use super::map_writes::{is_map, rewritten};
+use super::map_writes::rewritten;
 use super::rows::matching;
 
 pass! {

@@ -21,7 +21,6 @@ mod shared_queries;
 use passmill_framework::Pipeline;
 use passmill_ir::{kernel, typed};
 
-pub(crate) use map_writes::is_map;
 pub(crate) use shared_queries::as_written;
 
 /// With `trusting`, a client makes no `val` whose Sets or Maps have repeats.

@@ -65,7 +65,7 @@ fn on_the_way(place: Expr, read: &dyn Fn(Expr) -> Expr) -> Expr {
 /// The outermost Map that the place lies in.
 fn enclosing_map(place: Expr) -> Option<Expr> {
     cases!(place, inlined {
-        Index(whole, _) => enclosing_map(whole).or(super::is_map(whole).then_some(whole)),
+        Index(whole, _) => enclosing_map(whole).or(passmill_ir::is_map(whole).then_some(whole)),
         GetField(whole, _) | GetPart(whole, _) => enclosing_map(whole),
         _ => None,
     })

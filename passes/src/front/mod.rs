@@ -4,12 +4,10 @@ pub mod editor;
 mod expansion;
 mod infer;
 pub mod limits;
-pub(crate) mod near_miss;
 mod parse;
 mod resolve_types;
 mod source;
 mod spans;
-mod spell_type;
 
 use passmill_framework::Pipeline;
 use passmill_ir::{surface, typed};
@@ -17,8 +15,6 @@ use passmill_ir::{surface, typed};
 pub use parse::{Parsed, keywords, parse};
 pub use source::{Source, with_line_feeds};
 pub use spans::{Spans, place_of};
-pub(crate) use spell_type::spell_form;
-pub use spell_type::spell_type;
 
 /// The passes that follow the parser.
 pub fn passes() -> Pipeline<surface::Item, typed::Item> {

@@ -13,8 +13,8 @@ use passmill_ir::{Kind, any};
 use rustc_hash::FxHashMap;
 
 use super::limits::{NESTING, excess_of_type, with_stack};
-use super::near_miss::suggest;
 use super::place_of;
+use passmill_framework::near_miss::suggest;
 
 /// Each built-in type, and how it is written.
 pub const BUILT_IN: [(&str, &str); 10] = [

@@ -4,7 +4,7 @@ use passmill_framework::{Branch, Field, Has, Name, collect};
 use passmill_ir::any::{self, *};
 use passmill_ir::type_of;
 
-use super::build::{Operand, Statement};
+use passmill_ir::build::{Operand, Statement};
 
 /// A node or list of any language.
 pub trait Code: Branch {

@@ -15,9 +15,9 @@ use passmill_framework::{Branch, List, Map, Name, cases, exists, fresh, pass, re
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, BitOp, Capabilities, Effect, Misuse, type_of, version_name};
 
-use super::build::*;
 use super::footprint::places;
 use super::to_low::{is_shared, leaves};
+use passmill_ir::build::*;
 
 // It follows the scheduler, which takes a callback to change nothing.
 pass! {

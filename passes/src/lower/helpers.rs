@@ -8,8 +8,8 @@ use passmill_ir::any::forms::{ItemShape, TypeShape};
 use passmill_ir::any::*;
 use passmill_ir::{Access, Effect, type_of};
 
-use super::build::{Operand, Statement, narrow, with_body};
 use super::type_names::Aliases;
+use passmill_ir::build::{Operand, Statement, narrow, with_body};
 
 pub struct Helpers<'a> {
     pub aliases: &'a Aliases,

@@ -1,10 +1,8 @@
 //! From collections and values to what a target has. Containers are chosen between the two halves.
 
-pub(crate) mod build;
 pub(crate) mod footprint;
 mod functional;
 mod guards;
-pub(crate) mod hashing;
 mod helpers;
 mod owners;
 mod to_loops;

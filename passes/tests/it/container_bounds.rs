@@ -6,8 +6,8 @@ use std::hash::{DefaultHasher, Hasher};
 use fastrand::Rng;
 use itertools::Itertools;
 use passmill_framework::{Name, collect};
+use passmill_interpreter::{Machine, Program, Rules, Value};
 use passmill_ir::{Capabilities, Kind, any};
-use passmill_passes::interpret::{Machine, Program, Rules, Value};
 
 use crate::lowering::lower;
 

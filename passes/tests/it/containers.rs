@@ -2,11 +2,11 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
+use passmill_containers as containers;
 use passmill_framework::{List, Name, Session, exists};
+use passmill_interpreter::{Machine, Program, Rules, Value};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{Access, BinOp, Capabilities, Effect, End, Kind, Sign, Spread, any, type_of};
-use passmill_passes::containers;
-use passmill_passes::interpret::{Machine, Program, Rules, Value};
 
 use crate::lowering::lower;
 

@@ -1,10 +1,10 @@
 //! The meaning of the language, against answers worked out by hand. Every other test trusts this one.
 
 use passmill_framework::{List, Name, Session};
+use passmill_interpreter::trace::{Interface, Trace};
+use passmill_interpreter::{Cause, Machine, Program, Rules, Value};
 use passmill_ir::{BinOp, Sign, Spread, any, typed};
 use passmill_passes::front;
-use passmill_passes::interpret::{Cause, Machine, Program, Rules, Value};
-use passmill_passes::trace::{Interface, Trace};
 
 pub fn typed(spec: &str) -> List<typed::Item> {
     let parsed = front::parse(spec);

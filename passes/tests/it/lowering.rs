@@ -2,10 +2,10 @@
 
 use passmill_framework::text::print_program;
 use passmill_framework::{List, Session, collect};
+use passmill_interpreter::{Machine, Program, Rules, Value};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Capabilities, any};
 use passmill_passes::front;
-use passmill_passes::interpret::{Machine, Program, Rules, Value};
 use passmill_passes::pipeline::{self, Options};
 
 use crate::containers::SCALAR as OWNED;

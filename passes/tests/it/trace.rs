@@ -1,11 +1,11 @@
 //! Reading and judging traces, and the driver.
 
 use passmill_framework::{Name, Session};
+use passmill_interpreter::random;
+use passmill_interpreter::trace::{Interface, Trace, runnable};
+use passmill_interpreter::{Machine, Program, Rules};
 use passmill_ir::any;
-use passmill_passes::interpret::{Machine, Program, Rules};
 use passmill_passes::pipeline::{Options, to_loops};
-use passmill_passes::random;
-use passmill_passes::trace::{Interface, Trace, runnable};
 
 use crate::interpreter::{run, typed};
 

@@ -2,8 +2,8 @@
 
 use passmill_framework::{Branch, Lang as _, List, Name, without_smart_constructors};
 use passmill_ir::loops::*;
+use passmill_ir::verify::verify;
 use passmill_ir::{Access, BinOp, Effect, Kind, Sign, Spread};
-use passmill_passes::verify::verify;
 
 #[test]
 fn each_fault_is_named() {

@@ -7,12 +7,13 @@ mod hover;
 use std::ops::Range;
 
 use passmill_framework::{List, Name, Place};
+use passmill_ir::spell_type;
 use passmill_ir::{any, surface};
 
 use super::infer::{Sighting, declared_item, sightings};
 use super::parse::lexer::{Lexeme, Token, lex};
 use super::resolve_types::resolve_what_can_be;
-use super::{Parsed, parse, place_of, spell_type};
+use super::{Parsed, parse, place_of};
 pub use completions::{Completion, CompletionKind, completions};
 pub use definition::definition;
 pub use hover::{Hover, hover};

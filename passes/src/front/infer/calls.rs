@@ -6,8 +6,8 @@ use passmill_ir::surface;
 
 use super::{Checker, faulty};
 
-use crate::front::near_miss::suggest;
 use crate::front::place_of;
+use passmill_framework::near_miss::suggest;
 
 #[derive(Clone, Copy)]
 pub struct Signature {

@@ -6,7 +6,7 @@ use passmill_ir::inferring::*;
 
 use super::unify::{field_named, fields};
 use super::{Checker, Typed, declared, faulty};
-use crate::front::near_miss::suggest;
+use passmill_framework::near_miss::suggest;
 
 impl Checker<'_> {
     pub(super) fn name(&mut self, name: Name, place: Place, hint: Option<Type>) -> (Expr, Type) {

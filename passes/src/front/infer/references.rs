@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use passmill_framework::{List, Name, collect, first_equal, free_names, remembered};
 use passmill_ir::surface::{self, *};
 
-use crate::front::near_miss::nearest;
+use passmill_framework::near_miss::nearest;
 
 /// How many unknown names get a suggestion, as each is compared with every name.
 const SUGGESTIONS: usize = crate::front::limits::ERRORS_SHOWN;

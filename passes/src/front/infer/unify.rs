@@ -7,7 +7,7 @@ use passmill_ir::inferring::{self, *};
 
 use super::{Checker, Typed, declared_type};
 use crate::front::limits::TYPE_PARTS;
-use crate::front::spell_type;
+use passmill_ir::spell_type;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Variable(u32);

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::cursor::{Parse, Parser};
 use super::lexer::{KEYWORDS, Reserved as Word, Token};
 use super::text;
-use crate::front::near_miss::suggest;
 use crate::front::spans::Namespace;
+use passmill_framework::near_miss::suggest;
 
 /// The names declared so far, each with its token.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use passmill_ir::surface::*;
 
 use super::cursor::{Failed, Parse, Parser};
 use super::lexer::{Reserved, Token};
-use crate::front::near_miss::suggest;
+use passmill_framework::near_miss::suggest;
 
 /// What a statement can call on a collection, by name.
 pub const MUTATIONS: [(&str, Mutation); 8] = [

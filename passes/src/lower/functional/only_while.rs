@@ -8,7 +8,7 @@ use passmill_framework::{Name, fresh, pass};
 use passmill_ir::BinOp;
 use passmill_ir::low::{self, *};
 
-use crate::lower::build::*;
+use passmill_ir::build::*;
 
 pass! {
     /// Writes every loop as a `while`.

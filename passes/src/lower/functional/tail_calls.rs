@@ -11,7 +11,7 @@ use passmill_framework::{Name, cases, collect, exists, fresh, freshen, pass, sub
 use passmill_ir::low::{self, *};
 use passmill_ir::{is_action, type_of};
 
-use crate::lower::build::with_body;
+use passmill_ir::build::with_body;
 
 pass! {
     /// Turns loops into tail calls, and assignment into binding.

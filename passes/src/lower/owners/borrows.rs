@@ -13,9 +13,9 @@ use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, Capabilities, Effect, type_of};
 
 use super::{HandleUse, Parts};
-use crate::lower::build::*;
 use crate::lower::footprint::{Code, Path, Root, callees, places, reads, targets};
 use crate::lower::to_low::is_shared;
+use passmill_ir::build::*;
 
 pass! {
     /// Finds a place again, rather than keep a reference to it while its owner is written.

@@ -10,9 +10,9 @@ use passmill_framework::{fresh, freshen, pass, rewrite};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Capabilities, type_of};
 
-use crate::lower::build::*;
 use crate::lower::footprint::places;
 use crate::lower::to_low::is_shared;
+use passmill_ir::build::*;
 
 pass! {
     /// Frees each variable's value where its scope ends.

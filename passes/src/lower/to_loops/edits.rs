@@ -9,7 +9,7 @@ use passmill_ir::BinOp::*;
 use passmill_ir::imperative::{self, *};
 use passmill_ir::{Kind, type_of};
 
-use crate::lower::build::*;
+use passmill_ir::build::*;
 
 pass! {
     /// Removes and inserts elements by moving the others.

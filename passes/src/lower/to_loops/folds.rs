@@ -11,7 +11,7 @@ use passmill_ir::imperative::{self, *};
 use passmill_ir::{End, Kind, row_type, type_of};
 
 use super::windows::{Window, is_stream};
-use crate::lower::build::*;
+use passmill_ir::build::*;
 
 pass! {
     /// Writes each sum, test and search as a loop.

@@ -15,7 +15,7 @@ use passmill_ir::imperative::{self, *};
 use passmill_ir::{Kind, type_of};
 
 use super::windows::{Window, is_stream};
-use crate::lower::build::*;
+use passmill_ir::build::*;
 
 /// A body with more statements is not written twice: the rows that it would serve are stored instead.
 const SHORT: usize = 24;

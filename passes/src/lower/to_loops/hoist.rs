@@ -12,7 +12,7 @@ use passmill_ir::BinOp::*;
 use passmill_ir::imperative::{self, *};
 use passmill_ir::{loops, type_of};
 
-use crate::lower::build::*;
+use passmill_ir::build::*;
 
 pass! {
     /// Moves statements out of expressions.

@@ -12,7 +12,7 @@ use passmill_ir::imperative::{self, *};
 use passmill_ir::{element_type, type_of};
 
 use super::windows::{Window, is_stream};
-use crate::lower::build::*;
+use passmill_ir::build::*;
 
 pass! {
     /// Tests each index against the length of its List.

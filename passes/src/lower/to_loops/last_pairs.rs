@@ -9,9 +9,9 @@ use passmill_ir::BinOp::*;
 use passmill_ir::imperative::{self, *};
 use passmill_ir::{Kind, element_type, type_of};
 
-use crate::lower::build::*;
 use crate::lower::helpers::helped;
 use crate::lower::type_names::aliases;
+use passmill_ir::build::*;
 
 pass! {
     /// Keeps the last of a client's pairs with each key.

@@ -9,10 +9,10 @@ use passmill_ir::BinOp::*;
 use passmill_ir::any::*;
 use passmill_ir::{Kind, any, imperative, type_of};
 
-use crate::lower::build::*;
-use crate::lower::hashing::{FEW, for_unmatched, with_table};
 use crate::lower::helpers::{Helpers, with_helpers};
 use crate::lower::type_names::aliases;
+use passmill_ir::build::*;
+use passmill_ir::hashing::{FEW, for_unmatched, with_table};
 
 pass! {
     /// Sorts, subtracts and drops repeats by calls.

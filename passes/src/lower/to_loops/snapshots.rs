@@ -8,8 +8,8 @@
 use passmill_framework::{fresh, pass};
 use passmill_ir::imperative::{self, *};
 
-use crate::lower::build::binding;
 use crate::lower::footprint::{overlap, reads, writes};
+use passmill_ir::build::binding;
 
 pass! {
     /// Evaluates a loop's source first, if the loop's body could change it.

@@ -5,7 +5,7 @@ use passmill_ir::BinOp::{self, *};
 use passmill_ir::imperative::*;
 use passmill_ir::type_of;
 
-use crate::lower::build::Operand;
+use passmill_ir::build::Operand;
 
 /// Whether the elements come one by one, so that none can be reached by its position.
 pub fn is_stream(xs: Expr) -> bool {

@@ -14,9 +14,9 @@ use passmill_ir::BinOp::{And, Gt, Ne, Or};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{Access, Capabilities, Effect, Kind, Scalar, type_of};
 
-use crate::lower::build::*;
 use crate::lower::helpers::{Helpers, with_helpers};
 use crate::lower::type_names::aliases;
+use passmill_ir::build::*;
 
 pass! {
     /// Narrows and copies what a client gives.

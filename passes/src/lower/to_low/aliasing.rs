@@ -7,8 +7,8 @@ use passmill_framework::{List, Map, Name, Sort, exists, remembered_each, uses};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect, any};
 
-use crate::lower::build::Operand;
 use crate::lower::footprint::{Code, Path, Root, callees, overlap, places, targets};
+use passmill_ir::build::Operand;
 
 /// What each private function that writes can change.
 pub type Writers = Map<Name, Arc<Writes>>;

@@ -11,10 +11,10 @@ use passmill_ir::BinOp::{self, *};
 use passmill_ir::any::{self, *};
 use passmill_ir::{BitOp, Capabilities, Kind, loops, type_of};
 
-use crate::lower::build::*;
-use crate::lower::hashing::{FEW, GOLDEN, Request, for_unmatched, sip_hash};
 use crate::lower::helpers::{Helpers, with_helpers};
 use crate::lower::type_names::aliases;
+use passmill_ir::build::*;
+use passmill_ir::hashing::{FEW, GOLDEN, Request, for_unmatched, sip_hash};
 
 pass! {
     /// Compares and hashes records, tuples and collections by their parts.

@@ -14,10 +14,10 @@ use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Capabilities, Effect, type_of};
 
 use super::aliasing::{Referents, Writers, writers};
-use crate::lower::build::*;
 use crate::lower::footprint::{Path, Root, places, targets};
 use crate::lower::helpers::{Helpers, with_helpers};
 use crate::lower::type_names::aliases;
+use passmill_ir::build::*;
 
 pass! {
     /// Copies values where they would alias.

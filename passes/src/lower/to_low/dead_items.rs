@@ -14,7 +14,7 @@ use passmill_ir::{Access, Effect};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::dead_variables::without_dead_variables;
-use crate::lower::build::with_body;
+use passmill_ir::build::with_body;
 
 pub fn drop_dead_items() -> Pass<Item, Item> {
     let description = "Removes the functions that nothing calls, and the state that nothing reads.";

@@ -9,9 +9,9 @@ use passmill_framework::{exists, pass};
 use passmill_ir::low::{self, *};
 use passmill_ir::type_of;
 
-use crate::lower::build::*;
 use crate::lower::helpers::{Helpers, helped};
 use crate::lower::type_names::aliases;
+use passmill_ir::build::*;
 
 pass! {
     /// Copies nested values level by level.

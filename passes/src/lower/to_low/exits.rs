@@ -9,8 +9,8 @@ use passmill_framework::{Name, collect, exists, fresh, pass, rewrite, substitute
 use passmill_ir::loops::{self, *};
 use passmill_ir::{low, type_of};
 
-use crate::lower::build::*;
 use crate::lower::footprint::{Root, writes};
+use passmill_ir::build::*;
 
 pass! {
     /// Turns labelled exits into returns, breaks and flags.

@@ -10,7 +10,7 @@ use passmill_framework::{List, exists, fresh, pass, substitute_all};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{Access, type_of};
 
-use crate::lower::build::parts;
+use passmill_ir::build::parts;
 
 pass! {
     /// Passes a tuple to a private function part by part.

@@ -12,8 +12,8 @@ use passmill_ir::loops::{self, *};
 use passmill_ir::{Access, type_of};
 
 use super::aliasing::{Referents, Writers, writers};
-use crate::lower::build::{declaring, whole_write, with_body};
 use crate::lower::footprint::{overlap, places};
+use passmill_ir::build::{declaring, whole_write, with_body};
 
 /// With fewer reads, the variable saves nothing.
 const OFTEN: usize = 3;

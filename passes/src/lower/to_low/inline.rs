@@ -13,8 +13,8 @@ use passmill_ir::loops::{self, *};
 use passmill_ir::{Access, Effect};
 use rustc_hash::FxHashMap;
 
-use crate::lower::build::Operand;
 use crate::lower::footprint::{callees, overlap, places, writes};
+use passmill_ir::build::Operand;
 
 /// The most expressions and statements that a function with no loop may have, and still be written out at each call.
 const SMALL: usize = 48;

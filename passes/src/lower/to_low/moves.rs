@@ -9,8 +9,8 @@ use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Capabilities, Effect, type_of};
 
 use super::copies::is_shared;
-use crate::lower::build::{counting, with_body};
 use crate::lower::footprint::{Root, places};
+use passmill_ir::build::{counting, with_body};
 
 pass! {
     /// Moves a value that would be copied and then dropped.

@@ -13,7 +13,7 @@ use passmill_ir::BinOp::*;
 use passmill_ir::loops::{self, *};
 use passmill_ir::type_of;
 
-use crate::lower::build::*;
+use passmill_ir::build::*;
 
 pass! {
     /// Tests each handle before its `val` is used.

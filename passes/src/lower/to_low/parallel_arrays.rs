@@ -10,8 +10,8 @@ use passmill_framework::{Name, fresh, pass, remembered, rewrite, substitute};
 use passmill_ir::loops::{self, *};
 use passmill_ir::type_of;
 
-use crate::lower::build::*;
 use crate::lower::footprint::{overlap, places, reads};
+use passmill_ir::build::*;
 
 pass! {
     /// Stores an array of slots as an array for each field.

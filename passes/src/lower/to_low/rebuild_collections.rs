@@ -9,7 +9,7 @@ use passmill_framework::pass;
 use passmill_ir::low::{self, *};
 use passmill_ir::{ArrayOp, type_of};
 
-use crate::lower::build::whole_write;
+use passmill_ir::build::whole_write;
 
 pass! {
     /// Replaces a collection instead of changing it.

@@ -8,7 +8,7 @@
 use passmill_framework::pass;
 use passmill_ir::low;
 
-use crate::lower::build::whole_write;
+use passmill_ir::build::whole_write;
 
 pass! {
     /// Replaces a record instead of changing its field.

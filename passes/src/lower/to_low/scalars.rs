@@ -10,9 +10,9 @@ use passmill_ir::BinOp::{self, *};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{BitOp, type_of};
 
-use crate::lower::build::*;
 use crate::lower::helpers::{Helpers, with_helpers};
 use crate::lower::type_names::aliases;
+use passmill_ir::build::*;
 
 pass! {
     /// Guards division, orders Floats, Bools and enums, and hashes numbers.

@@ -10,7 +10,7 @@ use passmill_ir::low::{self, *};
 
 use super::jumps::without_breaks;
 use super::unreachable::leaves;
-use crate::lower::build::*;
+use passmill_ir::build::*;
 
 pass! {
     /// Turns a loop that never goes round into a test.

@@ -1,9 +1,9 @@
 //! What specs mean, where that is easy to get wrong.
 
 use passmill_framework::{Session, exists};
+use passmill_interpreter::Rules;
+use passmill_interpreter::trace::{Interface, Trace};
 use passmill_ir::{any, typed};
-use passmill_passes::interpret::Rules;
-use passmill_passes::trace::{Interface, Trace};
 use passmill_passes::{desugar, front, pipeline};
 
 use super::{accepted, evaluates, replay};

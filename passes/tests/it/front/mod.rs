@@ -9,9 +9,9 @@ mod meaning;
 mod saving;
 
 use passmill_framework::{Branch, List, Session};
+use passmill_interpreter::Rules;
+use passmill_interpreter::trace::{Interface, Trace};
 use passmill_ir::{any, typed};
-use passmill_passes::interpret::Rules;
-use passmill_passes::trace::{Interface, Trace};
 use passmill_passes::{desugar, front};
 
 /// The spec with its types, or its errors as the user sees them.

@@ -1,0 +1,37 @@
+//! Whether the spec's own ops may put a null handle where a client puts none: in an element or a `val`.
+
+use passmill_framework::{List, exists};
+use passmill_ir::typed::{self, *};
+use passmill_ir::{Keyword, Mutation, type_of};
+
+use super::evaluate::is_map;
+use crate::problem::{bare, callees, queries_in};
+
+pub fn can_store_null(program: List<Item>) -> bool {
+    let queries = queries_in(program);
+    program.iter().filter(|item| matches!(item.view(), Op(..))).any(|op| {
+        let code: List<Item> = [op].into_iter().chain(callees(op, &queries)).collect();
+        let stores = exists!(op, typed {
+            Assign(place, _) => stores_handle(place),
+            Mutate(Mutation::Add | Mutation::AddAll | Mutation::AddFront | Mutation::AddBack, place, _) => stores_handle(place),
+        });
+        // A write under a Map's key first makes the entry, with the default.
+        let has_default = exists!(code, typed {
+            Prefix(Keyword::The, _) | Index(..) | Zero(_) | StateVar(..) | CallExtern(..) => is_null_by_default(type_of(this)),
+        });
+        has_default && stores
+    })
+}
+
+fn is_null_by_default(ty: Type) -> bool {
+    exists!(ty, typed { HandleType(_) => true, stop CollectionType(..) | MapType(..) => false })
+}
+
+fn stores_handle(place: Expr) -> bool {
+    let is_variable = matches!(bare(place).view(), StateVar(..) | Var(..));
+    let has_handle = |ty: Type| exists!(ty, typed { HandleType(_) => true });
+    let is_inside = |ty: Type| exists!(ty, typed { CollectionType(..) | MapType(..) => has_handle(this) });
+    is_inside(type_of(place))
+        || !is_variable && has_handle(type_of(place))
+        || exists!(place, typed { Index(whole, _) => is_map(whole) && has_handle(type_of(whole)) })
+}

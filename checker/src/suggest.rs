@@ -1,0 +1,117 @@
+//! The `assume` that a method lacks, where that is evident. A guess is offered only if, with it,
+//! the search finds calls and no counterexample.
+
+use passmill_framework::{Name, collect, exists, free_names, rewrite, substitute, substitute_all};
+use passmill_ir::typed::{self, *};
+use passmill_ir::{BinOp, Keyword, Mutation, any, type_of};
+
+use super::problem::{Problem, bare, query_parts};
+use super::report::written_at;
+use super::search::{Found, search};
+use super::spell::spell;
+use super::trial::Failure;
+use passmill_interpreter::Cause;
+
+const MOST_GUESSES: usize = 6;
+
+pub fn missing_assumption(problem: &Problem, failure: &Failure) -> Option<String> {
+    let guesses = match failure {
+        Failure::Fault(fault) => Vec::from_iter(
+            written_at(problem, fault.place).and_then(|site| guard(site, &fault.cause, problem)),
+        ),
+        Failure::Breaks(invariant) => {
+            let writes = collect!(problem.subject, typed { Assign(..) | Mutate(..) => this });
+            writes.into_iter().flat_map(|write| preconditions(*invariant, write)).collect()
+        }
+    };
+    let in_scope = |guess: &Expr| free_names(*guess).iter().all(|name| problem.parameters.contains_key(name));
+    let mends = |guess: &Expr| {
+        let mut mended = problem.clone();
+        mended.assumptions.push(*guess);
+        if let Failure::Breaks(invariant) = failure {
+            mended.at_risk = vec![*invariant];
+        }
+        matches!(search(&mended), Found::Nothing)
+    };
+    // Without places in the way, the smart constructors simplify `(a, b).0` and the like.
+    let guesses = guesses.into_iter().map(|guess| rewrite!(guess, typed { At(_, inner) => inner }));
+    // They may also find that a comprehension has no rows, which the language cannot spell.
+    let guesses = guesses.filter(|guess| !exists!(any::of(*guess), any { NoRows(_) => true }));
+    guesses.filter(in_scope).take(MOST_GUESSES).filter(mends).find_map(spell)
+}
+
+fn opposite(condition: Expr) -> Expr {
+    match bare(condition).view() {
+        Binary(BinOp::Or, a, b) => binary(BinOp::And, opposite(a), opposite(b)),
+        _ => not(bare(condition)),
+    }
+}
+
+fn guard(site: Expr, cause: &Cause, problem: &Problem) -> Option<Expr> {
+    Some(match (site.view(), cause) {
+        (Prefix(Keyword::The, xs), _) => binary(BinOp::Le, prefix(Keyword::Len, xs), int(1)),
+        (Prefix(_, xs) | ArgBest(_, _, xs, _), _) => prefix(Keyword::Exists, xs),
+        (Call(name, arguments, _), Cause::Assumption { position, .. }) => {
+            let (parameters, assumptions, _) = query_parts(problem.queries[&name]);
+            substitute_all(*assumptions.get(*position)?, parameters.into_iter().zip(arguments))
+        }
+        _ => return None,
+    })
+}
+
+/// Conditions under which a write might keep an invariant, the most readable first.
+fn preconditions(invariant: Expr, write: Stmt) -> Vec<Expr> {
+    let with =
+        |name: Name, value: Expr| rewrite!(invariant, typed { StateVar(it, _) if it == name => value });
+    match write.view() {
+        Assign(place, value) => match bare(place).view() {
+            StateVar(name, _) => vec![with(name, value)],
+            // The write is harmless if the handle is in none of the collections that the invariant reads.
+            _ => {
+                let handles = collect!(place, typed { stop Deref(handle, _) => handle });
+                let collections = collect!(invariant, typed { For(_, xs, _) => xs });
+                let pairs = itertools::iproduct!(handles, collections);
+                let typed_alike =
+                    pairs.filter(|(handle, xs)| type_of(*handle) == passmill_ir::element_type(type_of(*xs)));
+                typed_alike.map(|(handle, xs)| not(member(handle, xs))).collect()
+            }
+        },
+        Mutate(Mutation::Add | Mutation::AddBack | Mutation::AddFront, place, Some(added)) => {
+            let StateVar(name, _) = bare(place).view() else { return Vec::new() };
+            let joined = join(place, comprehension(one(added)));
+            of_new_element(invariant, bare(place), added).into_iter().chain([with(name, joined)]).collect()
+        }
+        Mutate(Mutation::Remove, place, Some(gone)) => match bare(place).view() {
+            StateVar(name, ty) if matches!(ty.view(), CollectionType(..)) => {
+                vec![with(name, without(place, comprehension(one(gone))))]
+            }
+            _ => Vec::new(),
+        },
+        _ => Vec::new(),
+    }
+}
+
+/// What an invariant about each element of `collection` asks of one more.
+fn of_new_element(invariant: Expr, collection: Expr, added: Expr) -> Option<Expr> {
+    let (keyword, elements) = match bare(invariant).view() {
+        Prefix(keyword, elements) => (keyword, elements),
+        Binary(BinOp::Eq, count, zero) if bare(zero) == int(0) => match bare(count).view() {
+            Prefix(Keyword::Len | Keyword::Sum, elements) => (Keyword::Empty, elements),
+            _ => return None,
+        },
+        _ => return None,
+    };
+    if bare(elements) == collection {
+        return (keyword == Keyword::Unique).then(|| not(member(added, elements)));
+    }
+    let Comprehension(rows) = bare(elements).view() else { return None };
+    let For(name, source, rest) = rows.view() else { return None };
+    (bare(source) == collection).then_some(())?;
+    let rest = substitute(rest, name, added);
+    Some(match (keyword, rest.view()) {
+        (Keyword::Unique, One(key)) => not(member(key, elements)),
+        (Keyword::All, One(holds)) => holds,
+        (Keyword::Empty, When(test, row)) if matches!(row.view(), One(_)) => opposite(test),
+        _ => prefix(keyword, comprehension(rest)),
+    })
+}

@@ -1,0 +1,40 @@
+//! A type as users write it.
+
+use crate::any::*;
+use itertools::Itertools;
+use passmill_framework::List;
+
+/// The type's text. A record, tuple or enum goes by its name, if one of the items declares it.
+pub fn spell_type(ty: Type, items: List<Item>) -> String {
+    let declared = |item: Item| match (item.view(), ty.view()) {
+        (Alias(name, meaning), EnumType(_) | TupleType(_) | RecordType(_))
+            if meaning == ty && name.serial() == 0 =>
+        {
+            Some(name.to_string())
+        }
+        _ => None,
+    };
+    items.iter().find_map(declared).unwrap_or_else(|| spell_form(ty, &|part| spell_type(part, items)))
+}
+
+/// The type's outermost form, around what `spell` makes of its parts.
+pub fn spell_form(ty: Type, spell: &dyn Fn(Type) -> String) -> String {
+    match ty.view() {
+        BoolType => "Bool".into(),
+        IntType => "Int".into(),
+        LongType => "Long".into(),
+        FloatType => "Float".into(),
+        StringType => "String".into(),
+        NativeType(text) => format!("Native {text:?}"),
+        HandleType(name) => name.as_str().into(),
+        CollectionType(kind, element) => format!("{kind:?}<{}>", spell(element)),
+        MapType(key, value) => format!("Map<{}, {}>", spell(key), spell(value)),
+        EnumType(cases) => format!("enum {{ {} }}", cases.iter().join(", ")),
+        TupleType(parts) => format!("({})", parts.iter().map(spell).join(", ")),
+        RecordType(fields) => {
+            let field = |FieldType(name, ty)| format!("{name} : {}", spell(ty));
+            format!("{{ {} }}", fields.iter().map(FieldType::view).map(field).join(", "))
+        }
+        _ => format!("{ty:?}"),
+    }
+}

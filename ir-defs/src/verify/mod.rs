@@ -1,0 +1,139 @@
+//! Checks the scopes and types of a program in any typed language.
+//!
+//! `type_of` believes what a leaf says of itself. So each node is checked against its children, from
+//! the leaves up, and then each variable against its binder.
+
+mod declarations;
+mod expressions;
+mod flow;
+mod statements;
+
+use crate::any::{self, *};
+use crate::{element_type, surface, type_of};
+use passmill_framework::{Binder, Branch, Lang as _, Language, List, Raw, collect};
+
+use declarations::Declarations;
+
+/// Nothing, or what is wrong.
+type Verdict<T = ()> = Result<T, String>;
+
+enum Node {
+    Expr(Expr),
+    Variable(Expr, Option<Binder>),
+    Rows(Rows),
+    Stmt(Stmt),
+}
+
+/// Finds the first fault in a program of that language. One without types has none.
+pub fn verify(language: &Language, program: Raw) -> Verdict {
+    if language == surface::Lang::LANGUAGE {
+        return Ok(());
+    }
+    let items = List::<Item>::from_raw(program);
+    let declarations = Declarations::of(items)?;
+    items.iter().try_for_each(|item| {
+        declarations.item(item).and_then(|()| flow::method(item, language)).map_err(|fault| {
+            match language.item_name(item.raw()) {
+                Some(name) => format!("in `{name}`, {fault}"),
+                None => fault,
+            }
+        })
+    })
+}
+
+impl Declarations {
+    fn item(&self, item: Item) -> Verdict {
+        let nodes = collect!(item, any {
+            bind(_, binder) => binder,
+            Var(name, _) => Node::Variable(this, env.get(name)),
+            Expr(expr) => Node::Expr(expr),
+            Rows(rows) => Node::Rows(rows),
+            Stmt(stmt) => Node::Stmt(stmt),
+        });
+        nodes.iter().rev().try_for_each(|node| match *node {
+            Node::Expr(expr) => self.expression(expr).map_err(within(expr)),
+            Node::Rows(rows) => expressions::rows(rows).map_err(within(rows)),
+            Node::Stmt(stmt) => self.statement(stmt).map_err(within(stmt)),
+            Node::Variable(..) => Ok(()),
+        })?;
+        nodes.iter().try_for_each(|node| match *node {
+            Node::Variable(variable, binder) => {
+                let declared = binder.and_then(bound_type).ok_or("it is not in scope".to_owned());
+                declared.and_then(|ty| has_type(variable, ty)).map_err(within(variable))
+            }
+            _ => Ok(()),
+        })
+    }
+}
+
+fn bound_type(binder: Binder) -> Option<Type> {
+    let each = |collection| element_type(type_of(collection));
+    let in_expr = || match binder.get::<Expr>()?.view() {
+        Let(_, value, _) | Compute(_, value, _) => Some(type_of(value)),
+        ArgBest(_, _, collection, _) => Some(each(collection)),
+        _ => None,
+    };
+    let in_rows = || match binder.get::<Rows>()?.view() {
+        With(_, value, _) => Some(type_of(value)),
+        For(_, collection, _) => Some(each(collection)),
+        _ => None,
+    };
+    let in_stmt = || match binder.get::<Stmt>()?.view() {
+        Bind(_, value, _) | Declare(_, value, _) => Some(type_of(value)),
+        ForEach(_, collection, _) => Some(each(collection)),
+        ForRange(..) => Some(int_type()),
+        _ => None,
+    };
+    binder
+        .get::<Param>()
+        .map(Param::view)
+        .map(|Param(_, ty)| ty)
+        .or_else(in_expr)
+        .or_else(in_rows)
+        .or_else(in_stmt)
+}
+
+/// Adds to a fault the start of the node that has it.
+fn within(node: impl std::fmt::Debug) -> impl FnOnce(String) -> String {
+    move |fault| {
+        format!("{fault}: {:.300}", format!("{node:?}").split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+}
+
+fn ensure(holds: bool, fault: &str) -> Verdict {
+    if holds { Ok(()) } else { Err(fault.into()) }
+}
+
+fn same(found: Type, wanted: Type) -> Verdict {
+    if found == wanted { Ok(()) } else { Err(format!("{wanted:?} was expected, but {found:?} found")) }
+}
+
+fn has_type(expr: Expr, wanted: Type) -> Verdict {
+    same(type_of(expr), wanted)
+}
+
+fn have_types(values: List<Expr>, wanted: impl ExactSizeIterator<Item = Type>) -> Verdict {
+    ensure(values.len() == wanted.len(), "the number of operands is wrong")?;
+    values.iter().zip(wanted).try_for_each(|(value, ty)| has_type(value, ty))
+}
+
+/// The type of the elements of a collection, map or array.
+fn elements(collection: Expr) -> Verdict<Type> {
+    let ty = type_of(collection);
+    ensure(
+        matches!(ty.view(), CollectionType(..) | MapType(..) | ArrayType(_)),
+        "a collection was expected",
+    )?;
+    Ok(element_type(ty))
+}
+
+/// What `in` and `remove` take: a Map's key, or else an element.
+fn sought(collection: Expr) -> Verdict<Type> {
+    if let MapType(key, _) = type_of(collection).view() { Ok(key) } else { elements(collection) }
+}
+
+/// The types of a dict's keys and values.
+fn entries(dict: Expr) -> Verdict<(Type, Type)> {
+    let DictType(key, value) = type_of(dict).view() else { return Err("a dict was expected".into()) };
+    Ok((key, value))
+}
