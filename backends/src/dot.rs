@@ -18,6 +18,7 @@ pub const BACKEND: Backend = Backend {
         prefetches: false,
         extends: false,
         keyed_hashes: false,
+        container_types: false,
         ..cxx::BACKEND.capabilities
     },
     passes: Default::default,

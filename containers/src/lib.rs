@@ -2,6 +2,7 @@
 
 mod columns;
 mod deques;
+mod inline_containers;
 mod instantiate;
 mod layout;
 mod library;
@@ -23,5 +24,6 @@ pub fn passes(target: Capabilities) -> Pipeline<loops::Item, loops::Item> {
     Pipeline::default()
         .then_if(keeps_capacity, shrink_collections::shrink_collections(target))
         .then(instantiate::instantiate_containers(target))
+        .then_if(!target.container_types, inline_containers::inline_containers(target))
         .always_smart()
 }

@@ -53,6 +53,7 @@ fn is_cheap(value: Expr) -> bool {
             true
         }
         GetField(whole, _) | GetPart(whole, _) | Deref(whole, _) | Length(whole) => is_cheap(whole),
+        FieldOf(..) | NamedConstant(..) => true,
         Element(whole, at) => is_cheap(whole) && is_cheap(at),
         _ => false,
     }

@@ -55,6 +55,9 @@ pub struct Capabilities {
     pub freezes_records: bool,
     /// A handle knows whether a structure has it, so it spells `Hold` and `IsHeld`.
     pub holds_handles: bool,
+    /// It declares each `Container` as a type, and spells `FieldOf`, `NamedConstant` and `Unwrapped`. Otherwise
+    /// each container's fields and methods become the class's own.
+    pub container_types: bool,
     pub loops: bool,
     pub early_return: bool,
     /// The null handle has no `val`. Otherwise it has a default one, so a back end may skip the test for it.
@@ -84,6 +87,7 @@ impl Capabilities {
         mutable_records: false,
         freezes_records: false,
         holds_handles: false,
+        container_types: false,
         loops: true,
         early_return: true,
         null: true,

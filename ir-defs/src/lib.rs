@@ -18,6 +18,7 @@ pub mod verify;
 pub mod viewed;
 
 mod capabilities;
+mod methods;
 mod operators;
 mod parts;
 mod records;
@@ -27,6 +28,7 @@ mod tables;
 mod types;
 
 pub use capabilities::{Capabilities, Scalar};
+pub use methods::{container_name, container_of, is_container};
 pub use operators::*;
 pub use parts::{assemble, direct_parts, parts};
 pub use records::{field_position, given_parts};

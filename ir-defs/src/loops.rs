@@ -10,6 +10,11 @@ language! { Loops extends imperative {
     Item {
         /// Explains the items that follow.
         + Remark(Name, Text),
+        /// A type with fields and methods of its own. Its methods are the private functions whose first
+        /// parameter has that type. They read no other state.
+        + Container(name: Name, doc: Text),
+        /// A field of a container, which starts as its type's default. No two fields share a name.
+        + ContainerField(name: Name, container: Name, doc: Text, ty: Type),
     }
     - Rows,
     Type {
@@ -19,10 +24,16 @@ language! { Loops extends imperative {
         + DictType(Type, Type),
         /// The generated class, as the driver sees it.
         + ObjectType,
+        /// Only a state variable, a container's field, or a method's first parameter has it. It is never assigned.
+        + ContainerType(Name),
     }
     Expr {
         - Let, - Compute, - Collect, - Distinct, - Sum, - Exists, - First, - Best, - Reversed, - Sorted,
         - Without, - LastByKey, - Index, - Slice,
+        /// A field of a container, and its type. It is a place.
+        + FieldOf(Expr, Name, Type),
+        /// An Int or Long literal, and what it is called.
+        + NamedConstant(plain Name, Expr),
         /// The value at a key, or else the last operand.
         + DictGet(Expr, Expr, Expr),
         /// Of a non-zero Int or Long, as an Int.
@@ -33,7 +44,7 @@ language! { Loops extends imperative {
         + CountBelow(Expr, Expr, Expr),
         /// For targets with `extends`: an array that was taken, with defaults after it up to a greater length.
         + Extended(Expr, Expr),
-        /// For `interpreted` targets: arithmetic on integers that neither wraps nor rounds a negative quotient.
+        /// For targets that are `interpreted` or have `container_types`: arithmetic on integers that neither wraps nor rounds a negative quotient.
         + Unwrapped(BinOp, Expr, Expr) => smart::unwrapped,
         /// For `interpreted` targets.
         + OnArray(ArrayOp, [Expr]),

@@ -52,7 +52,7 @@ pub fn is_action(expr: impl Branch<Shape = forms::ExprShape>) -> bool {
     match of(expr).view() {
         Element(whole, _) | Length(whole) => matches!(of_expr(whole).view(), ArrayType(_)),
         Zero(ty) => matches!(ty.view(), ArrayType(_) | ObjectType),
-        StateVar(..) | Deref(..) | IsHeld(_) | NewArray(..) | NewHandle(..) => true,
+        StateVar(..) | FieldOf(..) | Deref(..) | IsHeld(_) | NewArray(..) | NewHandle(..) => true,
         Invoke(..) | Construct(_) | CallMethod(..) | ReadLong | Entropy => true,
         _ => false,
     }
@@ -65,12 +65,12 @@ fn of_expr(expr: Expr) -> Type {
         Long(_) | Widen(_) | HashOf(_) | ReadLong | Entropy => long_type(),
         UnitCount(_) | UnitAt(..) => int_type(),
         Construct(_) => object_type(),
-        CallMethod(.., ty) => ty,
+        CallMethod(.., ty) | FieldOf(.., ty) => ty,
         Float(_) => float_type(),
         Str(_) => string_type(),
         Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div | BinOp::Rem, _, right) => of_expr(right),
         Binary(..) => bool_type(),
-        Unwrapped(.., right) => of_expr(right),
+        Unwrapped(.., right) | NamedConstant(_, right) => of_expr(right),
         OnArray(ArrayOp::Bisect | ArrayOp::Find, _) => int_type(),
         OnArray(op, operands) => {
             let array = of_expr(operands.get(0).unwrap_or_else(|| ill_typed(expr)));

@@ -67,7 +67,7 @@ impl Body {
     fn root(&mut self, place: Expr) -> Places {
         match place.view() {
             Var(name, _) => self.variable_place(name),
-            StateVar(name, _) => {
+            StateVar(name, _) | FieldOf(_, name, _) => {
                 let next = 1 + self.state.len() % (STATE_BITS - 1);
                 *self.state.entry(name).or_insert(Places(1 << next))
             }
@@ -186,8 +186,8 @@ impl Program for Body {
             Take(_) | NewHandle(..) | Construct(_) | CallMethod(..) | ReadLong | Entropy => {
                 facts.pinned = true
             }
-            Var(..) | StateVar(..) => facts.reads = self.root(value),
-            Bool(_) | Int(_) | Long(_) | Float(_) | Str(_) | EnumCase(..) | Zero(_) => {}
+            Var(..) | StateVar(..) | FieldOf(..) => facts.reads = self.root(value),
+            Bool(_) | Int(_) | Long(_) | Float(_) | Str(_) | EnumCase(..) | Zero(_) | NamedConstant(..) => {}
         }
         match value.view() {
             Cond(..) | Binary(BinOp::And | BinOp::Or, ..) => (facts.strict, facts.cost) = (1, 1),

@@ -10,6 +10,7 @@ mod budget;
 mod checks;
 mod clients;
 mod compile;
+mod container_types;
 mod costs;
 mod cxx_objects;
 mod docs;

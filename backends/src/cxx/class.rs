@@ -10,7 +10,7 @@ use passmill_passes::lower::IndexedVals;
 
 use super::floats;
 use super::spellings::{allocates, holds_object, is_heavy};
-use crate::emitter::{Definition, Emitter, Inlining, Parameter, Role, is_mutable};
+use crate::emitter::{Declarations, Definition, Emitter, Inlining, Parameter, Role, is_mutable};
 
 const INCLUDES: Runtime = Runtime { marker: "//:", text: include_str!("includes.h") };
 
@@ -139,11 +139,15 @@ fn class(e: &mut Emitter) {
     e.line("protected:");
     e.nested(|e| {
         aliases(e, false);
-        e.state(|e, name, ty| e.line(format!("{} {name}{{}};", e.ty(ty))));
+        e.page.gap();
+        e.constants(|e, name, ty, value| e.line(format!("static constexpr {} {name} = {value};", e.ty(ty))));
+        program.containers().for_each(|(name, doc)| container(e, name, doc));
+        e.page.gap();
+        e.state(field);
         if !fields.is_empty() {
             swap_state(e, &fields);
         }
-        e.functions(|function| function.access == Access::Private);
+        e.functions(|function| function.access == Access::Private && function.container.is_none());
         let helpers = e.runtime("").concat();
         if !helpers.is_empty() {
             e.page.gap();
@@ -160,6 +164,21 @@ fn class(e: &mut Emitter) {
             e.page.gap();
         }
     });
+}
+
+fn field(e: &mut Emitter, name: &str, ty: Type) {
+    e.line(format!("{} {name}{{}};", e.ty(ty)));
+}
+
+fn container(e: &mut Emitter, name: Name, doc: &str) {
+    e.page.gap();
+    e.comment(doc);
+    e.line(format!("struct {} {{", e.program.name(Role::Type, name)));
+    e.nested(|e| {
+        e.container_fields(name, field);
+        e.functions(|function| function.container == Some(name));
+    });
+    e.line("};");
 }
 
 /// The implicit move would empty the vectors and leave their counts, so a move swaps with a new object.
@@ -251,6 +270,11 @@ fn aliases(e: &mut Emitter, public: bool) {
     }
 }
 
+/// Whether a record is one of the class's own that needs no constructor.
+pub fn is_aggregate(program: &Declarations, ty: Type) -> bool {
+    !program.is_public(ty) && !holds_object(ty)
+}
+
 fn record(e: &mut Emitter, name: &str, ty: Type, is_declared: bool) {
     let fields = e.program.fields(ty);
     let each = |spell: &dyn Fn(&str, Type) -> String| {
@@ -260,7 +284,7 @@ fn record(e: &mut Emitter, name: &str, ty: Type, is_declared: bool) {
     e.line(format_args!("struct {name} {{"));
     e.nested(|e| {
         fields.iter().for_each(|&(field, ty)| e.line(format!("{} {field};", e.ty(ty))));
-        if fields.is_empty() {
+        if fields.is_empty() || is_aggregate(e.program, ty) {
             return;
         }
         // As a template, this asks a Native for its default only if it is called.

@@ -10,7 +10,7 @@ use passmill_framework::Pipeline;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
-use passmill_ir::{Capabilities, Kind};
+use passmill_ir::{Capabilities, Kind, type_of};
 use passmill_passes::lower::move_parameters;
 
 pub use spellings::operator;
@@ -36,6 +36,7 @@ pub const BACKEND: Backend = Backend {
         prefetches: true,
         extends: true,
         keyed_hashes: true,
+        container_types: true,
         ..Capabilities::COLLECTED
     },
     passes: || Pipeline::from(floats::isolate_float_externs()).then(move_parameters(spellings::holds_object)),
@@ -111,7 +112,12 @@ impl Target for Cxx {
     }
 
     fn expr_spelling(&self, program: &Declarations, expr: Expr) -> Pattern<'static> {
-        spellings::expr(expr).unwrap_or_else(|| Common.expr_spelling(program, expr))
+        match expr.view() {
+            MakeTuple(_) | MakeRecord(_) if class::is_aggregate(program, type_of(expr)) => {
+                Pattern::atom("$T{$*}")
+            }
+            _ => spellings::expr(expr).unwrap_or_else(|| Common.expr_spelling(program, expr)),
+        }
     }
 
     fn stmt_spelling(&self, _: &Declarations, stmt: Stmt) -> &'static str {

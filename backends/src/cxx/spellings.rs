@@ -60,7 +60,7 @@ pub fn operator(expr: Expr) -> Option<Pattern<'static>> {
         Negate(_) => Pattern::operator(PREFIX, "-$0").bracketing_below(Level::MAX),
         Binary(BinOp::Or, ..) => Pattern::left(OR, "$0 || $1").bracketing_below(COMPARISON),
         Binary(BinOp::And, ..) => Pattern::left(AND, "$0 && $1").bracketing_below(COMPARISON),
-        Binary(op, left, _) => {
+        Binary(op, left, _) | Unwrapped(op, left, _) => {
             let pattern = match op {
                 BinOp::Add => Pattern::left(SUM, "$0 + $1"),
                 BinOp::Sub => Pattern::left(SUM, "$0 - $1"),
@@ -71,6 +71,7 @@ pub fn operator(expr: Expr) -> Option<Pattern<'static>> {
             };
             if let Not(_) = left.view() { pattern.bracketing_below(PREFIX + 1) } else { pattern }
         }
+        Bits(BitOp::Xor, _, ones) if ones == int(-1) || ones == long(-1) => Pattern::operator(PREFIX, "~$0"),
         Bits(BitOp::Or, ..) => bitwise(BIT_OR, "$0 | $1"),
         Bits(BitOp::Xor, ..) => bitwise(BIT_XOR, "$0 ^ $1"),
         Bits(BitOp::And, ..) => bitwise(BIT_AND, "$0 & $1"),

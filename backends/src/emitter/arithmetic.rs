@@ -43,6 +43,7 @@ fn unwrapped_bounds(expr: Expr, depth: u32) -> Option<Bounds> {
     let bounds = match expr.view() {
         Int(value) => (value.into(), value.into()),
         Long(value) => (value.into(), value.into()),
+        NamedConstant(_, value) => of(value)?,
         Length(_) => (0, greatest),
         Unwrapped(op, a, b) => {
             let found = match op {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use passmill_framework::emit::{Memo, Names, Runtime};
 use passmill_framework::{List, Name, Text, collect, remembered_each};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, parts_first};
+use passmill_ir::{Access, Effect, parts_first};
 use rustc_hash::FxHashMap;
 
 use super::{Definition, Role, Target};
@@ -28,13 +28,17 @@ pub struct Declarations {
     pub runtime: Runtime,
     /// The functions of the runtime that have other names for that reason.
     pub(super) renamed: FxHashMap<&'static str, String>,
-    /// All that the names depend on: the items without their bodies, the Native types, and
+    /// All that the names depend on: the items without their bodies, the Native types, the constants, and
     /// the target's own facts.
     pub(super) summary: List<Item>,
     pub(super) globals: Names,
     pub(super) externs: FxHashMap<Name, (List<Param>, &'static str)>,
     pub(super) names: FxHashMap<(Role, Name), String>,
     pub(super) cases: FxHashMap<(Type, Name), String>,
+    /// Each `NamedConstant`, and its name in the target.
+    pub(super) constants: IndexMap<Expr, String>,
+    /// The names that are taken within each container.
+    pub(super) scopes: FxHashMap<Name, Names>,
     /// The first alias of each record, tuple and enum type.
     definers: FxHashMap<Type, Name>,
     state_positions: FxHashMap<Name, usize>,
@@ -48,22 +52,28 @@ impl Declarations {
     /// Those that the memo keeps, if only the bodies of functions have changed.
     pub(super) fn of(target: &dyn Target, items: List<Item>, memo: &mut Memo) -> Declarations {
         let outline = |item: Item| {
-            let without_body = |f: Definition| {
-                function(f.name, "".into(), f.access, f.effect, f.params, f.output, block([]))
+            let heading = match item.view() {
+                Function(name, _, access, effect, params, output, _) => {
+                    function(name, "".into(), access, effect, params, output, block([]))
+                }
+                _ => item,
             };
             let natives = collect!(item, low { NativeType(text) => text }).into_iter().unique().collect_vec();
-            (Definition::of(item).map_or(item, without_body), natives)
+            (heading, natives, collect!(item, low { NamedConstant(..) => this }))
         };
         let outlines = remembered_each(items, outline);
         let natives = outlines.iter().flat_map(|outline| outline.1.iter().copied()).unique().collect_vec();
         let facts = natives.iter().copied().chain([Text::new(&target.facts())]);
+        let constants = outlines.iter().flat_map(|outline| outline.2.iter().copied()).unique().collect_vec();
+        let named = block(constants.iter().copied().map(perform));
         let summary = outlines
             .iter()
             .map(|outline| outline.0)
             .chain(facts.map(|text| remark("".into(), text)))
+            .chain([function("".into(), "".into(), Access::Private, Effect::Pure, [], no_output(), named)])
             .collect();
         let Some(mut known) = memo.take::<Declarations>(summary) else {
-            return Declarations::new(target, items, summary, &natives);
+            return Declarations::new(target, items, summary, &natives, &constants);
         };
         for (_, new) in known.items.iter().zip(items).filter(|(old, new)| old != new) {
             if let Some(function) =
@@ -75,7 +85,13 @@ impl Declarations {
         Declarations { items, ..known }
     }
 
-    fn new(target: &dyn Target, items: List<Item>, summary: List<Item>, natives: &[Text]) -> Declarations {
+    fn new(
+        target: &dyn Target,
+        items: List<Item>,
+        summary: List<Item>,
+        natives: &[Text],
+        constants: &[Expr],
+    ) -> Declarations {
         let syntax = target.syntax();
         let mut program = Declarations {
             items,
@@ -91,6 +107,8 @@ impl Declarations {
             externs: FxHashMap::default(),
             names: FxHashMap::default(),
             cases: FxHashMap::default(),
+            constants: IndexMap::new(),
+            scopes: FxHashMap::default(),
             definers: FxHashMap::default(),
             state_positions: FxHashMap::default(),
             aliases: Vec::new(),
@@ -100,6 +118,8 @@ impl Declarations {
         };
         let wanted = program.gather(target);
         program.choose_names(target, &wanted, natives);
+        program.name_constants(target, constants);
+        program.name_members(target, natives);
         program
     }
 
@@ -135,9 +155,10 @@ impl Declarations {
                     self.main =
                         self.main.or((access == Access::Driver && name.as_str() == "main").then_some(name));
                     self.functions.insert(name, function);
-                    wanted.push((function.role(), name));
+                    wanted.extend(function.container.is_none().then_some((function.role(), name)));
                 }
-                Function(..) | Remark(..) => {}
+                Container(name, _) => wanted.push((Role::Type, name)),
+                Function(..) | Remark(..) | ContainerField(..) => {}
             }
         }
         wanted.sort_by_key(|(_, name)| name.serial() != 0);
@@ -151,7 +172,7 @@ impl Declarations {
 
     /// Whether a method or a helper has that name in the target.
     pub fn has_method(&self, text: &str) -> bool {
-        self.functions.keys().any(|&name| self.function_name(name) == text)
+        self.functions.values().any(|own| own.container.is_none() && self.function_name(own.name) == text)
     }
 
     /// The function of that name. A spelling may not depend on its body.
@@ -164,11 +185,11 @@ impl Declarations {
         self.name(self.function(name).role(), name)
     }
 
-    /// The name of a record, tuple, enum or handle type, or of the class.
+    /// The name of a record, tuple, enum, handle or container type, or of the class.
     pub fn type_name(&self, ty: Type) -> &str {
         match ty.view() {
             ObjectType => &self.class,
-            HandleType(name) => self.name(Role::Type, name),
+            HandleType(name) | ContainerType(name) => self.name(Role::Type, name),
             _ => {
                 self.name(Role::Type, *self.definers.get(&ty).unwrap_or_else(|| panic!("{ty:?} has no name")))
             }
@@ -178,6 +199,19 @@ impl Declarations {
     /// Whether this alias is the one that defines its type, rather than another name for it.
     pub fn defines(&self, alias: Name, ty: Type) -> bool {
         self.definers.get(&ty) == Some(&alias)
+    }
+
+    /// Each container and its doc comment, after those that it holds.
+    pub fn containers(&self) -> impl Iterator<Item = (Name, &'static str)> + use<> {
+        self.items.iter().filter_map(|item| match item.view() {
+            Container(name, doc) => Some((name, doc.as_str())),
+            _ => None,
+        })
+    }
+
+    /// Each `NamedConstant`, after its name in the target.
+    pub fn constants(&self) -> impl Iterator<Item = (&str, Expr)> {
+        self.constants.iter().map(|(constant, name)| (name.as_str(), *constant))
     }
 
     /// Each alias, and its type.

@@ -2,7 +2,7 @@
 
 use passmill_framework::{List, Name, Text, exists};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect};
+use passmill_ir::{Access, Effect, container_of};
 
 /// What a name names, so that a target can style it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,7 +11,7 @@ pub enum Role {
     Class,
     /// A public method.
     Method,
-    /// A private method.
+    /// A private method, or a container's.
     Helper,
     /// A function that needs no object: a private one that is pure, or the driver's.
     Function,
@@ -21,8 +21,10 @@ pub enum Role {
     Case,
     /// A field of a record or tuple.
     Field,
-    /// A state variable.
+    /// A state variable, or a field of a container.
     State,
+    /// A named number.
+    Constant,
     /// A parameter or variable.
     Local,
 }
@@ -35,6 +37,8 @@ pub struct Definition {
     pub doc: Text,
     pub access: Access,
     pub effect: Effect,
+    /// The container whose method it is. The parameter that stands for that is not among `params`.
+    pub container: Option<Name>,
     pub params: List<Param>,
     pub output: Output,
     pub body: Stmt,
@@ -44,12 +48,15 @@ impl Definition {
     /// The item, if it is a function.
     pub fn of(item: Item) -> Option<Definition> {
         let Function(name, doc, access, effect, params, output, body) = item.view() else { return None };
-        Some(Definition { name, doc, access, effect, params, output, body })
+        let container = container_of(item);
+        let params = if container.is_some() { params.iter().skip(1).collect() } else { params };
+        Some(Definition { name, doc, access, effect, container, params, output, body })
     }
 
     /// `Method`, `Helper` or `Function`; for the constructor, `Class`.
     pub fn role(self) -> Role {
         match (self.access, self.effect) {
+            _ if self.container.is_some() => Role::Helper,
             (Access::Constructor, _) => Role::Class,
             (Access::Public, _) => Role::Method,
             (Access::Driver, _) | (Access::Private, Effect::Pure) => Role::Function,

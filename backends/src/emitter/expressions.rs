@@ -2,7 +2,7 @@
 
 use passmill_framework::emit::{Code, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, element_type, type_of};
+use passmill_ir::{BinOp, BitOp, element_type, is_container, type_of};
 
 use super::{Emitter, Role};
 
@@ -32,7 +32,7 @@ pub fn is_mutable(ty: Type) -> bool {
 /// Whether the expression names storage that outlives it.
 pub fn is_place(expr: Expr) -> bool {
     match expr.view() {
-        Var(..) | StateVar(..) | Deref(..) => true,
+        Var(..) | StateVar(..) | FieldOf(..) | Deref(..) => true,
         GetField(whole, _) | GetPart(whole, _) | Element(whole, _) => is_place(whole),
         Cond(_, yes, no) => is_place(yes) && is_place(no),
         _ => false,
@@ -64,18 +64,46 @@ impl Emitter<'_> {
     pub fn spell(&mut self, spelling: Pattern, expr: Expr) -> Code {
         spelling.reworded(|text| self.program.reworded(text)).fill(|hole| match (hole, expr.view()) {
             ('0', NewHandle(val, _)) => self.stored(val),
+            ('0', Bits(BitOp::And | BitOp::Or | BitOp::Xor, mask, _))
+            | ('1', Bits(BitOp::And | BitOp::Or | BitOp::Xor, _, mask)) => self.mask(mask),
+            ('0' | '1', Binary(BinOp::Add | BinOp::Mul, a, b))
+                if let factor = if hole == '0' { a } else { b }
+                    && self.function.is_some_and(|function| function.container.is_some())
+                    && is_bit_pattern(factor) =>
+            {
+                self.mask(factor)
+            }
+            ('*', Invoke(_, arguments, _)) => {
+                self.arguments(arguments.iter().filter(|&value| !is_container(value)))
+            }
             ('0'..='2', _) => self.expr(operand(expr, hole as usize - '0' as usize)),
             ('*', MakeTuple(parts)) => Code::list(parts.iter().map(|part| self.stored(part))),
             ('*', MakeRecord(fields)) => Code::list(fields.iter().map(|field| {
                 let FieldValue(_, value) = field.view();
                 self.stored(value)
             })),
-            ('*', Invoke(_, arguments, _) | CallMethod(_, _, arguments, _) | Construct(arguments)) => {
-                self.arguments(arguments)
-            }
+            ('*', CallMethod(_, _, arguments, _) | Construct(arguments)) => self.arguments(arguments),
             ('S', _) => Code::atom(self.ty(type_of(operand(expr, 0)))),
             ('N', _) => self.own_text(expr),
             _ => self.shared_hole(hole, || type_of(expr)),
+        })
+    }
+
+    /// An expression whose bits matter, so that a literal is in hex.
+    pub fn mask(&mut self, expr: Expr) -> Code {
+        self.in_hex = matches!(expr.view(), Int(_) | Long(_));
+        let code = self.expr(expr);
+        self.in_hex = false;
+        code
+    }
+
+    fn integer(&self, value: i64) -> Code {
+        let sign = if value < 0 { "-" } else { "" };
+        number(match value.unsigned_abs() {
+            magnitude if self.in_hex && value > 9 || self.in_hex && value < -0xffff => {
+                format!("{sign}{magnitude:#x}")
+            }
+            _ => value.to_string(),
         })
     }
 
@@ -97,7 +125,7 @@ impl Emitter<'_> {
             Var(name, _) => {
                 self.locals.mention(name).unwrap_or_else(|| panic!("`{name}` is not in scope")).to_owned()
             }
-            StateVar(name, _) => program.name(Role::State, name).to_owned(),
+            StateVar(name, _) | FieldOf(_, name, _) => program.name(Role::State, name).to_owned(),
             EnumCase(name, ty) => program.case_name(ty, name).to_owned(),
             GetField(_, name) => program.name(Role::Field, name).to_owned(),
             GetPart(_, at) => program.part_name(at as usize).to_owned(),
@@ -105,12 +133,36 @@ impl Emitter<'_> {
             CallExtern(name, arguments, _) => return self.extern_call(name, arguments),
             Str(text) => self.syntax.quotes.literal(text.as_str()),
             Bool(value) => value.to_string(),
-            Int(value) => return number(value.to_string()),
-            Long(value) => return number(value.to_string()),
+            Int(value) => return self.integer(value.into()),
+            Long(value) => return self.integer(value),
+            NamedConstant(..) => program.constants[&expr].clone(),
             Float(value) => return number(format!("{value:?}")),
             _ => panic!("{expr:?} has no `$N`"),
         })
     }
+}
+
+/// Whether it is a literal too large to be a count.
+pub(super) fn is_bit_pattern(value: Expr) -> bool {
+    match value.view() {
+        Int(value) => value.unsigned_abs() > 0xffff,
+        Long(value) => value.unsigned_abs() > 0xffff,
+        _ => false,
+    }
+}
+
+/// The container whose method an `Invoke` calls, or whose field a `FieldOf` is.
+pub fn receiver(expr: Expr) -> Option<Expr> {
+    match expr.view() {
+        Invoke(_, arguments, _) => arguments.get(0).filter(|&first| is_container(first)),
+        FieldOf(container, ..) => Some(container),
+        _ => None,
+    }
+}
+
+/// Whether that container is the one whose method is being written.
+pub fn is_own_member(expr: Expr) -> bool {
+    receiver(expr).is_some_and(|container| matches!(container.view(), Var(..)))
 }
 
 /// A sign is an operator, which binds less tightly than a call does.
@@ -123,6 +175,7 @@ pub(crate) fn operand(expr: Expr, at: usize) -> Expr {
         Cond(a, b, c) | Replaced(a, b, c) | DictGet(a, b, c) | Matches(a, b, c) | CountBelow(a, b, c) => {
             [a, b, c][at]
         }
+        Invoke(..) | FieldOf(..) if let Some(container) = receiver(expr) => container,
         OnArray(_, operands) if let Some(operand) = operands.get(at) => operand,
         Binary(_, a, b)
         | Unwrapped(_, a, b)

@@ -15,16 +15,18 @@ mod target;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use passmill_framework::emit::{Memo, Page, Scopes};
+use passmill_framework::emit::{Code, Memo, Page, Scopes};
 use passmill_framework::registry::Emitted;
 use passmill_framework::{Diagnostics, List, Name};
 use passmill_ir::low::*;
+use passmill_ir::type_of;
 
 pub use arithmetic::{Narrowing, cannot_wrap, is_rounded};
 pub use declarations::Declarations;
 pub use definition::{Definition, Inlining, Role};
+use expressions::is_bit_pattern;
 pub(crate) use expressions::operand;
-pub use expressions::{comparison, is_integer, is_mutable, is_place};
+pub use expressions::{comparison, is_integer, is_mutable, is_own_member, is_place, receiver};
 pub(crate) use statements::is_empty;
 pub use target::{Common, Syntax, Target};
 
@@ -51,8 +53,12 @@ pub fn emit_with<'a, T: Deref<Target = dyn Target + 'a>>(
     let texts = memo.texts(program.summary, functions.clone(), |item| {
         let target = &*new_target();
         let mut emitter = Emitter::new(target, &program);
-        emitter.function = Definition::of(item);
-        target.function(&mut emitter, Definition::of(item).expect("a function"));
+        let function = Definition::of(item).expect("a function");
+        emitter.function = Some(function);
+        if let Some(container) = function.container {
+            emitter.locals = Scopes::new(&program.scopes[&container]);
+        }
+        target.function(&mut emitter, function);
         emitter.page.take()
     });
     let mut emitter = Emitter::new(target, &program);
@@ -81,6 +87,8 @@ pub struct Emitter<'a> {
     pub written: Vec<(Definition, Arc<str>)>,
     /// The name of the callback, in a function that yields.
     pub callback: String,
+    /// Whether the literal that is being spelled is a mask.
+    in_hex: bool,
 }
 
 /// A parameter, as the target declares it.
@@ -106,6 +114,7 @@ impl<'a> Emitter<'a> {
             function: None,
             written: Vec::new(),
             callback: String::new(),
+            in_hex: false,
         }
     }
 
@@ -200,6 +209,28 @@ impl<'a> Emitter<'a> {
                 _ => continue,
             }
             is_first = false;
+        }
+    }
+
+    /// Has `field` write each field of a container, given its name and type, under its comment.
+    pub fn container_fields(&mut self, container: Name, mut field: impl FnMut(&mut Self, &str, Type)) {
+        let program = self.program;
+        for item in program.items {
+            if let ContainerField(name, owner, doc, ty) = item.view()
+                && owner == container
+            {
+                self.comment(doc.as_str());
+                field(self, program.name(Role::State, name), ty);
+            }
+        }
+    }
+
+    /// Has `constant` write each named number, given its name, its type and its value.
+    pub fn constants(&mut self, mut constant: impl FnMut(&mut Self, &str, Type, Code)) {
+        for (name, named) in self.program.constants() {
+            let NamedConstant(_, value) = named.view() else { continue };
+            let code = if is_bit_pattern(value) { self.mask(value) } else { self.expr(value) };
+            constant(self, name, type_of(value), code);
         }
     }
 

@@ -5,6 +5,7 @@ use heck::ToUpperCamelCase;
 use itertools::Itertools;
 use passmill_framework::emit::{Names, respelled, words};
 use passmill_framework::{List, Name, Text};
+use passmill_ir::container_of;
 use passmill_ir::low::*;
 
 use super::declarations::parts;
@@ -47,6 +48,41 @@ impl Declarations {
         let keys = self.defined_types().into_iter().flat_map(parts).map(|(name, _)| (Role::Field, name));
         let keys = keys.unique().collect_vec();
         self.names.extend(keys.iter().copied().zip(claim_all(target, &mut fields, &keys)));
+    }
+
+    pub(super) fn name_constants(&mut self, target: &dyn Target, constants: &[Expr]) {
+        for &constant in constants {
+            if let NamedConstant(name, _) = constant.view() {
+                self.constants.insert(constant, self.globals.claim(&styled(target, Role::Constant, name)));
+            }
+        }
+    }
+
+    /// A container's members may hide the class's, which its methods never use.
+    pub(super) fn name_members(&mut self, target: &dyn Target, natives: &[Text]) {
+        let members = self.items.iter().filter_map(|item| match item.view() {
+            ContainerField(name, container, ..) => Some((container, (Role::State, name))),
+            Function(name, ..) => Some((container_of(item)?, (Role::Helper, name))),
+            _ => None,
+        });
+        let members = members.into_group_map();
+        if members.is_empty() {
+            return;
+        }
+        let syntax = target.syntax();
+        let mut visible = Names::new(syntax.reserved.split_ascii_whitespace(), syntax.is_reserved);
+        visible.reserve(self.runtime.names().chain(natives.iter().flat_map(|text| words(text.as_str()))));
+        let is_visible = |role: &Role| matches!(role, Role::Class | Role::Type | Role::Function);
+        let declared = self.names.iter().filter(|((role, _), _)| is_visible(role)).map(|(_, name)| name);
+        declared
+            .chain(self.cases.values())
+            .chain(self.constants.values())
+            .for_each(|name| visible.take(name));
+        for (container, wanted) in members {
+            let mut scope = visible.clone();
+            self.names.extend(wanted.iter().copied().zip(claim_all(target, &mut scope, &wanted)));
+            self.scopes.insert(container, scope);
+        }
     }
 
     fn name_types(&mut self, target: &dyn Target, types: Vec<(Role, Name)>) {

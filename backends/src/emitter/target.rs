@@ -5,7 +5,7 @@ use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime}
 use passmill_framework::registry::Emitted;
 use passmill_ir::low::*;
 
-use super::{Declarations, Definition, Emitter, Role, externs};
+use super::{Declarations, Definition, Emitter, Role, externs, is_own_member, receiver};
 
 /// The fixed facts of a target's text.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ pub struct Syntax {
 /// | hole | is |
 /// |---|---|
 /// | `$0`, `$1`, `$2` | the form's expressions, in order |
-/// | `$*` | its arguments or parts, with commas |
+/// | `$*` | its arguments or parts, with commas; the receiver of a container's method is `$0` instead |
 /// | `$N` | the name that it declares or refers to; a literal's text; an extern's call |
 /// | `$T` | its type: of the expression, of the variable declared, or else of `$0` |
 /// | `$S` | the type of `$0`, in an expression |
@@ -185,10 +185,12 @@ impl Target for Common {
 
     fn expr_spelling(&self, _: &Declarations, expr: Expr) -> Pattern<'static> {
         Pattern::atom(match expr.view() {
-            Var(..) | StateVar(..) | EnumCase(..) | CallExtern(..) => "$N",
+            Var(..) | StateVar(..) | EnumCase(..) | NamedConstant(..) | CallExtern(..) => "$N",
+            FieldOf(..) if is_own_member(expr) => "$N",
+            Invoke(..) if receiver(expr).is_some() && !is_own_member(expr) => "$0.$N($*)",
             Bool(_) | Int(_) | Long(_) | Float(_) | Str(_) => "$N",
             MakeTuple(_) | MakeRecord(_) | Construct(_) => "$T($*)",
-            GetPart(..) | GetField(..) => "$0.$N",
+            GetPart(..) | GetField(..) | FieldOf(..) => "$0.$N",
             Deref(..) => "$0.val",
             Element(..) => "$0[$1]",
             Invoke(..) => "$N($*)",

@@ -78,7 +78,7 @@ struct Splitter<'a> {
 
 impl Splitter<'_> {
     fn run(&self) -> Item {
-        let Definition { name, doc, access, effect, params, output, body } = self.whole;
+        let Definition { name, doc, access, effect, params, output, body, .. } = self.whole;
         let body = rewrite!(body, low {
             Block(stmts) if bytecode_over(stmts, PART_BYTES) => {
                 let groups = stmts.iter().chunk_by(|&stmt| can_move(stmt));

@@ -167,7 +167,7 @@ impl Builder<'_, '_> {
                 self.lend(&[a], |b, operand| b.unary(expr, &ty, &operand[0]))
             }
             Extended(..) => unreachable!("LLVM IR extends an array in a loop"),
-            DictGet(..) | Unwrapped(..) | OnArray(..) => {
+            DictGet(..) | Unwrapped(..) | OnArray(..) | FieldOf(..) | NamedConstant(..) => {
                 unreachable!("LLVM IR asks for no dicts, and is compiled")
             }
         }

@@ -86,7 +86,9 @@ impl Target for Ruby {
     fn name(&self, role: Role, name: &str) -> String {
         let name = Common.name(role, name);
         let name = match role {
-            Role::Class | Role::Type | Role::Case | Role::Local => with_initial(name, role != Role::Local),
+            Role::Class | Role::Type | Role::Case | Role::Constant | Role::Local => {
+                with_initial(name, role != Role::Local)
+            }
             Role::State => name + "_",
             Role::Helper | Role::Function => name.to_snake_case(),
             Role::Method | Role::Field => name,

@@ -22,6 +22,6 @@ pub(super) fn write_in_place(body: Stmt) -> Stmt {
 fn root(place: Expr) -> Option<Expr> {
     match place.view() {
         Element(whole, _) | GetField(whole, _) | GetPart(whole, _) => root(whole),
-        other => matches!(other, Var(..) | StateVar(..) | Deref(..)).then_some(place),
+        other => matches!(other, Var(..) | StateVar(..) | FieldOf(..) | Deref(..)).then_some(place),
     }
 }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use passmill_framework::{List, Name};
 use passmill_ir::any::*;
-use passmill_ir::{Kind, element_type, given_parts, type_of};
+use passmill_ir::{Kind, container_name, element_type, given_parts, type_of};
 use rustc_hash::FxBuildHasher;
 
 use super::fault::{locate, undefined};
@@ -37,6 +37,18 @@ impl Scope<'_> {
             Var(name, _) => {
                 let slot = self.slot(name);
                 code(move |m| Ok(m.local(slot).clone()))
+            }
+            NamedConstant(_, value) => self.expression(value),
+            StateVar(name, ty) if container_name(ty).is_some() => {
+                let start = self.state_slot(name) as i32;
+                code(move |_| Ok(Value::Int(start)))
+            }
+            FieldOf(container, name, ty) => {
+                let slot = self.field_slot(container, name);
+                match container_name(ty) {
+                    Some(_) => code(move |m| Ok(Value::Int(slot(m)? as i32))),
+                    None => code(move |m| slot(m).map(|slot| m.state[slot].clone())),
+                }
             }
             StateVar(name, _) => {
                 let slot = self.state_slot(name);

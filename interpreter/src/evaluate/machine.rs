@@ -56,7 +56,7 @@ impl<'a> Machine<'a> {
 
     /// Goes back to the default state, and keeps the handles.
     pub fn clear(&mut self) {
-        self.state = self.program.state.values().map(|ty| Value::zero(*ty)).collect();
+        self.state = self.program.state.types.iter().map(|ty| Value::zero(*ty)).collect();
         self.tables = self.program.tables.values().map(|columns| Table::new(*columns)).collect();
     }
 

@@ -10,6 +10,7 @@ mod collections;
 mod exact;
 mod expression;
 mod fault;
+mod layout;
 mod machine;
 mod operators;
 mod place;

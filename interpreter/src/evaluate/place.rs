@@ -20,6 +20,7 @@ pub(super) struct Path {
 enum Root {
     Local(usize),
     State(usize),
+    Field(Code<usize>),
     Val(Code),
 }
 
@@ -40,6 +41,7 @@ impl Scope<'_> {
             At(_, same) => return self.place(same),
             Var(name, _) => return start(Root::Local(self.slot(name))),
             StateVar(name, _) => return start(Root::State(self.state_slot(name))),
+            FieldOf(container, name, _) => return start(Root::Field(self.field_slot(container, name))),
             Deref(handle, _) => return start(Root::Val(self.expression(handle))),
             GetPart(whole, at) => (whole, Step::Part(at as usize), None),
             GetField(whole, name) => (whole, Step::Part(field_position(whole, name)), None),
@@ -64,6 +66,7 @@ impl Path {
         let mut place = match &self.root {
             Root::Local(slot) => m.local(*slot),
             Root::State(slot) => &mut m.state[*slot],
+            Root::Field(slot) => slot(m).map(|slot| &mut m.state[slot])?,
             Root::Val(handle) => match handle(m)?.handle() {
                 0 if m.program.rules.is_target() => return undefined("writes through null"),
                 0 => return Ok(None),

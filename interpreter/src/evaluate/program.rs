@@ -9,6 +9,7 @@ use passmill_ir::{Access, Capabilities, low};
 use rustc_hash::FxBuildHasher;
 
 use super::Value;
+use super::layout::Layout;
 use super::scope::{Code, Scope, code};
 
 type Named<T> = IndexMap<Name, T, FxBuildHasher>;
@@ -42,7 +43,7 @@ impl Rules {
 /// The items of any typed language, by name.
 pub struct Program {
     pub(super) rules: Rules,
-    pub(super) state: Named<Type>,
+    pub(super) state: Layout,
     pub(super) tables: Named<List<Column>>,
     pub(super) methods: Named<Method>,
     pub(super) constructor: Option<usize>,
@@ -64,12 +65,11 @@ pub(super) struct Compiled {
 
 impl Program {
     pub fn new(items: List<Item>, rules: Rules) -> Program {
-        let (state, tables, methods) = Default::default();
+        let (state, (tables, methods)) = (Layout::of(items), Default::default());
         let mut program =
             Program { rules, state, tables, methods, constructor: None, invariants: Vec::new() };
         for item in items {
             match item.view() {
-                State(name, ty) => _ = program.state.insert(name, ty),
                 Table(name, .., columns) => _ = program.tables.insert(name, columns),
                 Invariant(name, holds) => program.invariants.push((name, holds)),
                 Query(name, _, access, ..) | Op(name, _, access, ..) | Function(name, _, access, ..) => {

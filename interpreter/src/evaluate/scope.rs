@@ -39,7 +39,14 @@ impl<'a> Scope<'a> {
     }
 
     pub fn state_slot(&self, name: Name) -> usize {
-        declared(self.program.state.get_index_of(&name), name)
+        declared(self.program.state.variables.get(&name).copied(), name)
+    }
+
+    /// Finds a container's field in the state.
+    pub fn field_slot(&mut self, container: Expr, field: Name) -> Code<usize> {
+        let (start, offset) =
+            (self.expression(container), declared(self.program.state.offsets.get(&field).copied(), field));
+        code(move |m| Ok(start(m)?.int() as usize + offset))
     }
 
     pub fn expressions(&mut self, values: impl IntoIterator<Item = Expr>) -> Code<Values> {

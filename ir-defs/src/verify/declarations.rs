@@ -10,6 +10,8 @@ use super::{Verdict, ensure, has_type, have_types, same};
 #[derive(Default)]
 pub(super) struct Declarations {
     state: FxHashMap<Name, Type>,
+    /// Of each container's field, the container's type and its own.
+    fields: FxHashMap<Name, (Type, Type)>,
     vals: FxHashMap<Name, Type>,
     tables: FxHashMap<Name, (List<Type>, List<Column>)>,
     callees: FxHashMap<Name, Item>,
@@ -30,6 +32,9 @@ impl Declarations {
         for item in items {
             let (name, is_new) = match item.view() {
                 State(name, ty) => (name, all.state.insert(name, ty).is_none()),
+                ContainerField(name, container, _, ty) => {
+                    (name, all.fields.insert(name, (container_type(container), ty)).is_none())
+                }
                 HandleDef(name, val) => (name, all.vals.insert(name, val).is_none()),
                 Table(name, _, keys, _, columns) => {
                     (name, all.tables.insert(name, (keys, columns)).is_none())
@@ -46,6 +51,11 @@ impl Declarations {
 
     pub fn state(&self, name: Name) -> Verdict<Type> {
         find(&self.state, name)
+    }
+
+    pub fn field(&self, container: Expr, name: Name) -> Verdict<Type> {
+        let (owner, ty) = find(&self.fields, name)?;
+        has_type(container, owner).map(|()| ty)
     }
 
     pub fn val(&self, handle: Type) -> Verdict<Type> {

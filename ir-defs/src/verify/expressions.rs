@@ -19,6 +19,10 @@ impl Declarations {
         match expr.view() {
             Ident(_) | Apply(..) | EmptyLiteral => Err("it has no type".into()),
             StateVar(name, ty) => same(ty, self.state(name)?),
+            FieldOf(container, name, ty) => same(ty, self.field(container, name)?),
+            NamedConstant(_, value) => {
+                ensure(matches!(value.view(), Int(_) | Long(_)), "a literal was expected")
+            }
             EnumCase(name, ty) => ensure(
                 matches!(ty.view(), EnumType(cases) if cases.iter().any(|case| case == name)),
                 "there is no such case",

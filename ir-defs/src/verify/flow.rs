@@ -1,7 +1,7 @@
 //! A method as a whole: what it gives, where it jumps, and what it writes to.
 
 use crate::any::{self, *};
-use crate::low;
+use crate::{container_of, is_container, low};
 use passmill_framework::{Lang as _, Language, List, Name, collect, exists};
 
 use super::{Verdict, ensure, has_type, have_types, within};
@@ -10,6 +10,8 @@ pub(super) fn method(item: Item, language: &Language) -> Verdict {
     let tests = collect!(item, any { stop Assume(_, test) => test, stop Invariant(_, test) => test });
     tests.into_iter().try_for_each(|test| has_type(test, bool_type()).map_err(within(test)))?;
     let Function(.., output, body) = item.view() else { return Ok(()) };
+    let reads_state = container_of(item).is_some() && exists!(body, any { StateVar(..) => true });
+    ensure(!reads_state, "a container's method uses the class's state")?;
 
     for stmt in collect!(body, any { Return(_) | Yield(_) => this }) {
         let verdict = match (stmt.view(), output.view()) {
@@ -66,6 +68,6 @@ fn is_place(place: Expr, is_declared: &impl Fn(Name) -> bool) -> bool {
         GetField(whole, _) | GetPart(whole, _) | Element(whole, _) | Index(whole, _) => {
             is_place(whole, is_declared)
         }
-        other => matches!(other, StateVar(..) | Deref(..)),
+        other => matches!(other, StateVar(..) | FieldOf(..) | Deref(..)) && !is_container(place),
     }
 }

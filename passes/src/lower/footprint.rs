@@ -30,6 +30,7 @@ pub struct Path {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Root {
     Local(Name),
+    /// A state variable, or that field of any container.
     Member(Name),
     /// The `val` of any handle of this type, since two of them may be the same.
     Val(Type),
@@ -72,7 +73,7 @@ pub fn places(value: impl Operand) -> Vec<Path> {
     };
     match of(value).view() {
         Var(name, _) => vec![Root::Local(name).into()],
-        StateVar(name, _) => vec![Root::Member(name).into()],
+        StateVar(name, _) | FieldOf(_, name, _) => vec![Root::Member(name).into()],
         Deref(handle, _) => vec![Root::Val(type_of(handle)).into()],
         GetField(record, name) => inside(record, name.encode()),
         GetPart(tuple, at) => inside(tuple, at),
@@ -85,7 +86,7 @@ pub fn places(value: impl Operand) -> Vec<Path> {
 /// Every place on which an expression's value depends.
 pub fn reads(value: impl Operand) -> Vec<Path> {
     let found = collect!(of(value), any {
-        stop Var(..) | StateVar(..) | Deref(..) | GetField(..) | GetPart(..) => [places(this), reads_on_the_way(this)].concat(),
+        stop Var(..) | StateVar(..) | FieldOf(..) | Deref(..) | GetField(..) | GetPart(..) => [places(this), reads_on_the_way(this)].concat(),
         Cell(table, column, _) => vec![Root::Column(table, column).into()],
     });
     found.concat()
@@ -94,7 +95,7 @@ pub fn reads(value: impl Operand) -> Vec<Path> {
 /// What is read to find a place.
 fn reads_on_the_way(place: Expr) -> Vec<Path> {
     match place.view() {
-        Var(..) | StateVar(..) => Vec::new(),
+        Var(..) | StateVar(..) | FieldOf(..) => Vec::new(),
         GetField(whole, _) | GetPart(whole, _) => reads_on_the_way(whole),
         Deref(handle, _) => reads(handle),
         _ => reads(place),

@@ -67,7 +67,7 @@ impl Guards {
         // One that only takes in a client's handles leaves the object as it was.
         let is_writer = |callee: Name| writers.iter().any(|(name, _)| *name == callee);
         let reaches_state = |body: Stmt| {
-            exists!(body, low { StateVar(..) => true })
+            exists!(body, low { StateVar(..) | FieldOf(..) => true })
                 || exists!(body, low { Invoke(callee, ..) => is_writer(callee) })
         };
         let writers = writers.iter().filter(|(_, body)| reaches_state(*body)).map(|(name, _)| (*name, ()));

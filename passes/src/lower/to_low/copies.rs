@@ -11,7 +11,7 @@ use std::cell::LazyCell;
 
 use passmill_framework::{Env, List, Name, Walk as Walker, exists, forall, fresh, pass, rewrite, substitute};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Capabilities, Effect, type_of};
+use passmill_ir::{Access, Capabilities, Effect, container_of, type_of};
 
 use super::aliasing::{Referents, Writers, writers};
 use crate::lower::footprint::{Path, Root, places, targets};
@@ -24,7 +24,7 @@ pass! {
     pub fn insert_copies(target: Capabilities): low,
         with (aliases, writers) = |program| (aliases(program), writers(program)), sharing {
         before Function { access, effect, params, body, .. } => with_helpers(this, &aliases, |helpers| {
-            let has_fields = effect != Effect::Pure && access != Access::Driver;
+            let has_fields = effect != Effect::Pure && access != Access::Driver && container_of(this).is_none();
             let copier = Copier { target, writers: &writers, fields: has_fields.then_some(helpers) };
             let body = if access == Access::Public { copier.shield(params, body) } else { body };
             copier.statement(body)

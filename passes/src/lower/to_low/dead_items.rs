@@ -10,7 +10,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use passmill_framework::{List, Map, Name, Pass, ask, collect, remembered, remembered_each, rewrite};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect};
+use passmill_ir::{Access, Effect, container_name};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::dead_variables::without_dead_variables;
@@ -32,6 +32,12 @@ pub fn drop_dead_items() -> Pass<Item, Item> {
                 true
             });
             if !changed {
+                let types = items.iter().filter_map(|item| match item.view() {
+                    State(_, ty) | ContainerField(.., ty) => container_name(ty),
+                    _ => None,
+                });
+                let types: Vec<Name> = types.collect();
+                items.retain(|item| !matches!(item.view(), Container(name, _) if !types.contains(&name)));
                 return Ok(items);
             }
         }
@@ -67,21 +73,21 @@ enum Purpose {
 }
 
 fn mentions(body: Stmt) -> Vec<(Purpose, Vec<Key>)> {
-    let keys = |stmt: Stmt| collect!(stmt, low { Invoke(name, ..) => Key::Function(name), StateVar(name, _) => Key::State(name) });
+    let keys = |stmt: Stmt| collect!(stmt, low { Invoke(name, ..) => Key::Function(name), StateVar(name, _) | FieldOf(_, name, _) => Key::State(name) });
     let found = collect!(body, low {
         stop Assign(place, _) | Insert(place, _) | DictSet(place, ..) | DictDelete(place, _)
             if let Some(state) = root(place) => (Purpose::Write(state), keys(this)),
         stop Perform(Invoke(callee, ..)) => (Purpose::Perform(callee), keys(this)),
         Invoke(name, ..) => (Purpose::Other, vec![Key::Function(name)]),
-        StateVar(name, _) => (Purpose::Other, vec![Key::State(name)]),
+        StateVar(name, _) | FieldOf(_, name, _) => (Purpose::Other, vec![Key::State(name)]),
     });
     IndexSet::<_, FxBuildHasher>::from_iter(found).into_iter().collect()
 }
 
-/// The state variable that a place lies in.
+/// The state variable, or the field of a container, that a place lies in.
 fn root(place: Expr) -> Option<Name> {
     match place.view() {
-        StateVar(name, _) => Some(name),
+        StateVar(name, _) | FieldOf(_, name, _) => Some(name),
         GetField(whole, _) | GetPart(whole, _) | Element(whole, _) => root(whole),
         _ => None,
     }
@@ -131,7 +137,7 @@ fn survey(outlines: Vec<Arc<Outline>>) -> Live {
 /// What is left of an item.
 fn swept(item: Item, live: &Live) -> Option<Item> {
     match item.view() {
-        State(name, _) => live.contains_key(&Key::State(name)).then_some(item),
+        State(name, _) | ContainerField(name, ..) => live.contains_key(&Key::State(name)).then_some(item),
         Function(name, .., body) => Some(match live.get(&Key::Function(name))? {
             idle if idle.is_empty() => item,
             idle => with_body(item, *remembered((body, idle.clone()), without)),

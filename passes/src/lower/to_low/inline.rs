@@ -10,7 +10,7 @@ use passmill_framework::{
     List, Name, cases, exists, freshen, pass, rewrite, substitute, substitute_all, uses,
 };
 use passmill_ir::loops::{self, *};
-use passmill_ir::{Access, Effect};
+use passmill_ir::{Access, Effect, is_container};
 use rustc_hash::FxHashMap;
 
 use crate::lower::footprint::{callees, overlap, places, writes};
@@ -106,6 +106,7 @@ impl Callee {
         self.arguments.iter().rfold(body, |body, &(name, value)| match value.view() {
             // The callee cannot write its caller's variables, and is done with them before the caller goes on.
             Var(..) | Int(_) | Long(_) | Bool(_) => substitute(body, name, value),
+            _ if is_container(value) => substitute(body, name, value),
             _ => bind(name, value, body),
         })
     }

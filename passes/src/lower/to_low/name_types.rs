@@ -23,7 +23,7 @@ pass! {
 
 fn written_types(item: Item) -> Vec<Type> {
     collect!(item, low {
-        stop Var(..) | StateVar(..),
+        stop Var(..) | StateVar(..) | FieldOf(..),
         MakeTuple(_) | MakeRecord(_) => type_of(this),
         stop RecordType(_) | TupleType(_) | EnumType(_) => this,
     })

@@ -54,6 +54,7 @@ fn transpose(item: Item) -> Item {
         Element(arrays, at) if is_split(arrays) => map_leaves(arrays, &mut |array| element(array, at)),
         Length(arrays) if is_split(arrays) => length(leaves(arrays)[0]),
         StateVar(name, ty) if is_slot(ty) => *remembered(state_var(name, ty), split_state),
+        FieldOf(container, name, ty) if is_slot(ty) => fields_of(name, ty, |name, ty| field_of(container, name, ty)),
         Take(place) if is_literal(place) => map_leaves(place, &mut take),
     })
 }
@@ -67,17 +68,17 @@ fn arrays_for(slot: Type) -> Type {
 }
 
 fn split_state(whole: Expr) -> Expr {
-    if let StateVar(name, ty) = whole.view() { fields_of(name, ty) } else { whole }
+    if let StateVar(name, ty) = whole.view() { fields_of(name, ty, state_var) } else { whole }
 }
 
-/// The state variables that together stand for one.
-fn fields_of(name: Name, ty: Type) -> Expr {
+/// The state variables, or the fields of a container, that together stand for one.
+fn fields_of(name: Name, ty: Type, variable: impl Fn(Name, Type) -> Expr) -> Expr {
     // Two fields may have one text, so the serial pairs the variable's own with the field's position.
     let mut position = 0;
     let mut field = |text: &str, ty| {
         position += 1;
         let sum = name.serial() + position;
-        state_var(Name::numbered(text, sum * (sum + 1) / 2 + position), ty)
+        variable(Name::numbered(text, sum * (sum + 1) / 2 + position), ty)
     };
     named_leaves(name.as_str(), zero(ty), &mut field)
 }
@@ -94,11 +95,14 @@ fn named_leaves(text: &str, like: Expr, variable: &mut dyn FnMut(&str, Type) -> 
 }
 
 fn split_item(item: Item) -> Vec<Item> {
-    let declare =
-        |field: Expr| if let StateVar(name, ty) = field.view() { Some(state(name, ty)) } else { None };
+    let split = |name, ty| {
+        let fields = leaves(fields_of(name, ty, state_var)).into_iter();
+        fields.filter_map(|field| if let StateVar(name, ty) = field.view() { Some((name, ty)) } else { None })
+    };
     match item.view() {
-        State(name, ty) if is_slot(ty) => {
-            leaves(fields_of(name, ty)).into_iter().filter_map(declare).collect()
+        State(name, ty) if is_slot(ty) => split(name, ty).map(|(name, ty)| state(name, ty)).collect(),
+        ContainerField(name, container, _, ty) if is_slot(ty) => {
+            split(name, ty).map(|(name, ty)| container_field(name, container, "".into(), ty)).collect()
         }
         Alias(_, ty) if is_slot(ty) => Vec::new(),
         _ => vec![rewrite!(item, loops {

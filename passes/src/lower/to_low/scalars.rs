@@ -54,6 +54,7 @@ fn is_safe_divisor(divisor: Expr) -> bool {
         Int(value) => !matches!(value, 0 | -1),
         Long(value) => !matches!(value, 0 | -1),
         Float(value) => value != 0.0,
+        NamedConstant(_, value) => is_safe_divisor(value),
         _ => false,
     }
 }

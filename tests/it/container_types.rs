@@ -1,0 +1,135 @@
+//! Containers are types with methods, or else the members of each instance are the class's own.
+
+use passmill::framework::emit::Memo;
+use passmill::framework::{Branch as _, Lang as _, List, Name, Session};
+use passmill::interpreter::{Machine, Program, Rules};
+use passmill::ir::loops::*;
+use passmill::ir::{Access, BinOp, BitOp, Effect, Kind, any, verify};
+use passmill::passes::pipeline;
+use passmill::{Options, toolchain};
+
+use crate::support::runnable_backends;
+
+fn own(text: &str) -> Name {
+    Name::numbered(text, 7)
+}
+
+/// Two logs, each of which holds a counter. The class has a method with the name of one of theirs.
+fn two_logs() -> List<Item> {
+    let (counter, log) = (container_type(own("Counter")), container_type(own("Log")));
+    let (ints, nothing) = (collection_type(Kind::List, int_type()), tuple_type([]));
+    let (this, x) = (|ty| var("self".into(), ty), var("x".into(), int_type()));
+    let takes_x = || param("x".into(), int_type());
+    let method = |name, ty, effect, more: &[Param], output, body| {
+        let params = [param("self".into(), ty)].into_iter().chain(more.iter().copied());
+        function(own(name), "".into(), Access::Private, effect, params, output, body)
+    };
+    let total = |of| field_of(of, own("total"), int_type());
+    let (sum, items) = (|of| field_of(of, own("sum"), counter), |of| field_of(of, own("items"), ints));
+    let (left, right) = (state_var(own("left"), log), state_var(own("right"), log));
+    let low_bits = bits(BitOp::And, x, named_constant("LOW_BITS".into(), int(0xf_ffff)));
+    let object = var("object".into(), object_type());
+    let add = |value| perform(call_method(object, "add".into(), [int(value)], nothing));
+    let answer = call_method(object, "both".into(), [], int_type());
+    let driver =
+        block([add(3), add(0x10_0004), bind("n".into(), answer, print(var("n".into(), int_type())))]);
+    let weighed = binary(BinOp::Mul, invoke(own("size"), [right], int_type()), int(1000));
+    [
+        class("Logs".into(), "".into(), "".into(), "".into()),
+        container(own("Counter"), "A sum.".into()),
+        container_field(own("total"), own("Counter"), "".into(), int_type()),
+        method(
+            "count",
+            counter,
+            Effect::Writes,
+            &[takes_x()],
+            no_output(),
+            assign(total(this(counter)), unwrapped(BinOp::Add, total(this(counter)), low_bits)),
+        ),
+        container(own("Log"), "Numbers, and their sum.".into()),
+        container_field(own("sum"), own("Log"), "".into(), counter),
+        container_field(own("items"), own("Log"), "Oldest first.".into(), ints),
+        method("size", log, Effect::Reads, &[], returns(int_type()), return_(Some(length(items(this(log)))))),
+        method(
+            "add",
+            log,
+            Effect::Writes,
+            &[takes_x()],
+            no_output(),
+            block([insert(items(this(log)), x), perform(invoke(own("count"), [sum(this(log)), x], nothing))]),
+        ),
+        state(own("left"), log),
+        state(own("right"), log),
+        function(
+            "new".into(),
+            "".into(),
+            Access::Constructor,
+            Effect::Writes,
+            [takes_x()],
+            no_output(),
+            block([]),
+        ),
+        function(
+            "add".into(),
+            "".into(),
+            Access::Public,
+            Effect::Writes,
+            [takes_x()],
+            no_output(),
+            block([left, right, right].map(|log| perform(invoke(own("add"), [log, x], nothing)))),
+        ),
+        function(
+            "both".into(),
+            "".into(),
+            Access::Public,
+            Effect::Reads,
+            [],
+            returns(int_type()),
+            return_(Some(binary(BinOp::Add, weighed, total(sum(left))))),
+        ),
+        function(
+            "main".into(),
+            "".into(),
+            Access::Driver,
+            Effect::Writes,
+            [],
+            no_output(),
+            declare("object".into(), construct([]), driver),
+        ),
+    ]
+    .into()
+}
+
+const ANSWER: &str = "4007";
+
+#[test]
+fn each_instance_has_its_own_fields_in_the_interpreter() {
+    verify::verify(Lang::LANGUAGE, two_logs().raw()).unwrap();
+    let program = Program::new(any::of(two_logs()), Rules::Total);
+    let mut machine = Machine::new(&program);
+    machine.call("main".into(), &[]).unwrap();
+    assert_eq!(machine.output, ANSWER);
+}
+
+#[test]
+fn each_instance_has_its_own_fields_in_every_target() {
+    for (backend, tools) in runnable_backends() {
+        let passes = pipeline::to_low(Options::default(), backend.capabilities).then((backend.passes)());
+        let program = Session::default().run(&passes, two_logs()).unwrap();
+        let emitted = backend.emit(program, &mut Memo::default()).unwrap();
+        let printed = toolchain::run(&tools, &emitted, "", false);
+        assert_eq!(
+            printed.unwrap_or_else(|error| panic!("{}: {error}", backend.name)),
+            ANSWER,
+            "{}",
+            backend.name
+        );
+        let is_shared =
+            emitted.text.matches("Numbers, and their sum.").count() == 1 && emitted.text.contains("0xfffff");
+        assert!(
+            is_shared || !backend.capabilities.container_types || backend.name == "ll",
+            "{}",
+            emitted.text
+        );
+    }
+}
