@@ -42,6 +42,7 @@ pub struct Setting {
     /// It may use this serial number and the next.
     pub serial: u32,
     pub target: Capabilities,
+    pub receiver: Expr,
 }
 
 impl Setting {
@@ -74,11 +75,22 @@ impl Setting {
     /// The setting of a container within this one's.
     fn inner(&self, keys: Keys, word: &str) -> Setting {
         let needs = Needs { sized: false, ..self.needs };
-        Setting { needs, keys, prefix: format!("{}_{word}", self.prefix), serial: self.serial + 1, ..*self }
+        Setting {
+            needs,
+            keys,
+            prefix: format!("{}_{word}", self.prefix).trim_start_matches('_').to_owned(),
+            serial: self.serial + 1,
+            ..*self
+        }
     }
 
     fn instance(&self, sources: &[&'static Source]) -> Instance {
-        let instance = Instance::new([sources, &[&SEEDS, &COMMON]].concat(), &self.prefix, self.serial);
+        let instance = Instance::new(
+            [sources, &[&SEEDS, &COMMON]].concat(),
+            &self.prefix,
+            self.serial,
+            Some(self.receiver),
+        );
         let Needs { shrinks, weighted, searched, sized, sums, least, greatest, .. } = self.needs;
         instance.give("KEYED", self.keys != Keys::None);
         instance.give("MANY", !self.has_few_keys());

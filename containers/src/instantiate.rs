@@ -1,9 +1,9 @@
-//! Takes tables, with their reads and updates. Leaves fields and private functions: a copy of each
-//! container that a table needs, made for its types.
+//! Takes tables, with their reads and updates. Leaves a container type for each
+//! configuration of a table, and a state variable of that type for each table.
 //!
 //! ```text
-//! Table(degree, [Int], [Total(n)])   =>  State(degree_slots), Function(degree_find), ..
-//! Lookup(Cell(degree, n, [node]))    =>  degree_total_at(degree_find(node))
+//! Table(degree, [Int], [Total(n)])   =>  Container(Degree), Function(find), .., State(degree)
+//! Lookup(Cell(degree, n, [node]))    =>  total_at(degree, find(degree, node))
 //! ```
 
 use std::cell::RefCell;
@@ -26,10 +26,20 @@ pub fn instantiate_containers(target: Capabilities) -> Pass<Item, Item> {
         description,
         with_their_tables,
         move |item: Item, tables: List<Item>| {
-            let layouts = tables.iter().tuples().map(|(table, uses)| layout_of(table, uses, target));
+            let is_within = matches!(item.view(), Table(..));
+            let layouts = tables
+                .iter()
+                .tuples()
+                .map(|(table, uses, model)| layout_of([table, uses, model], is_within, target));
             let operations = Operations(layouts.map(|layout| (layout.name, layout)).collect());
             Ok(match item.view() {
-                Table(name, ..) => containers(&operations.0[&name], &operations),
+                Table(name, ..) => {
+                    let own = &operations.0[&name];
+                    let mut items =
+                        if tables.get(2) == Some(item) { containers(own, &operations) } else { Vec::new() };
+                    items.extend([remark(name, own.comment), state(name, container_type(own.container))]);
+                    items
+                }
                 Function(name, doc, access, effect, params, output, body) => {
                     vec![function(name, doc, access, effect, params, output, operations.lower(body))]
                 }
@@ -40,12 +50,11 @@ pub fn instantiate_containers(target: Capabilities) -> Pass<Item, Item> {
 }
 
 /// Every function that uses a table needs its layout.
-fn layout_of(table: Item, uses: Item, target: Capabilities) -> Rc<Layout> {
-    let layouts =
-        remembered(List::from([table, uses]), |_| RefCell::<Vec<(Capabilities, Rc<Layout>)>>::default());
+fn layout_of(survey: [Item; 3], is_within: bool, target: Capabilities) -> Rc<Layout> {
+    let layouts = remembered((survey, is_within), |_| RefCell::<Vec<(Capabilities, Rc<Layout>)>>::default());
     let known = layouts.borrow().iter().find(|(own, _)| *own == target).map(|(_, layout)| Rc::clone(layout));
     known.unwrap_or_else(|| {
-        let layout = Rc::new(Layout::new(table, uses, target));
+        let layout = Rc::new(Layout::new(survey, is_within, target));
         layouts.borrow_mut().push((target, Rc::clone(&layout)));
         layout
     })
@@ -55,8 +64,12 @@ fn layout_of(table: Item, uses: Item, target: Capabilities) -> Rc<Layout> {
 fn with_their_tables(program: List<Item>) -> Vec<(Item, List<Item>)> {
     let surveys = survey(program);
     let job = |item: Item| {
+        if let Table(name, ..) = item.view() {
+            let sharers = surveys.values().filter(|[table, _, model]| *model == item && *table != item);
+            return (item, surveys[&name].into_iter().chain(sharers.flatten().copied()).collect());
+        }
         let named = remembered(item, |item| {
-            let all = collect!(item, loops { Table(name, ..) => name, Cell(name, ..) => name, Update(name, ..) => name });
+            let all = collect!(item, loops { Cell(name, ..) => name, Update(name, ..) => name });
             all.into_iter().unique().collect_vec()
         });
         (item, named.iter().flat_map(|name| surveys[name]).collect())
@@ -70,8 +83,10 @@ fn containers(layout: &Layout, operations: &Operations) -> Vec<Item> {
         layout.columns.values().flat_map(|column| [Some(&*column.instance), column.inner.as_deref()]);
     let instances: Vec<_> = [&layout.table].into_iter().chain(columns.flatten()).collect();
     // A bare table's read may be written otherwise where there is an update too.
-    let reads = || rewrite!(layout.examples, loops { before Update(..) => block([]) });
-    let examples = [layout.examples].into_iter().chain(layout.bare.then(reads));
+    let examples = operations.0.values().flat_map(|layout| {
+        let reads = || rewrite!(layout.examples, loops { before Update(..) => block([]) });
+        [layout.examples].into_iter().chain(layout.bare.then(reads))
+    });
     let mut wanted: IndexSet<Name> =
         examples.flat_map(|example| references(operations.lower(example))).collect();
     let mut made = Vec::new();
@@ -87,7 +102,7 @@ fn containers(layout: &Layout, operations: &Operations) -> Vec<Item> {
         made.push(((matches!(item.view(), Function(..)), owner, position), item));
     }
     made.sort_by_key(|(order, _)| *order);
-    let heading = remark(layout.table.name("remark"), layout.comment);
+    let heading = container(layout.container, "".into());
     [heading]
         .into_iter()
         .chain(layout.declarations.iter().copied())
@@ -96,5 +111,5 @@ fn containers(layout: &Layout, operations: &Operations) -> Vec<Item> {
 }
 
 fn references(body: Stmt) -> Vec<Name> {
-    collect!(body, loops { Invoke(name, ..) | StateVar(name, _) => name })
+    collect!(body, loops { Invoke(name, ..) | FieldOf(_, name, _) => name })
 }

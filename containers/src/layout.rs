@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use heck::ToUpperCamelCase;
 use indexmap::IndexMap;
 use passmill_framework::{List, Name, Text, exists};
 use passmill_ir::loops::{self, *};
@@ -18,6 +19,7 @@ const MOST_CASES: i32 = 16;
 
 pub struct Layout {
     pub name: Name,
+    pub container: Name,
     pub comment: Text,
     /// One use of each kind that the program makes.
     pub examples: Stmt,
@@ -49,13 +51,19 @@ pub enum Keys {
 }
 
 impl Layout {
-    /// Takes the two items that `usage::survey` gives.
-    pub fn new(table: Item, uses: Item, target: Capabilities) -> Layout {
-        let (Table(name, comment, key_types, spread, columns), Function(title, .., examples)) =
-            (table.view(), uses.view())
+    /// Takes the items that `usage::survey` gives. Within the container's methods, it is `self`.
+    pub fn new([table, uses, model]: [Item; 3], is_within: bool, target: Capabilities) -> Layout {
+        let (
+            Table(name, comment, key_types, spread, columns),
+            Function(title, .., examples),
+            Table(first, .., models),
+        ) = (table.view(), uses.view(), model.view())
         else {
             panic!("not a table and its uses")
         };
+        let container = Name::numbered(&first.as_str().to_upper_camel_case(), title.serial());
+        let ty = container_type(container);
+        let receiver = if is_within { var("self".into(), ty) } else { state_var(name, ty) };
         let keys = Keys::of(key_types, spread);
         let packed = target.interpreted && key_types == [int_type(); 2].into();
         let numbered = keys != Keys::None && count_cases(key_types).is_some();
@@ -80,24 +88,27 @@ impl Layout {
         };
         sources.push(&COMMON);
         let (serials, only) = ((title.serial() + 1..).step_by(2), columns.len() == 1);
-        let stored = columns.iter().filter(|_| !bare).zip(serials).map(|(column, serial)| {
-            let own = column_name(column);
-            let short = own.as_str().strip_prefix(&format!("{}_", name.as_str())).unwrap_or(own.as_str());
-            let prefix = if only { name.as_str().to_owned() } else { format!("{}_{short}", name.as_str()) };
-            let setting = Setting { needs: Needs::of(own, examples), keys, prefix, serial, target };
-            (
-                own,
-                Container {
-                    label: (!only).then(|| Name::numbered(short, serial)),
-                    ..setting.container(column)
-                },
-            )
-        });
-        let (table, columns) = (Instance::new(sources, name.as_str(), title.serial()), stored.collect());
+        let stored =
+            columns.iter().filter(|_| !bare).zip(models).zip(serials).map(|((column, model), serial)| {
+                let (own, model) = (column_name(column), column_name(model).as_str());
+                let short = model.strip_prefix(&format!("{}_", first.as_str())).unwrap_or(model);
+                let prefix = if only { String::new() } else { short.to_owned() };
+                let setting =
+                    Setting { needs: Needs::of(own, examples), keys, prefix, serial, target, receiver };
+                (
+                    own,
+                    Container {
+                        label: (!only).then(|| Name::numbered(short, serial)),
+                        ..setting.container(column)
+                    },
+                )
+            });
+        let (table, columns) = (Instance::new(sources, "", title.serial(), Some(receiver)), stored.collect());
         table.give("EXTENDS", target.extends);
         table.give("GUARDED", !numbered && key_types.iter().any(|ty| is_guarded(ty, target)));
         let mut layout = Layout {
             name,
+            container,
             comment,
             examples,
             table,
@@ -151,8 +162,9 @@ impl Layout {
             column.give("SLOTS", 1);
             for (cell, ty) in column.cells() {
                 let name = column.name(cell);
-                self.declarations.push(state(name, ty));
-                column.give(cell, Value::host(move |_| state_var(name, ty)));
+                self.declarations.push(column.declaration(name, "", ty));
+                let field = column.field(name, ty);
+                column.give(cell, Value::host(move |_| field));
             }
         }
     }
@@ -210,7 +222,10 @@ impl Layout {
                 column.instance.give(cell, field_of(slots, field));
             }
         }
-        self.declarations.extend((!fields.is_empty()).then(|| alias(table.name("slot"), slot)));
+        self.declarations.extend(
+            (!fields.is_empty())
+                .then(|| alias(table.name(&format!("{}Slot", self.container.as_str())), slot)),
+        );
     }
 }
 

@@ -40,7 +40,7 @@ pub fn shrink_collections(target: Capabilities) -> Pass<Item, Item> {
 }
 
 fn instance(name: Name, ty: Type, target: Capabilities) -> Instance {
-    let instance = Instance::new(vec![&SHRINKING, &COMMON], name.as_str(), name.serial() + 1);
+    let instance = Instance::new(vec![&SHRINKING, &COMMON], name.as_str(), name.serial() + 1, None);
     instance.give("items", state_var(name, ty));
     instance.give("CLEARS", !target.ownership && keeps_alive(element_type(ty), target));
     instance

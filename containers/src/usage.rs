@@ -8,22 +8,36 @@ use passmill_ir::{Access, Effect, End, Sign, is_size, type_of};
 
 /// For each table: its item, and a function with one example of each way in which the program uses it.
 /// That function's serial number is the first of those which the table's containers may have.
-pub fn survey(program: List<Item>) -> IndexMap<Name, [Item; 2]> {
+/// Last is the first table that has the same configuration, whose container it shares.
+pub fn survey(program: List<Item>) -> IndexMap<Name, [Item; 3]> {
     let mut examples: IndexMap<Name, IndexSet<Stmt>> = IndexMap::new();
     for item in program {
         for &(table, example) in remembered(item, uses).iter() {
             examples.entry(table).or_default().insert(example);
         }
     }
-    let mut serial = 1;
+    let (mut serial, mut models) = (1, IndexMap::new());
     let surveyed = program.iter().filter_map(|item| {
-        let Table(name, .., columns) = item.view() else { return None };
+        let Table(name, _, keys, spread, columns) = item.view() else { return None };
         let body = block(examples.swap_remove(&name).unwrap_or_default());
-        let title = Name::numbered("uses", serial);
+        let shape = |column: Column| {
+            let blank = Name::new("");
+            let unnamed = match column.view() {
+                Total(_, ty) => total(blank, ty),
+                Flag(_) => flag(blank),
+                Group(_, member, spread) => group(blank, member, spread),
+                Ordered(_, order, amount) => ordered(blank, order, amount),
+                Ranked(_, order, member) => ranked(blank, order, member),
+            };
+            (unnamed, Needs::of(passmill_ir::column_name(column), body))
+        };
+        let is_visited = exists!(body, passmill_ir::loops { Perform(_) => this == update_in_visit() });
+        let configuration = (keys, spread, Vec::from_iter(columns.iter().map(shape)), is_visited);
+        let (model, title) = *models.entry(configuration).or_insert((item, Name::numbered("uses", serial)));
         serial += 2 * columns.len() as u32 + 1;
         Some((
             name,
-            [item, function(title, "".into(), Access::Private, Effect::Writes, [], no_output(), body)],
+            [item, function(title, "".into(), Access::Private, Effect::Writes, [], no_output(), body), model],
         ))
     });
     surveyed.collect()
@@ -89,7 +103,7 @@ fn blank_change(change: Change) -> Change {
 }
 
 /// What a program asks of one column.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Needs {
     /// A cell can go back to zero, or lose a member or an order.
     pub shrinks: bool,

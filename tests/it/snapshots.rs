@@ -65,7 +65,7 @@ fn each_pass_changes_a_spec_as_recorded() {
         .unwrap();
     let mut waiting: HashSet<&str> =
         pipelines.iter().flat_map(|passes| &passes[first..]).map(|pass| pass.name).collect();
-    waiting.retain(|name| !name.contains('.') && *name != "inline-containers");
+    waiting.retain(|name| !name.contains('.'));
     let mut owned = HashSet::new();
     for passes in &pipelines {
         let own = passes.iter().map(|pass| pass.name).filter(|name| owned.insert(*name)).collect_vec();

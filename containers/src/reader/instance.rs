@@ -6,7 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use passmill_framework::Name;
 use passmill_ir::loops::{self, *};
-use passmill_ir::{Access, Effect};
+use passmill_ir::{Access, Effect, container_name, type_of};
 use rustc_hash::FxHashMap;
 
 use super::source::Definition;
@@ -70,6 +70,8 @@ pub struct Instance {
     sources: Vec<&'static Source>,
     prefix: String,
     serial: u32,
+    /// The container whose members these are, if they are not the class's.
+    receiver: Option<Expr>,
     /// The names that were given, and then those that have been looked up.
     meanings: RefCell<FxHashMap<&'static str, Value>>,
     /// For each function that has been called, its name in the program and its result's type.
@@ -78,10 +80,11 @@ pub struct Instance {
 
 impl Instance {
     /// No other instance in the program may have the same serial number.
-    pub fn new(sources: Vec<&'static Source>, prefix: &str, serial: u32) -> Instance {
+    pub fn new(sources: Vec<&'static Source>, prefix: &str, serial: u32, receiver: Option<Expr>) -> Instance {
         Instance {
             sources,
-            prefix: format!("{prefix}_"),
+            prefix: if prefix.is_empty() { String::new() } else { format!("{prefix}_") },
+            receiver,
             serial,
             meanings: RefCell::new(FxHashMap::with_capacity_and_hasher(56, Default::default())),
             callees: RefCell::default(),
@@ -120,13 +123,20 @@ impl Instance {
             "fn" => Effect::Pure,
             "query" => Effect::Reads,
             "op" => Effect::Writes,
-            "state" => return Some((position, state(name, self.declared_type(definition)))),
+            "state" => {
+                return Some((
+                    position,
+                    self.declaration(name, &definition.doc, self.declared_type(definition)),
+                ));
+            }
             _ => return None,
         };
         let mut reader = Reader::new(self, definition);
         let (params, result) = reader.signature();
         let params = params.into_iter().filter_map(|(name, ty)| Some(param(reader.declare(name, ty)?, ty)));
-        let params: Vec<Param> = params.collect();
+        let own =
+            self.receiver.filter(|_| effect != Effect::Pure).map(|own| param("self".into(), type_of(own)));
+        let params: Vec<Param> = own.into_iter().chain(params).collect();
         let (doc, output) = (definition.doc.as_str().into(), result.map_or(no_output(), returns));
         Some((position, function(name, doc, Access::Private, effect, params, output, reader.block())))
     }
@@ -138,7 +148,7 @@ impl Instance {
         }
         let value = match self.sources.iter().find_map(|source| source.definitions().get(name)) {
             Some(field) if field.keyword == "state" => {
-                state_var(self.name(name), self.declared_type(field)).into()
+                self.field(self.name(name), self.declared_type(field)).into()
             }
             Some(constant) if constant.tokens[0] == "=" => Reader::new(self, constant).macro_body(),
             Some(definition) => Value::Defined(definition),
@@ -170,7 +180,23 @@ impl Instance {
             self.callees.borrow_mut().insert(definition.name, callee);
             callee
         });
-        invoke(name, arguments, result).into()
+        invoke(
+            name,
+            self.receiver.filter(|_| definition.keyword != "fn").into_iter().chain(arguments),
+            result,
+        )
+        .into()
+    }
+
+    pub fn field(&self, name: Name, ty: Type) -> Expr {
+        self.receiver.map_or_else(|| state_var(name, ty), |own| loops::field_of(own, name, ty))
+    }
+
+    pub fn declaration(&self, name: Name, doc: &str, ty: Type) -> Item {
+        match self.receiver.and_then(|own| container_name(type_of(own))) {
+            Some(container) => container_field(name, container, doc.into(), ty),
+            None => state(name, ty),
+        }
     }
 
     fn definitions(&self) -> impl Iterator<Item = &'static Definition> {

@@ -77,8 +77,8 @@ fn fields_of(name: Name, ty: Type, variable: impl Fn(Name, Type) -> Expr) -> Exp
     let mut position = 0;
     let mut field = |text: &str, ty| {
         position += 1;
-        let sum = name.serial() + position;
-        variable(Name::numbered(text, sum * (sum + 1) / 2 + position), ty)
+        let sum = u64::from(name.serial()) + position;
+        variable(Name::numbered(text, ((sum * (sum + 1) / 2 + position) % 0x7fff_0001) as u32), ty)
     };
     named_leaves(name.as_str(), zero(ty), &mut field)
 }
