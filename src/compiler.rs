@@ -221,7 +221,7 @@ impl Workbench for Compiler {
 
     fn item_starts(&self, _: &Source, _: &[String]) -> Vec<usize> {
         let (_, parsed) = self.parsed.as_ref().expect("a spec is parsed before it is explored");
-        let span = |item| parsed.spans.get(front::place_of(any::of(item)));
+        let span = |item| parsed.spans.get(front::span_of(any::of(item)));
         parsed.items.iter().map(|item| span(item).map_or(0, |span| span.start)).collect()
     }
 

@@ -26,8 +26,8 @@ impl Footprint {
 
     pub fn written_by(node: impl Branch<Lang = Lang>) -> Footprint {
         let mut footprint = Footprint::default();
-        for place in collect!(node, typed { Assign(place, _) | Mutate(_, place, _) => place }) {
-            footprint.write(place, None);
+        for lvalue in collect!(node, typed { Assign(lvalue, _) | Mutate(_, lvalue, _) => lvalue }) {
+            footprint.write(lvalue, None);
         }
         footprint
     }
@@ -53,8 +53,8 @@ impl Footprint {
         })
     }
 
-    fn write(&mut self, place: Expr, field: Option<Name>) {
-        match bare(place).view() {
+    fn write(&mut self, lvalue: Expr, field: Option<Name>) {
+        match bare(lvalue).view() {
             StateVar(name, _) => _ = self.state.insert(name),
             Deref(handle, _) => _ = self.vals.insert((type_of(handle), field)),
             GetField(whole, field) => self.write(whole, Some(field)),

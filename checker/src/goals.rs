@@ -11,7 +11,7 @@ use passmill_framework::{Branch, List, Name, collect, fresh, rewrite, substitute
 use passmill_ir::any::{self, *};
 use passmill_ir::{BinOp, Keyword, Kind, Mutation, element_type, type_of};
 
-use super::evident::{in_doubt, unplaced};
+use super::evident::{in_doubt, spanless};
 use super::problem::{Body, Problem, conjuncts, query_parts};
 use passmill_ir::is_map;
 
@@ -19,7 +19,7 @@ const MOST_GOALS: usize = 32;
 const MOST_DEFINITIONS: usize = 300;
 const MOST_NODES: usize = 20_000;
 
-/// A problem without its places and calls.
+/// A problem without its spans and calls.
 pub struct Goals {
     /// What the conditions call the parameters, so that none of their binders hides one.
     pub parameters: Vec<Name>,
@@ -42,13 +42,13 @@ impl Goals {
             goals: Vec::new(),
         };
         let conditions = problem.given.iter().chain(&problem.assumptions).flat_map(|holds| conjuncts(*holds));
-        let conditions = conditions.map(|holds| run.now(unplaced(of(holds)))).collect();
+        let conditions = conditions.map(|holds| run.now(spanless(of(holds)))).collect();
         match problem.body {
             Body::Value(value) => _ = run.evaluate(of(value), bool(true)),
             Body::Effect(body) => run.execute(of(body), bool(true)),
         }
         for holds in in_doubt(problem) {
-            run.aim_at(not(unplaced(of(holds))), bool(true));
+            run.aim_at(not(spanless(of(holds))), bool(true));
         }
         Goals { parameters, conditions, goals: run.goals }
     }
@@ -91,13 +91,13 @@ impl Execution<'_> {
                     self.execute(arm, path);
                 }
             }
-            Assign(place, value) => {
+            Assign(lvalue, value) => {
                 let value = self.evaluate(value, path);
-                self.write(unplaced(place), value, path);
+                self.write(spanless(lvalue), value, path);
             }
-            Mutate(mutation, place, operand) => {
+            Mutate(mutation, lvalue, operand) => {
                 let operand = operand.map(|operand| self.evaluate(operand, path));
-                let old = self.evaluate(place, path);
+                let old = self.evaluate(lvalue, path);
                 // Adding what a Set has is no write.
                 let path = match (mutation, operand, type_of(old).view()) {
                     (Mutation::Add, Some(added), CollectionType(Kind::Set, _)) => {
@@ -105,17 +105,17 @@ impl Execution<'_> {
                     }
                     _ => path,
                 };
-                self.write(unplaced(place), mutated(mutation, old, operand), path);
+                self.write(spanless(lvalue), mutated(mutation, old, operand), path);
             }
             _ => {}
         }
     }
 
-    fn write(&mut self, place: Expr, value: Expr, path: Expr) {
-        match place.view() {
+    fn write(&mut self, lvalue: Expr, value: Expr, path: Expr) {
+        match lvalue.view() {
             GetField(whole, _) | GetPart(whole, _) | Index(whole, _) => {
                 let old = self.define(self.now(whole));
-                let new = match (place.view(), type_of(whole).view()) {
+                let new = match (lvalue.view(), type_of(whole).view()) {
                     (GetField(_, written), RecordType(fields)) => {
                         make_record(fields.iter().map(FieldType::view).map(|FieldType(name, _)| {
                             field_value(name, if name == written { value } else { get_field(old, name) })
@@ -135,11 +135,11 @@ impl Execution<'_> {
                 self.writes.push(written);
             }
             StateVar(name, _) => {
-                let value = self.define(cond(path, value, self.now(place)));
+                let value = self.define(cond(path, value, self.now(lvalue)));
                 self.state.push((name, value));
             }
             Var(name, _) => {
-                let value = self.define(cond(path, value, self.now(place)));
+                let value = self.define(cond(path, value, self.now(lvalue)));
                 self.locals
                     .iter_mut()
                     .rfind(|(local, _)| *local == name)
@@ -152,7 +152,7 @@ impl Execution<'_> {
 
     /// Aims at each fault in an expression, and names its value.
     fn evaluate(&mut self, expr: Expr, path: Expr) -> Expr {
-        let expr = unplaced(expr);
+        let expr = spanless(expr);
         self.faults(expr).into_iter().for_each(|fault| self.aim_at(fault, path));
         self.define(self.now(expr))
     }
@@ -196,7 +196,7 @@ impl Execution<'_> {
         rewrite!(expr, any {
             Call(name, arguments, _) => {
                 let (parameters, _, value) = query_parts(self.problem.queries[&name]);
-                applied(&parameters, arguments, self.inlined(unplaced(of(value))))
+                applied(&parameters, arguments, self.inlined(spanless(of(value))))
             }
         })
     }
@@ -226,9 +226,9 @@ impl Execution<'_> {
     fn faults_of_call(&self, name: Name, arguments: List<Expr>) -> Vec<Expr> {
         let query = self.problem.queries[&name];
         let (parameters, assumptions, value) = query_parts(query);
-        let mut faults: Vec<Expr> = assumptions.into_iter().map(|holds| not(unplaced(of(holds)))).collect();
+        let mut faults: Vec<Expr> = assumptions.into_iter().map(|holds| not(spanless(of(holds)))).collect();
         if self.problem.answers_for(query) {
-            faults.extend(self.faults(unplaced(of(value))));
+            faults.extend(self.faults(spanless(of(value))));
         }
         faults.into_iter().map(|fault| applied(&parameters, arguments, fault)).collect()
     }

@@ -113,7 +113,7 @@ fn conditions(assumptions: List<Assumption>) -> Vec<Expr> {
     assumptions.iter().map(Assumption::view).map(|Assume(_, holds)| holds).collect()
 }
 
-/// An expression without its place.
+/// An expression without its span.
 pub fn bare(expr: Expr) -> Expr {
     if let At(_, inner) = expr.view() { bare(inner) } else { expr }
 }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use passmill_framework::{Diagnostic, Name, Place, collect};
+use passmill_framework::{Diagnostic, Name, Span, collect};
 use passmill_ir::typed::{self, *};
 use passmill_ir::{any, element_type};
 
@@ -36,33 +36,33 @@ pub fn report(problem: &Problem, domain: &Domain, world: World) -> Option<Diagno
     })
 }
 
-/// What is written at a place of the problem's code.
-pub fn written_at(problem: &Problem, place: Option<Place>) -> Option<Expr> {
-    collect!(problem.code(), typed { At(at, inner) if Some(at) == place => bare(inner) }).pop()
+/// What is written at a span of the problem's code.
+pub fn written_at(problem: &Problem, span: Option<Span>) -> Option<Expr> {
+    collect!(problem.code(), typed { At(at, inner) if Some(at) == span => bare(inner) }).pop()
 }
 
 fn headline(problem: &Problem, failure: &Failure) -> Diagnostic {
-    let place_of = |expr: Expr| collect!(expr, typed { stop At(place, _) => place }).first().copied();
+    let span_of = |expr: Expr| collect!(expr, typed { stop At(span, _) => span }).first().copied();
     let (message, labels) = match failure {
         Failure::Breaks(invariant) => {
             let read = Footprint::read_by(*invariant, &problem.queries);
             let statements = collect!(problem.subject, typed {
-                StmtAt(place, statement) if matches!(statement.view(), Assign(..) | Mutate(..)) => (place, statement),
+                StmtAt(span, statement) if matches!(statement.view(), Assign(..) | Mutate(..)) => (span, statement),
             });
             let write = statements.into_iter().rfind(|(_, write)| Footprint::written_by(*write).meets(&read));
             let labels =
-                [(write.map(|(place, _)| place), "after this"), (place_of(*invariant), "this can be false")];
+                [(write.map(|(span, _)| span), "after this"), (span_of(*invariant), "this can be false")];
             (format!("`{}` can break an invariant", problem.name), labels)
         }
-        Failure::Fault(fault) => match (&fault.cause, written_at(problem, fault.place).map(Expr::view)) {
+        Failure::Fault(fault) => match (&fault.cause, written_at(problem, fault.span).map(Expr::view)) {
             (Cause::Assumption { method, position, .. }, _) => {
                 let assumed = query_parts(problem.queries[method]).1[*position];
-                let labels = [(fault.place, "at this call"), (place_of(assumed), "this can be false")];
+                let labels = [(fault.span, "at this call"), (span_of(assumed), "this can be false")];
                 (format!("a call of `{method}` can break its assumption"), labels)
             }
             (Cause::TheOfMany, _) => (
                 "`the` can meet more than one element".to_owned(),
-                [(fault.place, "it needs at most one"), (None, "")],
+                [(fault.span, "it needs at most one"), (None, "")],
             ),
             (_, written) => {
                 let keyword = match written {
@@ -72,13 +72,13 @@ fn headline(problem: &Problem, failure: &Failure) -> Diagnostic {
                 };
                 (
                     format!("`{keyword}` can meet no elements"),
-                    [(fault.place, "it needs at least one"), (None, "")],
+                    [(fault.span, "it needs at least one"), (None, "")],
                 )
             }
         },
     };
-    let placed = labels.into_iter().filter_map(|(place, text)| Some((place?, text)));
-    placed.fold(Diagnostic::new(message), |error, (place, text)| error.at(place, text))
+    let located = labels.into_iter().filter_map(|(span, text)| Some((span?, text)));
+    located.fold(Diagnostic::new(message), |error, (span, text)| error.at(span, text))
 }
 
 struct Story<'a> {

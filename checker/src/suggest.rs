@@ -17,7 +17,7 @@ const MOST_GUESSES: usize = 6;
 pub fn missing_assumption(problem: &Problem, failure: &Failure) -> Option<String> {
     let guesses = match failure {
         Failure::Fault(fault) => Vec::from_iter(
-            written_at(problem, fault.place).and_then(|site| guard(site, &fault.cause, problem)),
+            written_at(problem, fault.span).and_then(|site| guard(site, &fault.cause, problem)),
         ),
         Failure::Breaks(invariant) => {
             let writes = collect!(problem.subject, typed { Assign(..) | Mutate(..) => this });
@@ -33,7 +33,7 @@ pub fn missing_assumption(problem: &Problem, failure: &Failure) -> Option<String
         }
         matches!(search(&mended), Found::Nothing)
     };
-    // Without places in the way, the smart constructors simplify `(a, b).0` and the like.
+    // Without spans in the way, the smart constructors simplify `(a, b).0` and the like.
     let guesses = guesses.into_iter().map(|guess| rewrite!(guess, typed { At(_, inner) => inner }));
     // They may also find that a comprehension has no rows, which the language cannot spell.
     let guesses = guesses.filter(|guess| !exists!(any::of(*guess), any { NoRows(_) => true }));
@@ -64,11 +64,11 @@ fn preconditions(invariant: Expr, write: Stmt) -> Vec<Expr> {
     let with =
         |name: Name, value: Expr| rewrite!(invariant, typed { StateVar(it, _) if it == name => value });
     match write.view() {
-        Assign(place, value) => match bare(place).view() {
+        Assign(lvalue, value) => match bare(lvalue).view() {
             StateVar(name, _) => vec![with(name, value)],
             // The write is harmless if the handle is in none of the collections that the invariant reads.
             _ => {
-                let handles = collect!(place, typed { stop Deref(handle, _) => handle });
+                let handles = collect!(lvalue, typed { stop Deref(handle, _) => handle });
                 let collections = collect!(invariant, typed { For(_, xs, _) => xs });
                 let pairs = itertools::iproduct!(handles, collections);
                 let typed_alike =
@@ -76,14 +76,14 @@ fn preconditions(invariant: Expr, write: Stmt) -> Vec<Expr> {
                 typed_alike.map(|(handle, xs)| not(member(handle, xs))).collect()
             }
         },
-        Mutate(Mutation::Add | Mutation::AddBack | Mutation::AddFront, place, Some(added)) => {
-            let StateVar(name, _) = bare(place).view() else { return Vec::new() };
-            let joined = join(place, comprehension(one(added)));
-            of_new_element(invariant, bare(place), added).into_iter().chain([with(name, joined)]).collect()
+        Mutate(Mutation::Add | Mutation::AddBack | Mutation::AddFront, lvalue, Some(added)) => {
+            let StateVar(name, _) = bare(lvalue).view() else { return Vec::new() };
+            let joined = join(lvalue, comprehension(one(added)));
+            of_new_element(invariant, bare(lvalue), added).into_iter().chain([with(name, joined)]).collect()
         }
-        Mutate(Mutation::Remove, place, Some(gone)) => match bare(place).view() {
+        Mutate(Mutation::Remove, lvalue, Some(gone)) => match bare(lvalue).view() {
             StateVar(name, ty) if matches!(ty.view(), CollectionType(..)) => {
-                vec![with(name, without(place, comprehension(one(gone))))]
+                vec![with(name, without(lvalue, comprehension(one(gone))))]
             }
             _ => Vec::new(),
         },

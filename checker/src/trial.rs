@@ -204,6 +204,6 @@ impl Trial<'_> {
 
     fn is_own(&self, fault: &Fault) -> bool {
         matches!(fault.cause, Cause::TheOfMany | Cause::BestOfNone | Cause::Assumption { .. })
-            && exists!(self.problem.own_code, typed { At(place, _) => Some(place) == fault.place })
+            && exists!(self.problem.own_code, typed { At(span, _) => Some(span) == fault.span })
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use passmill_framework::{Name, exists};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{Capabilities, Spread};
+use passmill_ir::{Capabilities, Distribution};
 
 use super::layout::{Keys, suits_native_dict};
 use super::library::*;
@@ -113,12 +113,12 @@ impl Setting {
         instance
     }
 
-    fn group(&self, member: Type, spread: Spread) -> Instance {
-        let by_value = spread != Spread::RowNumber;
-        let is_lone = matches!(spread, Spread::Lone | Spread::Unique);
+    fn group(&self, member: Type, spread: Distribution) -> Instance {
+        let by_value = spread != Distribution::RowNumber;
+        let is_lone = matches!(spread, Distribution::MostlyUnique | Distribution::Unique);
         let search = |among_values| if by_value { among_values } else { &POSITIONS };
         // A member that moves is hashed again, so it must be quick to hash, and unable to change.
-        let has_tags = spread == Spread::Distinct
+        let has_tags = spread == Distribution::Distinct
             && self.needs.searched
             && self.target.prefetches
             && !holds_memory(member);
@@ -127,10 +127,10 @@ impl Setting {
             _ if self.target.interpreted => {
                 self.instance(&[if is_lone { &LONE } else { &BAGS }, &ARRAYS, search(&TWINS)])
             }
-            Spread::Unique => self.instance(&[&UNIQUE]),
+            Distribution::Unique => self.instance(&[&UNIQUE]),
             _ => self.instance(&[if self.has_few_keys() { &LISTS } else { &GROUP }, search(index)]),
         };
-        instance.give("DISTINCT", spread == Spread::Distinct);
+        instance.give("DISTINCT", spread == Distribution::Distinct);
         instance.give("PAGED", true);
         let native_keys = suits_native_dict([member].into(), self.target);
         instance.give("NATIVE_KEYS", native_keys);
@@ -222,13 +222,13 @@ impl Setting {
     fn ranked(&self, order: Type, member: Type) -> Container {
         let (spread, own, array, calls): (_, &[_], _, &[_]) = match self.target.interpreted {
             true => (
-                Spread::Lone,
+                Distribution::MostlyUnique,
                 &[],
                 "contents",
                 &[("size", "size"), ("contains", "contains"), ("each", "each"), ("trim", "trim_bags")],
             ),
             false => (
-                Spread::Unknown,
+                Distribution::Unknown,
                 &[&TIES],
                 "bags",
                 &[("contains", "bag_contains"), ("member_of", "bag_member"), ("clear_pages", "clear_pages")],

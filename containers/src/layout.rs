@@ -6,7 +6,7 @@ use heck::ToUpperCamelCase;
 use indexmap::IndexMap;
 use passmill_framework::{List, Name, Text, exists};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{BinOp, Capabilities, Kind, Spread, column_name, type_of};
+use passmill_ir::{BinOp, Capabilities, Distribution, Kind, column_name, type_of};
 
 use super::columns::{Container, Setting, field_of, holds_memory, is_guarded, packed_record};
 use super::library::*;
@@ -230,10 +230,10 @@ impl Layout {
 }
 
 impl Keys {
-    fn of(types: List<Type>, spread: Spread) -> Keys {
+    fn of(types: List<Type>, spread: Distribution) -> Keys {
         match count_cases(types) {
             _ if types.is_empty() => Keys::None,
-            _ if spread == Spread::RowNumber => Keys::Rows,
+            _ if spread == Distribution::RowNumber => Keys::Rows,
             Some(count) if count <= MOST_CASES => Keys::Cases,
             _ => Keys::Other,
         }

@@ -8,9 +8,9 @@ use crate::field::plain_terminal;
 use crate::symbol::Interner;
 
 /// A run of tokens, counted from the start of an item, so that moving text does not change it.
-/// The parser's side table turns it into a span.
+/// The parser's side table turns it into bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct Span {
     /// The item, by a name that no other has.
     pub item: Name,
     /// The first token.
@@ -19,23 +19,26 @@ pub struct Place {
     pub last: u32,
 }
 
-static PLACES: Interner<Place> = Interner::new();
+/// Another name for [`Span`].
+pub type Place = Span;
 
-plain_terminal!(Place, |place| PLACES.intern(&place, || place), |word| PLACES.get(word));
+static SPANS: Interner<Span> = Interner::new();
 
-impl fmt::Debug for Place {
+plain_terminal!(Span, |span| SPANS.intern(&span, || span), |word| SPANS.get(word));
+
+impl fmt::Debug for Span {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{:?}@{}-{}", self.item, self.first, self.last)
     }
 }
 
-impl FromStr for Place {
+impl FromStr for Span {
     type Err = std::num::ParseIntError;
 
-    fn from_str(written: &str) -> Result<Place, Self::Err> {
+    fn from_str(written: &str) -> Result<Span, Self::Err> {
         let (item, tokens) = written.rsplit_once('@').unwrap_or((written, ""));
         let (first, last) = tokens.split_once('-').unwrap_or((tokens, ""));
-        Ok(Place { item: item.parse()?, first: first.parse()?, last: last.parse()? })
+        Ok(Span { item: item.parse()?, first: first.parse()?, last: last.parse()? })
     }
 }
 
@@ -52,11 +55,11 @@ pub struct Diagnostic {
     pub help: Option<String>,
 }
 
-/// A remark on a place.
+/// A remark on a span.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Label {
-    /// The place.
-    pub place: Place,
+    /// The span.
+    pub span: Span,
     /// The remark, which may be empty.
     pub text: String,
 }
@@ -65,14 +68,14 @@ pub struct Label {
 pub type Diagnostics = Vec<Diagnostic>;
 
 impl Diagnostic {
-    /// An error that has no place yet.
+    /// An error that has no span yet.
     pub fn new(message: impl Into<String>) -> Diagnostic {
         Diagnostic { message: message.into(), labels: Vec::new(), notes: Vec::new(), help: None }
     }
 
-    /// Points at a place.
-    pub fn at(mut self, place: Place, text: impl Into<String>) -> Diagnostic {
-        self.labels.push(Label { place, text: text.into() });
+    /// Points at a span.
+    pub fn at(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
+        self.labels.push(Label { span, text: text.into() });
         self
     }
 

@@ -63,7 +63,7 @@ mod traverse;
 mod verify;
 
 pub use cast::{cast, convert, try_cast};
-pub use diagnostic::{Diagnostic, Diagnostics, Label, Place};
+pub use diagnostic::{Diagnostic, Diagnostics, Label, Place, Span};
 pub use field::{Branch, Field, Has, In, Kind, Sort, Terminal};
 pub use form_set::FormSet;
 pub use language::{Form, Lang, Language};

@@ -96,10 +96,11 @@ macro_rules! forall {
     ($node:expr, $($cases:tt)*) => { $crate::fold!($node, true, $crate::private::until::<false>, $($cases)*) };
 }
 
-/// Declares an enum without fields that forms can hold.
+/// Declares an enum without fields that forms can hold. A case that is written `New = "Old"` keeps that name in
+/// IR files, so that renaming it breaks none.
 #[macro_export]
 macro_rules! terminal {
-    ($(#[$attribute:meta])* $visibility:vis enum $name:ident { $($(#[$doc:meta])* $case:ident),* $(,)? }) => {
+    ($(#[$attribute:meta])* $visibility:vis enum $name:ident { $($(#[$doc:meta])* $case:ident $(= $stored:literal)?),* $(,)? }) => {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[allow(missing_docs)]
@@ -110,8 +111,8 @@ macro_rules! terminal {
             const KIND: $crate::Kind = $crate::Kind::Terminal($crate::Terminal {
                 name: stringify!($name),
                 cases: [$(stringify!($case)),*].len() as u32,
-                print: |word| [$(stringify!($case)),*][word as usize].to_owned(),
-                parse: |text| [$(stringify!($case)),*].iter().position(|case| *case == text).map(|at| at as u32),
+                print: |word| [$([$($stored,)? stringify!($case)][0]),*][word as usize].to_owned(),
+                parse: |text| [$([$($stored,)? stringify!($case)][0]),*].iter().position(|case| *case == text).map(|at| at as u32),
             });
             #[inline]
             fn encode(self) -> u32 { self as u32 }

@@ -43,8 +43,8 @@ pub struct Capabilities {
     pub unwinds: bool,
     /// Its compiler inlines small functions by itself.
     pub cheap_calls: bool,
-    /// Each step of its code is dear beside a call to its library. So its arrays grow and shrink, and it spells
-    /// `Unwrapped`, `OnArray`, `InsertAt` and `DeleteAt`. It needs `native_dict`.
+    /// It is interpreted, so a call to a built-in is cheaper than a generated loop. Its arrays grow and shrink, and it
+    /// spells `Unwrapped`, `OnArray`, `InsertAt` and `DeleteAt`. It needs `native_dict`.
     pub interpreted: bool,
     /// The types for which a client can pass what is not one of their values as it stands: a double for a Float,
     /// a wider integer, a string that it changes later. It spells `Admitted` for these, and needs `holds_handles`.

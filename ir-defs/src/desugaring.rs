@@ -8,8 +8,8 @@ pub mod collected {
     } }
 }
 
-/// Nothing says where it was written.
-pub mod unplaced {
+/// No source spans. IR files know it as `Unplaced`.
+pub mod spanless {
     passmill_framework::language! { Unplaced extends super::collected {
         Expr { - At }
         Stmt { - StmtAt }
@@ -18,7 +18,7 @@ pub mod unplaced {
 
 /// Calls are written out, but for those that `kernel` allows.
 pub mod inlined {
-    passmill_framework::language! { Inlined extends super::unplaced {} }
+    passmill_framework::language! { Inlined extends super::spanless {} }
 }
 
 /// A Map is the Set of its pairs.

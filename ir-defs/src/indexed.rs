@@ -6,13 +6,13 @@
 
 use passmill_framework::language;
 
-use crate::{Sign, Spread, kernel, smart};
+use crate::{Distribution, Sign, kernel, smart};
 
 language! { Indexed extends kernel {
     Item {
         /// For each key, one cell of each column. Cells start at zero or empty. With no key types, there is
         /// one of each.
-        + Table(name: Name, comment: Text, keys: [Type], spread: Spread, columns: [Column]),
+        + Table(name: Name, comment: Text, keys: [Type], distribution: Distribution, columns: [Column]),
     }
     Column {
         /// A number. One of `FloatType` is never subtracted from.
@@ -20,7 +20,7 @@ language! { Indexed extends kernel {
         /// An Int `Total` that is 0 or 1.
         Flag(Name),
         /// A bag of that type.
-        Group(Name, Type, Spread),
+        Group(Name, Type, Distribution),
         /// A sorted map from the first type to a non-zero number of the second, which is as in `Total`.
         Ordered(Name, Type, Type),
         /// An `Ordered` of counts that keeps what it counts, of the second type. `Shift` takes a member in

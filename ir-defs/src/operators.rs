@@ -60,7 +60,7 @@ terminal! {
 }
 
 terminal! {
-    /// What an interpreter's library computes from an array, and up to two more operands.
+    /// What an interpreted target's library computes from an array, and up to two more operands.
     pub enum ArrayOp {
         /// How many of its sorted Ints, Longs or Strings are less than a value.
         Bisect,
@@ -107,7 +107,7 @@ terminal! {
 
 terminal! {
     /// The kind of column that holds a view.
-    pub enum Holding { Total, Group, Ordered }
+    pub enum ColumnKind { Total, Group, Ordered }
 }
 
 terminal! {
@@ -115,15 +115,15 @@ terminal! {
 }
 
 terminal! {
-    /// What is known of a table's keys, or of a group's members.
-    pub enum Spread {
+    /// The statistics that choose a container: what is known of a table's keys, or of a group's members.
+    pub enum Distribution {
         Unknown,
         /// One Int, a row number: at least 0, and below the most rows that there ever were. As a member
         /// of a column, it is in at most one group, once.
         RowNumber,
-        /// Most groups have one member. It is only a hint.
-        Lone,
-        /// No group should have two. That too is only a hint.
+        /// The key is highly selective: most groups have one member. It is only a hint.
+        MostlyUnique = "Lone",
+        /// The key is declared unique, so no group should have two. That too is only a hint.
         Unique,
         /// No group holds a member twice, unless a call broke an assumption.
         Distinct,

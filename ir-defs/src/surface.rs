@@ -1,7 +1,7 @@
 //! A spec as it is written. Every expression is inside an `At`, which also keeps smart constructors
 //! from simplifying what has not been checked.
 
-use passmill_framework::{Name, Place, Text, language};
+use passmill_framework::{Name, Span, Text, language};
 
 use crate::{Access, BinOp, End, Keyword, Kind, Mutation, smart};
 
@@ -27,7 +27,7 @@ language! { Surface {
         Spelling(Name?, Text),
     }
     Expr {
-        At(Place, Expr),
+        At(Span, Expr),
         Bool(bool), Int(i32), Long(i64), Float(f32), Str(Text), EmptyLiteral,
         Ident(use Name),
         Apply(Name, [Expr]),
@@ -55,7 +55,7 @@ language! { Surface {
     }
     FieldValue { FieldValue(Name, Expr) }
     Type {
-        Named(Place, Name, [Type]),
+        Named(Span, Name, [Type]),
         BoolType, IntType, LongType, FloatType, StringType,
         NativeType(Text),
         CollectionType(Kind, Type),
@@ -71,7 +71,7 @@ language! { Surface {
         When(Expr, Rows) => smart::when,
     }
     Stmt {
-        StmtAt(Place, Stmt),
+        StmtAt(Span, Stmt),
         Block([Stmt]) => smart::block,
         /// The name stands for the value as it is now, whatever is written later.
         Bind(bind Name, Expr, in Stmt),

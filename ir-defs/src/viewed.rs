@@ -2,13 +2,13 @@
 
 use passmill_framework::language;
 
-use crate::{Holding, indexed, smart};
+use crate::{ColumnKind, indexed, smart};
 
 language! { Viewed extends indexed {
     View {
         /// What a column holds. The rows use only state, and each is a tuple: the keys, then the order
         /// of an `Ordered`, then the number to add or the member.
-        View(Holding, Rows) => smart::view,
+        View(ColumnKind, Rows) => smart::view,
     }
     Cell {
         /// The cell, at a key, of a column that holds the view.

@@ -29,9 +29,8 @@ pub(super) fn edits<'a>(text: &'a str, parsed: &Parsed) -> impl Iterator<Item = 
             });
         found.map(|(span, _)| span.clone())
     };
-    let spans = |places: Vec<_>| {
-        places.into_iter().filter_map(|place| parsed.spans.get(place)).unique().collect_vec()
-    };
+    let spans =
+        |spans: Vec<_>| spans.into_iter().filter_map(|span| parsed.spans.get(span)).unique().collect_vec();
     let mut edits: Vec<(Range<usize>, &str)> = Vec::new();
 
     let items =
@@ -39,7 +38,7 @@ pub(super) fn edits<'a>(text: &'a str, parsed: &Parsed) -> impl Iterator<Item = 
     let bounds = items.chain([text.len()]).collect_vec();
     edits.extend(bounds.windows(2).rev().map(|item| (item[0]..item[1], "")));
 
-    for statement in spans(collect!(parsed.items, surface { StmtAt(place, _) => place })) {
+    for statement in spans(collect!(parsed.items, surface { StmtAt(span, _) => span })) {
         let Some(end) = next(statement.end, &[";", "{"]) else { continue };
         match next(end.end, &["}"]).filter(|_| &text[end.clone()] == "{") {
             Some(close) => {
@@ -66,7 +65,7 @@ pub(super) fn edits<'a>(text: &'a str, parsed: &Parsed) -> impl Iterator<Item = 
         });
     }
 
-    let expressions = spans(collect!(parsed.items, surface { At(place, _) => place }));
+    let expressions = spans(collect!(parsed.items, surface { At(span, _) => span }));
     for (at, whole) in expressions.iter().enumerate() {
         let parts = expressions[at + 1..].iter().take_while(|part| whole.contains(&part.start));
         let kept = ["true", "0"].into_iter().chain(parts.map(|part| &text[part.clone()]));

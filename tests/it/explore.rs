@@ -83,7 +83,7 @@ fn a_line_marks_just_what_it_became() {
         (14, "cxx", "hits_ = ", "misses_ = "),
         (16, "ruby", "33", "1000"),
         (17, "cxx", "44", "hits_ = "),
-        (17, "forget-places", "44", "1000"),
+        (17, "strip-spans", "44", "1000"),
     ] {
         select(line, view);
         let tinted = browser.tinted("main .item, main mark");

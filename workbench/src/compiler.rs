@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use itertools::Itertools;
-use passmill_framework::{AnyPass, Diagnostics, Language, Place, Raw, Store, Text};
+use passmill_framework::{AnyPass, Diagnostics, Language, Raw, Span, Store, Text};
 use rustc_hash::FxHashMap;
 
 use crate::{Error, Hints, Interpreter, Result, Runner, Source};
@@ -28,14 +28,14 @@ pub trait Workbench {
         Source::read(path)
     }
 
-    /// The bytes of a place in the source that was parsed last. By default they are `first..last`.
-    fn span(&self, source: &Source, place: Place) -> Option<Range<usize>> {
-        source.bytes_of(place)
+    /// The bytes of a span in the source that was parsed last. By default they are `first..last`.
+    fn span(&self, source: &Source, span: Span) -> Option<Range<usize>> {
+        source.bytes_of(span)
     }
 
     /// What to tell the user when a pass refuses the source that was parsed last.
     fn refusal(&self, source: &Source, errors: Diagnostics) -> Error {
-        source.refusal(&errors, |place| self.span(source, place))
+        source.refusal(&errors, |span| self.span(source, span))
     }
 
     /// For `watch` and `fuzz`, which are about to free the nodes built since the last call: drops all that holds one.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
-use passmill_framework::{AnyPass, Branch, Diagnostics, List, Pipeline, Place, Raw, Sort};
+use passmill_framework::{AnyPass, Branch, Diagnostics, List, Pipeline, Raw, Sort, Span};
 
 use crate::commands::write_output;
 use crate::{Checks, Command, Experiments, Hints, Interpreter, Result, Runner, Source, Workbench, position};
@@ -32,7 +32,7 @@ pub struct Driver<A, B> {
     pipeline: Pipeline<A, B>,
     emit: fn(List<B>) -> String,
     unparse: Option<fn(List<A>) -> String>,
-    spans: fn(&Source, Place) -> Option<Range<usize>>,
+    spans: fn(&Source, Span) -> Option<Range<usize>>,
     interpreter: Option<Interpreter>,
     hints: Hints,
     checks: Checks,
@@ -55,7 +55,7 @@ struct Arguments {
 }
 
 impl<A: Sort, B: Sort> Driver<A, B> {
-    /// The command `name`. Its parser makes each [`Place`] of the bytes `first..last`, unless [`Self::spans`] says otherwise.
+    /// The command `name`. Its parser makes each [`Span`] of the bytes `first..last`, unless [`Self::spans`] says otherwise.
     pub fn new(
         name: &'static str,
         parse: fn(&str) -> std::result::Result<List<A>, Diagnostics>,
@@ -95,8 +95,8 @@ impl<A: Sort, B: Sort> Driver<A, B> {
         Driver { checks, ..self }
     }
 
-    /// Finds the bytes of a place.
-    pub fn spans(self, spans: fn(&Source, Place) -> Option<Range<usize>>) -> Self {
+    /// Finds the bytes of a span.
+    pub fn spans(self, spans: fn(&Source, Span) -> Option<Range<usize>>) -> Self {
         Driver { spans, ..self }
     }
 
@@ -151,8 +151,8 @@ impl<A: Sort, B: Sort> Workbench for Driven<A, B> {
         &mut self.runner
     }
 
-    fn span(&self, source: &Source, place: Place) -> Option<Range<usize>> {
-        (self.driver.spans)(source, place)
+    fn span(&self, source: &Source, span: Span) -> Option<Range<usize>> {
+        (self.driver.spans)(source, span)
     }
 
     fn output(&mut self, source: &Source, backend: &str) -> Result<Option<String>> {

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use itertools::Itertools;
-use passmill_framework::{Diagnostic, Place};
+use passmill_framework::{Diagnostic, Span};
 
 use crate::files::is_standard_stream;
 use crate::{Error, Result};
@@ -62,11 +62,11 @@ impl Source {
         Error::Refused(Renderer::styled().render(&[Level::ERROR.primary_title(message).element(snippet)]))
     }
 
-    /// The errors with all their labels, notes and help. `span` gives the bytes of a place.
-    pub fn refusal(&self, errors: &[Diagnostic], span: impl Fn(Place) -> Option<Range<usize>>) -> Error {
+    /// The errors with all their labels, notes and help. `bytes` gives the bytes of a span.
+    pub fn refusal(&self, errors: &[Diagnostic], bytes: impl Fn(Span) -> Option<Range<usize>>) -> Error {
         let text = self.with_line_feeds();
         let block = |error: &Diagnostic| {
-            let labels = error.labels.iter().filter_map(|label| Some((span(label.place)?, &label.text)));
+            let labels = error.labels.iter().filter_map(|label| Some((bytes(label.span)?, &label.text)));
             let marks = labels.enumerate().map(|(at, (span, label))| {
                 let kind = if at == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
                 kind.span(span).label((!label.is_empty()).then_some(label))
@@ -85,9 +85,9 @@ impl Source {
         Error::Refused(errors.iter().take(ERRORS_SHOWN).map(block).chain(more).join("\n"))
     }
 
-    /// The bytes `first..last` of a place, if they are whole letters of this text.
-    pub fn bytes_of(&self, place: Place) -> Option<Range<usize>> {
-        Some(place.first as usize..place.last as usize).filter(|span| self.text.get(span.clone()).is_some())
+    /// The bytes `first..last` of a span, if they are whole letters of this text.
+    pub fn bytes_of(&self, span: Span) -> Option<Range<usize>> {
+        Some(span.first as usize..span.last as usize).filter(|bytes| self.text.get(bytes.clone()).is_some())
     }
 
     /// The text with a line feed for each carriage return that ends a line by itself. No byte moves.

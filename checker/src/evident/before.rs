@@ -19,23 +19,23 @@ pub fn before(stmt: Stmt, after: Expr) -> Option<Expr> {
         Block(stmts) => stmts.to_vec().into_iter().try_rfold(after, |after, stmt| before(stmt, after))?,
         If(test, yes, no) => or(and(test, before(yes, after)?), and(not(test), before(no, after)?)),
         Bind(name, value, body) if !mentions(after, name) => substitute(before(body, after)?, name, value),
-        Assign(place, _) | Mutate(_, place, _) => before_write(stmt, place, after),
+        Assign(lvalue, _) | Mutate(_, lvalue, _) => before_write(stmt, lvalue, after),
         _ => return None,
     };
     (!passmill_framework::Branch::raw(needed).is_larger_than(MOST_NODES)).then_some(needed)
 }
 
-fn before_write(write: Stmt, place: Expr, after: Expr) -> Expr {
-    if !can_read(after, place) {
+fn before_write(write: Stmt, lvalue: Expr, after: Expr) -> Expr {
+    if !can_read(after, lvalue) {
         return after;
     }
     match Claim::of(after) {
-        Claim::Both(a, b) => and(before_write(write, place, a), before_write(write, place, b)),
-        Claim::Either(a, b) => or(before_write(write, place, a), before_write(write, place, b)),
+        Claim::Both(a, b) => and(before_write(write, lvalue, a), before_write(write, lvalue, b)),
+        Claim::Either(a, b) => or(before_write(write, lvalue, a), before_write(write, lvalue, b)),
         Claim::Atom(atom, holds) if !exists!(atom, any { Call(..) => true }) => match write.view() {
-            Assign(_, value) => before_assignment(place, value, literal(atom, holds)),
-            Mutate(mutation, _, value) if matches!(place.view(), StateVar(..)) => {
-                before_mutation(mutation, place, value, atom, holds)
+            Assign(_, value) => before_assignment(lvalue, value, literal(atom, holds)),
+            Mutate(mutation, _, value) if matches!(lvalue.view(), StateVar(..)) => {
+                before_mutation(mutation, lvalue, value, atom, holds)
             }
             _ => None,
         }
@@ -44,10 +44,10 @@ fn before_write(write: Stmt, place: Expr, after: Expr) -> Expr {
     }
 }
 
-/// Whether a write to the place can change the node's value.
-fn can_read(node: impl passmill_framework::Branch<Lang = Lang>, place: Expr) -> bool {
-    match place.view() {
-        StateVar(..) => exists!(node, any { StateVar(..) => this == place, Call(..) => true }),
+/// Whether a write to the lvalue can change the node's value.
+fn can_read(node: impl passmill_framework::Branch<Lang = Lang>, lvalue: Expr) -> bool {
+    match lvalue.view() {
+        StateVar(..) => exists!(node, any { StateVar(..) => this == lvalue, Call(..) => true }),
         Deref(handle, _) => {
             exists!(node, any { Deref(other, _) => type_of(other) == type_of(handle), Call(..) => true })
         }
@@ -56,14 +56,14 @@ fn can_read(node: impl passmill_framework::Branch<Lang = Lang>, place: Expr) -> 
     }
 }
 
-fn before_assignment(place: Expr, value: Expr, after: Expr) -> Option<Expr> {
+fn before_assignment(lvalue: Expr, value: Expr, after: Expr) -> Option<Expr> {
     let has_binders = exists!(after, any { For(..) => true, Let(..) | ArgBest(..) => true });
     let after = if has_binders { freshen(after) } else { after };
     let replaced = |old: Expr| rewrite!(after, any { before Expr(part) if part == old => value });
-    if let StateVar(..) = place.view() {
-        return Some(replaced(place));
+    if let StateVar(..) = lvalue.view() {
+        return Some(replaced(lvalue));
     }
-    let GetField(val, field) = place.view() else { return None };
+    let GetField(val, field) = lvalue.view() else { return None };
     let Deref(written, _) = val.view() else { return None };
     let reads =
         collect!(after, any { Deref(handle, _) if type_of(handle) == type_of(written) => (handle, this) });
@@ -72,7 +72,7 @@ fn before_assignment(place: Expr, value: Expr, after: Expr) -> Option<Expr> {
     let reads_whole =
         rewrite!(after, any { before GetField(whole, _) if whole == val => zero(type_of(this)) });
     // A write through null leaves the old value, even where the handles are equal.
-    (!can_read(reads_whole, place)).then(|| or(and(equal(handle, written), changed), after))
+    (!can_read(reads_whole, lvalue)).then(|| or(and(equal(handle, written), changed), after))
 }
 
 fn before_mutation(

@@ -6,7 +6,7 @@ use passmill_ir::{BinOp, Keyword, element_type, parts, type_of};
 
 use super::claims::rows_of;
 use super::knowledge::Knowledge;
-use super::{mentions, unplaced};
+use super::{mentions, spanless};
 use crate::problem::{Problem, query_parts};
 use passmill_ir::is_map;
 
@@ -28,7 +28,7 @@ pub fn cannot_fault(expr: Expr, known: &Knowledge, problem: &Problem) -> bool {
         Call(name, arguments, _) => {
             let query = problem.queries[&name];
             let (parameters, assumptions, value) = query_parts(query);
-            let here = |part| substitute_all(unplaced(of(part)), parameters.iter().copied().zip(arguments));
+            let here = |part| substitute_all(spanless(of(part)), parameters.iter().copied().zip(arguments));
             let is_own = problem.answers_for(query);
             assumptions.into_iter().map(here).all(|holds| known.implies(holds) && (!is_own || safe(holds)))
                 && (!is_own || safe(here(value)))

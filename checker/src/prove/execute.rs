@@ -26,29 +26,29 @@ impl Evaluator<'_> {
                 self.execute(yes, s.and([path, test]));
                 self.execute(no, s.and([path, s.not(test)]));
             }
-            Assign(place, value) => {
+            Assign(lvalue, value) => {
                 let value = self.value(value, path);
-                self.write(place, path, &|_| value.clone());
+                self.write(lvalue, path, &|_| value.clone());
             }
-            Mutate(Mutation::AddAll, place, Some(added)) => {
-                let added = self.slots_for(added, type_of(place), path);
-                self.write(place, path, &|xs| s.join(xs, &added));
+            Mutate(Mutation::AddAll, lvalue, Some(added)) => {
+                let added = self.slots_for(added, type_of(lvalue), path);
+                self.write(lvalue, path, &|xs| s.join(xs, &added));
             }
-            Mutate(mutation, place, operand) => {
+            Mutate(mutation, lvalue, operand) => {
                 let operand = operand.map_or(Parts(Vec::new()), |operand| self.value(operand, path));
-                self.write(place, path, &|xs| s.mutate(mutation, is_map(place), xs, &operand));
+                self.write(lvalue, path, &|xs| s.mutate(mutation, is_map(lvalue), xs, &operand));
             }
         }
     }
 
-    fn write(&mut self, place: Expr, path: Term, change: Change<'_>) {
+    fn write(&mut self, lvalue: Expr, path: Term, change: Change<'_>) {
         let s = self.script;
         let in_part = |at: usize, whole: &Symbolic| {
             let mut parts = whole.parts().to_vec();
             parts[at] = change(&parts[at]);
             Parts(parts)
         };
-        match place.view() {
+        match lvalue.view() {
             At(_, same) => self.write(same, path, change),
             GetPart(whole, at) => self.write(whole, path, &|old| in_part(at as usize, old)),
             GetField(whole, name) => {
@@ -56,7 +56,7 @@ impl Evaluator<'_> {
             }
             Index(whole, at) => {
                 let at = self.value(at, path);
-                self.write(whole, path, &|xs| s.change_at(is_map(whole), xs, &at, type_of(place), change));
+                self.write(whole, path, &|xs| s.change_at(is_map(whole), xs, &at, type_of(lvalue), change));
             }
             Deref(handle, ty) => {
                 let (handle_type, handle) = (type_of(handle), self.value(handle, path).term());
@@ -64,7 +64,7 @@ impl Evaluator<'_> {
                 self.writes.push((handle_type, handle, s.choose(path, &change(&old), &old)));
             }
             _ => {
-                let variable = self.variable(place);
+                let variable = self.variable(lvalue);
                 *variable = s.choose(path, &change(variable), variable);
             }
         }

@@ -12,8 +12,8 @@ pub fn can_store_null(program: List<Item>) -> bool {
     program.iter().filter(|item| matches!(item.view(), Op(..))).any(|op| {
         let code: List<Item> = [op].into_iter().chain(callees(op, &queries)).collect();
         let stores = exists!(op, typed {
-            Assign(place, _) => stores_handle(place),
-            Mutate(Mutation::Add | Mutation::AddAll | Mutation::AddFront | Mutation::AddBack, place, _) => stores_handle(place),
+            Assign(lvalue, _) => stores_handle(lvalue),
+            Mutate(Mutation::Add | Mutation::AddAll | Mutation::AddFront | Mutation::AddBack, lvalue, _) => stores_handle(lvalue),
         });
         // A write under a Map's key first makes the entry, with the default.
         let has_default = exists!(code, typed {
@@ -27,11 +27,11 @@ fn is_null_by_default(ty: Type) -> bool {
     exists!(ty, typed { HandleType(_) => true, stop CollectionType(..) | MapType(..) => false })
 }
 
-fn stores_handle(place: Expr) -> bool {
-    let is_variable = matches!(bare(place).view(), StateVar(..) | Var(..));
+fn stores_handle(lvalue: Expr) -> bool {
+    let is_variable = matches!(bare(lvalue).view(), StateVar(..) | Var(..));
     let has_handle = |ty: Type| exists!(ty, typed { HandleType(_) => true });
     let is_inside = |ty: Type| exists!(ty, typed { CollectionType(..) | MapType(..) => has_handle(this) });
-    is_inside(type_of(place))
-        || !is_variable && has_handle(type_of(place))
-        || exists!(place, typed { Index(whole, _) => is_map(whole) && has_handle(type_of(whole)) })
+    is_inside(type_of(lvalue))
+        || !is_variable && has_handle(type_of(lvalue))
+        || exists!(lvalue, typed { Index(whole, _) => is_map(whole) && has_handle(type_of(whole)) })
 }

@@ -15,7 +15,7 @@ pub enum Symbolic {
     Collection(Kind, Vec<Slot>),
 }
 
-/// A place in a collection, which has its element only if `present`.
+/// A position in a collection, which has its element only if `present`.
 #[derive(Clone)]
 pub struct Slot {
     pub present: Term,

@@ -100,8 +100,9 @@ impl Repairer<'_> {
     }
 
     pub(super) fn write(&mut self, path: &Path, value: Value) -> Done {
-        let place = self.edit(path, Edit::Write, Edit::Write)?;
-        *place = if let Value::Collection(kind, _) = place { value.as_kind(*kind) } else { value };
+        let value_there = self.edit(path, Edit::Write, Edit::Write)?;
+        *value_there =
+            if let Value::Collection(kind, _) = value_there { value.as_kind(*kind) } else { value };
         Some(())
     }
 
@@ -117,7 +118,7 @@ impl Repairer<'_> {
         self.edit(path, Edit::Grow, Edit::Shrink).filter(|_| count > 0)?;
         let added: Vec<Value> =
             (0..count).map(|_| if count == 1 { self.unused(shape) } else { self.invent(shape) }).collect();
-        self.place(path).elements_mut().extend(added);
+        self.value_at(path).elements_mut().extend(added);
         self.edits.newest = Some(Batch { collection: path.clone(), from, first_handle });
         Some(from..from + count)
     }
@@ -159,7 +160,7 @@ impl Repairer<'_> {
         doomed.sort_by(|a, b| b.cmp(a));
         for element in doomed.into_iter().dedup() {
             if let (Some(_), Some((at, collection))) = (self.read(&element), element.split_last()) {
-                self.place(collection).elements_mut().remove(*at);
+                self.value_at(collection).elements_mut().remove(*at);
             }
         }
         let roots = self.edits.made.iter().map(|(path, _)| path[0]).sorted().dedup();
@@ -170,7 +171,7 @@ impl Repairer<'_> {
                 .get(root)
                 .copied()
                 .unwrap_or_else(|| self.world.vals[root - domain.inputs.len() - 1]);
-            domain.drop_all_repeats(self.place(&[root]), shape);
+            domain.drop_all_repeats(self.value_at(&[root]), shape);
         }
     }
 
@@ -187,7 +188,7 @@ impl Repairer<'_> {
         }
     }
 
-    /// The place to change, unless that is forbidden or would undo a repair that is respected.
+    /// The value to change, unless that is forbidden or would undo a repair that is respected.
     fn edit(&mut self, path: &Path, edit: Edit, opposite: Edit) -> Option<&mut Value> {
         let (edits, inputs) = (&self.edits, self.world.inputs.len());
         let is_inside = |Batch { collection, from, first_handle }: &Batch| {
@@ -203,10 +204,10 @@ impl Repairer<'_> {
         self.read(path)?;
         self.edits.made.push((path.clone(), edit));
         self.edits.version += 1;
-        Some(self.place(path))
+        Some(self.value_at(path))
     }
 
-    fn place(&mut self, path: &[usize]) -> &mut Value {
+    fn value_at(&mut self, path: &[usize]) -> &mut Value {
         let World { inputs, heap, .. } = &mut self.world;
         let root =
             if path[0] < inputs.len() { &mut inputs[path[0]] } else { &mut heap[path[0] - inputs.len()] };

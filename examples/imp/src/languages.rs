@@ -33,7 +33,7 @@ impl Cond {
 
 /// As parsed. A function's name is a label, so no variable hides it.
 pub mod source {
-    use passmill_framework::{Name, Place, language};
+    use passmill_framework::{Name, Span, language};
 
     use super::{Cond, Op};
 
@@ -44,12 +44,12 @@ pub mod source {
             Neg(Expr), Arith(Op, Expr, Expr), Compare(Cond, Expr, Expr),
             Not(Expr), And(Expr, Expr), Or(Expr, Expr), If(Expr, Expr, Expr),
             Let(bind Name, Expr, in Expr), Set(set Name, Expr), Begin([Expr], Expr), While(Expr, Expr),
-            At(Place, Expr),
+            At(Span, Expr),
         }
     } }
 }
 
-/// Well typed, so there is no more need of places.
+/// Well typed, so there is no more need of spans.
 pub mod checked {
     passmill_framework::language! { Checked extends super::source { Expr { - At } } }
 }

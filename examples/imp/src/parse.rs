@@ -1,10 +1,10 @@
-//! Reads S-expressions into the source language. A place counts bytes from the start of the file.
+//! Reads S-expressions into the source language. A span counts bytes from the start of the file.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use logos::Logos;
-use passmill_framework::{Diagnostic, List, Name, Place};
+use passmill_framework::{Diagnostic, List, Name, Span};
 
 use crate::languages::source::{self, Expr, Item};
 use crate::languages::{ARGUMENTS, Cond, Op};
@@ -49,7 +49,7 @@ enum Token {
 struct Sexp<'a> {
     word: &'a str,
     items: Option<Vec<Sexp<'a>>>,
-    place: Place,
+    span: Span,
 }
 
 /// The derived one would recurse as deep as the program nests.
@@ -59,12 +59,12 @@ impl Drop for Sexp<'_> {
     }
 }
 
-fn place(bytes: Range<usize>) -> Place {
-    Place { item: "file".into(), first: bytes.start as u32, last: bytes.end as u32 }
+fn span(bytes: Range<usize>) -> Span {
+    Span { item: "file".into(), first: bytes.start as u32, last: bytes.end as u32 }
 }
 
-fn fault<T>(place: Place, message: impl Into<String>) -> Result<T> {
-    Err(Diagnostic::new(message).at(place, ""))
+fn fault<T>(span: Span, message: impl Into<String>) -> Result<T> {
+    Err(Diagnostic::new(message).at(span, ""))
 }
 
 pub fn parse(text: &str) -> Result<List<Item>> {
@@ -72,21 +72,21 @@ pub fn parse(text: &str) -> Result<List<Item>> {
     let program = read(text)?.iter().map(|sexp| sexp.item(&mut defined)).collect::<Result<_>>()?;
     match defined.contains_key(&Name::new("main")) {
         true => Ok(program),
-        false => fault(place(0..0), "there is no function `main`"),
+        false => fault(span(0..0), "there is no function `main`"),
     }
 }
 
 fn read(text: &str) -> Result<Vec<Sexp<'_>>> {
     let (mut items, mut open) = (Vec::new(), Vec::new());
     for (token, bytes) in Token::lexer(text).spanned() {
-        let (word, here) = (&text[bytes.clone()], place(bytes));
+        let (word, here) = (&text[bytes.clone()], span(bytes));
         match token {
-            Ok(Token::Word) => items.push(Sexp { word, items: None, place: here }),
+            Ok(Token::Word) => items.push(Sexp { word, items: None, span: here }),
             Ok(Token::Open(closer)) => open.push((closer, here, std::mem::take(&mut items))),
             Ok(Token::Close) => match open.pop() {
                 Some((closer, start, outer)) if word.starts_with(closer) => {
                     let inner = Some(std::mem::replace(&mut items, outer));
-                    items.push(Sexp { word: "", items: inner, place: Place { last: here.last, ..start } });
+                    items.push(Sexp { word: "", items: inner, span: Span { last: here.last, ..start } });
                 }
                 Some((closer, start, _)) => {
                     return fault(here, format!("expected `{closer}`"))
@@ -112,32 +112,32 @@ impl Sexp<'_> {
 
     fn name(&self) -> Result<Name> {
         match self.items.is_some() || self.is_number() || self.word.starts_with('#') {
-            true => fault(self.place, "expected a name"),
+            true => fault(self.span, "expected a name"),
             false => Ok(self.word.into()),
         }
     }
 
     /// A name that is not yet among `declared`.
-    fn declare(&self, declared: &mut HashMap<Name, Place>) -> Result<Name> {
-        match declared.insert(self.name()?, self.place) {
-            Some(first) => fault(self.place, format!("`{}` is defined twice", self.word))
+    fn declare(&self, declared: &mut HashMap<Name, Span>) -> Result<Name> {
+        match declared.insert(self.name()?, self.span) {
+            Some(first) => fault(self.span, format!("`{}` is defined twice", self.word))
                 .map_err(|it| it.at(first, "first here")),
             None => self.name(),
         }
     }
 
-    fn item(&self, defined: &mut HashMap<Name, Place>) -> Result<Item> {
-        let malformed = || fault(self.place, format!("expected `{}`", FORMS[0].1));
+    fn item(&self, defined: &mut HashMap<Name, Span>) -> Result<Item> {
+        let malformed = || fault(self.span, format!("expected `{}`", FORMS[0].1));
         let [Sexp { word: "define", .. }, head, body] = self.items() else { return malformed() };
         let [name, params @ ..] = head.items() else { return malformed() };
         if FORMS.iter().any(|(keyword, _)| *keyword == name.word) {
-            return fault(name.place, format!("`{}` is built in", name.word));
+            return fault(name.span, format!("`{}` is built in", name.word));
         }
         if let ("main", [first, ..]) = (name.word, params) {
-            return fault(first.place, "`main` takes no parameters");
+            return fault(first.span, "`main` takes no parameters");
         }
         if let Some(extra) = params.get(ARGUMENTS.len()) {
-            return fault(extra.place, "a function takes at most six parameters");
+            return fault(extra.span, "a function takes at most six parameters");
         }
         let mut declared = HashMap::new();
         let params = params.iter().map(|param| param.declare(&mut declared)).collect::<Result<Vec<_>>>()?;
@@ -146,24 +146,24 @@ impl Sexp<'_> {
 
     fn expr(&self) -> Result<Expr> {
         let bare = match (self.word, self.items.as_deref()) {
-            (_, Some([])) => return fault(self.place, "expected an expression, but the list is empty"),
+            (_, Some([])) => return fault(self.span, "expected an expression, but the list is empty"),
             (_, Some([head, operands @ ..])) => crate::with_stack(|| self.form(head, operands))?,
             ("#t" | "#f", _) => source::bool(self.word == "#t"),
             _ if self.is_number() => {
-                source::int(self.word.parse().or_else(|_| fault(self.place, "this does not fit in 64 bits"))?)
+                source::int(self.word.parse().or_else(|_| fault(self.span, "this does not fit in 64 bits"))?)
             }
             _ => source::var(self.name()?),
         };
-        Ok(source::at(self.place, bare))
+        Ok(source::at(self.span, bare))
     }
 
     fn form(&self, head: &Sexp, operands: &[Sexp]) -> Result<Expr> {
         let all = |sexps: &[Sexp]| sexps.iter().map(Sexp::expr).collect::<Result<Vec<_>>>();
         let usage = FORMS.iter().find(|(keyword, _)| *keyword == head.word);
         let Some((_, usage)) = usage else { return Ok(source::call(head.name()?, all(operands)?)) };
-        let malformed = || fault(self.place, format!("expected `{usage}`"));
+        let malformed = || fault(self.span, format!("expected `{usage}`"));
         Ok(match (head.word, operands) {
-            ("define", _) => return fault(self.place, "a function is defined only at the top level"),
+            ("define", _) => return fault(self.span, "a function is defined only at the top level"),
             ("let", [bindings, body]) => {
                 let [binding] = bindings.items() else { return malformed() };
                 let [name, value] = binding.items() else { return malformed() };

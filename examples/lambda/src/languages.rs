@@ -1,13 +1,13 @@
 //! The languages, each a delta of the one before.
 
 pub mod sugar {
-    use passmill_framework::{Name, Place, language};
+    use passmill_framework::{Name, Span, language};
     use passmill_ir::BinOp;
 
     language! { Sugar {
         Item { Def(Name, Expr) }
         Expr {
-            At(Place, Expr), Num(i32), Truth(bool), Var(use Name), Global(Name),
+            At(Span, Expr), Num(i32), Truth(bool), Var(use Name), Global(Name),
             Not(Expr), Neg(Expr), Prim(BinOp, Expr, Expr), If(Expr, Expr, Expr),
             Fun(bind [Name], in Expr), Call(Expr, Expr), Tuple([Expr]),
             Let(bind Name, Expr, in Expr), Unpack(bind [Name], Expr, in Expr),

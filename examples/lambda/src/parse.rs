@@ -1,9 +1,9 @@
-//! From text to `Sugar`. A place here is a range of bytes.
+//! From text to `Sugar`. A span here is a range of bytes.
 
 use std::ops::Range;
 
 use logos::Logos;
-use passmill_framework::{Diagnostic, List, Name, Place};
+use passmill_framework::{Diagnostic, List, Name, Span};
 use passmill_ir::BinOp;
 
 use crate::languages::sugar::*;
@@ -65,8 +65,8 @@ impl<'a> Parser<'a> {
         (*token, &self.text[span.clone()])
     }
 
-    fn place(&self, first: usize, last: usize) -> Place {
-        Place {
+    fn span(&self, first: usize, last: usize) -> Span {
+        Span {
             item: "file".into(),
             first: self.tokens[first].1.start as u32,
             last: self.tokens[last].1.end as u32,
@@ -74,7 +74,7 @@ impl<'a> Parser<'a> {
     }
 
     fn refuse<T>(&self, wanted: &str) -> Parsed<T> {
-        Err(Diagnostic::new(format!("expected {wanted}")).at(self.place(self.at, self.at), ""))
+        Err(Diagnostic::new(format!("expected {wanted}")).at(self.span(self.at, self.at), ""))
     }
 
     fn eat(&mut self, mark: &str) -> bool {
@@ -135,7 +135,7 @@ impl<'a> Parser<'a> {
         self.depth += 1;
         let expr = if self.depth > DEEPEST { self.refuse("less nesting") } else { inside(self) }?;
         self.depth -= 1;
-        Ok(at(self.place(first, self.at - 1), expr))
+        Ok(at(self.span(first, self.at - 1), expr))
     }
 
     fn prefixed(&mut self) -> Parsed<Expr> {

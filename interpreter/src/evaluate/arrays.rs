@@ -38,7 +38,7 @@ impl Scope<'_> {
     /// Inserts an element at an index; or, if none is given, deletes the one there.
     pub(super) fn splice(&mut self, array: Expr, at: Expr, element: Option<Expr>) -> Code<Flow> {
         let (array, at, element) =
-            (self.place(array), self.expression(at), element.map(|x| self.expression(x)));
+            (self.lvalue(array), self.expression(at), element.map(|x| self.expression(x)));
         code(move |m| {
             let (at, element) = (at(m)?.int() as usize, element.as_ref().map(|x| x(m)).transpose()?);
             match (array.find(m)?.map(Value::elements_mut), element) {

@@ -5,7 +5,7 @@ use std::ops::Bound as Limit;
 
 use passmill_framework::{List, Name};
 use passmill_ir::any::{self, *};
-use passmill_ir::{Holding, Kind, Sign, column_name, row_type};
+use passmill_ir::{ColumnKind, Kind, Sign, column_name, row_type};
 
 use super::scope::{Code, Scope, Values, code, declared};
 use super::statement::Flow;
@@ -71,13 +71,13 @@ impl Scope<'_> {
     }
 
     fn definition(&mut self, view: View, key: List<Expr>) -> Source {
-        let (View(holding, rows), width) = (view.view(), key.len());
+        let (View(column_kind, rows), width) = (view.view(), key.len());
         let amount = parts_of_row(view).iter().next_back().filter(|ty| *ty != float_type());
         let zero = || Number::zero(amount.unwrap_or_else(exact_type));
-        let blank = match holding {
-            Holding::Total => Content::Number(zero()),
-            Holding::Group => Content::group(),
-            Holding::Ordered => Content::ordered(zero()),
+        let blank = match column_kind {
+            ColumnKind::Total => Content::Number(zero()),
+            ColumnKind::Group => Content::group(),
+            ColumnKind::Ordered => Content::ordered(zero()),
         };
         let (rows, key) = (self.expression(collect(Kind::Bag, rows)), self.expressions(key));
         Box::new(move |m| {

@@ -19,9 +19,9 @@ impl Scope<'_> {
     pub(super) fn expression(&mut self, expr: Expr) -> Code {
         let rules = self.program.rules;
         match expr.view() {
-            At(place, inner) if rules == Rules::Checked => {
+            At(span, inner) if rules == Rules::Checked => {
                 let inner = self.expression(inner);
-                code(move |m| locate(inner(m), place))
+                code(move |m| locate(inner(m), span))
             }
             At(_, same) | Duplicate(same) | Admitted(same) => self.expression(same),
             Bool(value) => constant(Value::Bool(value)),
@@ -176,10 +176,10 @@ impl Scope<'_> {
                     items.resize(length.int() as usize, zero)
                 })
             }
-            Take(place) => {
-                let place = self.place(place);
+            Take(lvalue) => {
+                let lvalue = self.lvalue(lvalue);
                 code(move |m| {
-                    Ok(place
+                    Ok(lvalue
                         .find(m)?
                         .map_or(Value::Nothing, |taken| std::mem::replace(taken, Value::Nothing)))
                 })

@@ -1,6 +1,6 @@
 //! Why a call ended early.
 
-use passmill_framework::{Name, Place, Text};
+use passmill_framework::{Name, Span, Text};
 
 /// A result, or a fault. The box keeps the common case small.
 pub type Outcome<T> = Result<T, Box<Fault>>;
@@ -8,8 +8,8 @@ pub type Outcome<T> = Result<T, Box<Fault>>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub cause: Cause,
-    /// Under [`Rules::Checked`](super::Rules::Checked), the innermost place at which it happened.
-    pub place: Option<Place>,
+    /// Under [`Rules::Checked`](super::Rules::Checked), the innermost span at which it happened.
+    pub span: Option<Span>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,7 +37,7 @@ pub enum Cause {
 impl From<Cause> for Box<Fault> {
     #[cold]
     fn from(cause: Cause) -> Box<Fault> {
-        Box::new(Fault { cause, place: None })
+        Box::new(Fault { cause, span: None })
     }
 }
 
@@ -46,10 +46,10 @@ pub(super) fn undefined<T>(what: impl Into<String>) -> Outcome<T> {
     Err(Cause::Undefined(what.into()).into())
 }
 
-/// Gives a fault a place, unless it has one.
-pub(super) fn locate<T>(outcome: Outcome<T>, place: Place) -> Outcome<T> {
+/// Gives a fault a span, unless it has one.
+pub(super) fn locate<T>(outcome: Outcome<T>, span: Span) -> Outcome<T> {
     outcome.map_err(|mut fault| {
-        fault.place.get_or_insert(place);
+        fault.span.get_or_insert(span);
         fault
     })
 }

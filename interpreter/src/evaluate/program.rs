@@ -19,7 +19,7 @@ type Named<T> = IndexMap<Name, T, FxBuildHasher>;
 pub enum Rules {
     /// Every expression has a value.
     Total,
-    /// What a spec is refused for is a fault, with its place: `the` of many, `min` of none, and a call
+    /// What a spec is refused for is a fault, with its span: `the` of many, `min` of none, and a call
     /// that breaks an assumption.
     Checked,
     /// What `low` promises a target is enforced, and Floats compare as the hardware does.

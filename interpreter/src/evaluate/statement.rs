@@ -55,9 +55,9 @@ impl Scope<'_> {
     pub(super) fn statement(&mut self, stmt: Stmt) -> Code<Flow> {
         let rules = self.program.rules;
         match stmt.view() {
-            StmtAt(place, inner) if rules == Rules::Checked => {
+            StmtAt(span, inner) if rules == Rules::Checked => {
                 let inner = self.statement(inner);
-                code(move |m| locate(inner(m), place))
+                code(move |m| locate(inner(m), span))
             }
             StmtAt(_, same) => self.statement(same),
             Block(stmts) => {
@@ -152,13 +152,13 @@ impl Scope<'_> {
                 number => m.output += &number.int().to_string(),
             }),
 
-            Assign(place, value) => self.write(place, [value], |place, [value]| *place = value),
+            Assign(lvalue, value) => self.write(lvalue, [value], |lvalue, [value]| *lvalue = value),
             Insert(xs, x) => self.write(xs, [x], |xs, [x]| xs.elements_mut().push(x)),
             InsertFront(xs, x) => self.mutate(Mutation::AddFront, xs, Some(x)),
             Delete(xs, x) => self.mutate(Mutation::Remove, xs, Some(x)),
             DeleteFront(xs) => self.mutate(Mutation::RemoveFront, xs, None),
             DeleteBack(xs) if rules.is_target() => {
-                let xs = self.place(xs);
+                let xs = self.lvalue(xs);
                 code(move |m| match xs.find(m)?.and_then(|xs| xs.elements_mut().pop()) {
                     Some(_) => Ok(Flow::Next),
                     None => undefined("takes the last element of nothing"),
@@ -176,17 +176,17 @@ impl Scope<'_> {
         }
     }
 
-    fn mutate(&mut self, mutation: Mutation, place: Expr, operand: Option<Expr>) -> Code<Flow> {
-        let remove = if is_map(place) { remove_key } else { remove };
+    fn mutate(&mut self, mutation: Mutation, lvalue: Expr, operand: Option<Expr>) -> Code<Flow> {
+        let remove = if is_map(lvalue) { remove_key } else { remove };
         let Some(operand) = operand else {
-            return self.write(place, [], move |xs, []| match xs.elements_mut() {
+            return self.write(lvalue, [], move |xs, []| match xs.elements_mut() {
                 xs if mutation == Mutation::RemoveFront && !xs.is_empty() => _ = xs.remove(0),
                 xs => _ = xs.pop(),
             });
         };
         let limit = (mutation == Mutation::AddAll && self.program.rules == Rules::Checked)
             .then(|| self.expression(operand));
-        let write = self.write(place, [operand], move |xs, [operand]| match mutation {
+        let write = self.write(lvalue, [operand], move |xs, [operand]| match mutation {
             Mutation::AddFront => xs.elements_mut().insert(0, operand),
             Mutation::AddAll => add_all(xs, operand.elements()),
             Mutation::Remove => remove(xs, &operand),
@@ -197,21 +197,21 @@ impl Scope<'_> {
         code(move |m| within_reason(&added(m)?).and_then(|()| write(m)))
     }
 
-    /// Evaluates the operands, then changes the place if there is one.
+    /// Evaluates the operands, then changes the lvalue if there is one.
     fn write<const N: usize>(
         &mut self,
-        place: Expr,
+        lvalue: Expr,
         operands: [Expr; N],
         change: impl Fn(&mut Value, [Value; N]) + 'static,
     ) -> Code<Flow> {
-        let (place, operands) = (self.place(place), operands.map(|operand| self.expression(operand)));
+        let (lvalue, operands) = (self.lvalue(lvalue), operands.map(|operand| self.expression(operand)));
         code(move |m| {
             let mut values = [const { Value::Nothing }; N];
             for (value, operand) in values.iter_mut().zip(&operands) {
                 *value = operand(m)?;
             }
-            if let Some(place) = place.find(m)? {
-                change(place, values);
+            if let Some(lvalue) = lvalue.find(m)? {
+                change(lvalue, values);
             }
             Ok(Flow::Next)
         })

@@ -4,7 +4,7 @@ use passmill_framework::{Name, canonical, cases, fresh, substitute, uses};
 
 use super::data::is_path;
 use crate::any::{self, *};
-use crate::{BinOp, Holding, Kind, element_type, row_type, type_of};
+use crate::{BinOp, ColumnKind, Kind, element_type, row_type, type_of};
 
 fn is_none(rows: Rows) -> bool {
     matches!(rows.view(), NoRows(_))
@@ -77,9 +77,9 @@ pub fn repeat(times: Expr, rows: Rows) -> Option<Rows> {
 }
 
 /// Views that differ only in the names of their variables are one node.
-pub fn view(holding: Holding, rows: Rows) -> Option<View> {
+pub fn view(column_kind: ColumnKind, rows: Rows) -> Option<View> {
     let renamed = canonical(rows);
-    (renamed != rows).then(|| any::view(holding, renamed))
+    (renamed != rows).then(|| any::view(column_kind, renamed))
 }
 
 pub fn collect(kind: Kind, rows: Rows) -> Option<Expr> {

@@ -1,7 +1,7 @@
 //! What the items declare, and the forms that refer to it.
 
 use crate::any::*;
-use crate::{Holding, Kind, Spread, column_name, row_type, type_of};
+use crate::{ColumnKind, Distribution, Kind, column_name, row_type, type_of};
 use passmill_framework::{List, Name};
 use rustc_hash::FxHashMap;
 
@@ -84,7 +84,7 @@ impl Declarations {
         match found.ok_or_else(|| format!("`{table}` has no column `{column}`"))? {
             Ranked(_, order, member) if key.len() > key_types.len() => {
                 have_types(key, key_types.iter().chain([order]).collect::<List<_>>().iter())?;
-                Ok(Group(column, member, Spread::Lone))
+                Ok(Group(column, member, Distribution::MostlyUnique))
             }
             found => have_types(key, key_types.iter()).map(|()| found),
         }
@@ -144,15 +144,15 @@ impl Declarations {
 
 /// The column that would hold a view, if it can be read at that key.
 fn column_for(view: View, key: List<Expr>) -> Result<ColumnView, String> {
-    let (View(holding, rows), name) = (view.view(), Name::new("view"));
+    let (View(column_kind, rows), name) = (view.view(), Name::new("view"));
     let TupleType(parts) = row_type(rows).view() else {
         return Err("a view's rows must be tuples".into());
     };
     key.iter().zip(parts).try_for_each(|(value, ty)| has_type(value, ty))?;
-    match (holding, &parts.iter().skip(key.len()).collect::<Vec<_>>()[..]) {
-        (Holding::Total, &[amount]) => Ok(Total(name, amount)),
-        (Holding::Group, &[member]) => Ok(Group(name, member, Spread::Unknown)),
-        (Holding::Ordered, &[order, amount]) => Ok(Ordered(name, order, amount)),
+    match (column_kind, &parts.iter().skip(key.len()).collect::<Vec<_>>()[..]) {
+        (ColumnKind::Total, &[amount]) => Ok(Total(name, amount)),
+        (ColumnKind::Group, &[member]) => Ok(Group(name, member, Distribution::Unknown)),
+        (ColumnKind::Ordered, &[order, amount]) => Ok(Ordered(name, order, amount)),
         _ => Err("the view has another number of keys".into()),
     }
 }

@@ -20,8 +20,8 @@ pass! {
                     // No name has a dot, so no other op can make this one.
                     let (own, ty) = (fresh(&format!("{method}.{}", name.as_str())), type_of(value));
                     states.push(state(own, ty));
-                    let place = state_var(own, ty);
-                    block([assign(place, value), substitute(body, name, place), assign(place, zero(ty))])
+                    let lvalue = state_var(own, ty);
+                    block([assign(lvalue, value), substitute(body, name, lvalue), assign(lvalue, zero(ty))])
                 })
             };
             let body = rewrite!(body, kernel { Bind(name, value, body) => promote(name, value, body) });
@@ -34,13 +34,13 @@ pass! {
 
 fn is_written(name: Name, body: Stmt) -> bool {
     exists!(body, kernel {
-        stop Assign(place, _) | Insert(place, _) | InsertFront(place, _) | Delete(place, _)
-        | DeleteFront(place) | DeleteBack(place) => !env.binds(name) && is_part_of(name, place),
+        stop Assign(lvalue, _) | Insert(lvalue, _) | InsertFront(lvalue, _) | Delete(lvalue, _)
+        | DeleteFront(lvalue) | DeleteBack(lvalue) => !env.binds(name) && is_part_of(name, lvalue),
     })
 }
 
-fn is_part_of(local: Name, place: Expr) -> bool {
-    match place.view() {
+fn is_part_of(local: Name, lvalue: Expr) -> bool {
+    match lvalue.view() {
         GetField(whole, _) | GetPart(whole, _) | Index(whole, _) => is_part_of(local, whole),
         root => matches!(root, Var(name, _) if name == local),
     }

@@ -9,26 +9,26 @@
 use indexmap::IndexSet;
 use passmill_framework::{List, Map, Name, collect, fresh, pass, rewrite, substitute_all};
 use passmill_ir::desugaring::inlined::{self, *};
-use passmill_ir::desugaring::unplaced;
+use passmill_ir::desugaring::spanless;
 use rustc_hash::FxHashMap;
 
 use super::shared_queries::methods_and_bodies;
 
-type Queries = Map<Name, unplaced::Item>;
+type Queries = Map<Name, spanless::Item>;
 
 pass! {
     /// Writes each query out where it is called.
-    pub fn inline_queries: unplaced -> inlined, with callees in with_callees {
+    pub fn inline_queries: spanless -> inlined, with callees in with_callees {
         let mut inliner = Inliner { callees, done: FxHashMap::default() };
         Call(name, arguments, _) => inliner.call(name, arguments),
     }
 }
 
 /// Each item that stays, with the queries that it reaches.
-fn with_callees(program: List<unplaced::Item>) -> Vec<(unplaced::Item, Queries)> {
-    let queries = Queries::from_iter(collect!(program, unplaced { stop Query { name, .. } => (name, this) }));
-    let called = |item| collect!(item, unplaced { Call(name, ..) if queries.contains_key(&name) => name });
-    let callees = |item: unplaced::Item| {
+fn with_callees(program: List<spanless::Item>) -> Vec<(spanless::Item, Queries)> {
+    let queries = Queries::from_iter(collect!(program, spanless { stop Query { name, .. } => (name, this) }));
+    let called = |item| collect!(item, spanless { Call(name, ..) if queries.contains_key(&name) => name });
+    let callees = |item: spanless::Item| {
         let (mut reached, mut next) = (IndexSet::<_>::from_iter(called(item)), 0);
         while let Some(callee) = reached.get_index(next) {
             reached.extend(called(queries[callee]));
@@ -48,7 +48,7 @@ impl Inliner {
     fn call(&mut self, name: Name, arguments: List<Expr>) -> Option<Expr> {
         let written = *self.callees.get(&name)?;
         let callee = self.done.get(&name).copied().unwrap_or_else(|| {
-            rewrite!(written, unplaced -> inlined { Call(name, arguments, _) => self.call(name, arguments) })
+            rewrite!(written, spanless -> inlined { Call(name, arguments, _) => self.call(name, arguments) })
         });
         self.done.insert(name, callee);
         let Query(.., params, _, body) = callee.view() else { unreachable!("only queries are called") };

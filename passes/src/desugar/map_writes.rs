@@ -8,22 +8,24 @@
 use passmill_ir::desugaring::inlined::*;
 use passmill_ir::{BinOp, Keyword, Kind, Mutation, is_map, type_of};
 
-use super::places::{pinned, with_value};
+use super::lvalues::{pinned, with_value};
 
-/// The statement with no Map on the way to its place, if it had one.
+/// The statement with no Map on the way to its lvalue, if it had one.
 pub fn rewritten(stmt: Stmt) -> Option<Stmt> {
     match stmt.view() {
-        Assign(place, value) if is_inside_map(place) => Some(pinned(place, &|place| write(place, value))),
-        Mutate(mutation, place, argument) if is_inside_map(place) => {
-            Some(pinned(place, &|place| write(place, mutated(mutation, place, argument))))
+        Assign(lvalue, value) if is_inside_map(lvalue) => {
+            Some(pinned(lvalue, &|lvalue| write(lvalue, value)))
+        }
+        Mutate(mutation, lvalue, argument) if is_inside_map(lvalue) => {
+            Some(pinned(lvalue, &|lvalue| write(lvalue, mutated(mutation, lvalue, argument))))
         }
         Mutate(_, map, Some(key)) if is_map(map) => Some(delete(map, entry(map, key))),
         _ => None,
     }
 }
 
-fn is_inside_map(place: Expr) -> bool {
-    match place.view() {
+fn is_inside_map(lvalue: Expr) -> bool {
+    match lvalue.view() {
         Index(whole, _) if is_map(whole) => true,
         GetField(whole, _) | GetPart(whole, _) | Index(whole, _) => is_inside_map(whole),
         _ => false,
@@ -39,16 +41,16 @@ fn only(element: Expr) -> Expr {
     collect(Kind::List, one(element))
 }
 
-/// Replaces each whole around the place, out to the outermost Map.
-fn write(place: Expr, value: Expr) -> Stmt {
-    match (place.view(), is_inside_map(place)) {
+/// Replaces each whole around the lvalue, out to the outermost Map.
+fn write(lvalue: Expr, value: Expr) -> Stmt {
+    match (lvalue.view(), is_inside_map(lvalue)) {
         (Index(map, key), _) if !is_inside_map(map) => with_value("entry", value, |value| {
             block([delete(map, entry(map, key)), insert(map, make_tuple([key, value]))])
         }),
         (GetField(whole, _) | GetPart(whole, _) | Index(whole, _), true) => {
-            write(whole, replaced(place, value))
+            write(whole, replaced(lvalue, value))
         }
-        _ => unreachable!("the place is inside a Map"),
+        _ => unreachable!("the lvalue is inside a Map"),
     }
 }
 

@@ -5,18 +5,18 @@ mod collection_operators;
 mod comprehensions;
 mod constructor;
 mod derived_operators;
-mod forget_places;
 mod inline_queries;
+mod lvalues;
 mod map_writes;
 mod maps;
 mod mutations;
-mod places;
 mod repeats;
 mod repeats_in_arguments;
 mod repeats_in_vals;
 mod rows;
 mod self_assignments;
 mod shared_queries;
+mod strip_spans;
 
 use passmill_framework::Pipeline;
 use passmill_ir::{kernel, typed};
@@ -26,7 +26,7 @@ pub(crate) use shared_queries::as_written;
 /// With `trusting`, a client makes no `val` whose Sets or Maps have repeats.
 pub fn passes(trusting: bool) -> Pipeline<typed::Item, kernel::Item> {
     comprehensions::collect_comprehensions()
-        .then(forget_places::forget_places())
+        .then(strip_spans::strip_spans())
         .then(inline_queries::inline_queries())
         .then(self_assignments::self_assignments())
         .then(constructor::add_constructor())

@@ -10,33 +10,33 @@ use passmill_ir::desugaring::inlined::{self, *};
 use passmill_ir::desugaring::{mapless, stepped};
 use passmill_ir::{Kind, Mutation, element_type, type_of};
 
-use super::places::pinned;
+use super::lvalues::pinned;
 use super::rows::kind_of;
 
 pass! {
     /// Changes collections one element at a time.
     pub fn step_mutations: mapless -> stepped {
-        Mutate(mutation, place, argument) => stepped::of(step(mutation, inlined::of(place), argument.map(inlined::of))),
+        Mutate(mutation, lvalue, argument) => stepped::of(step(mutation, inlined::of(lvalue), argument.map(inlined::of))),
     }
 }
 
-fn step(mutation: Mutation, place: Expr, argument: Option<Expr>) -> Stmt {
+fn step(mutation: Mutation, lvalue: Expr, argument: Option<Expr>) -> Stmt {
     match (mutation, argument) {
-        (Mutation::AddAll, Some(elements)) => step_each(Mutation::Add, place, elements),
-        (Mutation::RemoveAll, Some(elements)) => step_each(Mutation::Remove, place, elements),
-        (Mutation::Remove, Some(element)) => delete(place, element),
-        (Mutation::AddFront, Some(element)) => insert_front(place, element),
-        (_, Some(element)) if kind_of(type_of(place)) == Kind::Set => {
-            if_(not(member(element, place)), insert(place, element), block([]))
+        (Mutation::AddAll, Some(elements)) => step_each(Mutation::Add, lvalue, elements),
+        (Mutation::RemoveAll, Some(elements)) => step_each(Mutation::Remove, lvalue, elements),
+        (Mutation::Remove, Some(element)) => delete(lvalue, element),
+        (Mutation::AddFront, Some(element)) => insert_front(lvalue, element),
+        (_, Some(element)) if kind_of(type_of(lvalue)) == Kind::Set => {
+            if_(not(member(element, lvalue)), insert(lvalue, element), block([]))
         }
-        (_, Some(element)) => insert(place, element),
-        (Mutation::RemoveFront, None) => delete_front(place),
-        (_, None) => delete_back(place),
+        (_, Some(element)) => insert(lvalue, element),
+        (Mutation::RemoveFront, None) => delete_front(lvalue),
+        (_, None) => delete_back(lvalue),
     }
 }
 
-fn step_each(mutation: Mutation, place: Expr, elements: Expr) -> Stmt {
+fn step_each(mutation: Mutation, lvalue: Expr, elements: Expr) -> Stmt {
     let name = fresh("x");
     let element = var(name, element_type(type_of(elements)));
-    pinned(place, &|place| for_each(name, elements, step(mutation, place, Some(element))))
+    pinned(lvalue, &|lvalue| for_each(name, elements, step(mutation, lvalue, Some(element))))
 }

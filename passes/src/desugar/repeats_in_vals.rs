@@ -23,14 +23,14 @@ pass! {
         before Deref(..) | GetField(..) | GetPart(..) if is_in_val(this) => {
             without_repeats(on_the_way(this, &|part| walk.go(part)), type_of(this))
         }
-        before Assign(place, value) => {
-            let place = on_the_way(place, &|part| walk.go(part));
-            after_cleaning(enclosing_map(place), assign(place, walk.go(value)))
+        before Assign(lvalue, value) => {
+            let lvalue = on_the_way(lvalue, &|part| walk.go(part));
+            after_cleaning(enclosing_map(lvalue), assign(lvalue, walk.go(value)))
         }
-        before Mutate(how, place, value) => {
-            let place = on_the_way(place, &|part| walk.go(part));
+        before Mutate(how, lvalue, value) => {
+            let lvalue = on_the_way(lvalue, &|part| walk.go(part));
             let removes = matches!(how, Mutation::Remove | Mutation::RemoveAll);
-            after_cleaning(enclosing_map(place).or(removes.then_some(place)), mutate(how, place, value.map(|value| walk.go(value))))
+            after_cleaning(enclosing_map(lvalue).or(removes.then_some(lvalue)), mutate(how, lvalue, value.map(|value| walk.go(value))))
         }
     }
 }
@@ -39,8 +39,8 @@ fn any_val_can_repeat(program: List<Item>) -> bool {
     program.iter().any(|item| matches!(item.view(), HandleDef(_, val) if can_repeat(val)))
 }
 
-fn is_in_val(place: Expr) -> bool {
-    cases!(place, inlined {
+fn is_in_val(lvalue: Expr) -> bool {
+    cases!(lvalue, inlined {
         GetField(whole, _) | GetPart(whole, _) => is_in_val(whole),
         Deref(..) => true,
         _ => false,
@@ -51,20 +51,20 @@ fn is_flat(collection: Expr) -> bool {
     is_in_val(collection) && !can_repeat(element_type(type_of(collection)))
 }
 
-/// The place, with `read` of its handle and its indexes.
-fn on_the_way(place: Expr, read: &dyn Fn(Expr) -> Expr) -> Expr {
-    cases!(place, inlined {
+/// The lvalue, with `read` of its handle and its indexes.
+fn on_the_way(lvalue: Expr, read: &dyn Fn(Expr) -> Expr) -> Expr {
+    cases!(lvalue, inlined {
         GetField(whole, name) => get_field(on_the_way(whole, read), name),
         GetPart(whole, at) => get_part(on_the_way(whole, read), at),
         Index(whole, at) => index(on_the_way(whole, read), read(at)),
         Deref(handle, ty) => deref(read(handle), ty),
-        _ => place,
+        _ => lvalue,
     })
 }
 
-/// The outermost Map that the place lies in.
-fn enclosing_map(place: Expr) -> Option<Expr> {
-    cases!(place, inlined {
+/// The outermost Map that the lvalue lies in.
+fn enclosing_map(lvalue: Expr) -> Option<Expr> {
+    cases!(lvalue, inlined {
         Index(whole, _) => enclosing_map(whole).or(passmill_ir::is_map(whole).then_some(whole)),
         GetField(whole, _) | GetPart(whole, _) => enclosing_map(whole),
         _ => None,
@@ -72,8 +72,8 @@ fn enclosing_map(place: Expr) -> Option<Expr> {
 }
 
 fn after_cleaning(collection: Option<Expr>, write: Stmt) -> Stmt {
-    fn is_behind_handle(place: Expr) -> bool {
-        cases!(place, inlined {
+    fn is_behind_handle(lvalue: Expr) -> bool {
+        cases!(lvalue, inlined {
             GetField(whole, _) | GetPart(whole, _) | Index(whole, _) => is_behind_handle(whole),
             Deref(..) => true,
             _ => false,

@@ -12,7 +12,7 @@ use passmill_ir::desugaring::inlined;
 pass! {
     /// Turns `xs = xs + ys` and `xs = xs - ys` into changes in place.
     pub fn self_assignments: inlined {
-        Assign(place, Join(place, added)) => mutate(Mutation::AddAll, place, Some(added)),
-        Assign(place, Without(place, removed)) => mutate(Mutation::RemoveAll, place, Some(removed)),
+        Assign(lvalue, Join(lvalue, added)) => mutate(Mutation::AddAll, lvalue, Some(added)),
+        Assign(lvalue, Without(lvalue, removed)) => mutate(Mutation::RemoveAll, lvalue, Some(removed)),
     }
 }

@@ -10,7 +10,7 @@ use std::cell::RefCell;
 
 use indexmap::IndexSet;
 use passmill_framework::{List, Map, Name, collect, exists, fold, remembered};
-use passmill_ir::desugaring::unplaced::{self, *};
+use passmill_ir::desugaring::spanless::{self, *};
 use passmill_ir::{Access, type_of};
 use rustc_hash::FxHashMap;
 
@@ -69,7 +69,7 @@ impl Chooser<'_> {
 
     fn item(&self, item: Item) -> Item {
         let Query(name, doc, access, params, assumptions, body) = item.view() else { return item };
-        if !exists!(body, unplaced { Call(..) => true }) {
+        if !exists!(body, spanless { Call(..) => true }) {
             return item;
         }
         let body = if let Collect(kind, rows) = body.view() {
@@ -115,7 +115,7 @@ impl Chooser<'_> {
         let Query(.., params, _, body) = self.queries[&name].view() else { return false };
         let types: List<Type> =
             params.iter().map(Param::view).map(|Param(_, ty)| ty).chain([type_of(body)]).collect();
-        !exists!(types, unplaced { CollectionType(..) | MapType(..) => true }) && self.size(name) > SMALL
+        !exists!(types, spanless { CollectionType(..) | MapType(..) => true }) && self.size(name) > SMALL
     }
 
     fn size(&self, name: Name) -> usize {
@@ -124,8 +124,8 @@ impl Chooser<'_> {
         }
         let Query(.., body) = self.queries[&name].view() else { return 0 };
         let (own, callees) = &*remembered(body, |body| {
-            let count = fold!(body, 0, |count: &mut usize, ()| *count += 1, unplaced { Expr(_) => () });
-            (count, collect!(body, unplaced { Call(name, ..) => name }))
+            let count = fold!(body, 0, |count: &mut usize, ()| *count += 1, spanless { Expr(_) => () });
+            (count, collect!(body, spanless { Call(name, ..) => name }))
         });
         let size = callees.iter().fold(*own, |size, callee| size.saturating_add(self.size(*callee)));
         self.sizes.borrow_mut().insert(name, size);

@@ -5,7 +5,7 @@ use passmill_ir::surface::{self, *};
 use rustc_hash::FxHashMap;
 
 use super::limits::{DECLARATIONS, METHOD_PARTS, SPEC_PARTS, with_stack};
-use super::place_of;
+use super::span_of;
 
 /// An error at the first item that is past a limit.
 pub fn check(program: List<Item>) -> Option<Diagnostic> {
@@ -14,7 +14,7 @@ pub fn check(program: List<Item>) -> Option<Diagnostic> {
     };
     let mut sizes =
         Sizes { functions: program.iter().filter_map(function).collect(), known: FxHashMap::default() };
-    let (at, mut total) = (|message, item| Diagnostic::new(message).at(place_of(item), ""), 0);
+    let (at, mut total) = (|message, item| Diagnostic::new(message).at(span_of(item), ""), 0);
     if let Some(item) = program.get(DECLARATIONS + 1) {
         return Some(at(format!("the spec has over {DECLARATIONS} declarations"), item));
     }

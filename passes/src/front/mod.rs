@@ -14,7 +14,7 @@ use passmill_ir::{surface, typed};
 
 pub use parse::{Parsed, keywords, parse};
 pub use source::{Source, with_line_feeds};
-pub use spans::{Spans, place_of};
+pub use spans::{Spans, span_of};
 
 /// The passes that follow the parser.
 pub fn passes() -> Pipeline<surface::Item, typed::Item> {

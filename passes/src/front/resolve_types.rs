@@ -7,13 +7,13 @@
 
 use std::cell::RefCell;
 
-use passmill_framework::{Diagnostic, Diagnostics, List, Map, Name, Pass, Place, collect, rewrite};
+use passmill_framework::{Diagnostic, Diagnostics, List, Map, Name, Pass, Span, collect, rewrite};
 use passmill_ir::surface::{self, *};
 use passmill_ir::{Kind, any};
 use rustc_hash::FxHashMap;
 
 use super::limits::{NESTING, excess_of_type, with_stack};
-use super::place_of;
+use super::span_of;
 use passmill_framework::near_miss::suggest;
 
 /// Each built-in type, and how it is written.
@@ -73,7 +73,7 @@ impl Resolver {
         let resolved = self.resolve(ty);
         if let Some(excess) = excess_of_type(any::of(resolved)) {
             let error = Diagnostic::new(format!("this type {excess}"));
-            self.errors.push(error.at(place_of(self.item), "").help("put some of it behind a `handletype`"));
+            self.errors.push(error.at(span_of(self.item), "").help("put some of it behind a `handletype`"));
         }
         resolved
     }
@@ -81,14 +81,14 @@ impl Resolver {
     fn resolve(&mut self, ty: Type) -> Type {
         if self.depth == NESTING {
             let error = Diagnostic::new(format!("this type nests over {NESTING} levels deep"));
-            let error = error.at(place_of(self.item), "");
+            let error = error.at(span_of(self.item), "");
             return if self.errors.contains(&error) { int_type() } else { self.refuse(error) };
         }
         self.depth += 1;
         let resolved = with_stack(|| match ty.view() {
-            Named(place, name, arguments) => {
+            Named(span, name, arguments) => {
                 let arguments: Vec<_> = arguments.iter().map(|argument| self.resolve(argument)).collect();
-                self.named(place, name, &arguments)
+                self.named(span, name, &arguments)
             }
             TupleType(parts) => tuple_type(parts.iter().map(|part| self.resolve(part))),
             RecordType(fields) => record_type(
@@ -103,11 +103,11 @@ impl Resolver {
         resolved
     }
 
-    fn named(&mut self, place: Place, name: Name, arguments: &[Type]) -> Type {
+    fn named(&mut self, span: Span, name: Name, arguments: &[Type]) -> Type {
         let declared = self.declarations.get(&name).copied();
         match (declared.map(Item::view), name.as_str(), arguments) {
-            (Some(Alias(_, meaning)), _, []) => self.alias(place, name, meaning),
-            (Some(_), _, []) | (_, "Map", [_, _]) => named(place, name, arguments.iter().copied()),
+            (Some(Alias(_, meaning)), _, []) => self.alias(span, name, meaning),
+            (Some(_), _, []) | (_, "Map", [_, _]) => named(span, name, arguments.iter().copied()),
             (_, "Int" | "Bound", []) => int_type(),
             (_, "Long", []) => long_type(),
             (_, "Float", []) => float_type(),
@@ -116,11 +116,11 @@ impl Resolver {
             (_, "Bag", &[element]) => collection_type(Kind::Bag, element),
             (_, "Set", &[element]) => collection_type(Kind::Set, element),
             (_, "List", &[element]) => collection_type(Kind::List, element),
-            _ => self.refuse(self.unknown(place, name.as_str(), declared.is_some())),
+            _ => self.refuse(self.unknown(span, name.as_str(), declared.is_some())),
         }
     }
 
-    fn alias(&mut self, place: Place, name: Name, meaning: Type) -> Type {
+    fn alias(&mut self, span: Span, name: Name, meaning: Type) -> Type {
         match self.aliases.get(&name) {
             Some(Some(known)) => return *known,
             Some(None) => return int_type(),
@@ -128,8 +128,8 @@ impl Resolver {
         }
         if matches!(self.item.view(), Alias(own, _) if own == name) {
             let error = Diagnostic::new(format!("the type `{name}` contains itself"))
-                .at(place_of(self.item), "")
-                .at(place, "here")
+                .at(span_of(self.item), "")
+                .at(span, "here")
                 .help(format!("declare it as `handletype {name}`: a handle may refer to its own type"));
             self.aliases.insert(name, None);
             return self.refuse(error);
@@ -140,14 +140,14 @@ impl Resolver {
         resolved
     }
 
-    fn unknown(&self, place: Place, name: &str, is_declared: bool) -> Diagnostic {
+    fn unknown(&self, span: Span, name: &str, is_declared: bool) -> Diagnostic {
         let built_in = BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, example)| *example);
         match built_in.or(is_declared.then_some(name)) {
             Some(example) => Diagnostic::new(format!("`{name}` has the wrong number of type arguments"))
-                .at(place, "")
+                .at(span, "")
                 .help(format!("write `{example}`")),
             None => {
-                let error = Diagnostic::new(format!("there is no type `{name}`")).at(place, "");
+                let error = Diagnostic::new(format!("there is no type `{name}`")).at(span, "");
                 let declared = self.declarations.keys().map(|known| known.as_str());
                 let error = error.help(format!(
                     "declare it, or use one of {}",
@@ -160,7 +160,7 @@ impl Resolver {
 
     /// Keeps an error that is this item's own: the alias in which it lies reports any other.
     fn refuse(&mut self, error: Diagnostic) -> Type {
-        if error.labels[0].place.item == place_of(self.item).item {
+        if error.labels[0].span.item == span_of(self.item).item {
             self.errors.push(error);
         }
         int_type()

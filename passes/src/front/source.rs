@@ -36,8 +36,8 @@ impl Source<'_> {
     pub fn json(&self, errors: &[Diagnostic]) -> String {
         let lines = with_line_feeds(self.text);
         let line = |error: &Diagnostic| {
-            let labels = self.labels(error).map(|(span, text)| {
-                let (start, end) = (position(&lines[..span.start]), position(&lines[..span.end]));
+            let labels = self.labels(error).map(|(bytes, text)| {
+                let (start, end) = (position(&lines[..bytes.start]), position(&lines[..bytes.end]));
                 json!({"line": start.0, "column": start.1, "end_line": end.0, "end_column": end.1, "text": text})
             });
             let Diagnostic { message, notes, help, .. } = error;
@@ -48,14 +48,14 @@ impl Source<'_> {
     }
 
     fn labels<'e>(&self, error: &'e Diagnostic) -> impl Iterator<Item = (Range<usize>, &'e str)> {
-        error.labels.iter().filter_map(|label| Some((self.spans.get(label.place)?, label.text.as_str())))
+        error.labels.iter().filter_map(|label| Some((self.spans.get(label.span)?, label.text.as_str())))
     }
 
     fn group<'e>(&'e self, error: &'e Diagnostic, text: &'e str) -> Group<'e> {
         let marks: Vec<_> = (self.labels(error).enumerate())
-            .map(|(at, (span, label))| {
+            .map(|(at, (bytes, label))| {
                 let kind = if at == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
-                kind.span(span).label((!label.is_empty()).then_some(label))
+                kind.span(bytes).label((!label.is_empty()).then_some(label))
             })
             .collect();
         Group::with_title(Level::ERROR.primary_title(&error.message))

@@ -1,8 +1,8 @@
-//! The side table from places, which count tokens, to bytes.
+//! The side table from spans, which count tokens, to bytes.
 
 use std::ops::Range;
 
-use passmill_framework::{Branch, Name, Place};
+use passmill_framework::{Branch, Name, Span};
 use passmill_ir::any::*;
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Debug, Default)]
 pub struct Spans {
     pub(super) tokens: Vec<Range<usize>>,
-    /// The token from which an item's places count: its name.
+    /// The token from which an item's spans count: its name.
     pub(super) origins: FxHashMap<Name, usize>,
 }
 
@@ -20,10 +20,10 @@ impl Spans {
         &self.tokens
     }
 
-    /// The bytes of a place, if it is in this spec.
-    pub fn get(&self, place: Place) -> Option<Range<usize>> {
-        let token = |at: u32| self.tokens.get(self.origins.get(&place.item)? + at as usize);
-        Some(token(place.first)?.start..token(place.last)?.end)
+    /// The bytes of a span, if it is in this spec.
+    pub fn get(&self, span: Span) -> Option<Range<usize>> {
+        let token = |at: u32| self.tokens.get(self.origins.get(&span.item)? + at as usize);
+        Some(token(span.first)?.start..token(span.last)?.end)
     }
 }
 
@@ -39,7 +39,7 @@ pub(super) enum Namespace {
 }
 
 impl Namespace {
-    /// What places call the item.
+    /// What spans call the item.
     pub(super) fn key(self, name: Name) -> Name {
         let prefix = match self {
             Namespace::Function => return name,
@@ -52,8 +52,8 @@ impl Namespace {
     }
 }
 
-/// The place of an item's name, or of an invariant's keyword.
-pub fn place_of(item: impl Branch<Shape = forms::ItemShape>) -> Place {
+/// The span of an item's name, or of an invariant's keyword.
+pub fn span_of(item: impl Branch<Shape = forms::ItemShape>) -> Span {
     let item = match of(item).view() {
         Class(name, ..) => Namespace::Class.key(name),
         Alias(name, _) | HandleDef(name, _) => Namespace::Type.key(name),
@@ -62,5 +62,5 @@ pub fn place_of(item: impl Branch<Shape = forms::ItemShape>) -> Place {
         Query(name, ..) | Extern(name, ..) | Invariant(name, _) => Namespace::Function.key(name),
         _ => Name::new("generated"),
     };
-    Place { item, first: 0, last: 0 }
+    Span { item, first: 0, last: 0 }
 }

@@ -15,7 +15,7 @@ pass! {
         let planner = Planner::new(&facts, Purpose::Query);
         let plan = |expr: Expr| planner.within_budget(freshen(expr));
         // A collection that is written is not read.
-        let place = |place: Expr| if facts.is_relation(place) { place } else { plan(place) };
+        let lvalue = |lvalue: Expr| if facts.is_relation(lvalue) { lvalue } else { plan(lvalue) };
         before Query(name, doc, access, params, assumptions, body) => {
             let answer = |answer| match assumptions.iter().any(rules_out_states) {
                 true => planner.guarding(|| plan(answer)),
@@ -24,11 +24,11 @@ pass! {
             query(name, doc, access, params, [], after_checks(body, &plan, &answer))
         }
         before Assume(..) => this,
-        before Insert(target, value) => insert(place(target), plan(value)),
-        before InsertFront(target, value) => insert_front(place(target), plan(value)),
-        before Delete(target, value) => delete(place(target), plan(value)),
-        before DeleteFront(target) => delete_front(place(target)),
-        before DeleteBack(target) => delete_back(place(target)),
+        before Insert(target, value) => insert(lvalue(target), plan(value)),
+        before InsertFront(target, value) => insert_front(lvalue(target), plan(value)),
+        before Delete(target, value) => delete(lvalue(target), plan(value)),
+        before DeleteFront(target) => delete_front(lvalue(target)),
+        before DeleteBack(target) => delete_back(lvalue(target)),
         before If(test, yes, no) => {
             let [yes, no] = planner.guarding(|| [walk.go(yes), walk.go(no)]);
             if_(plan(test), yes, no)

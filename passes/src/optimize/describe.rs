@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use passmill_framework::{Branch, Name, collect, rename_binders, rewrite};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, Holding};
+use passmill_ir::{BinOp, ColumnKind};
 
 /// An expression much as a spec would write it. What has no short spelling is left as `..`.
 pub fn describe(expr: impl Branch<Shape = forms::ExprShape>) -> String {
@@ -88,15 +88,15 @@ fn comprehension(rows: Rows) -> String {
 /// What a view holds: `the count of x <- edges, by x.val.src`.
 pub fn describe_view(whole: View) -> String {
     let mut letters = ["x", "y", "z", "w", "v", "u"].into_iter().cycle();
-    let View(holding, rows) = whole.view();
+    let View(column_kind, rows) = whole.view();
     let rows = rename_binders(rows, |old| Name::numbered(letters.next().unwrap_or_default(), old.serial()));
     let (clauses, head) = clauses(rows);
     let Some(MakeTuple(parts)) = head.map(Expr::view) else { return clauses };
     let mut keys: Vec<String> = parts.iter().map(text).collect();
     let value = keys.pop().unwrap_or_default();
-    let order = (holding == Holding::Ordered).then(|| keys.pop()).flatten();
-    let what = match holding {
-        Holding::Group => format!("each {value} for"),
+    let order = (column_kind == ColumnKind::Ordered).then(|| keys.pop()).flatten();
+    let what = match column_kind {
+        ColumnKind::Group => format!("each {value} for"),
         _ if value == "1" => "the count of".to_owned(),
         _ => format!("the sum of {value} for"),
     };

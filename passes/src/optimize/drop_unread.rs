@@ -52,12 +52,12 @@ fn drop(items: List<Item>, read_by_queries: Vec<Name>) -> Vec<Item> {
             super::fired("drop-unread");
             None
         }
-        Table(name, comment, keys, spread, columns) => {
+        Table(name, comment, keys, distribution, columns) => {
             // The comment has a line for each column.
             let (lines, columns): (Vec<&str>, Vec<Column>) =
                 comment.as_str().lines().zip(columns).filter(|(_, column)| is_live(column)).unzip();
             (!columns.is_empty())
-                .then(|| table(name, lines.join("\n").as_str().into(), keys, spread, columns))
+                .then(|| table(name, lines.join("\n").as_str().into(), keys, distribution, columns))
         }
         _ => Some(item),
     };
@@ -66,9 +66,9 @@ fn drop(items: List<Item>, read_by_queries: Vec<Name>) -> Vec<Item> {
 
 fn only_writes_to(items: List<Item>, live: &FxHashSet<Name>) -> List<Item> {
     rewrite!(items, indexed {
-        before Assign(place, _) | Insert(place, _) | InsertFront(place, _) | Delete(place, _)
-        | DeleteFront(place) | DeleteBack(place) => {
-            if state_of(viewed::of(place)).is_none_or(|name| live.contains(&name)) { this } else { block([]) }
+        before Assign(lvalue, _) | Insert(lvalue, _) | InsertFront(lvalue, _) | Delete(lvalue, _)
+        | DeleteFront(lvalue) | DeleteBack(lvalue) => {
+            if state_of(viewed::of(lvalue)).is_none_or(|name| live.contains(&name)) { this } else { block([]) }
         }
         before Update(table, keys, changes) => {
             let changes: List<Change> = changes.iter().filter(|change| live.contains(&changed_column(*change))).collect();

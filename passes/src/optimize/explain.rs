@@ -34,8 +34,8 @@ pub fn explain(program: List<Item>) -> String {
         },
         stop Table { name, comment, keys, columns, .. } => {
             let line = |(line, column)| format!("\n    {}. {line}{}", container(column), for_checks(column_name(column)));
-            let place = if keys.is_empty() { "one entry" } else { "an entry for each key" };
-            format!("  {}: {place}{}", name.as_str(), comment.as_str().lines().zip(columns).map(line).format(""))
+            let entries = if keys.is_empty() { "one entry" } else { "an entry for each key" };
+            format!("  {}: {entries}{}", name.as_str(), comment.as_str().lines().zip(columns).map(line).format(""))
         },
         stop Query(..) | Op(..),
     });

@@ -16,20 +16,20 @@ use super::terms::{kind_of, membership, replace, rows_of, variable};
 pass! {
     /// Writes each change to a collection as the addition or removal of one element.
     pub fn expose_writes: viewed, with facts = Facts::of {
-        Assign(place, value) if facts.is_relation(place) => cases!(item, viewed {
-            Op { access: Access::Constructor, .. } => insert_all(place, value),
-            _ => replace_all(place, value),
+        Assign(lvalue, value) if facts.is_relation(lvalue) => cases!(item, viewed {
+            Op { access: Access::Constructor, .. } => insert_all(lvalue, value),
+            _ => replace_all(lvalue, value),
         }),
-        Delete(place, value) if facts.is_relation(place) && kind_of(place) != Some(Kind::List) => {
-            named(value, "element", |value| if_(membership(value, place), delete(place, value), block([])))
+        Delete(lvalue, value) if facts.is_relation(lvalue) && kind_of(lvalue) != Some(Kind::List) => {
+            named(value, "element", |value| if_(membership(value, lvalue), delete(lvalue, value), block([])))
         }
         DeleteFront(list) | DeleteBack(list) if facts.is_relation(list) => if_(exists(rows_of(list)), this, block([])),
-        Assign(place, value) => write_named(place, value, assign),
-        Insert(place, value) => write_named(place, value, insert),
-        InsertFront(place, value) => write_named(place, value, insert_front),
-        Delete(place, value) => write_named(place, value, delete),
-        DeleteFront(place) => with_named_handle(place, delete_front),
-        DeleteBack(place) => with_named_handle(place, delete_back),
+        Assign(lvalue, value) => write_named(lvalue, value, assign),
+        Insert(lvalue, value) => write_named(lvalue, value, insert),
+        InsertFront(lvalue, value) => write_named(lvalue, value, insert_front),
+        Delete(lvalue, value) => write_named(lvalue, value, delete),
+        DeleteFront(lvalue) => with_named_handle(lvalue, delete_front),
+        DeleteBack(lvalue) => with_named_handle(lvalue, delete_back),
     }
 }
 
@@ -42,25 +42,27 @@ fn named(value: Expr, hint: &str, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
     bind(name, value, then(variable))
 }
 
-fn write_named(place: Expr, value: Expr, write: fn(Expr, Expr) -> Stmt) -> Stmt {
-    let changes_collection = type_of(place) != type_of(value);
-    let followed = changes_collection || enclosing_read(place).is_some();
+fn write_named(lvalue: Expr, value: Expr, write: fn(Expr, Expr) -> Stmt) -> Stmt {
+    let changes_collection = type_of(lvalue) != type_of(value);
+    let followed = changes_collection || enclosing_read(lvalue).is_some();
     if followed {
-        named(value, "value", |value| with_named_handle(place, |place| write(place, value)))
+        named(value, "value", |value| with_named_handle(lvalue, |lvalue| write(lvalue, value)))
     } else {
-        write(place, value)
+        write(lvalue, value)
     }
 }
 
-fn with_named_handle(place: Expr, write: impl FnOnce(Expr) -> Stmt) -> Stmt {
-    let Some((handle, _)) = enclosing_read(place).and_then(handle_read) else { return write(place) };
-    name_indexes(place, |place| named(handle, "target", |target| write(replace(place, &[(handle, target)]))))
+fn with_named_handle(lvalue: Expr, write: impl FnOnce(Expr) -> Stmt) -> Stmt {
+    let Some((handle, _)) = enclosing_read(lvalue).and_then(handle_read) else { return write(lvalue) };
+    name_indexes(lvalue, |lvalue| {
+        named(handle, "target", |target| write(replace(lvalue, &[(handle, target)])))
+    })
 }
 
-/// Names the indexes that lead from the handle to the place, each as a whole.
-fn name_indexes(place: Expr, write: impl FnOnce(Expr) -> Stmt) -> Stmt {
+/// Names the indexes that lead from the handle to the lvalue, each as a whole.
+fn name_indexes(lvalue: Expr, write: impl FnOnce(Expr) -> Stmt) -> Stmt {
     let positions = RefCell::new(Vec::new());
-    let place = rewrite!(place, viewed {
+    let lvalue = rewrite!(lvalue, viewed {
         before Deref(..) => this,
         before Index(list, position) => {
             let (name, variable) = variable("position", int_type());
@@ -72,27 +74,28 @@ fn name_indexes(place: Expr, write: impl FnOnce(Expr) -> Stmt) -> Stmt {
         .into_inner()
         .into_iter()
         .rev()
-        .fold(write(place), |stmt, (name, position)| bind(name, position, stmt))
+        .fold(write(lvalue), |stmt, (name, position)| bind(name, position, stmt))
 }
 
-fn insert_all(place: Expr, elements: Expr) -> Stmt {
-    let (name, element) = variable("element", element_type(type_of(place)));
-    for_each(name, elements, insert(place, element))
+fn insert_all(lvalue: Expr, elements: Expr) -> Stmt {
+    let (name, element) = variable("element", element_type(type_of(lvalue)));
+    for_each(name, elements, insert(lvalue, element))
 }
 
-fn replace_all(place: Expr, value: Expr) -> Stmt {
-    if let Some(added) = appended(place, value) {
-        return insert_all(place, added);
+fn replace_all(lvalue: Expr, value: Expr) -> Stmt {
+    if let Some(added) = appended(lvalue, value) {
+        return insert_all(lvalue, added);
     }
-    let (name, element) = variable("element", element_type(type_of(place)));
-    let remove = if kind_of(place) == Some(Kind::List) { delete_back(place) } else { delete(place, element) };
-    named(value, "elements", |elements| block([for_each(name, place, remove), insert_all(place, elements)]))
+    let (name, element) = variable("element", element_type(type_of(lvalue)));
+    let remove =
+        if kind_of(lvalue) == Some(Kind::List) { delete_back(lvalue) } else { delete(lvalue, element) };
+    named(value, "elements", |elements| block([for_each(name, lvalue, remove), insert_all(lvalue, elements)]))
 }
 
 /// The `ys` of `xs = xs + ys`.
-fn appended(place: Expr, value: Expr) -> Option<Expr> {
+fn appended(lvalue: Expr, value: Expr) -> Option<Expr> {
     cases!(value, viewed {
-        Collect(kind, Both(first, added)) if collect(kind, first) == place => Some(collect(kind, added)),
+        Collect(kind, Both(first, added)) if collect(kind, first) == lvalue => Some(collect(kind, added)),
         _ => None,
     })
 }

@@ -7,7 +7,7 @@ use passmill_framework::{Branch, List, Name, cases, collect, exists, remembered}
 use passmill_ir::type_of;
 use passmill_ir::viewed::{self, *};
 
-use super::ops::{state_of, whole_of, written_places};
+use super::ops::{state_of, whole_of, written_lvalues};
 
 /// A part of some handles' values: one field, or all.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,14 +40,14 @@ pub fn handle_read(expr: Expr) -> Option<(Expr, Part)> {
     Some((handle, Part { handles: type_of(handle), field }))
 }
 
-/// The read of a handle's part that a place lies in.
-pub fn enclosing_read(place: Expr) -> Option<Expr> {
-    if handle_read(place).is_some() { Some(place) } else { enclosing_read(whole_of(place)?) }
+/// The read of a handle's part that an lvalue lies in.
+pub fn enclosing_read(lvalue: Expr) -> Option<Expr> {
+    if handle_read(lvalue).is_some() { Some(lvalue) } else { enclosing_read(whole_of(lvalue)?) }
 }
 
-/// The part of a handle that a place lies in.
-pub fn enclosing_part(place: Expr) -> Option<Part> {
-    Some(handle_read(enclosing_read(place)?)?.1)
+/// The part of a handle that an lvalue lies in.
+pub fn enclosing_part(lvalue: Expr) -> Option<Part> {
+    Some(handle_read(enclosing_read(lvalue)?)?.1)
 }
 
 /// Every read through a handle, outermost first. Views are not entered.
@@ -83,30 +83,30 @@ impl Facts {
     fn of_ops(ops: List<Item>) -> Facts {
         let (mut all, mut midway, mut passed_through) = (Vec::new(), Vec::new(), Vec::new());
         for op in ops {
-            let places = written_places(op);
+            let lvalues = written_lvalues(op);
             let loops = exists!(op, viewed { ForEach(..) => true });
-            if places.len() > 1 || loops {
-                midway.extend(&places);
+            if lvalues.len() > 1 || loops {
+                midway.extend(&lvalues);
                 let steps = collect!(op, viewed {
-                    Insert(place @ StateVar(..), _) | InsertFront(place @ StateVar(..), _) => (place, true),
-                    Assign(place @ StateVar(..), _) => (place, true),
-                    Delete(place, _) | DeleteFront(place) | DeleteBack(place) => (place, false),
+                    Insert(lvalue @ StateVar(..), _) | InsertFront(lvalue @ StateVar(..), _) => (lvalue, true),
+                    Assign(lvalue @ StateVar(..), _) => (lvalue, true),
+                    Delete(lvalue, _) | DeleteFront(lvalue) | DeleteBack(lvalue) => (lvalue, false),
                 });
                 let mut added = rustc_hash::FxHashSet::from_iter(
                     steps.iter().filter(|step| loops && step.1).map(|step| step.0),
                 );
-                for (place, adds) in steps {
+                for (lvalue, adds) in steps {
                     if adds {
-                        added.insert(place);
-                    } else if added.contains(&place) {
-                        passed_through.push(place);
+                        added.insert(lvalue);
+                    } else if added.contains(&lvalue) {
+                        passed_through.push(lvalue);
                     }
                 }
             }
-            all.extend(places);
+            all.extend(lvalues);
         }
-        let parts = |places: &[Expr]| places.iter().copied().filter_map(enclosing_part).unique().collect();
-        let irregular = all.iter().filter_map(|place| state_of(whole_of(*place)?)).unique().collect();
+        let parts = |lvalues: &[Expr]| lvalues.iter().copied().filter_map(enclosing_part).unique().collect();
+        let irregular = all.iter().filter_map(|lvalue| state_of(whole_of(*lvalue)?)).unique().collect();
         Facts {
             written: parts(&all),
             written_midway: parts(&midway),

@@ -10,7 +10,7 @@ use passmill_framework::{
     Branch, Has, List, Map, Name, collect, forall, free_names, pass, rewrite, substitute_all,
 };
 use passmill_ir::indexed::{self, *};
-use passmill_ir::{Sign, Spread, assemble, parts, type_of};
+use passmill_ir::{Distribution, Sign, assemble, parts, type_of};
 
 use super::drop_unread::changed_column;
 use super::fuse_updates::Guarded;
@@ -23,7 +23,7 @@ pass! {
         Ordered(name, order, _) => ranked(name, order, by_column.get(&name)?.member),
         Cell(groups, _, key) => {
             let merge = by_groups.get(&groups)?;
-            let (key, order) = merge.place(key);
+            let (key, order) = merge.address(key);
             cell(merge.table, merge.column, key.iter().chain([order]))
         }
         Let(name, end @ Extreme(Cell { column, .. }, ..), body) if by_column.contains_key(&column) => {
@@ -90,7 +90,7 @@ fn indexed_merges(program: List<Item>) -> (Map<Name, Merge>, Map<Name, Merge>) {
 
 fn merges(program: List<Item>) -> Vec<Merge> {
     let lone = collect!(program, indexed {
-        Table { columns: [Group(name, _, Spread::Lone | Spread::Unique)], .. } => name,
+        Table { columns: [Group(name, _, Distribution::MostlyUnique | Distribution::Unique)], .. } => name,
     });
     if lone.is_empty() {
         return Vec::new();
@@ -158,14 +158,14 @@ struct Merge {
 
 impl Merge {
     /// The key and the order that stand for a key of the groups.
-    fn place(&self, old: List<Expr>) -> (List<Expr>, Expr) {
+    fn address(&self, old: List<Expr>) -> (List<Expr>, Expr) {
         let values = || self.variables.iter().flat_map(free_names).zip(old);
         (substitute_all(self.key, values()), substitute_all(self.order, values()))
     }
 
     /// What stands for an update of the groups.
     fn update(&self, old: List<Expr>, changes: List<Change>) -> Stmt {
-        let (key, order) = self.place(old);
+        let (key, order) = self.address(old);
         let ranked = |change: Change| match change.view() {
             Enter(_, member) => shift(self.column, order, Sign::Plus, member),
             Leave(_, member) => shift(self.column, order, Sign::Minus, member),

@@ -56,7 +56,7 @@ fn worth_numbering(program: List<Item>) -> Map<Name, Chosen> {
             For(row, source, body) if source == rows => exists!(body, viewed { For(_, part, _) => mentions(part, &[row]) }),
         }) && Facts::of(program).is_relation(rows)
     };
-    let is_removed_from = |rows: Expr| exists!(program, viewed { Delete(place, _) => place == rows });
+    let is_removed_from = |rows: Expr| exists!(program, viewed { Delete(lvalue, _) => lvalue == rows });
     Map::from_iter(collect!(program, viewed {
         State(name, ty @ CollectionType(Kind::Bag | Kind::Set, row))
             if exists!(row, viewed { CollectionType(..) => true }) && is_looked_into(state_var(name, ty)) =>

@@ -23,32 +23,32 @@ pub fn on_all_ops<I: Sort<Shape = forms::ItemShape>, C: Data + Clone>(
     })
 }
 
-/// The place that a statement writes, if it is a single write.
-pub fn written_place(stmt: Stmt) -> Option<Expr> {
+/// The lvalue that a statement writes, if it is a single write.
+pub fn written_lvalue(stmt: Stmt) -> Option<Expr> {
     match stmt.view() {
-        Assign(place, _) | Insert(place, _) | InsertFront(place, _) | Delete(place, _) => Some(place),
-        DeleteFront(place) | DeleteBack(place) => Some(place),
+        Assign(lvalue, _) | Insert(lvalue, _) | InsertFront(lvalue, _) | Delete(lvalue, _) => Some(lvalue),
+        DeleteFront(lvalue) | DeleteBack(lvalue) => Some(lvalue),
         _ => None,
     }
 }
 
-/// Every place that is written under a node.
-pub fn written_places(node: impl Branch<Lang = Lang>) -> Vec<Expr> {
-    collect!(node, viewed { Stmt(stmt) => written_place(stmt) }).into_iter().flatten().collect()
+/// Every lvalue that is written under a node.
+pub fn written_lvalues(node: impl Branch<Lang = Lang>) -> Vec<Expr> {
+    collect!(node, viewed { Stmt(stmt) => written_lvalue(stmt) }).into_iter().flatten().collect()
 }
 
-/// The place of which this one is a direct part.
-pub fn whole_of(place: Expr) -> Option<Expr> {
-    match place.view() {
+/// The lvalue of which this one is a direct part.
+pub fn whole_of(lvalue: Expr) -> Option<Expr> {
+    match lvalue.view() {
         GetField(whole, _) | GetPart(whole, _) | Index(whole, _) | Element(whole, _) => Some(whole),
         _ => None,
     }
 }
 
-/// The state that a place is part of, if it is not behind a handle.
-pub fn state_of(place: Expr) -> Option<Name> {
-    match place.view() {
+/// The state that an lvalue is part of, if it is not behind a handle.
+pub fn state_of(lvalue: Expr) -> Option<Name> {
+    match lvalue.view() {
         StateVar(name, _) => Some(name),
-        _ => state_of(whole_of(place)?),
+        _ => state_of(whole_of(lvalue)?),
     }
 }

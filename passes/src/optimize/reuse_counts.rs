@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 use passmill_framework::{List, Map, collect, pass, remembered};
-use passmill_ir::Holding;
+use passmill_ir::ColumnKind;
 use passmill_ir::viewed::{self, *};
 use rustc_hash::FxHashMap;
 
@@ -42,7 +42,8 @@ fn with_their_orders(program: List<Item>) -> Vec<(Item, Map<View, View>)> {
 
 /// The total that an ordered count comes to.
 fn count_of(order: View) -> Option<View> {
-    let View(Holding::Ordered, _) = order.view() else { return None };
+    let View(ColumnKind::Ordered, _) = order.view() else { return None };
     let ordered = Definition::as_written(order);
-    (ordered.value == int(1)).then(|| Definition { holding: Holding::Total, order: None, ..ordered }.view())
+    (ordered.value == int(1))
+        .then(|| Definition { column_kind: ColumnKind::Total, order: None, ..ordered }.view())
 }

@@ -40,16 +40,24 @@ fn share(items: List<Item>) -> Vec<Item> {
         collect!(items, viewed { stop Table(name, ..) => (name, this), stop Op(..) }).into_iter().collect();
     let hosts = choose_hosts(items, &tables);
     let guests = hosts.iter().map(|(guest, host)| (*host, tables[guest])).into_group_map();
-    let merged = |name: Name, keys, spread| {
+    let merged = |name: Name, keys, distribution| {
         let guests = guests[&name].iter().filter_map(|guest| match guest.view() {
             Table(_, comment, .., columns) => Some((comment, columns)),
             _ => None,
         });
         let (comments, columns): (Vec<_>, Vec<_>) = guests.unzip();
-        table(name, comments.iter().join("\n").as_str().into(), keys, spread, columns.into_iter().flatten())
+        table(
+            name,
+            comments.iter().join("\n").as_str().into(),
+            keys,
+            distribution,
+            columns.into_iter().flatten(),
+        )
     };
     let moved = |item: Item| match item.view() {
-        Table(name, _, keys, spread, _) => (hosts[&name] == name).then(|| merged(name, keys, spread)),
+        Table(name, _, keys, distribution, _) => {
+            (hosts[&name] == name).then(|| merged(name, keys, distribution))
+        }
         Holds(table, column, view) => Some(holds(hosts[&table], column, view)),
         _ => Some(rewrite!(item, viewed {
             Cell(table, column, keys) => cell(hosts[&table], column, keys),
@@ -84,14 +92,15 @@ fn choose_hosts(items: List<Item>, tables: &IndexMap<Name, Item>) -> IndexMap<Na
         apart[positions[&read].0 as usize].push(positions[&written]);
         apart[positions[&written].0 as usize].push(positions[&read]);
     }
-    let spread =
-        |name: Name| if let Table(.., spread, _) = tables[&name].view() { Some(spread) } else { None };
+    let distribution = |name: Name| {
+        if let Table(.., distribution, _) = tables[&name].view() { Some(distribution) } else { None }
+    };
     let mut widths = vec![1; tables.len()];
     for op in items.iter().filter(|item| matches!(item.view(), Op(..))) {
         let reached = collect!(op, viewed { stop View(..), Update(table, keys, _) => (keys, table), Cell(table, _, keys) => (keys, table) });
         let mut first_at: IndexMap<_, Name> = IndexMap::new();
         for (keys, table) in reached.into_iter().filter(|(keys, _)| !keys.is_empty()).unique() {
-            let other = *first_at.entry((keys, spread(table))).or_insert(table);
+            let other = *first_at.entry((keys, distribution(table))).or_insert(table);
             let pair = [table, other].map(|name| classes.find(positions[&name]));
             let [one, another] = pair.map(|root| root.0 as usize);
             let clashes = apart[one].iter().any(|&other| classes.find(other) == pair[1]);
@@ -99,7 +108,7 @@ fn choose_hosts(items: List<Item>, tables: &IndexMap<Name, Item>) -> IndexMap<Na
             if pair[0] == pair[1] || clashes {
                 continue;
             } else if width > MOST_COLUMNS {
-                first_at.insert((keys, spread(table)), table);
+                first_at.insert((keys, distribution(table)), table);
             } else {
                 super::fired("share-table");
                 classes.union(pair[0], pair[1]);

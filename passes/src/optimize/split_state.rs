@@ -22,9 +22,9 @@ pass! {
             records[&name].iter().map(|&(name, ty)| state(name, ty))
         }
         StateVar(name, _) => assembled(this, records.get(&name)?),
-        Assign(place @ (MakeRecord(_) | MakeTuple(_)), value) => {
+        Assign(lvalue @ (MakeRecord(_) | MakeTuple(_)), value) => {
             let (name, whole) = variable("value", type_of(value));
-            bind(name, value, block(leaves(place).into_iter().zip(leaves(whole)).map(|(place, part)| assign(place, part))))
+            bind(name, value, block(leaves(lvalue).into_iter().zip(leaves(whole)).map(|(lvalue, part)| assign(lvalue, part))))
         }
     }
 }

@@ -10,7 +10,7 @@ use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, type_of};
 
 use super::nest::Nest;
-use super::ops::{state_of, written_places};
+use super::ops::{state_of, written_lvalues};
 use super::terms::{all_of, as_membership, operands, variable};
 
 pass! {
@@ -59,7 +59,7 @@ fn simplify(stmt: Stmt, facts: &mut Vec<Expr>) -> Stmt {
             if_(test, yes, no)
         }
         _ => {
-            let written: Vec<_> = written_places(stmt).into_iter().map(state_of).collect();
+            let written: Vec<_> = written_lvalues(stmt).into_iter().map(state_of).collect();
             facts.retain(|fact| {
                 let read = collect!(*fact, viewed { StateVar(name, _) => Some(name), Deref(..) | CallExtern(..) => None });
                 !read.iter().any(|name| written.contains(name))

@@ -2,14 +2,14 @@
 
 use passmill_framework::{fresh, rename_binders};
 use passmill_ir::viewed::*;
-use passmill_ir::{Holding, Kind, type_of};
+use passmill_ir::{ColumnKind, Kind, type_of};
 use rustc_hash::FxHashSet;
 
 use super::nest::Nest;
 use super::terms::{kind_of, leaves, pack};
 
 pub struct Definition {
-    pub holding: Holding,
+    pub column_kind: ColumnKind,
     /// Its sources and filters.
     pub nest: Nest,
     pub keys: Vec<Expr>,
@@ -21,31 +21,31 @@ pub struct Definition {
 impl Definition {
     /// The definition with variables of its own.
     pub fn of(whole: View) -> Definition {
-        let View(holding, rows) = whole.view();
-        Definition::of_nest(holding, Nest::of(rename_binders(rows, |_| fresh("row"))))
+        let View(column_kind, rows) = whole.view();
+        Definition::of_nest(column_kind, Nest::of(rename_binders(rows, |_| fresh("row"))))
     }
 
     pub fn as_written(whole: View) -> Definition {
-        let View(holding, rows) = whole.view();
-        Definition::of_nest(holding, Nest::of(rows))
+        let View(column_kind, rows) = whole.view();
+        Definition::of_nest(column_kind, Nest::of(rows))
     }
 
     /// Reads the keys, order and value from the nest's head.
-    pub fn of_nest(holding: Holding, nest: Nest) -> Definition {
+    pub fn of_nest(column_kind: ColumnKind, nest: Nest) -> Definition {
         let mut keys = nest.head().and_then(super::terms::parts).expect("a view's rows are tuples");
         let value = keys.pop().expect("a view's rows hold a value");
-        let order = if holding == Holding::Ordered { keys.pop() } else { None };
-        Definition { holding, nest, keys, order, value }
+        let order = if column_kind == ColumnKind::Ordered { keys.pop() } else { None };
+        Definition { column_kind, nest, keys, order, value }
     }
 
     pub fn view(&self) -> View {
         let head = make_tuple(self.keys.iter().copied().chain(self.order).chain([self.value]));
-        view(self.holding, self.nest.giving(head).rows())
+        view(self.column_kind, self.nest.giving(head).rows())
     }
 
     /// Whether it counts the rows of a Set by their whole value, so that each count is 0 or 1.
     pub fn is_flag(&self) -> bool {
-        (self.holding, self.value) == (Holding::Total, int(1)) && self.tells_rows_apart()
+        (self.column_kind, self.value) == (ColumnKind::Total, int(1)) && self.tells_rows_apart()
     }
 
     /// Whether its rows are those of a Set, and each is all there in its keys and its value.

@@ -6,7 +6,7 @@ use passmill_containers as containers;
 use passmill_framework::{List, Name, Session, exists};
 use passmill_interpreter::{Machine, Program, Rules, Value};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{Access, BinOp, Capabilities, Effect, End, Kind, Sign, Spread, any, type_of};
+use passmill_ir::{Access, BinOp, Capabilities, Distribution, Effect, End, Kind, Sign, any, type_of};
 
 use crate::lowering::lower;
 
@@ -55,7 +55,7 @@ const TINY: Domain =
 struct Subject {
     keys: Domain,
     values: Domain,
-    spread: Spread,
+    spread: Distribution,
     rows: i32,
     /// A walk gives the members of each order.
     walks_members: bool,
@@ -63,7 +63,7 @@ struct Subject {
 
 impl Subject {
     fn new(keys: Domain, values: Domain, rows: i32) -> Subject {
-        Subject { keys, values, spread: Spread::Unknown, rows, walks_members: false }
+        Subject { keys, values, spread: Distribution::Unknown, rows, walks_members: false }
     }
 
     fn key(&self) -> Vec<Expr> {
@@ -166,7 +166,7 @@ impl Subject {
         self.check(target, column, &changes, &[lookup(self.cell(), type_of(amount))]);
     }
 
-    fn groups(&self, target: Capabilities, spread: Spread) {
+    fn groups(&self, target: Capabilities, spread: Distribution) {
         let (name, member) = ("column".into(), self.value());
         let all = members(self.cell(), collection_type(Kind::Bag, type_of(member)));
         let changes = [enter(name, member), leave(name, member)];
@@ -211,7 +211,7 @@ fn tables_find_keys_of_every_pattern() {
 #[test]
 fn small_keys_index_arrays_and_some_targets_use_their_dicts() {
     let column = total("column".into(), int_type());
-    let rows = Subject { spread: Spread::RowNumber, ..Subject::new(RISING, FEW, 100) };
+    let rows = Subject { spread: Distribution::RowNumber, ..Subject::new(RISING, FEW, 100) };
     for subject in
         [rows, Subject::new(BOOLS, FEW, 20), Subject::new(NOTHING, FEW, 20), Subject::new(STRINGS, FEW, 100)]
     {
@@ -224,12 +224,14 @@ fn small_keys_index_arrays_and_some_targets_use_their_dicts() {
 #[test]
 fn groups_keep_their_members_at_every_size() {
     for (keys, members) in [(NOTHING, RISING), (FEW, REPEATED), (REPEATED, STRINGS), (SPARSE, PAIRS)] {
-        for spread in [Spread::Unknown, Spread::Lone, Spread::Unique, Spread::Distinct] {
+        for spread in
+            [Distribution::Unknown, Distribution::MostlyUnique, Distribution::Unique, Distribution::Distinct]
+        {
             Subject::new(keys, members, 250).groups(VECTORS, spread);
         }
     }
     for keys in [FEW, BOOLS] {
-        Subject::new(keys, RISING, 250).groups(SCALAR, Spread::RowNumber);
+        Subject::new(keys, RISING, 250).groups(SCALAR, Distribution::RowNumber);
     }
 }
 
@@ -237,7 +239,7 @@ fn groups_keep_their_members_at_every_size() {
 fn large_sets_find_their_members() {
     for (keys, members) in [(NOTHING, STRIDED), (FEW, RISING), (BOOLS, LONGS)] {
         for target in [VECTORS, INTERPRETED] {
-            Subject::new(keys, members, 600).groups(target, Spread::Distinct);
+            Subject::new(keys, members, 600).groups(target, Distribution::Distinct);
         }
     }
 }
@@ -247,11 +249,11 @@ fn an_interpreters_groups_keep_their_members_and_repeats() {
     for (keys, members) in
         [(NOTHING, REPEATED), (FEW, STRINGS), (FEW, PAIRS), (BOOLS, FRACTIONS), (REPEATED, FEW)]
     {
-        for spread in [Spread::Unknown, Spread::Lone] {
+        for spread in [Distribution::Unknown, Distribution::MostlyUnique] {
             Subject::new(keys, members, 250).groups(INTERPRETED, spread);
         }
     }
-    Subject::new(FEW, RISING, 250).groups(INTERPRETED, Spread::RowNumber);
+    Subject::new(FEW, RISING, 250).groups(INTERPRETED, Distribution::RowNumber);
 }
 
 #[test]
@@ -404,17 +406,17 @@ fn taking_what_is_absent_does_no_harm() {
             &[lookup(cell, int_)],
         ),
         subject.program(
-            group(name, int_, Spread::RowNumber),
+            group(name, int_, Distribution::RowNumber),
             &[enter(name, value), leave(name, value)],
             &[contains(cell, value)],
         ),
         subject.program(
-            group(name, int_, Spread::Lone),
+            group(name, int_, Distribution::MostlyUnique),
             &[enter(name, value), leave(name, value)],
             &[contains(cell, value)],
         ),
         subject.program(
-            group(name, int_, Spread::Distinct),
+            group(name, int_, Distribution::Distinct),
             &[enter(name, value), leave(name, value)],
             &[contains(cell, value)],
         ),

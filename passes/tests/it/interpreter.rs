@@ -3,7 +3,7 @@
 use passmill_framework::{List, Name, Session};
 use passmill_interpreter::trace::{Interface, Trace};
 use passmill_interpreter::{Cause, Machine, Program, Rules, Value};
-use passmill_ir::{BinOp, Sign, Spread, any, typed};
+use passmill_ir::{BinOp, Distribution, Sign, any, typed};
 use passmill_passes::front;
 
 pub fn typed(spec: &str) -> List<typed::Item> {
@@ -83,7 +83,7 @@ fn an_exact_total_is_rounded_once() {
     use any::*;
     let (sums, column, x) = (Name::new("sums"), Name::new("total"), Name::new("x"));
     let program = Program::new(
-        [table(sums, "".into(), [], Spread::Unknown, [total(column, exact_type())])].into(),
+        [table(sums, "".into(), [], Distribution::Unknown, [total(column, exact_type())])].into(),
         Rules::Total,
     );
     let read = program.expression(&[], lookup(cell(sums, column, []), float_type()));

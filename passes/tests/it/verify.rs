@@ -3,7 +3,7 @@
 use passmill_framework::{Branch, Lang as _, List, Name, without_smart_constructors};
 use passmill_ir::loops::*;
 use passmill_ir::verify::verify;
-use passmill_ir::{Access, BinOp, Effect, Kind, Sign, Spread};
+use passmill_ir::{Access, BinOp, Distribution, Effect, Kind, Sign};
 
 #[test]
 fn each_fault_is_named() {
@@ -19,7 +19,7 @@ fn each_fault_is_named() {
             returns(int_type()),
             body,
         );
-        let counts = table(t, "".into(), [int_type()], Spread::Unknown, [total(n, long_type())]);
+        let counts = table(t, "".into(), [int_type()], Distribution::Unknown, [total(n, long_type())]);
         verify(Lang::LANGUAGE, List::from([counts, state(y, bool_type()), method]).raw())
     };
     assert_eq!(verdict(declare(y, given, block([assign(var(y, int_type()), int(1)), give(given)]))), Ok(()));

@@ -38,7 +38,7 @@ impl Analysis {
         let convert = |Diagnostic { message, labels, notes, help }: &Diagnostic| {
             let mut labels = labels
                 .iter()
-                .filter_map(|label| Some((range(text, parsed.spans.get(label.place)?), &label.text)));
+                .filter_map(|label| Some((range(text, parsed.spans.get(label.span)?), &label.text)));
             let (own, remark) = labels.next().unzip();
             let help = help.as_ref().map(|help| format!("help: {help}"));
             let lines = [message].into_iter().chain(remark).chain(notes).chain(&help);
@@ -67,7 +67,7 @@ impl Analysis {
         let parts = [&format!("```passmill\n{}\n```", hover.code), hover.documentation, &cost];
         let value = parts.iter().filter(|part| !part.is_empty()).join("\n\n");
         let contents = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }.into();
-        Some(lsp::Hover { contents, range: Some(range(text, hover.span)) })
+        Some(lsp::Hover { contents, range: Some(range(text, hover.bytes)) })
     }
 
     /// What `explain` says of a method, if the spec compiles.

@@ -37,8 +37,8 @@ impl Grammar {
 
     pub(super) fn weight(&self, form: &Form) -> u32 {
         let only_locates = match form.fields {
-            [Kind::Terminal(place), Kind::Sort(sort)] | [Kind::Sort(sort), Kind::Terminal(place)] => {
-                place.name == "Place" && *sort == form.sort
+            [Kind::Terminal(span), Kind::Sort(sort)] | [Kind::Sort(sort), Kind::Terminal(span)] => {
+                span.name == "Span" && *sort == form.sort
             }
             _ => false,
         };
@@ -85,7 +85,7 @@ impl Grammar {
             name if let Some(words) = self.hints.literals.get(name) => return words.clone(),
             _ if terminal.cases > 0 => return (0..terminal.cases).collect(),
             "Name" => "",
-            "Place" => "random@0-0",
+            "Span" => "random@0-0",
             "bool" => "false true",
             "Text" | "char" => r#""" "a" "b" "ab" "\"" "\\" "\n" "é""#,
             _ => NUMBERS,

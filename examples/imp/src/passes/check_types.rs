@@ -1,4 +1,4 @@
-//! Takes any parsed program. Leaves a well-typed one, without its places.
+//! Takes any parsed program. Leaves a well-typed one, without its spans.
 
 use std::cell::Cell;
 
@@ -20,10 +20,10 @@ fn arities(program: List<source::Item>) -> Map<Name, usize> {
 pass! {
     /// Refuses what is undefined or ill-typed.
     pub fn check_types: source -> checked, giving Type, with arities = arities {
-        // The place of the expression that is being checked, and that of the one checked last.
+        // The span of the expression that is being checked, and that of the one checked last.
         let (here, last) = (Cell::new(None), Cell::new(None));
         let fault = |why: String| match here.get().or(last.get()) {
-            Some(place) => Diagnostic::new(why).at(place, ""),
+            Some(span) => Diagnostic::new(why).at(span, ""),
             None => Diagnostic::new(why),
         };
         let declared = |x, ty: Option<Type>| ty.ok_or_else(|| fault(format!("there is no variable `{x}`")));
@@ -32,8 +32,8 @@ pass! {
             None => Ok(wanted),
         };
         bind(_, _, given) => given.unwrap_or(INT),
-        before At(place, e) => {
-            let outer = here.replace(Some(place));
+        before At(span, e) => {
+            let outer = here.replace(Some(span));
             let typed = walk.giving(e);
             last.set(here.replace(outer));
             typed

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use ena::unify::{EqUnifyValue, InPlaceUnificationTable, UnifyKey};
-use passmill_framework::{Diagnostic, List, Name, Pass, Place, collect, exists, rewrite};
+use passmill_framework::{Diagnostic, List, Name, Pass, Span, collect, exists, rewrite};
 
 use crate::languages::typed::{self, *};
 use crate::languages::{all, plain};
@@ -53,7 +53,7 @@ struct Inference {
     locals: Vec<(Name, Scheme)>,
     /// The type of the current definition, which is not yet generic.
     own: Option<Type>,
-    place: Option<Place>,
+    span: Option<Span>,
 }
 
 impl Inference {
@@ -72,9 +72,9 @@ impl Inference {
     }
 
     fn check(&mut self, expr: plain::Expr, wanted: Type) -> Inferred<Expr> {
-        if let plain::At(place, inner) = expr.view() {
-            let outer = self.place.replace(place);
-            return self.check(inner, wanted).inspect(|_| self.place = outer);
+        if let plain::At(span, inner) = expr.view() {
+            let outer = self.span.replace(span);
+            return self.check(inner, wanted).inspect(|_| self.span = outer);
         }
         let (expr, found) = self.infer(expr)?;
         if self.unify(found, wanted) {
@@ -189,7 +189,7 @@ impl Inference {
     }
 
     fn error(&self, message: String) -> Diagnostic {
-        self.place.into_iter().fold(Diagnostic::new(message), |error, place| error.at(place, ""))
+        self.span.into_iter().fold(Diagnostic::new(message), |error, span| error.at(span, ""))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What may be typed at a place.
+//! What may be typed at the cursor.
 
 use itertools::Itertools;
 use passmill_framework::collect;

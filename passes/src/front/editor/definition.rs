@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use passmill_framework::{Binder, Name, Place, collect, exists};
+use passmill_framework::{Binder, Name, Span, collect, exists};
 use passmill_ir::any;
 use passmill_ir::surface::{self, *};
 
@@ -11,7 +11,7 @@ use super::{Cursor, Sighting, Token};
 /// The bytes of the name that declares the one at the offset.
 pub fn definition(text: &str, offset: usize) -> Option<Range<usize>> {
     let cursor = Cursor::new(text, offset)?;
-    Some(cursor.lexemes[cursor.definition()?].span.clone())
+    Some(cursor.lexemes[cursor.definition()?].bytes.clone())
 }
 
 impl Cursor<'_> {
@@ -19,7 +19,7 @@ impl Cursor<'_> {
     pub(super) fn definition(&self) -> Option<usize> {
         let name = self.word();
         let Some(seen) = self.expression() else {
-            let types = collect!(self.parsed.items, surface { Named(place, ..) => self.tokens(place).start });
+            let types = collect!(self.parsed.items, surface { Named(span, ..) => self.tokens(span).start });
             let declares = |item: ItemView| matches!(item, Alias(own, _) | HandleDef(own, _) if own == name);
             return self.item_where(declares).filter(|_| types.contains(&self.token));
         };
@@ -40,15 +40,15 @@ impl Cursor<'_> {
     pub(super) fn variable(&self, seen: &Sighting, name: Name) -> Option<usize> {
         let state = || self.item_where(|item| matches!(item, State(own, _) if own == name));
         let case = || self.written_in(name, |ty| any::of(ty) == seen.ty);
-        self.local(seen.place, name).or_else(state).or_else(case)
+        self.local(seen.span, name).or_else(state).or_else(case)
     }
 
-    fn local(&self, used: Place, name: Name) -> Option<usize> {
+    fn local(&self, used: Span, name: Name) -> Option<usize> {
         let item = self.item?;
-        let binders = collect!(item, surface { bind(_, binder) => binder, At(place, _) if place == used => env.get(name) });
+        let binders = collect!(item, surface { bind(_, binder) => binder, At(span, _) if span == used => env.get(name) });
         let is_name = |at: &usize| self.lexemes[*at].text == name.as_str();
         match following_expression(binders.into_iter().next()??).map(Expr::view) {
-            Some(At(place, _)) => (0..self.tokens(place).start).rfind(is_name),
+            Some(At(span, _)) => (0..self.tokens(span).start).rfind(is_name),
             _ => {
                 let mut open = 0;
                 (self.origin(item)..self.lexemes.len() - 1).find(|at| {

@@ -12,7 +12,7 @@ use crate::front::infer::declared_type;
 
 pub struct Hover {
     /// The bytes that it is about.
-    pub span: Range<usize>,
+    pub bytes: Range<usize>,
     /// A declaration or a type, in the spec's language.
     pub code: String,
     pub documentation: &'static str,
@@ -22,8 +22,8 @@ pub struct Hover {
 
 pub fn hover(text: &str, offset: usize) -> Option<Hover> {
     let cursor = Cursor::new(text, offset)?;
-    let (name, own) = (cursor.word(), cursor.lexemes[cursor.token].span.clone());
-    let plain = |span, code| Hover { span, code, documentation: "", method: None };
+    let (name, own) = (cursor.word(), cursor.lexemes[cursor.token].bytes.clone());
+    let plain = |bytes, code| Hover { bytes, code, documentation: "", method: None };
 
     let declared_at = cursor.definition().filter(|_| name.as_str() != "val").unwrap_or(cursor.token);
     if let Some(item) = cursor.program.iter().find(|item| cursor.origin(*item) == declared_at) {
@@ -46,7 +46,7 @@ pub fn hover(text: &str, offset: usize) -> Option<Hover> {
         Ident(written) | GetField(_, written) if written == name => {
             plain(own, format!("{name} : {}", cursor.spell(seen.ty)))
         }
-        _ => plain(cursor.parsed.spans.get(seen.place)?, cursor.spell(seen.ty)),
+        _ => plain(cursor.parsed.spans.get(seen.span)?, cursor.spell(seen.ty)),
     })
 }
 

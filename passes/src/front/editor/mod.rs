@@ -1,4 +1,4 @@
-//! What an editor asks about a place in a spec, which may be half written. Offsets are in bytes.
+//! What an editor asks about a position in a spec, which may be half written. Offsets are in bytes.
 
 mod completions;
 mod definition;
@@ -6,14 +6,14 @@ mod hover;
 
 use std::ops::Range;
 
-use passmill_framework::{List, Name, Place};
+use passmill_framework::{List, Name, Span};
 use passmill_ir::spell_type;
 use passmill_ir::{any, surface};
 
 use super::infer::{Sighting, declared_item, sightings};
 use super::parse::lexer::{Lexeme, Token, lex};
 use super::resolve_types::resolve_what_can_be;
-use super::{Parsed, parse, place_of};
+use super::{Parsed, parse, span_of};
 pub use completions::{Completion, CompletionKind, completions};
 pub use definition::definition;
 pub use hover::{Hover, hover};
@@ -34,12 +34,12 @@ impl<'a> Cursor<'a> {
     fn new(text: &'a str, offset: usize) -> Option<Self> {
         let (lexemes, parsed) = (lex(text), parse(text));
         let is_word = |lexeme: &Lexeme| {
-            lexeme.token == Token::Word && (lexeme.span.start..=lexeme.span.end).contains(&offset)
+            lexeme.token == Token::Word && (lexeme.bytes.start..=lexeme.bytes.end).contains(&offset)
         };
         let token = lexemes
             .iter()
             .position(is_word)
-            .or(lexemes.iter().position(|lexeme| lexeme.span.contains(&offset)))?;
+            .or(lexemes.iter().position(|lexeme| lexeme.bytes.contains(&offset)))?;
         let fits = super::expansion::check(parsed.items).is_none();
         let program = resolve_what_can_be(if fits { parsed.items } else { [].into() });
         let mut cursor = Cursor { lexemes, token, parsed, program, item: None, sightings: Vec::new() };
@@ -50,12 +50,12 @@ impl<'a> Cursor<'a> {
 
     /// The token that names an item.
     fn origin(&self, item: surface::Item) -> usize {
-        self.tokens(place_of(item)).start
+        self.tokens(span_of(item)).start
     }
 
-    fn tokens(&self, place: Place) -> Range<usize> {
-        let origin = self.parsed.spans.origins.get(&place.item).copied().unwrap_or_default();
-        origin + place.first as usize..origin + place.last as usize + 1
+    fn tokens(&self, span: Span) -> Range<usize> {
+        let origin = self.parsed.spans.origins.get(&span.item).copied().unwrap_or_default();
+        origin + span.first as usize..origin + span.last as usize + 1
     }
 
     fn word(&self) -> Name {
@@ -64,13 +64,13 @@ impl<'a> Cursor<'a> {
 
     /// The smallest expression that holds the token.
     fn expression(&self) -> Option<&Sighting> {
-        self.sightings.iter().find(|seen| self.tokens(seen.place).contains(&self.token))
+        self.sightings.iter().find(|seen| self.tokens(seen.span).contains(&self.token))
     }
 
     /// What was seen of a part of an expression.
     fn sighting(&self, expr: surface::Expr) -> Option<&Sighting> {
-        let surface::At(place, _) = expr.view() else { return None };
-        self.sightings.iter().find(|seen| seen.place == place)
+        let surface::At(span, _) = expr.view() else { return None };
+        self.sightings.iter().find(|seen| seen.span == span)
     }
 
     /// The declarations, with their types as inference has them.

@@ -1,12 +1,12 @@
 //! Calls. A query's type is that of its body, so a callee is inferred when it is first met.
 
-use passmill_framework::{Diagnostic, List, Name, Place};
+use passmill_framework::{Diagnostic, List, Name, Span};
 use passmill_ir::inferring::*;
 use passmill_ir::surface;
 
 use super::{Checker, faulty};
 
-use crate::front::place_of;
+use crate::front::span_of;
 use passmill_framework::near_miss::suggest;
 
 #[derive(Clone, Copy)]
@@ -21,15 +21,15 @@ pub struct Signature {
 }
 
 impl Checker<'_> {
-    pub(super) fn call(&mut self, name: Name, arguments: List<surface::Expr>, place: Place) -> (Expr, Type) {
+    pub(super) fn call(&mut self, name: Name, arguments: List<surface::Expr>, span: Span) -> (Expr, Type) {
         let Some(&callee) = self.scope.functions.get(&name) else {
-            return self.refuse(self.unknown_function(name, Place { last: place.first, ..place }));
+            return self.refuse(self.unknown_function(name, Span { last: span.first, ..span }));
         };
         let signature = self.signature(name, callee);
         if signature.is_none_or(|signature| signature.calls_back) {
             self.calls_back |= name == self.root || signature.is_some();
             let error =
-                Diagnostic::new("a query cannot call itself, directly or through others").at(place, "");
+                Diagnostic::new("a query cannot call itself, directly or through others").at(span, "");
             return match self.item.view() {
                 surface::Query(own, ..) if own == self.root => {
                     self.refuse(error.help("say it with a comprehension"))
@@ -46,7 +46,7 @@ impl Checker<'_> {
             let plural = if params.len() == 1 { "" } else { "s" };
             let message =
                 format!("`{name}` takes {} argument{plural}, not {}", params.len(), arguments.len());
-            return self.refuse(Diagnostic::new(message).at(place, "").at(place_of(callee), "declared here"));
+            return self.refuse(Diagnostic::new(message).at(span, "").at(span_of(callee), "declared here"));
         }
         let types = params.iter().map(Param::view).map(|Param(_, ty)| ty);
         let arguments: Vec<_> =
@@ -75,8 +75,8 @@ impl Checker<'_> {
         Some(signature)
     }
 
-    fn unknown_function(&self, name: Name, place: Place) -> Diagnostic {
-        let error = Diagnostic::new(format!("there is no query or extern `{name}`")).at(place, "");
+    fn unknown_function(&self, name: Name, span: Span) -> Diagnostic {
+        let error = Diagnostic::new(format!("there is no query or extern `{name}`")).at(span, "");
         if self.scope.ops.contains(&name) {
             return error.note(format!("`{name}` is an op, which only the client can call"));
         }

@@ -18,7 +18,7 @@ impl Checker<'_> {
             _ => None,
         };
         let error = Diagnostic::new(format!("expected a Bag, Set or List, found `{}`", self.spell(ty)))
-            .at(value.place, "");
+            .at(value.span, "");
         (Kind::List, self.refuse(Diagnostic { help: help.map(String::from), ..error }).1)
     }
 
@@ -35,7 +35,7 @@ impl Checker<'_> {
         let (kind, element) = self.collection(value);
         if kind != Kind::List {
             let error = Diagnostic::new(format!("a {kind:?} has no order, so it cannot {purpose}"))
-                .at(value.place, "");
+                .at(value.span, "");
             self.errors.push(error.help("use a List"));
         }
         element
@@ -92,9 +92,9 @@ impl Checker<'_> {
             Empty | Exists | Unique => bool_type(),
             Distinct | Reversed => operand.ty,
             The => element,
-            Sum => self.number(element, operand.place, "sum"),
+            Sum => self.number(element, operand.span, "sum"),
             Min | Max => {
-                self.ordered(element, operand.place);
+                self.ordered(element, operand.span);
                 element
             }
             All | Any if self.unify(element, bool_type()) => bool_type(),
@@ -103,8 +103,7 @@ impl Checker<'_> {
                     "expected a collection of `Bool`, found `{}`",
                     self.spell(operand.ty)
                 ));
-                self.refuse(error.at(operand.place, "").help("put the condition first: `[x > 0 | x <- xs]`"))
-                    .1
+                self.refuse(error.at(operand.span, "").help("put the condition first: `[x > 0 | x <- xs]`")).1
             }
         };
         (prefix(keyword, operand.expr), ty)
@@ -137,7 +136,7 @@ impl Checker<'_> {
             Wrong => (wrong(), wrong()),
             TupleType(_) => {
                 return self.refuse(
-                    Diagnostic::new("a tuple cannot be indexed").at(whole.place, "").help("write `.0`"),
+                    Diagnostic::new("a tuple cannot be indexed").at(whole.span, "").help("write `.0`"),
                 );
             }
             _ => (int_type(), self.list(whole, "be indexed")),

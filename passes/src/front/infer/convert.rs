@@ -18,7 +18,7 @@ impl Checker<'_> {
     pub(super) fn demand(&mut self, value: Typed, wanted: Type) -> Expr {
         self.convert(value.expr, value.ty, wanted).unwrap_or_else(|| {
             let (found, spelled) = (self.spell(value.ty), self.spell(wanted));
-            let error = Diagnostic::new(format!("expected `{spelled}`, found `{found}`")).at(value.place, "");
+            let error = Diagnostic::new(format!("expected `{spelled}`, found `{found}`")).at(value.span, "");
             let error = self.advise(error, value, wanted);
             self.refuse(error).0
         })
@@ -127,8 +127,8 @@ impl Checker<'_> {
         }
         let (first, second) = (self.spell(left.ty), self.spell(right.ty));
         let error = Diagnostic::new(format!("cannot {purpose} `{first}` and `{second}`"))
-            .at(right.place, format!("this is `{second}`"))
-            .at(left.place, format!("this is `{first}`"));
+            .at(right.span, format!("this is `{second}`"))
+            .at(left.span, format!("this is `{first}`"));
         let error = self.advise(error, left, right.ty);
         let error = self.advise(error, right, left.ty);
         let (expr, ty) = self.refuse(error);

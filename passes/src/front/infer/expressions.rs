@@ -1,6 +1,6 @@
 //! The type of each form of expression.
 
-use passmill_framework::{Diagnostic, Place};
+use passmill_framework::{Diagnostic, Span};
 use passmill_ir::inferring::*;
 use passmill_ir::{Kind, surface};
 
@@ -11,16 +11,16 @@ use crate::front::limits::excess_of_type;
 impl Checker<'_> {
     /// The hint is the type that would fit. Only `[]` and an enum's case follow it; nothing is checked against it.
     pub(super) fn infer(&mut self, expr: surface::Expr, hint: Option<Type>) -> Typed {
-        let (place, form) = match expr.view() {
-            surface::At(place, form) => (place, form),
-            _ => (self.own_place(), expr),
+        let (span, form) = match expr.view() {
+            surface::At(span, form) => (span, form),
+            _ => (self.own_span(), expr),
         };
         let hint = hint.map(|ty| self.resolved(ty));
-        let (expr, ty) = self.nested(|checker| checker.form(form, place, hint)).unwrap_or_else(faulty);
+        let (expr, ty) = self.nested(|checker| checker.form(form, span, hint)).unwrap_or_else(faulty);
         if let Some(sightings) = &mut self.sightings {
-            sightings.push(Sighting { place, form, ty, locals: self.locals.clone() });
+            sightings.push(Sighting { span, form, ty, locals: self.locals.clone() });
         }
-        Typed { expr: at(place, expr), ty, place }
+        Typed { expr: at(span, expr), ty, span }
     }
 
     /// Whether the type of an expression depends on its hint.
@@ -32,7 +32,7 @@ impl Checker<'_> {
         }
     }
 
-    fn form(&mut self, form: surface::Expr, place: Place, hint: Option<Type>) -> (Expr, Type) {
+    fn form(&mut self, form: surface::Expr, span: Span, hint: Option<Type>) -> (Expr, Type) {
         let wanted = hint.map(Type::view);
         match form.view() {
             surface::At(..) => {
@@ -49,14 +49,14 @@ impl Checker<'_> {
                 let ty = hint.unwrap_or_else(|| collection_type(Kind::List, self.unknown()));
                 (zero(ty), ty)
             }
-            surface::Ident(name) => self.name(name, place, hint),
-            surface::Apply(name, arguments) => self.call(name, arguments, place),
+            surface::Ident(name) => self.name(name, span, hint),
+            surface::Apply(name, arguments) => self.call(name, arguments, span),
             surface::Not(operand) => self.negation(operand),
             surface::Negate(operand) => {
                 let operand = self.infer(operand, None);
-                (negate(operand.expr), self.number(operand.ty, operand.place, "-"))
+                (negate(operand.expr), self.number(operand.ty, operand.span, "-"))
             }
-            surface::Binary(op, left, right) => self.binary(op, left, right, place, hint),
+            surface::Binary(op, left, right) => self.binary(op, left, right, span, hint),
             surface::Implies(left, right) => {
                 (implies(self.check(left, bool_type()), self.check(right, bool_type())), bool_type())
             }
@@ -77,7 +77,7 @@ impl Checker<'_> {
                 let parts: Vec<_> =
                     parts.iter().enumerate().map(|(at, part)| self.infer(part, hint(at))).collect();
                 let ty = tuple_type(parts.iter().map(|part| part.ty));
-                self.bounded(make_tuple(parts.iter().map(|part| part.expr)), ty, place)
+                self.bounded(make_tuple(parts.iter().map(|part| part.expr)), ty, span)
             }
             surface::MakeRecord(fields) => {
                 let hint =
@@ -89,34 +89,34 @@ impl Checker<'_> {
                 self.bounded(
                     make_record(fields.iter().map(|(name, value)| field_value(*name, value.expr))),
                     ty,
-                    place,
+                    span,
                 )
             }
             surface::GetPart(whole, position) => {
                 let whole = self.infer(whole, None);
-                self.part(whole, position, place)
+                self.part(whole, position, span)
             }
             surface::GetField(whole, name) => {
                 let whole = self.infer(whole, None);
-                self.field(whole, name, place)
+                self.field(whole, name, span)
             }
             surface::Comprehension(rows) => {
                 let hint = if let Some(CollectionType(_, element)) = wanted { Some(element) } else { None };
                 let (rows, kind, element) = self.rows(rows, hint);
-                self.bounded(comprehension(rows), collection_type(kind, element), place)
+                self.bounded(comprehension(rows), collection_type(kind, element), span)
             }
             surface::Prefix(keyword, operand) => self.prefix(keyword, operand),
             surface::ArgBest(end, name, source, key) => {
                 let source = self.infer(source, None);
                 let (_, element) = self.collection(source);
                 let key = self.with_local(name, element, |checker| checker.infer(key, None));
-                self.ordered(key.ty, key.place);
+                self.ordered(key.ty, key.span);
                 (arg_best(end, name, source.expr, key.expr), element)
             }
             surface::Sorted(ascending, source) => {
                 let (ascending, source) = (self.check(ascending, bool_type()), self.infer(source, None));
                 let (_, element) = self.collection(source);
-                self.ordered(element, source.place);
+                self.ordered(element, source.span);
                 (sorted(ascending, source.expr), collection_type(Kind::List, element))
             }
             surface::Index(whole, position) => self.index(whole, position),
@@ -130,8 +130,8 @@ impl Checker<'_> {
     }
 
     /// Refuses a value whose type has grown past the limit, as it may by doubling.
-    fn bounded(&mut self, expr: Expr, ty: Type, place: Place) -> (Expr, Type) {
+    fn bounded(&mut self, expr: Expr, ty: Type, span: Span) -> (Expr, Type) {
         let Some(excess) = excess_of_type(self.shown(ty)) else { return (expr, ty) };
-        self.refuse(Diagnostic::new(format!("the type of this {excess}")).at(place, ""))
+        self.refuse(Diagnostic::new(format!("the type of this {excess}")).at(span, ""))
     }
 }

@@ -21,14 +21,14 @@ mod unify;
 
 use ena::unify::InPlaceUnificationTable;
 use passmill_framework::{
-    Diagnostic, Diagnostics, List, Name, Pass, Place, rewrite, without_smart_constructors,
+    Diagnostic, Diagnostics, List, Name, Pass, Span, rewrite, without_smart_constructors,
 };
 use passmill_ir::inferring::{self, *};
 use passmill_ir::{Access, any, surface, typed};
 use rustc_hash::FxHashMap;
 
 use super::limits::{NESTING, with_stack};
-use super::place_of;
+use super::span_of;
 use calls::Signature;
 use references::References;
 use scope::Scope;
@@ -56,7 +56,7 @@ pub fn infer_types() -> Pass<surface::Item, typed::Item> {
 struct Typed {
     expr: Expr,
     ty: Type,
-    place: Place,
+    span: Span,
 }
 
 /// Infers one item.
@@ -133,7 +133,7 @@ impl<'a> Checker<'a> {
         };
         if self.deepest > NESTING {
             let error =
-                Diagnostic::new(format!("this nests over {NESTING} levels deep")).at(self.own_place(), "");
+                Diagnostic::new(format!("this nests over {NESTING} levels deep")).at(self.own_span(), "");
             self.errors = vec![
                 error.note("each operator of a chain is a level, and the queries that it calls count too"),
             ];
@@ -176,8 +176,8 @@ impl<'a> Checker<'a> {
         result
     }
 
-    fn own_place(&self) -> Place {
-        place_of(self.item)
+    fn own_span(&self) -> Span {
+        span_of(self.item)
     }
 
     /// Keeps an error, and gives what stands for the faulty expression.

@@ -1,7 +1,7 @@
 //! What a name means: a local, else state, else an enum's case; and the fields of records and handles.
 
 use itertools::Itertools;
-use passmill_framework::{Diagnostic, Name, Place};
+use passmill_framework::{Diagnostic, Name, Span};
 use passmill_ir::inferring::*;
 
 use super::unify::{field_named, fields};
@@ -9,7 +9,7 @@ use super::{Checker, Typed, declared, faulty};
 use passmill_framework::near_miss::suggest;
 
 impl Checker<'_> {
-    pub(super) fn name(&mut self, name: Name, place: Place, hint: Option<Type>) -> (Expr, Type) {
+    pub(super) fn name(&mut self, name: Name, span: Span, hint: Option<Type>) -> (Expr, Type) {
         if let Some(found) = self.variable(name) {
             return found;
         }
@@ -17,7 +17,7 @@ impl Checker<'_> {
         let mut owners = self.scope.types.cases.get(&name).into_iter().flatten().map(|ty| of(*ty));
         match owners.clone().find(|ty| Some(*ty) == hint).or(owners.next_back()) {
             Some(ty) => (enum_case(name, ty), ty),
-            None => self.refuse(self.unknown_name(name, place)),
+            None => self.refuse(self.unknown_name(name, span)),
         }
     }
 
@@ -28,8 +28,8 @@ impl Checker<'_> {
         })
     }
 
-    fn unknown_name(&self, name: Name, place: Place) -> Diagnostic {
-        let error = Diagnostic::new(format!("there is no `{name}` here")).at(place, "");
+    fn unknown_name(&self, name: Name, span: Span) -> Diagnostic {
+        let error = Diagnostic::new(format!("there is no `{name}` here")).at(span, "");
         if self.ended_lets.contains(&name) {
             return error.help(format!(
                 "a `let` ends at the first operator, so bracket its body: `let {{{name} = ...}} in (...)`"
@@ -48,24 +48,24 @@ impl Checker<'_> {
         self.scope.types.handles.get(&handle).copied().map_or_else(wrong, declared)
     }
 
-    pub(super) fn field(&mut self, whole: Typed, name: Name, place: Place) -> (Expr, Type) {
+    pub(super) fn field(&mut self, whole: Typed, name: Name, span: Span) -> (Expr, Type) {
         let shape = self.shape(whole);
         match shape.view() {
             HandleType(handle) if name.as_str() == "val" => {
                 (deref(whole.expr, self.val_type(handle)), self.val_type(handle))
             }
             RecordType(all) if let Some(ty) = field_named(all, name) => (get_field(whole.expr, name), ty),
-            _ => self.no_such_field(shape, name.as_str(), place),
+            _ => self.no_such_field(shape, name.as_str(), span),
         }
     }
 
-    pub(super) fn part(&mut self, whole: Typed, position: u32, place: Place) -> (Expr, Type) {
+    pub(super) fn part(&mut self, whole: Typed, position: u32, span: Span) -> (Expr, Type) {
         let shape = self.shape(whole);
         match shape.view() {
             TupleType(parts) if let Some(ty) = parts.get(position as usize) => {
                 (get_part(whole.expr, position), ty)
             }
-            _ => self.no_such_field(shape, &position.to_string(), place),
+            _ => self.no_such_field(shape, &position.to_string(), span),
         }
     }
 
@@ -75,9 +75,9 @@ impl Checker<'_> {
         if let Unknown(_) = ty.view() { self.known(value) } else { ty }
     }
 
-    fn no_such_field(&mut self, ty: Type, name: &str, place: Place) -> (Expr, Type) {
+    fn no_such_field(&mut self, ty: Type, name: &str, span: Span) -> (Expr, Type) {
         let error = Diagnostic::new(format!("`{}` has no field `{name}`", self.spell(ty)));
-        let error = error.at(Place { first: place.last, ..place }, "");
+        let error = error.at(Span { first: span.last, ..span }, "");
         self.refuse(match ty.view() {
             Wrong => return faulty(),
             HandleType(_) if name == "value" => error.help("a handle's value is its `.val`"),

@@ -1,6 +1,6 @@
 //! Logic, comparison and arithmetic.
 
-use passmill_framework::{Diagnostic, Place, collect};
+use passmill_framework::{Diagnostic, Span, collect};
 use passmill_ir::inferring::{self, *};
 use passmill_ir::{BinOp, Kind, surface};
 
@@ -14,7 +14,7 @@ impl Checker<'_> {
         }
         let error = Diagnostic::new(format!("`not` takes a `Bool`, not `{}`", self.spell(operand.ty)));
         let help = "`not` binds tightly, so bracket what it negates: `not (a == b)`, `not (x in xs)`";
-        self.refuse(error.at(operand.place, "").help(help))
+        self.refuse(error.at(operand.span, "").help(help))
     }
 
     pub(super) fn binary(
@@ -22,7 +22,7 @@ impl Checker<'_> {
         op: BinOp,
         left: surface::Expr,
         right: surface::Expr,
-        place: Place,
+        span: Span,
         hint: Option<Type>,
     ) -> (Expr, Type) {
         if let BinOp::And | BinOp::Or = op {
@@ -32,7 +32,7 @@ impl Checker<'_> {
             let (left, right) = self.infer_pair(left, right, None);
             let (left, right, ty) = self.alike(left, right, "compare");
             if !matches!(op, BinOp::Eq | BinOp::Ne) {
-                self.ordered(ty, place);
+                self.ordered(ty, span);
             }
             return (binary(op, left, right), bool_type());
         }
@@ -54,21 +54,20 @@ impl Checker<'_> {
         let right = self.infer(right, None);
         let is_wrong = left.ty == wrong();
         let (left, right, ty) = self.alike(left, right, verb);
-        let ty = self.number(if is_wrong { wrong() } else { ty }, place, sign);
+        let ty = self.number(if is_wrong { wrong() } else { ty }, span, sign);
         if op == BinOp::Rem && ty == float_type() {
-            return self.refuse(Diagnostic::new("`%` takes integers, not `Float`").at(place, ""));
+            return self.refuse(Diagnostic::new("`%` takes integers, not `Float`").at(span, ""));
         }
         (binary(op, left, right), ty)
     }
 
     /// The type, which `user` needs to be a number. One that is still unknown becomes Int.
-    pub(super) fn number(&mut self, ty: Type, place: Place, user: &str) -> Type {
+    pub(super) fn number(&mut self, ty: Type, span: Span, user: &str) -> Type {
         let ty = self.resolved(ty);
         if matches!(ty.view(), LongType | FloatType) || self.unify(ty, int_type()) {
             return self.resolved(ty);
         }
-        let error =
-            Diagnostic::new(format!("`{user}` takes numbers, not `{}`", self.spell(ty))).at(place, "");
+        let error = Diagnostic::new(format!("`{user}` takes numbers, not `{}`", self.spell(ty))).at(span, "");
         self.refuse(if let HandleType(_) = ty.view() {
             error.help("a handle's value is its `.val`")
         } else {
@@ -78,13 +77,13 @@ impl Checker<'_> {
     }
 
     /// Requires that values of the type have an order.
-    pub(super) fn ordered(&mut self, ty: Type, place: Place) {
+    pub(super) fn ordered(&mut self, ty: Type, span: Span) {
         let unordered = collect!(self.resolved(ty), inferring {
             HandleType(_) | MapType(..) | CollectionType(Kind::Bag | Kind::Set, _) | Unknown(_) => this,
         });
         for part in unordered {
             if !self.unify(part, int_type()) {
-                let error = Diagnostic::new(format!("`{}` has no order", self.spell(part))).at(place, "");
+                let error = Diagnostic::new(format!("`{}` has no order", self.spell(part))).at(span, "");
                 self.errors.push(match part.view() {
                     HandleType(_) => error.help("order by something in its `.val`"),
                     _ => error.help("order by its `len`, or sort it into a List"),

@@ -28,7 +28,7 @@ impl Checker<'_> {
         let text = params.iter().fold(text.to_string(), |text, (name, _)| {
             text.replace(&format!("{{{name}}}"), &format!("({})", marked(*name)))
         });
-        let body = parse_expression(&text.replace("{{", "{").replace("}}", "}"), self.own_place())?;
+        let body = parse_expression(&text.replace("{{", "{").replace("}}", "}"), self.own_span())?;
         let is_marked = |name: Name| params.iter().any(|(param, _)| marked(*param) == name.as_str());
         if !passmill_framework::free_names(body).into_iter().all(is_marked)
             || passmill_framework::exists!(body, surface { Apply(..) => true, Str(text) => text.as_str().contains(MARK) })

@@ -1,6 +1,6 @@
 //! What inference saw in an item, errors or not, for an editor to show.
 
-use passmill_framework::{List, Name, Place, without_smart_constructors};
+use passmill_framework::{List, Name, Span, without_smart_constructors};
 use passmill_ir::{any, surface};
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ use super::{Checker, inferring};
 
 /// One expression.
 pub struct Sighting<Type = any::Type> {
-    pub place: Place,
+    pub span: Span,
     pub form: surface::Expr,
     pub ty: Type,
     /// The parameters and other locals that it can see, outermost first.
@@ -25,9 +25,9 @@ pub fn sightings(program: List<surface::Item>, item: surface::Item) -> Vec<Sight
         Checker { sightings: Some(Vec::new()), ..Checker::new(item, &scope, &mut signatures, 0) };
     without_smart_constructors(|| checker.item());
     let seen = checker.sightings.take().unwrap_or_default();
-    let show = |Sighting { place, form, ty, locals }: Sighting<inferring::Type>| {
+    let show = |Sighting { span, form, ty, locals }: Sighting<inferring::Type>| {
         let locals = locals.into_iter().map(|(name, ty)| (name, checker.shown(ty))).collect();
-        Sighting { place, form, ty: checker.shown(ty), locals }
+        Sighting { span, form, ty: checker.shown(ty), locals }
     };
     seen.into_iter().map(show).collect()
 }

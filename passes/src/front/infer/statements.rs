@@ -1,4 +1,4 @@
-//! Statements, and the places that they write.
+//! Statements, and the lvalues that they write.
 
 use passmill_framework::Diagnostic;
 use passmill_ir::inferring::*;
@@ -9,8 +9,8 @@ use super::{Checker, Typed};
 impl Checker<'_> {
     pub(super) fn statement(&mut self, stmt: surface::Stmt) -> Stmt {
         match stmt.view() {
-            surface::StmtAt(place, inner) => {
-                stmt_at(place, self.nested(|checker| checker.statement(inner)).unwrap_or_else(|| block([])))
+            surface::StmtAt(span, inner) => {
+                stmt_at(span, self.nested(|checker| checker.statement(inner)).unwrap_or_else(|| block([])))
             }
             surface::Block(stmts) => block(stmts.iter().map(|stmt| self.statement(stmt))),
             surface::Bind(name, value, body) => {
@@ -21,11 +21,11 @@ impl Checker<'_> {
                 if_(self.check(test, bool_type()), self.statement(yes), self.statement(no))
             }
             surface::Assign(target, value) => {
-                let target = self.place(target);
+                let target = self.lvalue(target);
                 assign(target.expr, self.check(value, target.ty))
             }
             surface::Mutate(mutation, target, argument) => {
-                let target = self.place(target);
+                let target = self.lvalue(target);
                 mutate(mutation, target.expr, self.argument(mutation, target, argument))
             }
         }
@@ -40,7 +40,7 @@ impl Checker<'_> {
         let element = match (mutation, self.resolved(target.ty).view()) {
             (Mutation::Remove, MapType(key, _)) => key,
             (_, MapType(..)) => {
-                let error = Diagnostic::new("a Map has only the method `remove`").at(target.place, "");
+                let error = Diagnostic::new("a Map has only the method `remove`").at(target.span, "");
                 self.refuse(error.help("to add an entry, write `m[key] = value;`")).1
             }
             (Mutation::Add | Mutation::Remove | Mutation::AddAll | Mutation::RemoveAll, _) => {
@@ -56,10 +56,10 @@ impl Checker<'_> {
         })
     }
 
-    fn place(&mut self, target: surface::Expr) -> Typed {
+    fn lvalue(&mut self, target: surface::Expr) -> Typed {
         let target = self.infer(target, None);
-        if target.ty != wrong() && !is_place(target.expr) {
-            let error = Diagnostic::new("this cannot be changed").at(target.place, "");
+        if target.ty != wrong() && !is_lvalue(target.expr) {
+            let error = Diagnostic::new("this cannot be changed").at(target.span, "");
             self.errors
                 .push(error.note("a statement changes a variable, a handle's `.val`, or a part of one"));
         }
@@ -67,9 +67,9 @@ impl Checker<'_> {
     }
 }
 
-fn is_place(expr: Expr) -> bool {
+fn is_lvalue(expr: Expr) -> bool {
     match expr.view() {
-        At(_, whole) | GetField(whole, _) | GetPart(whole, _) | Index(whole, _) => is_place(whole),
+        At(_, whole) | GetField(whole, _) | GetPart(whole, _) | Index(whole, _) => is_lvalue(whole),
         other => matches!(other, Var(..) | StateVar(..) | Deref(..)),
     }
 }

@@ -56,7 +56,7 @@ impl Checker<'_> {
         }
         if self.errors.is_empty() {
             let error = Diagnostic::new("the type of this is not known")
-                .at(value.place, format!("this is `{}`", self.spell(ty)));
+                .at(value.span, format!("this is `{}`", self.spell(ty)));
             self.errors.push(error.help("use `[]` beside a collection that shows what it holds"));
         }
         wrong()

@@ -1,6 +1,6 @@
-//! The parser's position, and what every rule needs: places, errors, lists and recovery.
+//! The parser's position, and what every rule needs: spans, errors, lists and recovery.
 
-use passmill_framework::{Diagnostic, Diagnostics, List, Name, Place};
+use passmill_framework::{Diagnostic, Diagnostics, List, Name, Span};
 use passmill_ir::surface::Item;
 use rustc_hash::FxHashMap;
 
@@ -42,7 +42,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn finish(self, items: List<Item>) -> Parsed {
-        let tokens = self.lexemes.into_iter().map(|lexeme| lexeme.span).collect();
+        let tokens = self.lexemes.into_iter().map(|lexeme| lexeme.bytes).collect();
         Parsed { items, spans: Spans { tokens, origins: self.origins }, errors: self.errors }
     }
 
@@ -77,30 +77,30 @@ impl<'a> Parser<'a> {
         if self.is_at(token) { Ok(self.advance()) } else { self.fail(self.unexpected(wanted)) }
     }
 
-    /// Counts places from the token before this one, which names an item.
+    /// Counts spans from the token before this one, which names an item.
     pub fn begin_item(&mut self, key: Name) {
         self.item = (key, self.next - 1);
         self.origins.entry(key).or_insert(self.next - 1);
     }
 
-    /// The place, for the IR, from a token up to this one.
-    pub fn place_from(&self, first: usize) -> Place {
+    /// The span, for the IR, from a token up to this one.
+    pub fn span_from(&self, first: usize) -> Span {
         let (item, origin) = self.item;
-        Place { item, first: (first - origin) as u32, last: (self.next - 1 - origin) as u32 }
+        Span { item, first: (first - origin) as u32, last: (self.next - 1 - origin) as u32 }
     }
 
-    /// The place, for an error, of a run of tokens.
-    pub fn tokens(&self, first: usize, last: usize) -> Place {
-        Place { item: whole_file(), first: first as u32, last: last as u32 }
+    /// The span, for an error, of a run of tokens.
+    pub fn tokens(&self, first: usize, last: usize) -> Span {
+        Span { item: whole_file(), first: first as u32, last: last as u32 }
     }
 
-    pub fn here(&self) -> Place {
+    pub fn here(&self) -> Span {
         self.tokens(self.next, self.next)
     }
 
     /// Keeps an error, unless it is where the last one was.
     pub fn report(&mut self, error: Diagnostic) {
-        if self.errors.last().is_none_or(|last| last.labels[0].place != error.labels[0].place) {
+        if self.errors.last().is_none_or(|last| last.labels[0].span != error.labels[0].span) {
             self.errors.push(error);
         }
     }

@@ -71,7 +71,7 @@ impl Parser<'_> {
         let yes = self.nested(Self::expression)?;
         self.expect(Token::Colon, "`:` and the other choice")?;
         let no = self.nested(Self::choice)?;
-        Ok(at(self.place_from(start), cond(test, yes, no)))
+        Ok(at(self.span_from(start), cond(test, yes, no)))
     }
 
     pub fn tighter_than(&mut self, floor: Level) -> Parse<Expr> {
@@ -95,7 +95,7 @@ impl Parser<'_> {
                 Infix::Then => implies(left, right),
                 Infix::In => member(left, right),
             };
-            left = at(self.place_from(start), joined);
+            left = at(self.span_from(start), joined);
         }
         Ok(left)
     }

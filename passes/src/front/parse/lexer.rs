@@ -217,7 +217,7 @@ impl Token {
 pub struct Lexeme<'a> {
     pub token: Token,
     pub text: &'a str,
-    pub span: Range<usize>,
+    pub bytes: Range<usize>,
     /// The last doc comment between this token and the one before.
     pub doc: Option<&'a str>,
 }
@@ -225,15 +225,15 @@ pub struct Lexeme<'a> {
 /// The tokens of a text, without comments. The last is `End`.
 pub fn lex(source: &str) -> Vec<Lexeme<'_>> {
     let (mut lexemes, mut doc) = (Vec::<Lexeme>::new(), None);
-    for (token, span) in Token::lexer(source).spanned() {
-        let text = &source[span.clone()];
+    for (token, bytes) in Token::lexer(source).spanned() {
+        let text = &source[bytes.clone()];
         match token.unwrap_or(Token::Stray) {
             Token::Comment => doc = text.strip_prefix("/**").and_then(|rest| rest.strip_suffix("*/")).or(doc),
-            token => lexemes.push(Lexeme { token, text, span, doc: doc.take() }),
+            token => lexemes.push(Lexeme { token, text, bytes, doc: doc.take() }),
         }
     }
-    let end = lexemes.last().map_or(0, |last| last.span.end);
-    lexemes.push(Lexeme { token: Token::End, text: "", span: end..end, doc: None });
+    let end = lexemes.last().map_or(0, |last| last.bytes.end);
+    lexemes.push(Lexeme { token: Token::End, text: "", bytes: end..end, doc: None });
     lexemes
 }
 

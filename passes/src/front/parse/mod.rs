@@ -9,7 +9,7 @@ mod statements;
 mod text;
 mod types;
 
-use passmill_framework::{Diagnostic, Diagnostics, List, Place};
+use passmill_framework::{Diagnostic, Diagnostics, List, Span};
 use passmill_ir::surface::{self, Expr, Item};
 
 use super::Spans;
@@ -44,10 +44,10 @@ pub fn keywords() -> impl Iterator<Item = &'static str> {
     lexer::KEYWORDS.iter().map(|(word, _)| *word)
 }
 
-/// The text as one expression, if it is one. All of it is at the given place.
-pub(super) fn parse_expression(text: &str, place: Place) -> Option<Expr> {
+/// The text as one expression, if it is one. All of it is at the given span.
+pub(super) fn parse_expression(text: &str, span: Span) -> Option<Expr> {
     let mut parser = Parser::new(text);
     let expr =
         parser.expression().ok().filter(|_| parser.is_at(lexer::Token::End) && parser.errors.is_empty())?;
-    Some(passmill_framework::rewrite!(expr, surface { At(_, inner) => surface::at(place, inner) }))
+    Some(passmill_framework::rewrite!(expr, surface { At(_, inner) => surface::at(span, inner) }))
 }

@@ -14,7 +14,7 @@ impl Parser<'_> {
         self.nested(|parser| {
             let start = parser.next;
             match parser.prefixed()? {
-                Some(expr) => Ok(at(parser.place_from(start), expr)),
+                Some(expr) => Ok(at(parser.span_from(start), expr)),
                 None => parser.postfixed(false),
             }
         })
@@ -77,7 +77,7 @@ impl Parser<'_> {
                 Token::OpenSquare if self.bracket_continues() => self.subscript(expr)?,
                 _ => return Ok(expr),
             };
-            expr = at(self.place_from(start), next);
+            expr = at(self.span_from(start), next);
         }
     }
 
@@ -163,7 +163,7 @@ impl Parser<'_> {
                 }
             }
         };
-        Ok(at(self.place_from(start), expr))
+        Ok(at(self.span_from(start), expr))
     }
 
     fn record(&mut self) -> Parse<Expr> {
@@ -229,18 +229,18 @@ impl Parser<'_> {
     }
 
     fn decimal(&mut self) -> Expr {
-        let (place, written) = (self.here(), self.advance());
+        let (span, written) = (self.here(), self.advance());
         let value = written[..written.len() - 1].parse().unwrap_or(f32::INFINITY);
         if value.is_infinite() {
-            self.report(Diagnostic::new("this number is too big").at(place, "").help("a Float has 32 bits"));
+            self.report(Diagnostic::new("this number is too big").at(span, "").help("a Float has 32 bits"));
         }
         float(value)
     }
 
     pub fn string(&mut self, wanted: &str) -> Parse<Text> {
-        let place = self.here();
+        let span = self.here();
         text::unquote(self.expect(Token::Quoted, wanted)?).map(|value| Text::new(&value)).or_else(|escape| {
-            let error = Diagnostic::new(format!("`{escape}` is not a character")).at(place, "");
+            let error = Diagnostic::new(format!("`{escape}` is not a character")).at(span, "");
             self.fail(error.help(r"write `\x41`, `\u00e9` or `\U0001f600`, or `\\` for a backslash"))
         })
     }

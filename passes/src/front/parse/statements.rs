@@ -63,13 +63,13 @@ impl Parser<'_> {
         if self.eat(Token::Reserved(Reserved::Let)) {
             let name = self.name("a name")?;
             self.expect(Token::Equals, "`=`")?;
-            let (value, place) = (self.expression()?, self.place_from(start));
+            let (value, span) = (self.expression()?, self.span_from(start));
             self.semicolon()?;
-            return Ok(stmt_at(place, bind(name, value, self.statements()?)));
+            return Ok(stmt_at(span, bind(name, value, self.statements()?)));
         }
         if self.eat(Token::Reserved(Reserved::If)) {
-            let (test, place) = (self.expression()?, self.place_from(start));
-            return Ok(stmt_at(place, if_(test, self.braced()?, self.otherwise()?)));
+            let (test, span) = (self.expression()?, self.span_from(start));
+            return Ok(stmt_at(span, if_(test, self.braced()?, self.otherwise()?)));
         }
         let is_name = self.is_at(Token::Word) || matches!(self.peek(1), Token::Equals | Token::Dot);
         if !is_name && !self.is_at(Token::OpenRound) {
@@ -83,8 +83,8 @@ impl Parser<'_> {
             });
         }
         let change = self.change()?;
-        let place = self.place_from(start);
-        self.semicolon().map(|()| stmt_at(place, change))
+        let span = self.span_from(start);
+        self.semicolon().map(|()| stmt_at(span, change))
     }
 
     fn braced(&mut self) -> Parse<Stmt> {
@@ -105,7 +105,7 @@ impl Parser<'_> {
         }
     }
 
-    /// `place = e` or `place.add(e)`
+    /// `lvalue = e` or `lvalue.add(e)`
     fn change(&mut self) -> Parse<Stmt> {
         let (start, target) = (self.next, self.postfixed(true)?);
         if self.eat(Token::Equals) {

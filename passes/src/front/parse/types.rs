@@ -26,8 +26,8 @@ impl Parser<'_> {
                 Ok(record_type(parser.named_list(Token::CloseCurly, "field", field)?))
             } else {
                 let name = Name::new(parser.expect(Token::Word, "a type")?);
-                let place = parser.place_from(parser.next - 1);
-                Ok(named(place, name, parser.type_arguments()?))
+                let span = parser.span_from(parser.next - 1);
+                Ok(named(span, name, parser.type_arguments()?))
             }
         })
     }

@@ -3,7 +3,7 @@
 
 use passmill_framework::{Name, freshen, rewrite};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, Holding, Kind, Sign, type_of};
+use passmill_ir::{BinOp, ColumnKind, Kind, Sign, type_of};
 
 use super::tables::{Kept, Tables};
 use crate::optimize::facts::Facts;
@@ -42,18 +42,18 @@ impl Delta<'_> {
     }
 
     fn definition(&self, nest: Nest) -> Definition {
-        let View(holding, _) = self.kept.view.view();
-        Definition::of_nest(holding, nest)
+        let View(column_kind, _) = self.kept.view.view();
+        Definition::of_nest(column_kind, nest)
     }
 
     /// Sums, in place of looping, over the sources that the keys do not depend on.
     fn summed(&self, nest: &Nest) -> Nest {
-        let Definition { holding, keys, order, value, .. } = self.definition(nest.clone());
-        let place = make_tuple(keys.iter().copied().chain(order));
-        let apart = nest.components(&[value]).into_iter().filter(|names| !mentions(place, names));
+        let Definition { column_kind, keys, order, value, .. } = self.definition(nest.clone());
+        let address = make_tuple(keys.iter().copied().chain(order));
+        let apart = nest.components(&[value]).into_iter().filter(|names| !mentions(address, names));
         let summed: Vec<Name> = apart.flatten().collect();
         // A Float sum would round, and then not cancel when its rows leave one by one.
-        if holding == Holding::Group
+        if column_kind == ColumnKind::Group
             || summed.is_empty()
             || !is_integer(type_of(value))
             || has_extern(nest.rows())
@@ -102,16 +102,16 @@ impl Delta<'_> {
 
     fn update(&self, row: Expr, times: Expr) -> Stmt {
         let Kept { table, column, .. } = *self.kept;
-        let Definition { holding, keys, order, value, .. } = self.definition(Nest::of(one(row)));
-        let scales = holding != Holding::Group && is_integer(type_of(value));
+        let Definition { column_kind, keys, order, value, .. } = self.definition(Nest::of(one(row)));
+        let scales = column_kind != ColumnKind::Group && is_integer(type_of(value));
         let value = match type_of(value).view() {
             IntType if scales => binary(BinOp::Mul, times, value),
             LongType if scales => binary(BinOp::Mul, widen(times), value),
             _ => value,
         };
-        let change = match (holding, order, self.sign) {
-            (Holding::Group, _, Sign::Plus) => enter(column, value),
-            (Holding::Group, _, Sign::Minus) => leave(column, value),
+        let change = match (column_kind, order, self.sign) {
+            (ColumnKind::Group, _, Sign::Plus) => enter(column, value),
+            (ColumnKind::Group, _, Sign::Minus) => leave(column, value),
             (_, Some(order), sign) => shift(column, order, sign, value),
             (_, None, sign) => adjust(column, sign, value),
         };

@@ -44,10 +44,10 @@ impl<'a> Follower<'a> {
             });
         }
         rewrite!(stmt, viewed {
-            Insert(place, row) | InsertFront(place, row) if self.facts.is_relation(place) => Some(block([self.row(place, row, Sign::Plus)?, this])),
-            Delete(place, row) if self.facts.is_relation(place) => {
-                let removal = block([this, self.row(place, row, Sign::Minus)?]);
-                Some(if kind_of(place) == Some(Kind::List) { if_(membership(row, place), removal, block([])) } else { removal })
+            Insert(lvalue, row) | InsertFront(lvalue, row) if self.facts.is_relation(lvalue) => Some(block([self.row(lvalue, row, Sign::Plus)?, this])),
+            Delete(lvalue, row) if self.facts.is_relation(lvalue) => {
+                let removal = block([this, self.row(lvalue, row, Sign::Minus)?]);
+                Some(if kind_of(lvalue) == Some(Kind::List) { if_(membership(row, lvalue), removal, block([])) } else { removal })
             }
             DeleteFront(list) | DeleteBack(list) if self.facts.is_relation(list) => {
                 let (name, row) = variable("removed", element_type(type_of(list)));

@@ -6,7 +6,7 @@ use passmill_ir::viewed::{self, *};
 use passmill_ir::{Kind, type_of};
 
 use crate::optimize::facts::{Facts, Part, enclosing_read, handle_read, handle_reads};
-use crate::optimize::ops::written_place;
+use crate::optimize::ops::written_lvalue;
 use crate::optimize::plan::{Planner, Purpose};
 use crate::optimize::terms::*;
 use crate::optimize::view::Definition;
@@ -41,7 +41,7 @@ pub fn rows_read(views: &[View]) -> Vec<(Expr, Part)> {
 
 /// The handle and the part that a statement writes.
 pub fn handle_written(write: Stmt) -> Option<(Expr, Part)> {
-    handle_read(enclosing_read(written_place(write)?)?)
+    handle_read(enclosing_read(written_lvalue(write)?)?)
 }
 
 pub fn count_occurrences(item: Item, read: &[(Expr, Part)], facts: &Facts) -> CountedOp {

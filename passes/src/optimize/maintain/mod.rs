@@ -17,7 +17,7 @@ mod tables;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use passmill_framework::{Branch, List, Name, Pass, collect, remembered};
-use passmill_ir::Spread;
+use passmill_ir::Distribution;
 use passmill_ir::viewed::{self, *};
 use rustc_hash::FxHashSet;
 
@@ -46,7 +46,7 @@ fn views_in(node: impl Branch<Lang = Lang>) -> Vec<View> {
 struct Request {
     user: Name,
     view: View,
-    spread: Spread,
+    distribution: Distribution,
 }
 
 /// The views that are asked for, and those that their definitions read.
@@ -63,10 +63,11 @@ fn wanted(methods: List<Item>) -> Vec<Request> {
         }
     }
     let lone = read_for_one_member(methods);
-    let spread = |view: View| if lone.contains(&view) { Spread::Lone } else { Spread::Unknown };
+    let distribution =
+        |view: View| if lone.contains(&view) { Distribution::MostlyUnique } else { Distribution::Unknown };
     let requests = users.into_iter().flat_map(|(view, names)| {
-        let spread = spread(view);
-        names.into_iter().take(USERS_NAMED).map(move |user| Request { user, view, spread })
+        let distribution = distribution(view);
+        names.into_iter().take(USERS_NAMED).map(move |user| Request { user, view, distribution })
     });
     requests.collect()
 }
@@ -98,9 +99,9 @@ fn maintain(items: List<Item>, by_queries: Vec<Request>) -> Vec<Item> {
     let probing = probe_groups::probe_groups(ops.iter().map(|counted| counted.op).collect(), &kept);
     ops.iter_mut().zip(probing).for_each(|(counted, op)| counted.op = op);
     let mut watched = IndexSet::new();
-    for Request { user, view, spread } in by_queries.into_iter().chain(wanted(probing)) {
+    for Request { user, view, distribution } in by_queries.into_iter().chain(wanted(probing)) {
         add_watched(view, &mut tables, &mut watched);
-        tables.want(view, user, spread);
+        tables.want(view, user, distribution);
     }
     let (mut watched, mut steps) = (watched.into_iter(), Steps::new(ops));
     while let Some(kept) =

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use passmill_framework::{List, collect, rewrite, substitute};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, Holding};
+use passmill_ir::{BinOp, ColumnKind};
 
 use rustc_hash::FxHashSet;
 
@@ -37,13 +37,13 @@ fn contained(count: &Definition, keys: List<Expr>, kept: &[View]) -> Option<Expr
     let ([source], []) = (&count.nest.sources[..], &count.nest.conditions[..]) else { return None };
     let given = |leaf: Expr| keys.get(count.keys.iter().position(|key| *key == leaf)?);
     let parts = leaves(source.variable()).into_iter().map(given).collect::<Option<Vec<_>>>()?;
-    if (count.holding, count.value, count.keys.len()) != (Holding::Total, int(1), parts.len())
+    if (count.column_kind, count.value, count.keys.len()) != (ColumnKind::Total, int(1), parts.len())
         || has_loop(keys)
     {
         return None;
     }
     let row = assemble(source.variable(), &mut parts.into_iter());
-    let groups = kept.iter().filter(|view| matches!(view.view(), View(Holding::Group, _)));
+    let groups = kept.iter().filter(|view| matches!(view.view(), View(ColumnKind::Group, _)));
     groups.copied().find_map(|view| {
         let Definition { nest, keys, value, .. } = Definition::of(view);
         let ([own], []) = (&nest.sources[..], &nest.conditions[..]) else { return None };

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::follow::Follower;
 use super::memberships::CountedOp;
 use crate::optimize::facts::{Part, enclosing_part, handle_reads};
-use crate::optimize::ops::{state_of, written_places};
+use crate::optimize::ops::{state_of, written_lvalues};
 
 pub struct Steps {
     ops: Vec<CountedOp>,
@@ -29,12 +29,12 @@ impl Steps {
         let steps = ops.iter().enumerate().flat_map(top).collect_vec();
         let (mut writers, mut handle_writers) = (FxHashMap::<Name, Vec<usize>>::default(), Vec::new());
         for (at, (_, stmt)) in steps.iter().enumerate() {
-            let places = written_places(*stmt);
-            places
+            let lvalues = written_lvalues(*stmt);
+            lvalues
                 .iter()
-                .filter_map(|place| state_of(*place))
+                .filter_map(|lvalue| state_of(*lvalue))
                 .for_each(|name| writers.entry(name).or_default().push(at));
-            let parts = places.into_iter().filter_map(enclosing_part);
+            let parts = lvalues.into_iter().filter_map(enclosing_part);
             handle_writers.extend(parts.unique().map(|part| (part, at)));
         }
         Steps { ops, steps, writers, handle_writers }

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 use passmill_framework::{List, Name, collect};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{Holding, Sign, Spread, type_of};
+use passmill_ir::{ColumnKind, Distribution, Sign, type_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memberships::Occurrences;
@@ -74,10 +74,10 @@ impl Tables {
     }
 
     /// Records that a method reads the view.
-    pub fn want(&mut self, view: View, user: Name, spread: Spread) {
+    pub fn want(&mut self, view: View, user: Name, distribution: Distribution) {
         let at = self.position(view).unwrap_or_else(|| self.add(view, Some(user)));
         self.kept[at].users.push(user);
-        self.kept[at].lone |= spread == Spread::Lone;
+        self.kept[at].lone |= distribution == Distribution::MostlyUnique;
     }
 
     /// A copy for an update to read: one whose own updates are yet to be placed.
@@ -108,8 +108,8 @@ impl Tables {
         }
         let keys = definition.keys.iter().map(|key| word(*key)).unique().take(3).join("_");
         let table = if keys.is_empty() { source } else { format!("{source}_by_{keys}") };
-        let role = match (definition.holding, definition.order) {
-            (Holding::Group, _) => "members".to_owned(),
+        let role = match (definition.column_kind, definition.order) {
+            (ColumnKind::Group, _) => "members".to_owned(),
             (_, Some(order)) => format!("{}_order", word(order)),
             _ if definition.is_flag() => "present".to_owned(),
             _ if matches!(definition.value.view(), Int(1) | Long(1)) => "count".to_owned(),
@@ -142,12 +142,17 @@ impl Tables {
 
     fn table(&self, kept: &Kept, is_lowered: bool) -> Item {
         let definition = Definition::as_written(kept.view);
-        let spread = |values: &[Expr]| {
+        let distribution = |values: &[Expr]| {
             let is_number = |source: &&crate::optimize::nest::Source| {
                 matches!(source.collection.view(), StateVar(name, _) if self.numbered.contains(&name))
                     && values == [source.variable()]
             };
-            definition.nest.sources.iter().find(is_number).map_or(Spread::Unknown, |_| Spread::RowNumber)
+            definition
+                .nest
+                .sources
+                .iter()
+                .find(is_number)
+                .map_or(Distribution::Unknown, |_| Distribution::RowNumber)
         };
         let amount = match type_of(definition.value) {
             ty if ty == float_type() && is_lowered => {
@@ -156,19 +161,19 @@ impl Tables {
             }
             ty => ty,
         };
-        let column = match (definition.holding, definition.order) {
-            (Holding::Group, _) => {
-                let members = match spread(&[definition.value]) {
-                    Spread::RowNumber if definition.nest.sources.len() == 1 => Spread::RowNumber,
+        let column = match (definition.column_kind, definition.order) {
+            (ColumnKind::Group, _) => {
+                let members = match distribution(&[definition.value]) {
+                    Distribution::RowNumber if definition.nest.sources.len() == 1 => Distribution::RowNumber,
                     _ if let [source] = definition.nest.sources[..]
                         && is_unique(source, &definition.keys, &self.unique_keys) =>
                     {
                         crate::optimize::fired("unique-key");
-                        Spread::Unique
+                        Distribution::Unique
                     }
-                    _ if kept.lone && !definition.keys.is_empty() => Spread::Lone,
-                    _ if definition.tells_rows_apart() => Spread::Distinct,
-                    _ => Spread::Unknown,
+                    _ if kept.lone && !definition.keys.is_empty() => Distribution::MostlyUnique,
+                    _ if definition.tells_rows_apart() => Distribution::Distinct,
+                    _ => Distribution::Unknown,
                 };
                 group(kept.column, type_of(definition.value), members)
             }
@@ -186,7 +191,7 @@ impl Tables {
             kept.table,
             comment.as_str().into(),
             definition.keys.iter().map(|key| type_of(*key)),
-            spread(&definition.keys),
+            distribution(&definition.keys),
             [column],
         )
     }

@@ -2,7 +2,7 @@
 
 use passmill_framework::{Name, exists};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, Holding, type_of};
+use passmill_ir::{BinOp, ColumnKind, type_of};
 
 use super::Planner;
 use super::inner::Position;
@@ -193,22 +193,22 @@ impl Planner<'_> {
 }
 
 impl Access {
-    pub fn definition(&self, holding: Holding, order: Option<Expr>, value: Expr) -> Definition {
+    pub fn definition(&self, column_kind: ColumnKind, order: Option<Expr>, value: Expr) -> Definition {
         let keys = self.keys.iter().map(|(key, _)| key.stored).collect();
-        Definition { holding, nest: self.held.clone(), keys, order, value }
+        Definition { column_kind, nest: self.held.clone(), keys, order, value }
     }
 
     /// The cell for the outer values, in a view of the held rows.
-    pub fn cell(&self, holding: Holding, order: Option<Expr>, value: Expr) -> Cell {
+    pub fn cell(&self, column_kind: ColumnKind, order: Option<Expr>, value: Expr) -> Cell {
         if exists!(self.held.giving(value).rows(), viewed { stop View(..), Lookup(..) => true }) {
             crate::optimize::fired("nested-total");
         }
-        defined(self.definition(holding, order, value).view(), self.keys.iter().map(|(_, outer)| *outer))
+        defined(self.definition(column_kind, order, value).view(), self.keys.iter().map(|(_, outer)| *outer))
     }
 
     /// The cell that counts the held rows at each value of `order`.
     pub fn ordered(&self, order: Expr) -> Cell {
-        self.cell(Holding::Ordered, Some(order), int(1))
+        self.cell(ColumnKind::Ordered, Some(order), int(1))
     }
 
     /// The bounds, if the only range is over `order`.

@@ -1,7 +1,7 @@
 //! `distinct` is the keys of a count. Those are a Set like any other, on which views can be built.
 
 use passmill_ir::viewed::*;
-use passmill_ir::{BinOp, Holding, Kind, element_type, type_of};
+use passmill_ir::{BinOp, ColumnKind, Kind, element_type, type_of};
 
 use super::inner::Position;
 use super::{Goal, Planner, Purpose};
@@ -41,7 +41,7 @@ impl Planner<'_> {
             .filter(|access| access.range.is_none())?;
         let values = leaves(self.of_each_row(&access, head, Position::Key)?);
 
-        let mut count = access.definition(Holding::Total, None, int(1));
+        let mut count = access.definition(ColumnKind::Total, None, int(1));
         count.keys.extend(values);
         if count.is_flag() {
             // The rows of a Set differ already.
@@ -78,6 +78,6 @@ impl Planner<'_> {
     pub(super) fn key_set_of(&self, source: Source) -> Expr {
         let keys = leaves(source.variable());
         let nest = Nest { sources: vec![source], conditions: Vec::new(), tail: one(int(1)) };
-        Definition { holding: Holding::Total, nest, keys, order: None, value: int(1) }.key_set()
+        Definition { column_kind: ColumnKind::Total, nest, keys, order: None, value: int(1) }.key_set()
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use passmill_framework::{Name, collect, substitute, uses};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, End, Holding, Kind, row_type, type_of};
+use passmill_ir::{BinOp, ColumnKind, End, Kind, row_type, type_of};
 
 use super::access::{Access, Comparison};
 use super::{Goal, Planner};
@@ -116,9 +116,9 @@ impl Planner<'_> {
         let needed: Vec<Expr> =
             access.held.sources.iter().flat_map(|source| needed_parts(*source, rest)).collect();
         if needed.is_empty() {
-            let is_flag = access.definition(Holding::Total, None, int(1)).is_flag();
+            let is_flag = access.definition(ColumnKind::Total, None, int(1)).is_flag();
             let count =
-                count.unwrap_or_else(|| lookup(access.cell(Holding::Total, None, int(1)), int_type()));
+                count.unwrap_or_else(|| lookup(access.cell(ColumnKind::Total, None, int(1)), int_type()));
             return repeated(count, is_flag, self.guarded_rows(rest, goal), goal);
         }
         let stored = pack(&needed);
@@ -130,8 +130,10 @@ impl Planner<'_> {
         let (name, member) = variable(&word, type_of(stored));
         let rest =
             replace(rest, &needed.iter().copied().zip(unpack(member, needed.len())).collect::<Vec<_>>());
-        let group =
-            members(access.cell(Holding::Group, None, stored), collection_type(Kind::Bag, type_of(stored)));
+        let group = members(
+            access.cell(ColumnKind::Group, None, stored),
+            collection_type(Kind::Bag, type_of(stored)),
+        );
         for_(name, group, self.guarded_rows(rest, goal))
     }
 }

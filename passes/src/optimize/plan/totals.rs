@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use passmill_framework::{Name, freshen};
 use passmill_ir::viewed::*;
-use passmill_ir::{BinOp, Holding, type_of};
+use passmill_ir::{BinOp, ColumnKind, type_of};
 
 use super::Planner;
 use super::inner::Position;
@@ -63,11 +63,11 @@ impl Planner<'_> {
         }
         fired(if roots.len() > 1 { "join-total" } else { "total" });
         Some(match access.range {
-            None => lookup(access.cell(Holding::Total, None, amount), type_of(amount)),
+            None => lookup(access.cell(ColumnKind::Total, None, amount), type_of(amount)),
             Some(range) => {
                 fired("range-total");
                 between(
-                    access.cell(Holding::Ordered, order, amount),
+                    access.cell(ColumnKind::Ordered, order, amount),
                     range.lower,
                     range.upper,
                     type_of(amount),

@@ -32,7 +32,7 @@ snapshots! {
     resolve_types: "S: type Id = Long handletype H = Id state s : Map<Id, Set<H>>",
     infer_types: r#"S: extern twice(i : Int) : Long = "{i} * 2" state s : Set<Long> op o() s = [twice(1)];"#,
     collect_comprehensions: "S: query q(b : Bag<Int>) [x | x <- b]",
-    forget_places: "S: query q(x : Int) true ? x + 0 : 1",
+    strip_spans: "S: query q(x : Int) true ? x + 0 : 1",
     inline_queries: "S: private query square(x : Int) x * x query q(x : Int) square(x + 1)",
     self_assignments: "S: state s : Bag<Int> op o(b : Bag<Int>) s = s + b; s = s - b;",
     maps_to_sets: "S: state m : Map<Int, Int> query q(k : Int) k in m op o(k : Int) m[k] = 1;",

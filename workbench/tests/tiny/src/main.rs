@@ -4,18 +4,18 @@ mod interpret;
 mod passes;
 
 use passmill_framework::text::{parse_program, print_program};
-use passmill_framework::{Diagnostic, Diagnostics, List, Place};
+use passmill_framework::{Diagnostic, Diagnostics, List, Span};
 use passmill_workbench::{Driver, Hints};
 
 mod source {
-    use passmill_framework::{Name, Place, language, terminal};
+    use passmill_framework::{Name, Span, language, terminal};
 
     terminal! { pub enum Op { Add, Sub, Mul, Less } }
 
     language! { Source {
         Item { Define(def Name, bind [Name], in Expr) }
         Expr {
-            At(Place, Expr), Num(i64), Truth(bool), Var(use Name), Neg(Expr), Prim(Op, Expr, Expr),
+            At(Span, Expr), Num(i64), Truth(bool), Var(use Name), Neg(Expr), Prim(Op, Expr, Expr),
             If(Expr, Expr, Expr), Let(bind Name, Expr, in Expr), Call(use Name, [Expr]),
             Set(set Name, Expr), Then(Expr, Expr), While(Expr, Expr),
         }
@@ -28,9 +28,8 @@ mod plain {
 
 fn parse(text: &str) -> Result<List<source::Item>, Diagnostics> {
     parse_program(text).map_err(|error| {
-        let place =
-            Place { item: "file".into(), first: error.span.start as u32, last: error.span.end as u32 };
-        vec![Diagnostic::new(error.message).at(place, "")]
+        let span = Span { item: "file".into(), first: error.span.start as u32, last: error.span.end as u32 };
+        vec![Diagnostic::new(error.message).at(span, "")]
     })
 }
 

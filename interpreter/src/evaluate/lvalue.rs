@@ -1,4 +1,4 @@
-//! Places: what a statement can write to.
+//! Lvalues: what a statement can write to.
 
 use passmill_ir::any::*;
 use passmill_ir::type_of;
@@ -26,7 +26,7 @@ enum Root {
 
 enum Step {
     Part(usize),
-    /// Out of range, there is no place.
+    /// Out of range, there is no lvalue.
     Index,
     /// Out of range, there is a fault.
     Element,
@@ -35,22 +35,22 @@ enum Step {
 }
 
 impl Scope<'_> {
-    pub(super) fn place(&mut self, place: Expr) -> Path {
+    pub(super) fn lvalue(&mut self, lvalue: Expr) -> Path {
         let start = |root| Path { root, steps: Vec::new(), operands: Vec::new() };
-        let (whole, step, operand) = match place.view() {
-            At(_, same) => return self.place(same),
+        let (whole, step, operand) = match lvalue.view() {
+            At(_, same) => return self.lvalue(same),
             Var(name, _) => return start(Root::Local(self.slot(name))),
             StateVar(name, _) => return start(Root::State(self.state_slot(name))),
             FieldOf(container, name, _) => return start(Root::Field(self.field_slot(container, name))),
             Deref(handle, _) => return start(Root::Val(self.expression(handle))),
             GetPart(whole, at) => (whole, Step::Part(at as usize), None),
             GetField(whole, name) => (whole, Step::Part(field_position(whole, name)), None),
-            Index(map, key) if is_map(map) => (map, Step::Key(Value::zero(type_of(place))), Some(key)),
+            Index(map, key) if is_map(map) => (map, Step::Key(Value::zero(type_of(lvalue))), Some(key)),
             Index(whole, at) => (whole, Step::Index, Some(at)),
             Element(whole, at) => (whole, Step::Element, Some(at)),
-            _ => panic!("ill-formed IR: {place:?} is not a place"),
+            _ => panic!("ill-formed IR: {lvalue:?} is not an lvalue"),
         };
-        let mut path = self.place(whole);
+        let mut path = self.lvalue(whole);
         path.steps.push(step);
         path.operands.extend(operand.map(|operand| self.expression(operand)));
         path
@@ -58,12 +58,12 @@ impl Scope<'_> {
 }
 
 impl Path {
-    /// The place, unless it is behind null or out of range.
+    /// The lvalue, unless it is behind null or out of range.
     pub fn find<'m>(&self, m: &'m mut Machine) -> Outcome<Option<&'m mut Value>> {
         let operands: Values = self.operands.iter().map(|operand| operand(m)).collect::<Outcome<_>>()?;
         let mut operands = operands.into_iter();
         let mut operand = || operands.next().expect("an operand for each step that takes one");
-        let mut place = match &self.root {
+        let mut lvalue = match &self.root {
             Root::Local(slot) => m.local(*slot),
             Root::State(slot) => &mut m.state[*slot],
             Root::Field(slot) => slot(m).map(|slot| &mut m.state[slot])?,
@@ -74,17 +74,19 @@ impl Path {
             },
         };
         for step in &self.steps {
-            place = match step {
-                Step::Part(at) => &mut place.parts_mut()[*at],
-                Step::Index | Step::Element => match place.elements_mut().get_mut(operand().int() as usize) {
-                    Some(element) => element,
-                    None if matches!(step, Step::Index) => return Ok(None),
-                    None => return undefined("writes out of range"),
-                },
-                Step::Key(default) => entry(place, operand(), default),
+            lvalue = match step {
+                Step::Part(at) => &mut lvalue.parts_mut()[*at],
+                Step::Index | Step::Element => {
+                    match lvalue.elements_mut().get_mut(operand().int() as usize) {
+                        Some(element) => element,
+                        None if matches!(step, Step::Index) => return Ok(None),
+                        None => return undefined("writes out of range"),
+                    }
+                }
+                Step::Key(default) => entry(lvalue, operand(), default),
             };
         }
-        Ok(Some(place))
+        Ok(Some(lvalue))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The places that statements write.
+//! The lvalues that statements write.
 
 use passmill_framework::fresh;
 use passmill_ir::desugaring::inlined::*;
@@ -18,15 +18,15 @@ pub fn with_value(hint: &str, value: Expr, inside: impl FnOnce(Expr) -> Stmt) ->
     bind(name, value, inside(var(name, type_of(value))))
 }
 
-/// Gives `inside` the place in a form that stays the same place while the collection there changes.
-pub fn pinned(place: Expr, inside: &dyn Fn(Expr) -> Stmt) -> Stmt {
-    match place.view() {
+/// Gives `inside` the lvalue in a form that stays the same lvalue while the collection there changes.
+pub fn pinned(lvalue: Expr, inside: &dyn Fn(Expr) -> Stmt) -> Stmt {
+    match lvalue.view() {
         GetField(whole, name) => pinned(whole, &|whole| inside(get_field(whole, name))),
         GetPart(whole, at) => pinned(whole, &|whole| inside(get_part(whole, at))),
         Index(whole, at) => with_value("at", at, |at| pinned(whole, &|whole| inside(index(whole, at)))),
         Deref(handle, ty) if !is_steady(handle) => {
             with_value("handle", handle, |handle| inside(deref(handle, ty)))
         }
-        _ => inside(place),
+        _ => inside(lvalue),
     }
 }
