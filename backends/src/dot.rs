@@ -14,6 +14,7 @@ pub const BACKEND: Backend = Backend {
     name: SYNTAX.name,
     description: "a Graphviz drawing of the scheduled program",
     capabilities: Capabilities {
+        movable_natives: None,
         vectors: false,
         prefetches: false,
         extends: false,

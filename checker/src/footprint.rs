@@ -1,7 +1,8 @@
 //! The state variables and handle fields that code reads or writes.
 
 use indexmap::IndexSet;
-use passmill_framework::{Branch, Name, collect, fold};
+use passmill_framework::{Branch, Name, fold};
+use passmill_ir::analysis::{Code, written_lvalues};
 use passmill_ir::type_of;
 use passmill_ir::typed::{self, *};
 
@@ -17,16 +18,16 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    pub fn read_by(node: impl Branch<Lang = Lang>, queries: &Queries) -> Footprint {
+    pub fn read_by(node: impl Code<Lang = Lang>, queries: &Queries) -> Footprint {
         let mut footprint = Footprint::default();
         footprint.read(node);
         callees(node, queries).into_iter().for_each(|query| footprint.read(query));
         footprint
     }
 
-    pub fn written_by(node: impl Branch<Lang = Lang>) -> Footprint {
+    pub fn written_by(node: impl Code<Expr = Expr>) -> Footprint {
         let mut footprint = Footprint::default();
-        for lvalue in collect!(node, typed { Assign(lvalue, _) | Mutate(_, lvalue, _) => lvalue }) {
+        for lvalue in written_lvalues(node) {
             footprint.write(lvalue, None);
         }
         footprint

@@ -1,7 +1,8 @@
 //! What there is to show of one method or invariant, and the part of the spec that bears on it.
 
 use indexmap::{IndexMap, IndexSet};
-use passmill_framework::{Branch, List, Name, collect, exists, remembered};
+use passmill_framework::{Branch, List, Name, exists, remembered};
+use passmill_ir::analysis::{self, Code, reachable};
 use passmill_ir::typed::{self, *};
 use passmill_ir::{Access, BinOp, Keyword};
 
@@ -67,23 +68,14 @@ pub fn queries_in(items: impl IntoIterator<Item = Item>) -> Queries {
 }
 
 /// The queries that a node calls, directly or not.
-pub fn callees(node: impl Branch<Lang = Lang>, queries: &Queries) -> IndexSet<Item> {
+pub fn callees(node: impl Code, queries: &Queries) -> IndexSet<Item> {
     callees_among(node, queries, |_| true)
 }
 
-fn callees_among(
-    node: impl Branch<Lang = Lang>,
-    queries: &Queries,
-    wanted: fn(Item) -> bool,
-) -> IndexSet<Item> {
-    let mut found = IndexSet::new();
-    let mut pending = collect!(node, typed { Call(name, ..) => queries[&name] });
-    while let Some(query) = pending.pop() {
-        if wanted(query) && found.insert(query) {
-            pending.extend(collect!(query, typed { Call(name, ..) => queries[&name] }));
-        }
-    }
-    found
+fn callees_among(node: impl Code, queries: &Queries, wanted: fn(Item) -> bool) -> IndexSet<Item> {
+    let named =
+        |names: Vec<Name>| names.into_iter().map(|name| queries[&name]).filter(|&query| wanted(query));
+    reachable(named(analysis::callees(node)), |query| named(analysis::callees(query))).into_iter().collect()
 }
 
 /// A private query has no problem of its own: it is judged where it is called.

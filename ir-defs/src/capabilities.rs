@@ -12,6 +12,8 @@ pub enum Scalar {
 
 /// What a back end declares about its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// Two that seem to differ only fail to share their passes.
+#[allow(unpredictable_function_pointer_comparisons)]
 pub struct Capabilities {
     /// Its own hash map beats one written in it, and it can `Insert` at the back of an array.
     pub native_dict: bool,
@@ -27,6 +29,9 @@ pub struct Capabilities {
     pub borrow_checker: bool,
     /// With `ownership`: nothing is freed at the end of a scope, unless it is told to.
     pub manual_drops: bool,
+    /// With `ownership`: which Natives, by their text, may be dear or impossible to copy. An op that keeps an argument
+    /// which holds one moves it, by `Take`.
+    pub movable_natives: Option<fn(&str) -> bool>,
     /// Collections and records never change, so they may be shared.
     pub immutable_values: bool,
     /// Reading mutable storage, and calling, are statements.
@@ -43,6 +48,8 @@ pub struct Capabilities {
     pub unwinds: bool,
     /// Its compiler inlines small functions by itself.
     pub cheap_calls: bool,
+    /// An early return costs no more than the end of a function does.
+    pub cheap_returns: bool,
     /// It is interpreted, so a call to a built-in is cheaper than a generated loop. Its arrays grow and shrink, and it
     /// spells `Unwrapped`, `OnArray`, `InsertAt` and `DeleteAt`. It needs `native_dict`.
     pub interpreted: bool,
@@ -74,6 +81,7 @@ impl Capabilities {
         ownership: false,
         borrow_checker: false,
         manual_drops: false,
+        movable_natives: None,
         immutable_values: false,
         pure_expressions: false,
         vectors: false,
@@ -82,6 +90,7 @@ impl Capabilities {
         keyed_hashes: false,
         unwinds: true,
         cheap_calls: true,
+        cheap_returns: true,
         interpreted: false,
         loose_scalars: &[],
         mutable_records: false,

@@ -2,6 +2,7 @@
 //! [`surface`], [`typed`], [`kernel`], [`indexed`] (reached through [`viewed`]), [`imperative`], [`loops`],
 //! [`low`]. Code that reads several of them, such as [`type_of`], is written once on [`any`].
 
+pub mod analysis;
 pub mod any;
 pub mod build;
 pub mod desugaring;
@@ -26,6 +27,7 @@ mod smart;
 mod spell_type;
 mod tables;
 mod types;
+mod version;
 
 pub use capabilities::{Capabilities, Scalar};
 pub use methods::{container_name, container_of, is_container};
@@ -35,3 +37,4 @@ pub use records::{field_position, given_parts};
 pub use spell_type::{spell_form, spell_type};
 pub use tables::{column_name, is_size};
 pub use types::{element_type, is_action, is_map, parts_first, row_type, type_of};
+pub use version::{next_version, version_name};

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use passmill_framework::{Name, terminal};
+use passmill_framework::terminal;
 
 terminal! {
     /// Operands have one type. Integers wrap, `x / 0` is 0, `x % 0` is `x`, and `And` and `Or` are lazy.
@@ -158,9 +158,4 @@ impl Misuse {
             Misuse::Interrupted => "an earlier op was cut short, so this object is unusable",
         }
     }
-}
-
-/// The state variable by which an object notices a `Misuse`. No name of a spec has a space.
-pub fn version_name() -> Name {
-    Name::numbered("state version", 1)
 }

@@ -2,6 +2,8 @@
 
 pub mod pipeline;
 
+mod analysis;
+
 pub mod front;
 
 pub mod desugar;

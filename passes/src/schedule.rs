@@ -7,7 +7,8 @@
 
 use indexmap::IndexSet;
 use passmill_framework::schedule::{self, Control, Placement, Places, Program, StepFacts, ValueFacts};
-use passmill_framework::{List, Name, collect, fold, fresh, pass, remembered_each, rewrite};
+use passmill_framework::{List, Name, fold, fresh, pass, remembered_each, rewrite};
+use passmill_ir::analysis::{callees, root_of};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, BitOp, Effect, given_parts, type_of};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -36,10 +37,7 @@ fn effect_of(item: Item) -> Option<(Name, Effect)> {
 
 /// Each item, with the effects of the functions that it calls.
 fn with_callees(items: List<Item>) -> Vec<(Item, Vec<(Name, Effect)>)> {
-    let outline = |item: Item| {
-        let called = collect!(item, low { Invoke(name, _, _) => name });
-        (effect_of(item), IndexSet::<_, FxBuildHasher>::from_iter(called))
-    };
+    let outline = |item: Item| (effect_of(item), IndexSet::<_, FxBuildHasher>::from_iter(callees(item)));
     let outlines = remembered_each(items, outline);
     let effects: FxHashMap<Name, Effect> = outlines.iter().filter_map(|outline| outline.0).collect();
     let callees =
@@ -65,15 +63,14 @@ impl Body {
 
     /// The place of which an expression is a part.
     fn root(&mut self, place: Expr) -> Places {
-        match place.view() {
-            Var(name, _) => self.variable_place(name),
-            StateVar(name, _) | FieldOf(_, name, _) => {
+        match root_of(place).map(Expr::view) {
+            Some(Var(name, _)) => self.variable_place(name),
+            Some(StateVar(name, _) | FieldOf(_, name, _)) => {
                 let next = 1 + self.state.len() % (STATE_BITS - 1);
                 *self.state.entry(name).or_insert(Places(1 << next))
             }
-            GetField(whole, _) | GetPart(whole, _) | Element(whole, _) => self.root(whole),
-            Deref(..) => HEAP,
-            _ => Places(u128::MAX),
+            Some(_) => HEAP,
+            None => Places(u128::MAX),
         }
     }
 

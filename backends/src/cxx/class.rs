@@ -4,9 +4,9 @@ use itertools::Itertools;
 use passmill_framework::emit::{Code, Runtime};
 use passmill_framework::registry::Emitted;
 use passmill_framework::{Name, exists, uses};
+use passmill_ir::analysis::IndexedVals;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect, version_name};
-use passmill_passes::lower::IndexedVals;
 
 use super::floats;
 use super::spellings::{allocates, holds_object, is_heavy};

@@ -6,12 +6,10 @@ pub(crate) mod reserved;
 pub(crate) mod spellings;
 
 use heck::ToSnakeCase;
-use passmill_framework::Pipeline;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
 use passmill_ir::{Capabilities, Kind, type_of};
-use passmill_passes::lower::move_parameters;
 
 pub use spellings::operator;
 
@@ -32,6 +30,7 @@ pub const BACKEND: Backend = Backend {
     capabilities: Capabilities {
         inline_records: true,
         ownership: true,
+        movable_natives: Some(spellings::is_object),
         vectors: true,
         prefetches: true,
         extends: true,
@@ -39,7 +38,7 @@ pub const BACKEND: Backend = Backend {
         container_types: true,
         ..Capabilities::COLLECTED
     },
-    passes: || Pipeline::from(floats::isolate_float_externs()).then(move_parameters(spellings::holds_object)),
+    passes: || floats::isolate_float_externs().into(),
     write: |items, memo| emitter::emit(&Cxx, items, memo),
     toolchain: Some(Toolchain {
         quick: &[

@@ -2,10 +2,11 @@
 
 use passmill_framework::emit::{Level, Pattern, words};
 use passmill_framework::exists;
+use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, BitOp, element_type, type_of};
 
-use crate::emitter::{cannot_wrap, comparison, is_integer, is_place};
+use crate::emitter::{cannot_wrap, comparison, is_integer};
 
 pub const CHOICE: Level = 1;
 const OR: Level = 2;
@@ -25,7 +26,11 @@ pub fn allocates(ty: Type) -> bool {
 
 /// Whether it holds a Native that may be a class, which may be dear or impossible to copy, and have no default.
 pub fn holds_object(ty: Type) -> bool {
-    exists!(ty, low { NativeType(text) => !is_scalar(text.as_str().trim()) })
+    exists!(ty, low { NativeType(text) => is_object(text.as_str()) })
+}
+
+pub fn is_object(native: &str) -> bool {
+    !is_scalar(native.trim())
 }
 
 fn is_scalar(native: &str) -> bool {
@@ -122,8 +127,8 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         HashOf(_) => "hash_of($0)",
         Deref(..) => "$0->val",
         // An element of a temporary must not be referred to after it.
-        Element(whole, _) if !is_place(whole) && is_native(expr) => "static_cast<$T>($0[$1])",
-        Element(whole, _) if !is_place(whole) && is_heavy(type_of(expr)) => "$T($0[$1])",
+        Element(whole, _) if !is_lvalue(whole) && is_native(expr) => "static_cast<$T>($0[$1])",
+        Element(whole, _) if !is_lvalue(whole) && is_heavy(type_of(expr)) => "$T($0[$1])",
         Length(_) => "length_of($0)",
         NewArray(..) => "$T($0)",
         Extended(..) => "extended($0, $1)",
@@ -155,7 +160,7 @@ fn native_comparison(op: BinOp) -> Pattern<'static> {
 
 pub fn stmt(stmt: Stmt) -> &'static str {
     match stmt.view() {
-        Bind(_, value, _) if is_place(value) && is_heavy(type_of(value)) => "$Uconst $T& $N = $0;",
+        Bind(_, value, _) if is_lvalue(value) && is_heavy(type_of(value)) => "$Uconst $T& $N = $0;",
         // A copy only guards the item from an op in the callback, which is no reason to refuse a Native.
         Bind(name, value, scope)
             if matches!(value.view(), Duplicate(_))

@@ -29,16 +29,6 @@ pub fn is_mutable(ty: Type) -> bool {
     matches!(ty.view(), RecordType(_) | TupleType(_) | CollectionType(..) | ArrayType(_) | DictType(..))
 }
 
-/// Whether the expression names storage that outlives it.
-pub fn is_place(expr: Expr) -> bool {
-    match expr.view() {
-        Var(..) | StateVar(..) | FieldOf(..) | Deref(..) => true,
-        GetField(whole, _) | GetPart(whole, _) | Element(whole, _) => is_place(whole),
-        Cond(_, yes, no) => is_place(yes) && is_place(no),
-        _ => false,
-    }
-}
-
 impl Emitter<'_> {
     /// An expression.
     pub fn expr(&mut self, expr: Expr) -> Code {

@@ -26,7 +26,7 @@ pub use declarations::Declarations;
 pub use definition::{Definition, Inlining, Role};
 use expressions::is_bit_pattern;
 pub(crate) use expressions::operand;
-pub use expressions::{comparison, is_integer, is_mutable, is_own_member, is_place, receiver};
+pub use expressions::{comparison, is_integer, is_mutable, is_own_member, receiver};
 pub(crate) use statements::is_empty;
 pub use target::{Common, Syntax, Target};
 

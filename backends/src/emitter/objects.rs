@@ -2,9 +2,9 @@
 
 use passmill_framework::emit::{Code, Pattern};
 use passmill_framework::{List, Name, collect, exists, rewrite};
+use passmill_ir::analysis::IndexedVals;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, direct_parts, element_type, type_of};
-use passmill_passes::lower::IndexedVals;
 
 use super::{Declarations, Definition, Emitter, Role};
 

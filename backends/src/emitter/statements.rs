@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use passmill_framework::Name;
 use passmill_framework::emit::{Code, Pattern};
+use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::*;
 use passmill_ir::{element_type, type_of};
 
@@ -97,7 +98,7 @@ impl Emitter<'_> {
 
     fn operands(&mut self, stmt: Stmt) -> Vec<Code> {
         match stmt.view() {
-            Bind(_, value, _) if !super::is_place(value) => vec![self.stored(value)],
+            Bind(_, value, _) if !is_lvalue(value) => vec![self.stored(value)],
             Declare(_, value, _) | Return(Some(value)) => vec![self.stored(value)],
             Assign(place, value) | Insert(place, value) => vec![self.expr(place), self.stored(value)],
             DictSet(dict, key, value) => vec![self.expr(dict), self.stored(key), self.stored(value)],

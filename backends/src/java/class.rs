@@ -93,9 +93,7 @@ fn members(e: &mut Emitter, java: &Java) {
     e.page.gap();
     // `clear()` is an op too, so a query must not find its version again afterwards.
     let start = |variable: Expr| match variable.view() {
-        StateVar(name, _) if name == passmill_ir::version_name() => {
-            passmill_passes::lower::next_version(variable)
-        }
+        StateVar(name, _) if name == passmill_ir::version_name() => passmill_ir::next_version(variable),
         _ => zero(type_of(variable)),
     };
     let resets = split::in_runs(program.state().map(|variable| assign(variable, start(variable))));

@@ -1,6 +1,7 @@
 //! What serialization needs: a version for each class, and the hashes of Natives, which another JVM may not share.
 
-use passmill_framework::{List, Name, collect, exists};
+use passmill_framework::{List, Name, exists};
+use passmill_ir::analysis::callees;
 use passmill_ir::low::{self, *};
 use passmill_ir::type_of;
 use rustc_hash::FxHashSet;
@@ -30,8 +31,7 @@ pub fn hashers(items: List<Item>) -> FxHashSet<Name> {
     let (mut found, mut known) = (FxHashSet::from_iter(functions().filter(hashes).map(|own| own.name)), 0);
     while std::mem::replace(&mut known, found.len()) < found.len() {
         for own in functions() {
-            let callees = collect!(own.body, low { Invoke(callee, ..) => callee });
-            found.extend(callees.iter().any(|callee| found.contains(callee)).then_some(own.name));
+            found.extend(callees(own.body).iter().any(|callee| found.contains(callee)).then_some(own.name));
         }
     }
     found

@@ -4,16 +4,16 @@
 use itertools::Itertools;
 use passmill_framework::emit::Pattern;
 use passmill_framework::{List, Name};
+use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::*;
 use passmill_ir::{BinOp, field_position, given_parts, type_of};
 
 use super::builder::{Builder, Value, Variable};
 use super::types::{item_type, size_of};
-use crate::emitter::is_place;
 
 /// Whether evaluating it makes memory that must be dropped.
 fn is_temporary(expr: Expr) -> bool {
-    !is_place(expr) && !matches!(expr.view(), Str(_) | Zero(_))
+    !is_lvalue(expr) && !matches!(expr.view(), Str(_) | Zero(_))
 }
 
 /// A record or tuple, and the position of the part that the expression takes from it.
@@ -29,7 +29,7 @@ impl Builder<'_, '_> {
     /// The value, as one that nothing else has.
     pub fn owned(&mut self, expr: Expr) -> Value {
         let value = self.value(expr);
-        if is_place(expr) { self.copy(value, type_of(expr)) } else { value }
+        if is_lvalue(expr) { self.copy(value, type_of(expr)) } else { value }
     }
 
     /// Lends values to `user`, and then drops those that were made for it.
@@ -55,7 +55,7 @@ impl Builder<'_, '_> {
                 let handle = self.value(handle);
                 Some(self.field(&handle, 0, &ty))
             }
-            Element(list, at) if is_place(list) => {
+            Element(list, at) if is_lvalue(list) => {
                 let (at, first) = (self.value(at), self.part(list, 0, &self.pointer_type(list)));
                 Some(self.offset(&first, &at))
             }
@@ -136,7 +136,7 @@ impl Builder<'_, '_> {
             }
             Cond(test, yes, no) => self.choose(test, &ty, |b, chosen| {
                 let branch = if chosen { yes } else { no };
-                if is_place(expr) { b.value(branch) } else { b.owned(branch) }
+                if is_lvalue(expr) { b.value(branch) } else { b.owned(branch) }
             }),
             Binary(BinOp::And | BinOp::Or, ..) => {
                 self.choose(expr, &ty, |_, holds| Value::new("i8", u8::from(holds)))
@@ -189,7 +189,7 @@ impl Builder<'_, '_> {
             } else {
                 b.extract(&values[0], projection(expr).map_or(0, |(_, at)| at), ty)
             };
-            if is_place(whole) { part } else { b.copy(part, type_of(expr)) }
+            if is_lvalue(whole) { part } else { b.copy(part, type_of(expr)) }
         })
     }
 

@@ -27,6 +27,8 @@ pub const BACKEND: Backend = Backend {
     // A Monte module has only the authority that it is given, and so no source of random numbers.
     capabilities: Capabilities {
         immutable_values: true,
+        // `return` is an ejector, which costs Typhon as much as several calls.
+        cheap_returns: false,
         keyed_hashes: false,
         loose_scalars: &[Scalar::Int, Scalar::Long, Scalar::Float],
         mutable_records: false,

@@ -2,10 +2,9 @@
 
 use passmill_framework::emit::Code;
 use passmill_framework::registry::Emitted;
-use passmill_framework::{collect, exists};
+use passmill_framework::{cases, collect, exists};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect};
-use passmill_passes::lower::without_returns;
 use rustc_hash::FxHashSet;
 
 use crate::emitter::{Definition, Emitter, Role};
@@ -26,8 +25,8 @@ def main(_, => stdio) as DeepFrozen:
 ";
 
 pub fn function(e: &mut Emitter, function: Definition) {
-    // `return` is an ejector, which costs Typhon as much as several calls. A `method` ends with its value.
-    let direct = without_returns(function.body);
+    let direct =
+        Some(ending_in_values(function.body)).filter(|&body| !exists!(body, low { Return(_) => true }));
     let keyword =
         if direct.is_some() && matches!(function.output.view(), Returns(_)) { "method" } else { "to" };
     let (params, body) = e.body(Definition { body: direct.unwrap_or(function.body), ..function });
@@ -38,6 +37,18 @@ pub fn function(e: &mut Emitter, function: Definition) {
     e.comment(function.doc.as_str());
     e.line(format!("{keyword} {name}({names}):"));
     e.page.verbatim(&body);
+}
+
+/// A `method` ends with its value, and so needs no `return` there.
+fn ending_in_values(body: Stmt) -> Stmt {
+    cases!(body, low {
+        Return(Some(value)) => perform(value),
+        Bind(name, value, scope) => bind(name, value, ending_in_values(scope)),
+        Declare(name, value, scope) => declare(name, value, ending_in_values(scope)),
+        If(test, yes, no) => if_(test, ending_in_values(yes), ending_in_values(no)),
+        Block([first @ .., last]) => block([block(first), ending_in_values(last)]),
+        _ => body,
+    })
 }
 
 pub fn file(e: &mut Emitter) -> Emitted {

@@ -5,6 +5,7 @@ use passmill_framework::emit::{Code, Comments, Runtime};
 use passmill_framework::registry::Emitted;
 use passmill_framework::{Name, collect};
 use passmill_ir::Access;
+use passmill_ir::analysis::callees;
 use passmill_ir::low::{self, *};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -107,9 +108,8 @@ fn functions(e: &mut Emitter) {
     let written = std::mem::take(&mut e.written);
     let index: FxHashMap<Name, usize> =
         written.iter().enumerate().map(|(at, (function, _))| (function.name, at)).collect();
-    let callees =
-        |(function, _): &(Definition, _)| collect!(function.body, low { Invoke(name, ..) => index[&name] });
-    let calls = written.iter().map(callees).collect_vec();
+    let called = |body: Stmt| callees(body).iter().map(|name| index[name]).collect_vec();
+    let calls = written.iter().map(|(function, _)| called(function.body)).collect_vec();
     let (mut order, mut position) = (Vec::new(), vec![None; written.len()]);
     // The driver calls methods too.
     let driver_last = (0..written.len()).sorted_by_key(|&at| written[at].0.access == Access::Driver);

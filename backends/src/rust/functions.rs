@@ -3,9 +3,9 @@
 
 use passmill_framework::emit::{Code, words};
 use passmill_framework::{List, Name};
+use passmill_ir::analysis::HandleUse;
 use passmill_ir::low::*;
 use passmill_ir::{Access, Effect};
-use passmill_passes::lower::HandleUse;
 
 use super::Rust;
 use super::values::lent_type;

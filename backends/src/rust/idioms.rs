@@ -6,11 +6,11 @@
 //! ```
 
 use passmill_framework::{Name, freshen, pass, uses};
+use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, type_of};
 
 use super::values::is_lent;
-use crate::emitter::is_place;
 
 pass! {
     /// Joins nested tests, writes lists as literals, and returns a value without naming it first.
@@ -37,7 +37,7 @@ pass! {
 
 /// The return of the value itself, if all that its variable's scope does is to return it.
 fn returned(name: Name, value: Expr, scope: Stmt) -> Option<Stmt> {
-    let is_reference = is_lent(type_of(value)) && is_place(value);
+    let is_reference = is_lent(type_of(value)) && is_lvalue(value);
     (scope == return_(Some(var(name, type_of(value)))) && !is_reference).then(|| return_(Some(value)))
 }
 

@@ -3,8 +3,8 @@
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use passmill_framework::Name;
 use passmill_framework::emit::Names;
+use passmill_ir::analysis::Parts;
 use passmill_ir::low::*;
-use passmill_passes::lower::Parts;
 use rustc_hash::FxHashMap;
 
 use super::SYNTAX;

@@ -17,8 +17,8 @@ use passmill_framework::List;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::Capabilities;
+use passmill_ir::analysis::{IndexedVals, Parts};
 use passmill_ir::low::*;
-use passmill_passes::lower::{IndexedVals, Parts};
 
 use crate::Backend;
 use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};

@@ -1,13 +1,14 @@
 //! The expressions and statements whose spelling depends on how their operands are held.
 
 use passmill_framework::emit::{Code, Level, Pattern};
+use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::*;
 use passmill_ir::{BinOp, type_of};
 
 use super::Rust;
 use super::spellings::{PREFIX, compound, is_native_tuple, needs_suffix};
 use super::values::{is_lendable, is_lent, suffixed};
-use crate::emitter::{Common, Emitter, Role, Target, comparison, is_place};
+use crate::emitter::{Common, Emitter, Role, Target, comparison};
 
 impl Rust {
     pub(super) fn operation(&self, e: &mut Emitter, expr: Expr) -> Option<Code> {
@@ -79,8 +80,8 @@ impl Rust {
         let operands = match stmt.view() {
             If(..) => return Common.stmt(e, stmt),
             Return(None) if self.is_last.get() => return,
-            Bind(_, value, _) if is_lent(type_of(value)) && is_place(value) => vec![self.view(e, value)],
-            ForEach(_, source, _) if is_lendable(source) && !is_place(source) => vec![self.view(e, source)],
+            Bind(_, value, _) if is_lent(type_of(value)) && is_lvalue(value) => vec![self.view(e, value)],
+            ForEach(_, source, _) if is_lendable(source) && !is_lvalue(source) => vec![self.view(e, source)],
             ForEach(_, value, _) | Yield(value) => vec![self.lent(e, value)],
             Print(value) if is_lent(type_of(value)) => vec![self.view(e, value)],
             ForRange(_, from, to, _) if let (Int(literal), Int(_)) = (from.view(), to.view()) => {

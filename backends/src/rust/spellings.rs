@@ -1,13 +1,14 @@
 //! The spellings and precedences of Rust.
 
 use passmill_framework::emit::Pattern;
+use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::*;
 use passmill_ir::{BinOp, BitOp, element_type, type_of};
 
 use super::values::{Variables, is_lent};
 use crate::cxx::spellings::{AND, SUM, operator};
 pub use crate::cxx::spellings::{CHOICE, COMPARISON, PREFIX};
-use crate::emitter::{is_integer, is_place};
+use crate::emitter::is_integer;
 
 /// The standard library implements its traits for no longer tuples.
 const LONGEST_TUPLE: usize = 12;
@@ -117,7 +118,7 @@ pub fn stmt(stmt: Stmt, variables: &Variables, is_last: bool) -> &'static str {
         matches!(
             value.view(),
             Int(_) | Zero(_) | MakeTuple(_) | NewArray(..) | Pushed(..) | CallExtern(..) | Cond(..)
-        ) && !(is_lent(type_of(value)) && is_place(value))
+        ) && !(is_lent(type_of(value)) && is_lvalue(value))
     };
     match stmt.view() {
         Declare(_, value, _) if type_of(value) == object_type() => "#[allow(unused_mut)]\nlet mut $U$N = $0;",

@@ -2,13 +2,14 @@
 
 use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_framework::{Name, collect, exists};
+use passmill_ir::analysis::{is_lvalue, root_of};
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, element_type, type_of};
 use rustc_hash::FxHashSet;
 
 use super::Rust;
 use super::spellings::{CHOICE, PREFIX};
-use crate::emitter::{Definition, Emitter, is_place};
+use crate::emitter::{Definition, Emitter};
 
 /// Whether the type is passed by reference.
 pub fn is_lent(ty: Type) -> bool {
@@ -40,7 +41,7 @@ impl Variables {
         let params = collect!(function.params, low { Param(name, ty) if is_lent(ty) => name });
         let views = collect!(function.body, low {
             Param(name, ty) if is_lent(ty) => name,
-            Bind(name, value, _) if is_lent(type_of(value)) && is_place(value) => name,
+            Bind(name, value, _) if is_lent(type_of(value)) && is_lvalue(value) => name,
         });
         let elements = collect!(function.body, low {
             ForEach(name, source, _) if is_lent(element_type(type_of(source))) => name,
@@ -58,11 +59,7 @@ impl Variables {
 }
 
 fn variable_of(place: Expr) -> Option<Name> {
-    match place.view() {
-        Var(name, _) => Some(name),
-        GetField(whole, _) | GetPart(whole, _) | Element(whole, _) => variable_of(whole),
-        _ => None,
-    }
+    if let Var(name, _) = root_of(place)?.view() { Some(name) } else { None }
 }
 
 /// Whether a reference to the value needs no temporary.
@@ -71,7 +68,7 @@ pub(super) fn is_lendable(value: Expr) -> bool {
         Str(_) => true,
         Zero(ty) => matches!(ty.view(), CollectionType(..) | ArrayType(_)),
         Cond(_, yes, no) => is_lendable(yes) && is_lendable(no),
-        _ => is_place(value),
+        _ => is_lvalue(value),
     }
 }
 
@@ -80,7 +77,7 @@ fn is_inside(value: Expr) -> bool {
     match value.view() {
         GetField(whole, _) | GetPart(whole, _) => is_inside(whole),
         Element(..) => true,
-        _ => is_place(value),
+        _ => is_lvalue(value),
     }
 }
 

@@ -6,22 +6,15 @@
 //! ```
 
 use passmill_framework::{exists, rewrite, substitute};
+use passmill_ir::analysis::root_of;
 use passmill_ir::any::{self, *};
 
 pub(super) fn write_in_place(body: Stmt) -> Stmt {
     rewrite!(body, any {
         Bind(name, value, scope) => {
-            let is_bound = |lvalue| root(lvalue).is_some_and(|root| matches!(root.view(), Var(own, _) if own == name));
+            let is_bound = |lvalue: Expr| root_of(lvalue).is_some_and(|root| matches!(root.view(), Var(own, _) if own == name));
             let is_written = || exists!(scope, any { Assign(lvalue, _) => is_bound(lvalue) });
-            (root(value).is_some() && is_written()).then(|| substitute(scope, name, value))
+            (root_of(value).is_some() && is_written()).then(|| substitute(scope, name, value))
         }
     })
-}
-
-/// The variable or `val` of which an lvalue is a part.
-fn root(lvalue: Expr) -> Option<Expr> {
-    match lvalue.view() {
-        Element(whole, _) | GetField(whole, _) | GetPart(whole, _) => root(whole),
-        other => matches!(other, Var(..) | StateVar(..) | FieldOf(..) | Deref(..)).then_some(lvalue),
-    }
 }

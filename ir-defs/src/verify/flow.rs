@@ -1,5 +1,6 @@
 //! A method as a whole: what it gives, where it jumps, and what it writes to.
 
+use crate::analysis::{root_of, written_lvalue};
 use crate::any::{self, *};
 use crate::{container_of, is_container, low};
 use passmill_framework::{Lang as _, Language, List, Name, collect, exists};
@@ -37,17 +38,17 @@ pub(super) fn method(item: Item, language: &Language) -> Verdict {
     let assigned = collect!(item, any {
         bind(_, binder) => matches!(binder.get::<Stmt>().map(Stmt::view), Some(Declare(..)))
             || matches!(binder.get::<Expr>().map(Expr::view), Some(Compute(..))),
-        Assign(place, _) | Insert(place, _) | DeleteBack(place) | DictSet(place, _, _) | DictDelete(place, _)
-        | InsertAt(place, ..) | DeleteAt(place, _) => {
+        Stmt(stmt) if let Some(lvalue) = written_lvalue(stmt) => {
             // Where loops became calls, no variable is assigned, but the collection in one may still change.
-            let in_collection = !matches!(this.view(), Assign(..)) || exists!(place, any { Element(..) => true });
+            let in_collection = !matches!(this.view(), Assign(..)) || exists!(lvalue, any { Element(..) => true });
             let any_variable = in_collection && language == low::Lang::LANGUAGE;
-            (this, is_place(place, &|name| any_variable || env.get(name) == Some(true)))
+            let root = root_of(lvalue).filter(|&root| !is_container(root));
+            (this, root.is_some_and(|root| !matches!(root.view(), Var(name, _) if !any_variable && env.get(name) != Some(true))))
         }
     });
     assigned
         .into_iter()
-        .try_for_each(|(stmt, is_place)| ensure(is_place, "this cannot be assigned").map_err(within(stmt)))
+        .try_for_each(|(stmt, can)| ensure(can, "this cannot be assigned").map_err(within(stmt)))
 }
 
 fn label_parameters(body: Stmt, label: Name) -> Option<List<Param>> {
@@ -60,14 +61,4 @@ fn open_exits(body: Stmt) -> Vec<Name> {
         stop Labelled(label, inner) => open_exits(inner).into_iter().filter(|left| *left != label).collect(),
     });
     exits.concat()
-}
-
-fn is_place(place: Expr, is_declared: &impl Fn(Name) -> bool) -> bool {
-    match place.view() {
-        Var(name, _) => is_declared(name),
-        GetField(whole, _) | GetPart(whole, _) | Element(whole, _) | Index(whole, _) => {
-            is_place(whole, is_declared)
-        }
-        other => matches!(other, StateVar(..) | FieldOf(..) | Deref(..)) && !is_container(place),
-    }
 }

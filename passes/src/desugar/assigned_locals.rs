@@ -7,6 +7,7 @@
 //! ```
 
 use passmill_framework::{Name, exists, fresh, pass, rewrite, substitute};
+use passmill_ir::analysis::{root_of, written_lvalue};
 use passmill_ir::kernel::{self, *};
 use passmill_ir::{Access, type_of};
 
@@ -32,16 +33,10 @@ pass! {
     }
 }
 
-fn is_written(name: Name, body: Stmt) -> bool {
+fn is_written(local: Name, body: Stmt) -> bool {
     exists!(body, kernel {
-        stop Assign(lvalue, _) | Insert(lvalue, _) | InsertFront(lvalue, _) | Delete(lvalue, _)
-        | DeleteFront(lvalue) | DeleteBack(lvalue) => !env.binds(name) && is_part_of(name, lvalue),
+        Stmt(stmt) if let Some(root) = written_lvalue(stmt).and_then(root_of) => {
+            matches!(root.view(), Var(name, _) if name == local) && !env.binds(local)
+        }
     })
-}
-
-fn is_part_of(local: Name, lvalue: Expr) -> bool {
-    match lvalue.view() {
-        GetField(whole, _) | GetPart(whole, _) | Index(whole, _) => is_part_of(local, whole),
-        root => matches!(root, Var(name, _) if name == local),
-    }
 }

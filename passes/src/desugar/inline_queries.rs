@@ -6,8 +6,8 @@
 //! query rank(x) len (let {y = x + 1} in [x | x <- xs, x > y])
 //! ```
 
-use indexmap::IndexSet;
 use passmill_framework::{List, Map, Name, collect, fresh, pass, rewrite, substitute_all};
+use passmill_ir::analysis::{callees, reachable};
 use passmill_ir::desugaring::inlined::{self, *};
 use passmill_ir::desugaring::spanless;
 use rustc_hash::FxHashMap;
@@ -27,15 +27,9 @@ pass! {
 /// Each item that stays, with the queries that it reaches.
 fn with_callees(program: List<spanless::Item>) -> Vec<(spanless::Item, Queries)> {
     let queries = Queries::from_iter(collect!(program, spanless { stop Query { name, .. } => (name, this) }));
-    let called = |item| collect!(item, spanless { Call(name, ..) if queries.contains_key(&name) => name });
-    let callees = |item: spanless::Item| {
-        let (mut reached, mut next) = (IndexSet::<_>::from_iter(called(item)), 0);
-        while let Some(callee) = reached.get_index(next) {
-            reached.extend(called(queries[callee]));
-            next += 1;
-        }
-        reached.into_iter().map(|name| (name, queries[&name])).collect()
-    };
+    let called = |item: spanless::Item| callees(item).into_iter().filter(|name| queries.contains_key(name));
+    let reached = |item| reachable(called(item), |name| called(queries[&name]));
+    let callees = |item| reached(item).into_iter().map(|name| (name, queries[&name])).collect();
     methods_and_bodies(program, &queries).into_iter().map(|item| (item, callees(item))).collect()
 }
 

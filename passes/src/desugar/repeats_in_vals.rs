@@ -7,6 +7,7 @@
 //! ```
 
 use passmill_framework::{List, cases, pass};
+use passmill_ir::analysis::root_of;
 use passmill_ir::desugaring::inlined::{self, *};
 use passmill_ir::{Keyword, Mutation, element_type, type_of};
 
@@ -72,13 +73,7 @@ fn enclosing_map(lvalue: Expr) -> Option<Expr> {
 }
 
 fn after_cleaning(collection: Option<Expr>, write: Stmt) -> Stmt {
-    fn is_behind_handle(lvalue: Expr) -> bool {
-        cases!(lvalue, inlined {
-            GetField(whole, _) | GetPart(whole, _) | Index(whole, _) => is_behind_handle(whole),
-            Deref(..) => true,
-            _ => false,
-        })
-    }
+    let is_behind_handle = |lvalue: Expr| matches!(root_of(lvalue).map(Expr::view), Some(Deref(..)));
     let unclean = collection.filter(|it| is_behind_handle(*it) && can_repeat(type_of(*it)));
     block(unclean.map(|it| assign(it, without_repeats(it, type_of(it)))).into_iter().chain([write]))
 }

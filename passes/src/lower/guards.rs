@@ -11,12 +11,13 @@
 //!     =>   query all() { let seen = version; ..; for x in xs { yield x; if version != seen { refuse } } }
 //! ```
 
-use passmill_framework::{Branch, List, Map, Name, cases, exists, fresh, pass, rewrite};
+use passmill_framework::{List, Map, Name, cases, exists, fresh, pass, rewrite};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, BinOp, BitOp, Capabilities, Effect, Misuse, type_of, version_name};
+use passmill_ir::{Access, BinOp, BitOp, Capabilities, Effect, Misuse, next_version, type_of, version_name};
 
-use super::footprint::places;
-use super::to_low::{is_shared, leaves};
+use crate::analysis::aliasing::is_shared;
+use crate::analysis::control::leaves;
+use passmill_ir::analysis::{Code, callees, paths_of, written_lvalues};
 use passmill_ir::build::*;
 
 // It follows the scheduler, which takes a callback to change nothing.
@@ -45,11 +46,6 @@ struct Guards {
 
 fn version() -> Expr {
     state_var(version_name(), int_type())
-}
-
-/// A version that is not negative, and that follows this one.
-pub fn next_version(seen: Expr) -> Expr {
-    bits(BitOp::And, seen.plus(1), int(i32::MAX))
 }
 
 impl Guards {
@@ -107,14 +103,9 @@ impl Guards {
         if is_watched { binding(fresh("seen"), version(), guarded) } else { guarded(version()) }
     }
 
-    fn writes(&self, code: impl Branch<Lang = Lang>) -> bool {
-        exists!(code, low {
-            Assign(Var(..), _) => false,
-            Take(Var(..)) => false,
-            Assign(..) | Insert(..) | DeleteBack(_) | DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) => true,
-            Take(_) => true,
-            Invoke(name, ..) => self.writers.contains_key(&name),
-        })
+    fn writes(&self, code: impl Code<Expr = Expr>) -> bool {
+        written_lvalues(code).iter().any(|lvalue| !matches!(lvalue.view(), Var(..)))
+            || callees(code).iter().any(|callee| self.writers.contains_key(callee))
     }
 
     /// Marks no more than the stretch that writes, so that a call which changes nothing disturbs no query.
@@ -170,7 +161,7 @@ impl Guards {
         let body = rewrite!(body, low {
             Yield(item) => {
                 let ty = type_of(item);
-                let is_lent = self.target.ownership && !places(item).is_empty();
+                let is_lent = self.target.ownership && !paths_of(item).is_empty();
                 let call = match item.view() {
                     _ if !is_lent => this,
                     // One variable for all the items keeps its memory. A Native may have no default.

@@ -1,6 +1,5 @@
 //! From collections and values to what a target has. Containers are chosen between the two halves.
 
-pub(crate) mod footprint;
 mod functional;
 mod guards;
 mod helpers;
@@ -10,7 +9,7 @@ mod to_low;
 mod type_names;
 
 pub use functional::for_functional;
-pub use guards::{guard_calls, next_version};
-pub use owners::{HandleUse, IndexedVals, Parts, for_owners};
+pub use guards::guard_calls;
+pub use owners::for_owners;
 pub use to_loops::to_loops;
-pub use to_low::{move_parameters, to_low, without_returns};
+pub use to_low::to_low;

@@ -9,7 +9,8 @@ use passmill_ir::indexed::{self, *};
 use passmill_ir::{column_name, viewed};
 use rustc_hash::FxHashSet;
 
-use super::ops::{on_all_ops, state_of};
+use super::ops::on_all_ops;
+use passmill_ir::analysis::state_of;
 
 pub fn drop_unread() -> Pass<Item, Item> {
     let description = "Drops the state that no query depends on, and the writes to it.";

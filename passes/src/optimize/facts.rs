@@ -7,7 +7,7 @@ use passmill_framework::{Branch, List, Name, cases, collect, exists, remembered}
 use passmill_ir::type_of;
 use passmill_ir::viewed::{self, *};
 
-use super::ops::{state_of, whole_of, written_lvalues};
+use passmill_ir::analysis::{state_of, whole_of, written_lvalues};
 
 /// A part of some handles' values: one field, or all.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

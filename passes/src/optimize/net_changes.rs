@@ -8,7 +8,7 @@ use passmill_ir::indexed::{self, *};
 use passmill_ir::{BinOp, Sign, any, type_of};
 
 use super::fuse_updates::Guarded;
-use crate::lower::footprint::{overlap, reads, writes};
+use passmill_ir::analysis::{overlap, reads, writes};
 
 pass! {
     /// Changes a sum once, by the difference that a write makes to it.

@@ -10,8 +10,8 @@ use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, type_of};
 
 use super::nest::Nest;
-use super::ops::{state_of, written_lvalues};
 use super::terms::{all_of, as_membership, operands, variable};
+use passmill_ir::analysis::{state_of, written_lvalues};
 
 pass! {
     /// Drops the tests of membership that an op's assumptions answer.

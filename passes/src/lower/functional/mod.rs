@@ -2,6 +2,7 @@
 
 mod name_reads;
 mod only_while;
+mod sink_returns;
 mod tail_calls;
 mod wrap_cycles;
 
@@ -12,6 +13,7 @@ use passmill_ir::{Capabilities, low};
 pub fn for_functional(target: Capabilities) -> Pipeline<low::Item, low::Item> {
     let jumps = !target.loops || !target.early_return;
     Pipeline::default()
+        .then_if(!jumps && !target.cheap_returns, sink_returns::sink_returns())
         .then_if(jumps, wrap_cycles::wrap_cycles())
         .then_if(jumps || target.pure_expressions, only_while::only_while())
         .then_if(target.pure_expressions, name_reads::name_reads())

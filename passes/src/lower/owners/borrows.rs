@@ -1,6 +1,6 @@
 //! Takes references that are sound because their own place does not change, and leaves only those that a
 //! borrow checker can see to be. It knows no more than which variable a place is in, takes all handles for
-//! one variable, and takes a call to write the whole of its [part](super::Parts).
+//! one variable, and takes a call to write the whole of its [part](Parts).
 //!
 //! ```text
 //! let s = names[i]; names[j] = t; yield s   =>   names[j] = t; yield names[i]
@@ -12,9 +12,8 @@ use passmill_framework::{List, Map, Name, cases, exists, fresh, pass, substitute
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, Capabilities, Effect, type_of};
 
-use super::{HandleUse, Parts};
-use crate::lower::footprint::{Code, Path, Root, callees, places, reads, targets};
-use crate::lower::to_low::is_shared;
+use crate::analysis::aliasing::is_shared;
+use passmill_ir::analysis::{Code, HandleUse, Parts, Path, Root, callees, paths_of, reads, written_lvalues};
 use passmill_ir::build::*;
 
 pass! {
@@ -87,13 +86,13 @@ impl Checker {
 
     /// The variables that some code writes, as the checker sees it.
     fn written(&self, code: impl Code) -> Vec<Owner> {
-        let mut written = owners(targets(code).into_iter().flat_map(places));
+        let mut written = owners(written_lvalues(code).into_iter().flat_map(paths_of));
         written.extend(callees(code).iter().filter_map(|callee| self.writers.get(callee)).flatten());
         written
     }
 
     fn disturbs(&self, code: impl Code, value: Expr) -> bool {
-        let borrowed = owners(places(value));
+        let borrowed = owners(paths_of(value));
         !borrowed.is_empty() && meet(&borrowed, &self.written(code))
     }
 
@@ -106,7 +105,7 @@ impl Checker {
 
 /// Whether finding a value may borrow the owner of a place. A call may borrow any but a local variable.
 fn depends(value: Expr, place: Expr) -> bool {
-    let owner = owners(places(place));
+    let owner = owners(paths_of(place));
     let is_local = matches!(owner[..], [Owner::Variable(Root::Local(_))]);
     meet(&owner, &owners(reads(value))) || !is_local && exists!(value, low { Invoke(..) => true })
 }

@@ -10,8 +10,8 @@ use passmill_framework::{fresh, freshen, pass, rewrite};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Capabilities, type_of};
 
-use crate::lower::footprint::places;
-use crate::lower::to_low::is_shared;
+use crate::analysis::aliasing::is_shared;
+use passmill_ir::analysis::paths_of;
 use passmill_ir::build::*;
 
 pass! {
@@ -34,7 +34,7 @@ struct Owners<'a> {
 impl Owners<'_> {
     fn close(self, stmt: Stmt) -> Stmt {
         let looping = Owners { outside_loop: self.live.len(), ..self };
-        let is_fresh = |value| self.holds_memory(value) && places(value).is_empty();
+        let is_fresh = |value| self.holds_memory(value) && paths_of(value).is_empty();
         rewrite!(stmt, low {
             before Declare(name, value, scope) if self.holds_memory(value) => declaring(name, value, |owner| {
                 let live = &[self.live, &[owner]].concat();

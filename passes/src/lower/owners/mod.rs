@@ -3,11 +3,7 @@
 
 mod borrows;
 mod drops;
-mod indexed_vals;
-mod parts;
 
-pub use indexed_vals::IndexedVals;
-pub use parts::{HandleUse, Parts};
 use passmill_framework::Pipeline;
 use passmill_ir::{Capabilities, low};
 
@@ -16,4 +12,5 @@ pub fn for_owners(target: Capabilities) -> Pipeline<low::Item, low::Item> {
     Pipeline::default()
         .then_if(target.borrow_checker, borrows::confine_borrows(target))
         .then_if(target.manual_drops, drops::insert_drops(target))
+        .then_if(target.movable_natives.is_some(), super::to_low::move_parameters(target))
 }

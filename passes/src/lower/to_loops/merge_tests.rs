@@ -8,7 +8,7 @@ use itertools::Itertools;
 use passmill_framework::pass;
 use passmill_ir::imperative::{self, *};
 
-use crate::lower::footprint::{overlap, reads, writes};
+use passmill_ir::analysis::{overlap, reads, writes};
 
 pass! {
     /// Joins neighbouring statements that have the same test.

@@ -8,7 +8,7 @@
 use passmill_framework::{fresh, pass};
 use passmill_ir::imperative::{self, *};
 
-use crate::lower::footprint::{overlap, reads, writes};
+use passmill_ir::analysis::{overlap, reads, writes};
 use passmill_ir::build::binding;
 
 pass! {

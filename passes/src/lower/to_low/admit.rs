@@ -11,8 +11,10 @@ use std::cell::RefCell;
 use indexmap::{IndexMap, IndexSet};
 use passmill_framework::{List, Map, Name, collect, exists, pass, remembered, rewrite, uses};
 use passmill_ir::BinOp::{And, Gt, Ne, Or};
+use passmill_ir::analysis::reachable;
 use passmill_ir::loops::{self, *};
 use passmill_ir::{Access, Capabilities, Effect, Kind, Scalar, type_of};
+use rustc_hash::FxBuildHasher;
 
 use crate::lower::helpers::{Helpers, with_helpers};
 use crate::lower::type_names::aliases;
@@ -165,12 +167,7 @@ impl Border<'_> {
     /// A query keeps nothing, so it holds a handle only to mark its way through those that this one leads to.
     fn receive(&self, handle: Expr, keeps: bool) -> Stmt {
         let ty = type_of(handle);
-        let mut reached = IndexSet::<Type>::from_iter(self.handles_after(ty));
-        let mut at = 0;
-        while let Some(&next) = reached.get_index(at) {
-            reached.extend(self.handles_after(next));
-            at += 1;
-        }
+        let reached = reachable(self.handles_after(ty), |next| self.handles_after(next));
         let is_loose = |&ty: &Type| self.val_type(ty).is_some_and(|val| self.is_loose(val));
         let val = type_of(self.val(handle));
         match reached.is_empty() {
@@ -204,7 +201,7 @@ impl Border<'_> {
     }
 
     /// Holds a handle and all that it leads to. A chain may be longer than the target's stack is deep.
-    fn hold_all(&self, first: Expr, reached: &IndexSet<Type>) -> Stmt {
+    fn hold_all(&self, first: Expr, reached: &IndexSet<Type, FxBuildHasher>) -> Stmt {
         let name = |ty: Type| self.helpers.aliases.name_for("pending", &[ty]);
         let pending = |ty| var(name(ty), collection_type(Kind::List, ty));
         let step = |handle| {

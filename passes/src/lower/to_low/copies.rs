@@ -13,10 +13,10 @@ use passmill_framework::{Env, List, Name, Walk as Walker, exists, forall, fresh,
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Capabilities, Effect, container_of, type_of};
 
-use super::aliasing::{Referents, Writers, writers};
-use crate::lower::footprint::{Path, Root, places, targets};
+use crate::analysis::aliasing::{Referents, Writers, is_shared, writers};
 use crate::lower::helpers::{Helpers, with_helpers};
 use crate::lower::type_names::aliases;
+use passmill_ir::analysis::{Path, Root, paths_of, written_lvalues};
 use passmill_ir::build::*;
 
 pass! {
@@ -32,20 +32,13 @@ pass! {
     }
 }
 
-/// Whether two places that hold one value of this type would share something that changes or is freed.
-pub fn is_shared(ty: Type, target: Capabilities) -> bool {
-    exists!(ty, low {
-        CollectionType(..) | ArrayType(_) | DictType(..) => true,
-        StringType | NativeType(_) => target.ownership,
-    })
-}
-
 fn is_copyable(ty: Type) -> bool {
     forall!(ty, low { ArrayType(_) | DictType(..) | ObjectType => false })
 }
 
-fn is_place(value: Expr) -> bool {
-    !places(value).is_empty()
+/// Whether it is an lvalue on some path.
+fn may_refer(value: Expr) -> bool {
+    !paths_of(value).is_empty()
 }
 
 /// What each name that is a reference refers to.
@@ -107,7 +100,7 @@ impl Copier<'_> {
     fn own(&self, value: Expr) -> Expr {
         let ty = type_of(value);
         match value.view() {
-            _ if !(is_shared(ty, self.target) && is_copyable(ty) && is_place(value)) => value,
+            _ if !(is_shared(ty, self.target) && is_copyable(ty) && may_refer(value)) => value,
             Cond(test, yes, no) => cond(test, self.own(yes), self.own(no)),
             _ => duplicate(value),
         }
@@ -130,7 +123,7 @@ impl Copier<'_> {
             }
             _ => vec![path],
         };
-        let paths: Vec<Path> = places(value).into_iter().flat_map(resolve).collect();
+        let paths: Vec<Path> = paths_of(value).into_iter().flat_map(resolve).collect();
         match !paths.is_empty()
             && is_copyable(ty)
             && change(Referents { paths: &paths, writers: self.writers })
@@ -143,7 +136,7 @@ impl Copier<'_> {
     /// Where values have owners, both branches must be places, or neither. A field stands for a default.
     fn choose(&self, test: Expr, yes: Expr, no: Expr) -> Option<Expr> {
         let ty = type_of(yes);
-        if !self.target.ownership || !is_shared(ty, self.target) || is_place(yes) == is_place(no) {
+        if !self.target.ownership || !is_shared(ty, self.target) || may_refer(yes) == may_refer(no) {
             return None;
         }
         Some(match self.fields {
@@ -155,13 +148,13 @@ impl Copier<'_> {
 
     /// A client can pass a part of a handle's `val`, which the method may then write.
     fn shield(&self, params: List<Param>, body: Stmt) -> Stmt {
-        let written = LazyCell::new(|| Vec::from_iter(targets(body).into_iter().map(low::of)));
+        let written = LazyCell::new(|| written_lvalues(body));
         params.iter().map(Param::view).filter(|Param(_, ty)| is_shared(*ty, self.target)).fold(
             body,
             |body, Param(name, ty)| {
                 let related = |place: &&Expr| holds(type_of(**place), ty) || holds(ty, type_of(**place));
                 let mut paths: Vec<Path> =
-                    written.iter().filter(related).flat_map(|&place| places(place)).collect();
+                    written.iter().filter(related).flat_map(|&place| paths_of(place)).collect();
                 paths.retain(|path| matches!(path.root, Root::Val(_)));
                 match (Referents { paths: &paths, writers: self.writers }).change_under(name, body) {
                     true => binding(fresh(name.as_str()), duplicate(var(name, ty)), |own| {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use passmill_framework::{List, Map, Name, Pass, ask, collect, remembered, remembered_each, rewrite};
+use passmill_ir::analysis::state_of;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect, container_name};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -76,21 +77,12 @@ fn mentions(body: Stmt) -> Vec<(Purpose, Vec<Key>)> {
     let keys = |stmt: Stmt| collect!(stmt, low { Invoke(name, ..) => Key::Function(name), StateVar(name, _) | FieldOf(_, name, _) => Key::State(name) });
     let found = collect!(body, low {
         stop Assign(place, _) | Insert(place, _) | DictSet(place, ..) | DictDelete(place, _)
-            if let Some(state) = root(place) => (Purpose::Write(state), keys(this)),
+            if let Some(state) = state_of(place) => (Purpose::Write(state), keys(this)),
         stop Perform(Invoke(callee, ..)) => (Purpose::Perform(callee), keys(this)),
         Invoke(name, ..) => (Purpose::Other, vec![Key::Function(name)]),
         StateVar(name, _) | FieldOf(_, name, _) => (Purpose::Other, vec![Key::State(name)]),
     });
     IndexSet::<_, FxBuildHasher>::from_iter(found).into_iter().collect()
-}
-
-/// The state variable, or the field of a container, that a place lies in.
-fn root(place: Expr) -> Option<Name> {
-    match place.view() {
-        StateVar(name, _) | FieldOf(_, name, _) => Some(name),
-        GetField(whole, _) | GetPart(whole, _) | Element(whole, _) => root(whole),
-        _ => None,
-    }
 }
 
 /// What stays. With each function are the purposes of its statements that have no effect that counts.
@@ -149,7 +141,7 @@ fn swept(item: Item, live: &Live) -> Option<Item> {
 fn without((body, idle): (Stmt, Vec<Purpose>)) -> Stmt {
     without_dead_variables(rewrite!(body, low {
         Assign(place, _) | Insert(place, _) | DictSet(place, ..) | DictDelete(place, _)
-            if root(place).is_some_and(|state| idle.contains(&Purpose::Write(state))) => block([]),
+            if state_of(place).is_some_and(|state| idle.contains(&Purpose::Write(state))) => block([]),
         Perform(Invoke(callee, ..)) if idle.contains(&Purpose::Perform(callee)) => block([]),
     }))
 }

@@ -9,7 +9,7 @@ use passmill_framework::{Name, collect, exists, fresh, pass, rewrite, substitute
 use passmill_ir::loops::{self, *};
 use passmill_ir::{low, type_of};
 
-use crate::lower::footprint::{Root, writes};
+use passmill_ir::analysis::{Root, writes};
 use passmill_ir::build::*;
 
 pass! {

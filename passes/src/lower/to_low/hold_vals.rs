@@ -11,8 +11,8 @@ use passmill_framework::{collect, exists, fresh, pass, rewrite};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{Access, type_of};
 
-use super::aliasing::{Referents, Writers, writers};
-use crate::lower::footprint::{overlap, places};
+use crate::analysis::aliasing::{Referents, Writers, writers};
+use passmill_ir::analysis::{overlap, paths_of};
 use passmill_ir::build::{declaring, whole_write, with_body};
 
 /// With fewer reads, the variable saves nothing.
@@ -32,7 +32,7 @@ fn hold_val(given: Param, body: Stmt, writers: &Writers) -> Option<Stmt> {
     let handle = var(name, ty);
     let reads = collect!(body, loops { Deref(through, _) if through == handle => this });
     let val = *reads.get(OFTEN - 1)?;
-    let paths = places(val);
+    let paths = paths_of(val);
     // A collection changes in place, and so would be copied.
     let is_plain = !exists!(type_of(val), loops { CollectionType(..) => true });
     let is_hidden = exists!(body, loops { Var(..) => this == handle && env.binds(name) });
@@ -42,7 +42,7 @@ fn hold_val(given: Param, body: Stmt, writers: &Writers) -> Option<Stmt> {
     Some(declaring(fresh(&format!("{}_val", name.as_str())), val, |held| {
         let body = rewrite!(body, loops {
             before Deref(..) if this == val => held,
-            before Assign(place, value) if overlap(&places(place), &paths) => {
+            before Assign(place, value) if overlap(&paths_of(place), &paths) => {
                 let (whole, value) = whole_write(place, value);
                 block([assign(whole, walk.go(value)), assign(held, val)])
             }

@@ -5,7 +5,6 @@
 //!     =>   let slot = find(k); return slot < 0 ? 0 : counts[slot]
 //! ```
 
-use indexmap::IndexSet;
 use passmill_framework::{
     List, Name, cases, exists, freshen, pass, rewrite, substitute, substitute_all, uses,
 };
@@ -13,7 +12,7 @@ use passmill_ir::loops::{self, *};
 use passmill_ir::{Access, Effect, is_container};
 use rustc_hash::FxHashMap;
 
-use crate::lower::footprint::{callees, overlap, places, writes};
+use passmill_ir::analysis::{callees, overlap, paths_of, reachable, writes};
 use passmill_ir::build::Operand;
 
 /// The most expressions and statements that a function with no loop may have, and still be written out at each call.
@@ -39,15 +38,8 @@ fn with_small_callees(program: List<Item>) -> Vec<(Item, List<Item>)> {
         (!is_large).then_some((name, item))
     };
     let small: FxHashMap<Name, Item> = program.iter().filter_map(small).collect();
-    let reached = |item: Item| {
-        let (mut found, mut pending) = (IndexSet::new(), vec![item]);
-        while let Some(caller) = pending.pop() {
-            let called = callees(caller).into_iter().filter_map(|name| small.get(&name).copied());
-            pending.extend(called.filter(|&callee| found.insert(callee)));
-        }
-        found.into_iter().collect()
-    };
-    program.iter().map(|item| (item, reached(item))).collect()
+    let called = |caller: Item| callees(caller).into_iter().filter_map(|name| small.get(&name).copied());
+    program.iter().map(|item| (item, reachable(called(item), called).into_iter().collect())).collect()
 }
 
 fn inline(body: Stmt, callees: List<Item>) -> Stmt {
@@ -73,7 +65,7 @@ fn inline(body: Stmt, callees: List<Item>) -> Stmt {
 
 /// A variable that does not change needs no second name.
 fn bind_unless_named(name: Name, value: Expr, scope: Stmt) -> Stmt {
-    let is_steady = matches!(value.view(), Var(..)) && !overlap(&writes(scope), &places(value));
+    let is_steady = matches!(value.view(), Var(..)) && !overlap(&writes(scope), &paths_of(value));
     if is_steady { substitute(scope, name, value) } else { bind(name, value, scope) }
 }
 

@@ -2,7 +2,6 @@
 //! null that reads as a default, and values that never alias.
 
 mod admit;
-mod aliasing;
 mod comparisons;
 mod copies;
 mod dead_items;
@@ -13,7 +12,6 @@ mod flatten;
 mod handle_chains;
 mod hold_vals;
 mod inline;
-mod jumps;
 mod moves;
 mod name_types;
 mod nulls;
@@ -24,13 +22,10 @@ mod scalars;
 mod single_rounds;
 mod unreachable;
 
-pub(super) use copies::is_shared;
 pub(super) use dead_items::drop_dead_items;
-pub use jumps::without_returns;
-pub use moves::move_parameters;
+pub(super) use moves::move_parameters;
 use passmill_framework::Pipeline;
 use passmill_ir::{Capabilities, loops, low};
-pub(super) use unreachable::leaves;
 
 /// The second half of lowering, for a program that has no tables left.
 pub fn to_low(target: Capabilities) -> Pipeline<loops::Item, low::Item> {

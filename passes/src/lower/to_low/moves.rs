@@ -4,12 +4,12 @@
 //! let items = ..; xs = copy(items)   =>   var items = ..; xs = take(items)
 //! ```
 
-use passmill_framework::{Name, fresh, pass, rewrite, uses};
+use passmill_framework::{Name, exists, fresh, pass, rewrite, uses};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Capabilities, Effect, type_of};
 
-use super::copies::is_shared;
-use crate::lower::footprint::{Root, places};
+use crate::analysis::aliasing::is_shared;
+use passmill_ir::analysis::{Root, paths_of};
 use passmill_ir::build::{counting, with_body};
 
 pass! {
@@ -24,7 +24,8 @@ pass! {
 
 pass! {
     /// Moves an argument that would be copied and then dropped.
-    pub fn move_parameters(can_own: fn(Type) -> bool): low {
+    pub fn move_parameters(target: Capabilities): low {
+        let can_own = |ty: Type| exists!(ty, low { NativeType(text) => target.movable_natives.is_some_and(|is| is(text.as_str())) });
         before Function { access: Access::Public | Access::Constructor, effect: Effect::Writes, params, body, .. } => {
             let owned = params.iter().map(Param::view).filter(|Param(_, ty)| can_own(*ty));
             with_body(this, owned.fold(body, |body, Param(name, ty)| {
@@ -38,7 +39,7 @@ fn with_moves(body: Stmt, target: Capabilities) -> Stmt {
     let shared = |value: Expr| is_shared(type_of(value), target);
     rewrite!(body, low {
         Declare(name, value, scope) if shared(value) => declare(name, value, Owner::new(name, value).spend(scope)),
-        Bind(name, value, scope) if shared(value) && places(value).is_empty() => {
+        Bind(name, value, scope) if shared(value) && paths_of(value).is_empty() => {
             let spent = Owner::new(name, value).spend(scope);
             (spent != scope).then(|| if target.ownership { declare(name, value, spent) } else { bind(name, value, spent) })
         }
@@ -108,6 +109,6 @@ impl Owner {
     }
 
     fn is_lent_to(self, value: Expr) -> bool {
-        places(value).iter().any(|path| path.root == Root::Local(self.name))
+        paths_of(value).iter().any(|path| path.root == Root::Local(self.name))
     }
 }

@@ -10,7 +10,7 @@ use passmill_framework::{Name, fresh, pass, remembered, rewrite, substitute};
 use passmill_ir::loops::{self, *};
 use passmill_ir::type_of;
 
-use crate::lower::footprint::{overlap, places, reads};
+use passmill_ir::analysis::{overlap, paths_of, reads};
 use passmill_ir::build::*;
 
 pass! {
@@ -133,7 +133,7 @@ fn split_variable(name: Name, value: Expr, scope: Stmt, binder: fn(Name, Expr, S
 /// Assigns the parts in turn, after naming whatever an earlier write would change.
 fn assign_parts(place: Expr, value: Expr) -> Stmt {
     let (targets, values) = (leaves(place), leaves(value));
-    let written: Vec<_> = targets.iter().map(|&target| places(target)).collect();
+    let written: Vec<_> = targets.iter().map(|&target| paths_of(target)).collect();
     let is_stale = |at: usize, value: Expr| overlap(&reads(value), &written[..at].concat());
     if let Some(Element(_, index)) = targets.first().map(|target| target.view())
         && (!index.is_cheap() || is_stale(targets.len(), index))

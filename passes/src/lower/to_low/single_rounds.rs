@@ -8,8 +8,7 @@ use passmill_framework::{Name, pass, substitute};
 use passmill_ir::BinOp::Lt;
 use passmill_ir::low::{self, *};
 
-use super::jumps::without_breaks;
-use super::unreachable::leaves;
+use crate::analysis::control::{leaves, without_breaks};
 use passmill_ir::build::*;
 
 pass! {

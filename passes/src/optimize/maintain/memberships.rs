@@ -6,10 +6,10 @@ use passmill_ir::viewed::{self, *};
 use passmill_ir::{Kind, type_of};
 
 use crate::optimize::facts::{Facts, Part, enclosing_read, handle_read, handle_reads};
-use crate::optimize::ops::written_lvalue;
 use crate::optimize::plan::{Planner, Purpose};
 use crate::optimize::terms::*;
 use crate::optimize::view::Definition;
+use passmill_ir::analysis::written_lvalue;
 
 /// An op, and for the handles that it writes through, their numbers of occurrences in collections.
 pub struct CountedOp {

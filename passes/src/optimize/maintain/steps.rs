@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::follow::Follower;
 use super::memberships::CountedOp;
 use crate::optimize::facts::{Part, enclosing_part, handle_reads};
-use crate::optimize::ops::{state_of, written_lvalues};
+use passmill_ir::analysis::{state_of, written_lvalues};
 
 pub struct Steps {
     ops: Vec<CountedOp>,

@@ -1,26 +1,13 @@
 //! What code reads and writes, as paths into variables, state, handles and table columns.
 
-use passmill_framework::{Branch, Field, Has, Name, collect};
-use passmill_ir::any::{self, *};
-use passmill_ir::type_of;
+use passmill_framework::{Branch, Field, Name, collect};
 
-use passmill_ir::build::{Operand, Statement};
+use super::lvalues::written_lvalues;
+use crate::any::{self, *};
+use crate::build::{Operand, Statement};
+use crate::type_of;
 
-/// A node or list of any language.
-pub trait Code: Branch {
-    fn widened(self) -> impl Branch<Lang = Lang>;
-}
-
-impl<B: Branch> Code for B
-where
-    Lang: Has<B::Shape, Field: Branch<Lang = Lang>>,
-{
-    fn widened(self) -> impl Branch<Lang = Lang> {
-        of(self)
-    }
-}
-
-/// A place, without its indexes: `rows[i].name` is `rows.name`.
+/// An lvalue, without its indexes: `rows[i].name` is `rows.name`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Path {
     pub root: Root,
@@ -64,10 +51,10 @@ pub fn overlap(these: &[Path], those: &[Path]) -> bool {
     these.iter().any(|this| those.iter().any(|that| this.overlaps(that)))
 }
 
-/// The places that an expression may stand for. A value that is made afresh has none.
-pub fn places(value: impl Operand) -> Vec<Path> {
+/// The lvalues that an expression may stand for. A value that is made afresh has none.
+pub fn paths_of(value: impl Operand) -> Vec<Path> {
     let inside = |whole: Expr, field| {
-        let mut paths = places(whole);
+        let mut paths = paths_of(whole);
         paths.iter_mut().for_each(|path| path.fields.push(field));
         paths
     };
@@ -77,52 +64,38 @@ pub fn places(value: impl Operand) -> Vec<Path> {
         Deref(handle, _) => vec![Root::Val(type_of(handle)).into()],
         GetField(record, name) => inside(record, name.encode()),
         GetPart(tuple, at) => inside(tuple, at),
-        Element(whole, _) | Index(whole, _) => places(whole),
-        Cond(_, first, second) | DictGet(first, _, second) => [places(first), places(second)].concat(),
+        Element(whole, _) | Index(whole, _) => paths_of(whole),
+        Cond(_, first, second) | DictGet(first, _, second) => [paths_of(first), paths_of(second)].concat(),
         _ => Vec::new(),
     }
 }
 
-/// Every place on which an expression's value depends.
+/// Every lvalue on which an expression's value depends.
 pub fn reads(value: impl Operand) -> Vec<Path> {
     let found = collect!(of(value), any {
-        stop Var(..) | StateVar(..) | FieldOf(..) | Deref(..) | GetField(..) | GetPart(..) => [places(this), reads_on_the_way(this)].concat(),
+        stop Var(..) | StateVar(..) | FieldOf(..) | Deref(..) | GetField(..) | GetPart(..) => [paths_of(this), reads_on_the_way(this)].concat(),
         Cell(table, column, _) => vec![Root::Column(table, column).into()],
     });
     found.concat()
 }
 
-/// What is read to find a place.
-fn reads_on_the_way(place: Expr) -> Vec<Path> {
-    match place.view() {
+/// What is read to find an lvalue.
+fn reads_on_the_way(lvalue: Expr) -> Vec<Path> {
+    match lvalue.view() {
         Var(..) | StateVar(..) | FieldOf(..) => Vec::new(),
         GetField(whole, _) | GetPart(whole, _) => reads_on_the_way(whole),
         Deref(handle, _) => reads(handle),
-        _ => reads(place),
+        _ => reads(lvalue),
     }
 }
 
-/// The expressions that stand for what some code itself changes, tables and calls aside.
-pub fn targets(code: impl Code) -> Vec<Expr> {
-    collect!(code.widened(), any {
-        Assign(place, _) | Insert(place, _) | InsertFront(place, _) | Delete(place, _) | DeleteFront(place)
-        | DeleteBack(place) | DictSet(place, ..) | DictDelete(place, _) | InsertAt(place, ..) | DeleteAt(place, _) => place,
-        Take(place) => place,
-    })
-}
-
-/// The functions that some code calls.
-pub fn callees(code: impl Code) -> Vec<Name> {
-    collect!(code.widened(), any { Invoke(name, ..) => name })
-}
-
-/// Every place that a statement itself changes.
+/// Every lvalue that a statement itself changes.
 pub fn writes(stmt: impl Statement) -> Vec<Path> {
     let stmt = of(stmt);
     let columns = collect!(stmt, any {
         stop Update(table, _, changes) => changes.iter().map(move |change| Root::Column(table, column_of(change)).into()),
     });
-    targets(stmt).into_iter().flat_map(places).chain(columns.into_iter().flatten()).collect()
+    written_lvalues(stmt).into_iter().flat_map(paths_of).chain(columns.into_iter().flatten()).collect()
 }
 
 fn column_of(change: Change) -> Name {

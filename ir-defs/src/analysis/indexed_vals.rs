@@ -3,14 +3,16 @@
 //!
 //! The constructor builds every index from the state, and does nothing else. So they are what it reads.
 
+use crate::low::{self, *};
+use crate::{Access, Effect, type_of};
 use indexmap::IndexSet;
 use itertools::Itertools;
 use passmill_framework::{List, Name, collect};
-use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect, type_of};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::lower::footprint::{Path, Root, callees, overlap, places, reads, targets};
+use super::calls::{callees, reachable};
+use super::footprint::{Path, Root, overlap, paths_of, reads};
+use super::lvalues::written_lvalues;
 
 /// What a program's indexes read through handles.
 #[derive(Debug, Default)]
@@ -38,41 +40,26 @@ impl IndexedVals {
                 _ => {}
             }
         }
-        let builders = with_callees(IndexSet::default(), constructors, &bodies);
+        let builders = reachable(constructors, |name| callees(bodies[&name]));
         let read = builders.iter().flat_map(|name| vals_read(bodies[name])).unique().collect_vec();
         if read.is_empty() {
             return IndexedVals::default();
         }
-        let maintainers = with_callees(builders, ops, &bodies);
-        let mut written = maintainers.iter().flat_map(|name| targets(bodies[name]));
-        let are_written = written.any(|place| overlap(&places(place), &read));
+        let maintainers = reachable(builders.into_iter().chain(ops), |name| callees(bodies[&name]));
+        let mut written = maintainers.iter().flat_map(|name| written_lvalues(bodies[name]));
+        let are_written = written.any(|lvalue| overlap(&paths_of(lvalue), &read));
         IndexedVals { read, maintainers, are_written }
     }
 
-    /// Whether an index depends on any of the places in a `val`, such as `h.val` or `h.val.size`.
-    pub fn include(&self, place: Expr) -> bool {
-        overlap(&places(place), &self.read)
+    /// Whether an index depends on any of the lvalues in a `val`, such as `h.val` or `h.val.size`.
+    pub fn include(&self, lvalue: Expr) -> bool {
+        overlap(&paths_of(lvalue), &self.read)
     }
 
     /// Whether the function can run while an index is built or changed.
     pub fn are_maintained_by(&self, function: Name) -> bool {
         self.maintainers.contains(&function)
     }
-}
-
-/// Adds `callers`, and all that they call, to a set that has its own callees already.
-fn with_callees(
-    mut reached: IndexSet<Name, FxBuildHasher>,
-    callers: Vec<Name>,
-    bodies: &FxHashMap<Name, Stmt>,
-) -> IndexSet<Name, FxBuildHasher> {
-    let mut next = reached.len();
-    reached.extend(callers);
-    while let Some(name) = reached.get_index(next) {
-        reached.extend(callees(bodies[name]));
-        next += 1;
-    }
-    reached
 }
 
 /// An extern's text can read all of the `val` of any handle that it is given.

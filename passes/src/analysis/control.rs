@@ -1,25 +1,41 @@
-//! Does without a `Break` or a `Return`, by moving what follows one into the other branch.
+//! Where control leaves a statement, and how to make that its end.
 
 use passmill_framework::exists;
 use passmill_ir::low::{self, *};
 
-use super::unreachable::{breaks, leaves};
+/// Whether the statement never ends normally.
+pub fn leaves(stmt: Stmt) -> bool {
+    match stmt.view() {
+        Return(_) | Break | Fail(_) | Refuse(_) => true,
+        Block(stmts) => stmts.iter().next_back().is_some_and(leaves),
+        Bind(.., scope) | Declare(.., scope) => leaves(scope),
+        If(_, yes, no) => leaves(yes) && leaves(no),
+        While(test, body) => test == bool(true) && !breaks(body),
+        _ => false,
+    }
+}
+
+/// Whether the statement may break from the loop around it.
+pub fn breaks(stmt: Stmt) -> bool {
+    exists!(stmt, low { stop While(..) | ForEach(..) | ForRange(..), Break => true })
+}
 
 /// A statement that ends where this one breaks, unless that takes a flag.
 pub fn without_breaks(stmt: Stmt) -> Option<Stmt> {
     without(stmt, breaks)
 }
 
-/// A statement that ends where this one returns, with `Perform` of the value; unless that takes a flag.
-pub fn without_returns(stmt: Stmt) -> Option<Stmt> {
+/// A statement that ends where this one returns, unless that takes a flag.
+pub fn with_returns_last(stmt: Stmt) -> Option<Stmt> {
     without(stmt, |stmt| exists!(stmt, low { Return(_) => true }))
 }
 
+/// Moves what follows a jump into the other branch.
 fn without(stmt: Stmt, jumps: fn(Stmt) -> bool) -> Option<Stmt> {
     Some(match stmt.view() {
         _ if !jumps(stmt) => stmt,
         Break | Return(None) => block([]),
-        Return(Some(value)) => perform(value),
+        Return(Some(_)) => stmt,
         Bind(name, value, scope) => bind(name, value, without(scope, jumps)?),
         Declare(name, value, scope) => declare(name, value, without(scope, jumps)?),
         If(test, yes, no) => if_(test, without(yes, jumps)?, without(no, jumps)?),

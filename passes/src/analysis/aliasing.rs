@@ -5,10 +5,18 @@ use std::sync::Arc;
 use itertools::Itertools;
 use passmill_framework::{List, Map, Name, Sort, exists, remembered_each, uses};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect, any};
+use passmill_ir::{Access, Capabilities, Effect, any};
 
-use crate::lower::footprint::{Code, Path, Root, callees, overlap, places, targets};
+use passmill_ir::analysis::{Code, Path, Root, callees, overlap, paths_of, written_lvalues};
 use passmill_ir::build::Operand;
+
+/// Whether two places that hold one value of this type would share something that changes or is freed.
+pub fn is_shared(ty: Type, target: Capabilities) -> bool {
+    exists!(ty, low {
+        CollectionType(..) | ArrayType(_) | DictType(..) => true,
+        StringType | NativeType(_) => target.ownership,
+    })
+}
 
 /// What each private function that writes can change.
 pub type Writers = Map<Name, Arc<Writes>>;
@@ -25,8 +33,10 @@ pub fn writers<I: Sort<Shape = any::forms::ItemShape>>(program: List<I>) -> Writ
         let any::Function(name, _, Access::Private, Effect::Writes, .., body) = item.view() else {
             return None;
         };
-        let paths =
-            targets(body).into_iter().flat_map(places).filter(|path| !matches!(path.root, Root::Local(_)));
+        let paths = written_lvalues(body)
+            .into_iter()
+            .flat_map(paths_of)
+            .filter(|path| !matches!(path.root, Root::Local(_)));
         let callees = callees(body).into_iter().unique().collect();
         Some((name, Arc::new(Writes { paths: paths.unique().collect(), callees })))
     };
@@ -41,11 +51,11 @@ pub struct Referents<'a> {
 
 impl Referents<'_> {
     pub fn changed_by(&self, code: impl Code) -> bool {
-        targets(code).into_iter().any(|place| self.hold(place)) || self.changed_by_calls(code)
+        written_lvalues(code).into_iter().any(|place| self.hold(place)) || self.changed_by_calls(code)
     }
 
     fn hold(&self, place: impl Operand) -> bool {
-        overlap(&places(place), self.paths)
+        overlap(&paths_of(place), self.paths)
     }
 
     pub fn changed_by_calls(&self, code: impl Code) -> bool {

@@ -3,13 +3,15 @@
 //! A private function that took the whole object could be given nothing that lies in it. So the state is
 //! cut into parts, such that each private function needs just one: in effect, a part is a container.
 
+use crate::low::{self, *};
+use crate::{Access, Effect};
 use indexmap::IndexMap;
 use passmill_framework::{List, Name, collect, exists};
-use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::lower::footprint::{Root, places, targets};
+use super::calls::callees;
+use super::footprint::{Root, paths_of};
+use super::lvalues::written_lvalues;
 
 /// What a function, or any that it calls, does to the `val`s of handles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -130,12 +132,8 @@ fn neighbours(program: List<Item>) -> FxHashMap<Member, Vec<Member>> {
     neighbours
 }
 
-fn callees(body: Stmt) -> Vec<Name> {
-    collect!(body, low { Invoke(name, ..) | CallMethod(_, name, ..) => name, Receive(_, name, ..) => name })
-}
-
 fn own_handle_use(body: Stmt) -> HandleUse {
-    let mut written = targets(body).into_iter().flat_map(places);
+    let mut written = written_lvalues(body).into_iter().flat_map(paths_of);
     if written.any(|path| matches!(path.root, Root::Val(_))) || exists!(body, low { NewHandle(..) => true }) {
         HandleUse::Writes
     } else if exists!(body, low { Deref(..) => true }) {

@@ -1,0 +1,13 @@
+//! What passes, the checker, the interpreter and back ends all ask of code, in any typed language.
+
+mod calls;
+mod footprint;
+mod indexed_vals;
+mod lvalues;
+mod parts;
+
+pub use calls::{callees, reachable};
+pub use footprint::{Path, Root, overlap, paths_of, reads, writes};
+pub use indexed_vals::IndexedVals;
+pub use lvalues::{Code, is_lvalue, root_of, state_of, whole_of, written_lvalue, written_lvalues};
+pub use parts::{HandleUse, Parts};
