@@ -62,7 +62,7 @@ pub const SYNTAX: Syntax = Syntax {
     reserved: reserved::WORDS,
     is_reserved: reserved::is_macro,
     runtime: Runtime { marker: "//:", text: include_str!("runtime.h") },
-    layout: Layout { indent: "  ", continuation: "" },
+    layout: Layout::FILLED,
     // Two question marks can start a trigraph.
     quotes: Quotes { special: "?", escape: Quotes::octal_bytes },
     comments: Comments::STARRED,

@@ -24,6 +24,8 @@ pub struct Declarations {
     pub footer: &'static str,
     /// The driver's entry point, if there is a driver.
     pub main: Option<Name>,
+    /// What [`Target::receiver`] gives.
+    pub receiver: Option<&'static str>,
     /// The target's runtime, in which no function has the name of a method that would hide it.
     pub runtime: Runtime,
     /// The functions of the runtime that have other names for that reason.
@@ -37,7 +39,7 @@ pub struct Declarations {
     pub(super) cases: FxHashMap<(Type, Name), String>,
     /// Each `NamedConstant`, and its name in the target.
     pub(super) constants: IndexMap<Expr, String>,
-    /// The names that are taken within each container.
+    /// The names that are taken within each container, unless its members' are global.
     pub(super) scopes: FxHashMap<Name, Names>,
     /// The first alias of each record, tuple and enum type.
     definers: FxHashMap<Type, Name>,
@@ -100,6 +102,7 @@ impl Declarations {
             header: "",
             footer: "",
             main: None,
+            receiver: target.receiver(),
             runtime: syntax.runtime,
             renamed: FxHashMap::default(),
             summary,

@@ -39,6 +39,8 @@ pub struct Definition {
     pub effect: Effect,
     /// The container whose method it is. The parameter that stands for that is not among `params`.
     pub container: Option<Name>,
+    /// The name of that parameter.
+    pub receiver: Option<Name>,
     pub params: List<Param>,
     pub output: Output,
     pub body: Stmt,
@@ -49,8 +51,9 @@ impl Definition {
     pub fn of(item: Item) -> Option<Definition> {
         let Function(name, doc, access, effect, params, output, body) = item.view() else { return None };
         let container = container_of(item);
+        let receiver = container.and(params.get(0)).map(Param::view).map(|Param(name, _)| name);
         let params = if container.is_some() { params.iter().skip(1).collect() } else { params };
-        Some(Definition { name, doc, access, effect, container, params, output, body })
+        Some(Definition { name, doc, access, effect, container, receiver, params, output, body })
     }
 
     /// `Method`, `Helper` or `Function`; for the constructor, `Class`.
@@ -62,6 +65,11 @@ impl Definition {
             (Access::Driver, _) | (Access::Private, Effect::Pure) => Role::Function,
             (Access::Private, _) => Role::Helper,
         }
+    }
+
+    /// Whether it is a method of the class, rather than of a container or of nothing.
+    pub fn takes_object(self) -> bool {
+        self.container.is_none() && self.role() != Role::Function
     }
 
     /// A container's usual paths are straight-line code, and those that reorganize it are loops.

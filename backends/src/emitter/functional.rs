@@ -91,7 +91,7 @@ impl Emitter<'_> {
         let program = self.program;
         let (name, object, arguments) = match call.view() {
             Invoke(name, arguments, _) => {
-                let is_method = program.function(name).role() != Role::Function;
+                let is_method = program.function(name).takes_object();
                 (program.function_name(name), is_method.then(|| Code::atom("self")), arguments)
             }
             CallMethod(object, name, arguments, _) => {
@@ -109,7 +109,7 @@ impl Emitter<'_> {
 
     /// Whether the current function's body touches its object.
     pub fn uses_object(&self, function: Definition) -> bool {
-        exists!(function.body, low { StateVar(..) => true, Invoke(name, ..) => self.program.function(name).role() != Role::Function })
+        exists!(function.body, low { StateVar(..) => true, Invoke(name, ..) => self.program.function(name).takes_object() })
     }
 
     /// The name to give the callback, which is marked if it is never called.

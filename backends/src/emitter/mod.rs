@@ -55,8 +55,12 @@ pub fn emit_with<'a, T: Deref<Target = dyn Target + 'a>>(
         let mut emitter = Emitter::new(target, &program);
         let function = Definition::of(item).expect("a function");
         emitter.function = Some(function);
-        if let Some(container) = function.container {
-            emitter.locals = Scopes::new(&program.scopes[&container]);
+        emitter.page.margin = 1;
+        if let Some(scope) = function.container.and_then(|container| program.scopes.get(&container)) {
+            emitter.locals = Scopes::new(scope);
+        }
+        if let Some((name, text)) = function.receiver.zip(program.receiver) {
+            emitter.locals.bind(name, text.to_owned());
         }
         target.function(&mut emitter, function);
         emitter.page.take()

@@ -1,7 +1,7 @@
 //! Chooses the target's name for each declared thing. The API's names have first choice, and among them
 //! those that the target takes as they are written.
 
-use heck::ToUpperCamelCase;
+use heck::{ToSnakeCase, ToUpperCamelCase};
 use itertools::Itertools;
 use passmill_framework::emit::{Names, respelled, words};
 use passmill_framework::{List, Name, Text};
@@ -65,6 +65,14 @@ impl Declarations {
             Function(name, ..) => Some((container_of(item)?, (Role::Helper, name))),
             _ => None,
         });
+        if target.qualifies_members() {
+            for (container, (role, name)) in members {
+                let owner = self.names[&(Role::Type, container)].to_snake_case();
+                let wanted = target.name(role, &format!("{owner}_{}", name.as_str()));
+                self.names.insert((role, name), self.globals.claim(&wanted));
+            }
+            return;
+        }
         let members = members.into_group_map();
         if members.is_empty() {
             return;

@@ -89,6 +89,18 @@ pub trait Target {
         self.base().methods_hide_runtime()
     }
 
+    /// What a container's method calls its own container, such as `self`. It must be a reserved word. With none,
+    /// as in C++, the method names its members alone.
+    fn receiver(&self) -> Option<&'static str> {
+        self.base().receiver()
+    }
+
+    /// Whether a container's fields and methods lie outside its type, so that each needs a name that is unique
+    /// in the file: the container's, and then its own.
+    fn qualifies_members(&self) -> bool {
+        self.base().qualifies_members()
+    }
+
     /// The text of an extern, if it has one for this target.
     fn extern_text(&self, spellings: List<Spelling>) -> Option<&'static str> {
         externs::text(self.syntax().name, spellings)
@@ -176,6 +188,14 @@ impl Target for Common {
         true
     }
 
+    fn receiver(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn qualifies_members(&self) -> bool {
+        false
+    }
+
     fn ty(&self, e: &Emitter, ty: Type) -> String {
         match ty.view() {
             NativeType(text) => text.to_string(),
@@ -183,11 +203,12 @@ impl Target for Common {
         }
     }
 
-    fn expr_spelling(&self, _: &Declarations, expr: Expr) -> Pattern<'static> {
+    fn expr_spelling(&self, program: &Declarations, expr: Expr) -> Pattern<'static> {
+        let is_implicit = || program.receiver.is_none() && is_own_member(expr);
         Pattern::atom(match expr.view() {
             Var(..) | StateVar(..) | EnumCase(..) | NamedConstant(..) | CallExtern(..) => "$N",
-            FieldOf(..) if is_own_member(expr) => "$N",
-            Invoke(..) if receiver(expr).is_some() && !is_own_member(expr) => "$0.$N($*)",
+            FieldOf(..) if is_implicit() => "$N",
+            Invoke(..) if receiver(expr).is_some() && !is_implicit() => "$0.$N($*)",
             Bool(_) | Int(_) | Long(_) | Float(_) | Str(_) => "$N",
             MakeTuple(_) | MakeRecord(_) | Construct(_) => "$T($*)",
             GetPart(..) | GetField(..) | FieldOf(..) => "$0.$N",

@@ -48,7 +48,7 @@ pub const SYNTAX: Syntax = Syntax {
     is_reserved: |_| false,
     runtime: Runtime { marker: "--:", text: include_str!("runtime.hs") },
     // A continued line must be deeper than a name after `let `.
-    layout: Layout { indent: "    ", continuation: "" },
+    layout: Layout { indent: "    ", ..Layout::FILLED },
     quotes: Quotes { special: "", escape: |c| format!("\\{}\\&", u32::from(c)) },
     comments: Comments { brackets: None, margin: "--", replacements: &[] },
     branches: ["if $0 then do", "else if $0 then do", "else do"],

@@ -67,7 +67,7 @@ pub const SYNTAX: Syntax = Syntax {
         clone equals finalize getClass hashCode notify notifyAll readResolve toString wait writeReplace",
     is_reserved: is_keyword,
     runtime: Runtime { marker: "//:", text: include_str!("runtime.java.in") },
-    layout: Layout { indent: "  ", continuation: "" },
+    layout: Layout::FILLED,
     quotes: Quotes { special: "", escape },
     comments: Comments {
         // The tag would ask for an annotation.

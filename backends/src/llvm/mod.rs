@@ -78,7 +78,7 @@ pub const SYNTAX: Syntax = Syntax {
             || (cxx::SYNTAX.is_reserved)(name)
     },
     runtime: Runtime { marker: ";:", text: include_str!("runtime.ll") },
-    layout: Layout { indent: "  ", continuation: "" },
+    layout: Layout::FILLED,
     comments: Comments { brackets: None, margin: ";", replacements: &[] },
     ..cxx::SYNTAX
 };

@@ -4,7 +4,7 @@
 mod module;
 mod spellings;
 
-use passmill_framework::emit::{Code, Comments, Layout, Level, Pattern, Quotes, Runtime};
+use passmill_framework::emit::{Code, Comments, Layout, Level, Pattern, Quotes, Runtime, Style};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
 use passmill_ir::{Capabilities, Scalar};
@@ -57,7 +57,7 @@ pub const SYNTAX: Syntax = Syntax {
         UTF8 Handle LazySlot handle hashed helpers hashHandle initialize input main printed readLong self stdio",
     is_reserved: |word| KEYWORDS.split_whitespace().any(|keyword| keyword.eq_ignore_ascii_case(word)),
     runtime: Runtime { marker: "#:", text: include_str!("runtime.mt") },
-    layout: Layout { indent: "    ", continuation: "" },
+    layout: Layout { indent: "    ", style: Style::OperatorsLast, ..Layout::FILLED },
     quotes: Quotes { special: "", escape: |c| format!("\\U{:08x}", u32::from(c)) },
     comments: Comments::HASHED,
     branches: ["if ($0):", "else if ($0):", "else:"],

@@ -48,7 +48,7 @@ pub const SYNTAX: Syntax = Syntax {
         Array Bool Bytes Hashtbl Int32 Int64 List Obj Random Std_exit Stdlib String",
     is_reserved: |_| false,
     runtime: Runtime { marker: "(*:", text: include_str!("runtime.ml") },
-    layout: Layout { indent: "  ", continuation: "" },
+    layout: Layout::FILLED,
     quotes: Quotes { special: "", escape: |c| format!("\\u{{{:x}}}", u32::from(c)) },
     // Strings are lexed inside comments too, so none may start there.
     comments: Comments {

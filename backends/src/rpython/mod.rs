@@ -57,7 +57,7 @@ pub const SYNTAX: Syntax = Syntax {
         self from_state specialize staticmethod",
     is_reserved: |_| false,
     runtime: Runtime { marker: "#:", text: include_str!("runtime.py.in") },
-    layout: Layout { indent: "    ", continuation: " \\" },
+    layout: Layout { indent: "    ", continuation: " \\", ..Layout::FILLED },
     quotes: Quotes { special: "", escape: Quotes::octal_bytes },
     comments: Comments::HASHED,
     branches: ["if $0:", "elif $0:", "else:"],

@@ -5,7 +5,7 @@ mod objects;
 mod spellings;
 
 use heck::ToSnakeCase;
-use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
+use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime, Style};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
 use passmill_ir::{BinOp, Capabilities};
@@ -52,7 +52,7 @@ pub const SYNTAX: Syntax = Syntax {
         object_id raise to_ary ArgumentError Array Float Struct TraceDriver",
     is_reserved: |_| false,
     runtime: Runtime { marker: "#:", text: include_str!("runtime.rb.in") },
-    layout: Layout { indent: "  ", continuation: "" },
+    layout: Layout { style: Style::OperatorsLast, ..Layout::FILLED },
     quotes: Quotes { special: "#", escape: |c| format!("\\u{{{:x}}}", u32::from(c)) },
     // Before the first token, Ruby obeys a comment such as `frozen_string_literal: false`.
     comments: Comments { replacements: &[("frozen_string_literal", "frozen string literal")], ..Comments::HASHED },

@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use passmill_framework::List;
-use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
+use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime, Style};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::Capabilities;
 use passmill_ir::analysis::{IndexedVals, Parts};
@@ -80,7 +80,7 @@ pub const SYNTAX: Syntax = Syntax {
         Handles handles clone default from_state load_state main new",
     is_reserved: |_| false,
     runtime: Runtime { marker: "//:", text: include_str!("runtime.rs.in") },
-    layout: Layout { indent: "    ", continuation: "" },
+    layout: Layout { indent: "    ", continuation: "", width: 100, style: Style::Block },
     quotes: Quotes { special: "", escape: |c| c.escape_unicode().to_string() },
     comments: Comments { brackets: None, margin: "///", replacements: &[] },
     branches: ["if $0 {", "} else if $0 {", "} else {"],

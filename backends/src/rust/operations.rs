@@ -56,8 +56,7 @@ impl Rust {
             MakeRecord(fields) => {
                 let fields =
                     Code::list(fields.iter().map(FieldValue::view).map(|FieldValue(name, value)| {
-                        let (name, value) =
-                            (e.program.name(Role::Field, name), Code::list([e.stored(value)]).to_string());
+                        let (name, value) = (e.program.name(Role::Field, name), e.stored(value).to_string());
                         Code::atom(if name == value { value } else { format!("{name}: {value}") })
                     }));
                 Code::atom(format!("{} {{ {fields} }}", e.ty(type_of(expr))))

@@ -171,12 +171,9 @@ impl Rust {
             _ => self.choice(e, yes, branch),
         };
         let (test, no) = (e.expr(test), self.choice(e, no, branch));
-        // A line may not break between `else` and `if`.
-        match no.to_string().starts_with("if ") {
-            true => Code::new(CHOICE, format!("if {test} {{ {yes} }} else {no}")),
-            false => Pattern::right(CHOICE, "$0 else { $1 }")
-                .apply([Code::atom(format!("if {test} {{ {yes} }}")), no]),
-        }
+        let is_chain = no.flat().starts_with("if ");
+        let spelling = if is_chain { "if $0 { $1 } else $2" } else { "if $0 { $1 } else { $2 }" };
+        Pattern::right(CHOICE, spelling).bracketing_below(CHOICE).apply([test, yes, no])
     }
 }
 

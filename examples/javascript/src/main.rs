@@ -40,7 +40,7 @@ const SYNTAX: Syntax = Syntax {
         String WeakMap fromState",
     is_reserved: |_| false,
     runtime: Runtime { marker: "//:", text: include_str!("runtime.js.in") },
-    layout: Layout { indent: "  ", continuation: "" },
+    layout: Layout::FILLED,
     quotes: Quotes { special: "", escape: |c| format!("\\u{{{:x}}}", u32::from(c)) },
     comments: Comments::STARRED,
     branches: ["if ($0) {", "} else if ($0) {", "} else {"],

@@ -2,15 +2,20 @@
 //! and comments that their text cannot end, layout, and only the helpers that are used.
 
 mod code;
+mod layout;
+mod marks;
 mod memo;
 mod names;
 mod page;
+mod pattern;
 mod runtime;
 mod text;
 
-pub use code::{Code, Level, Pattern};
+pub use code::{Code, Level};
+pub use layout::{Layout, Style};
 pub use memo::Memo;
 pub use names::{Names, Scopes, respelled, words};
-pub use page::{Layout, Page};
+pub use page::Page;
+pub use pattern::Pattern;
 pub use runtime::Runtime;
 pub use text::{Comments, Quotes};

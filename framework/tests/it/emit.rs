@@ -3,7 +3,7 @@
 use passmill_framework::emit::*;
 
 fn written(write: impl FnOnce(&mut Page)) -> String {
-    let mut page = Page::new(Layout { indent: "  ", continuation: " \\" });
+    let mut page = Page::new(Layout::FILLED);
     write(&mut page);
     page.take()
 }
@@ -27,12 +27,94 @@ fn text_cannot_end_its_comment() {
     assert_eq!(written(|page| Comments::HASHED.write(page, "a\rb\u{2028}c\n\nd")), "# a b c\n#\n# d\n");
 }
 
+/// `x = first(a, b) && (g(second(a, b)) || c) && d`, in so many columns.
+fn laid_out(layout: Layout, width: usize) -> String {
+    let [a, b, c, d] = ["alpha", "beta", "gamma", "delta"].map(Code::atom);
+    let (and, or) = (Pattern::left(2, "$0 && $1"), Pattern::left(1, "$0 || $1"));
+    let call = |text| Pattern::atom(text).apply([a.clone(), b.clone()]);
+    let either = or.apply([Pattern::atom("g($0)").apply([call("second($0, $1)")]), c]);
+    let all = and.apply([and.apply([call("first($0, $1)"), either]), d]);
+    let mut page = Page::new(Layout { width, ..layout });
+    page.line(Pattern::statement("$0 = $1;").apply([Code::atom("result"), all]));
+    page.take()
+}
+
 #[test]
-fn a_long_line_breaks_outside_brackets_first_and_is_continued_there() {
-    let long = || Code::atom("n".repeat(30));
-    let call = || Pattern::atom("f($0, $1)").apply([long(), long()]);
-    let both = Pattern::left(1, "$0 and $1").apply([call(), call()]);
-    let shown = |code: Code| written(|page| page.line(code)).replace(&"n".repeat(30), "n");
-    assert_eq!(shown(both.clone()), "f(n, n) and \\\n    f(n, n)\n");
-    assert_eq!(shown(Pattern::atom("g($0)").apply([both])), "g(f(n, n) and\n    f(n, n))\n");
+fn a_long_line_breaks_from_the_outside_in_and_shows_its_nesting() {
+    insta::assert_snapshot!([80, 72, 50, 28].map(|width| laid_out(Layout::FILLED, width)).concat(), @r"
+    result = first(alpha, beta) && (g(second(alpha, beta)) || gamma) && delta;
+    result =
+        first(alpha, beta) && (g(second(alpha, beta)) || gamma) && delta;
+    result = first(alpha, beta)
+        && (g(second(alpha, beta)) || gamma)
+        && delta;
+    result = first(alpha, beta)
+        && (g(second(
+                alpha, beta))
+            || gamma)
+        && delta;
+    ");
+}
+
+#[test]
+fn each_style_breaks_where_its_targets_can() {
+    let layouts = [
+        Layout { style: Style::OperatorsLast, ..Layout::FILLED },
+        Layout { continuation: " \\", ..Layout::FILLED },
+        Layout { indent: "    ", style: Style::Block, ..Layout::FILLED },
+    ];
+    insta::assert_snapshot!(layouts.map(|layout| laid_out(layout, 28)).concat(), @r"
+    result = first(
+            alpha, beta) &&
+        (g(second(
+                alpha, beta)) ||
+            gamma) &&
+        delta;
+    result = first(
+            alpha, beta) \
+        && (g(second(
+                alpha, beta))
+            || gamma) \
+        && delta;
+    result = first(alpha, beta)
+        && (g(second(
+            alpha,
+            beta,
+        ))
+            || gamma)
+        && delta;
+    ");
+}
+
+#[test]
+fn only_arguments_get_a_trailing_comma_and_branches_break_together() {
+    let mut page = Page::new(Layout { indent: "    ", width: 24, style: Style::Block, ..Layout::FILLED });
+    let sum = || Pattern::left(1, "$0 + $1").apply(["first_operand", "second_operand"].map(Code::atom));
+    page.line(Pattern::atom("items[$0]").apply([sum()]));
+    page.line(Pattern::atom("!($0)").apply([sum()]));
+    page.line(format_args!("Pair {{ {} }}", Code::list(["left: 1000", "right: 2000"].map(Code::atom))));
+    page.line(Pattern::statement("while $0 {").apply([sum()]));
+    page.line(Pattern::atom("items[at].plus($0)").apply([Code::atom("an_operand")]));
+    let choice = Pattern::operator(0, "if $0 { $1 } else { $2 }");
+    page.line(choice.apply(["test", "first", "second"].map(Code::atom)));
+    insta::assert_snapshot!(page.take(), @r"
+    items[first_operand
+        + second_operand]
+    !(first_operand
+        + second_operand)
+    Pair {
+        left: 1000,
+        right: 2000,
+    }
+    while first_operand
+        + second_operand
+    {
+    items[at]
+        .plus(an_operand)
+    if test {
+        first
+    } else {
+        second
+    }
+    ");
 }
