@@ -1,6 +1,6 @@
 //! The passes, in passmill.
 
-use passmill_framework::{Name, fold, rewrite};
+use passmill_framework::{Name, Store, fold, rewrite};
 
 use self::sugar::Expr;
 use crate::tree::{Layer, NAMES, generate, mix};
@@ -38,11 +38,18 @@ pub fn round(size: u32, runs: u32) -> [Sample; 4] {
     let increment = |e: Expr| rewrite!(e, sugar { Num(n) => sugar::num(n + 1) });
 
     [
-        sample(runs, || identity(tree), digest),
-        sample(runs, || remove_neg(tree), |result| digest(sugar::of(result))),
+        sample(runs, || owned(|| identity(tree)), |(_store, result)| digest(result)),
+        sample(runs, || owned(|| remove_neg(tree)), |(_store, result)| digest(sugar::of(result))),
         sample(runs, || count_free(tree), |count| count),
-        sample(runs, || increment(tree), digest),
+        sample(runs, || owned(|| increment(tree)), |(_store, result)| digest(result)),
     ]
+}
+
+/// A result with the store of its nodes, so that it is freed between runs, as the other contestants' are.
+fn owned<R>(pass: impl FnOnce() -> R) -> (Store, R) {
+    let mut store = Store::default();
+    let result = store.enter(pass);
+    (store, result)
 }
 
 fn digest(tree: Expr) -> u32 {

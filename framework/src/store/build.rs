@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::entry::{FORM_BITS, pair};
+use super::digest::{Digest, Fields};
+use super::entry::pair;
 use super::node::{Header, WORDS_IN_SLOT};
 use super::page::{self, Frame, NO_FRAME, SLOTS};
 use super::{Entry, INLINE, LIST, Node, Raw, owner};
@@ -100,8 +101,7 @@ fn take_from_new_pages(count: u32) -> Entry {
     Entry::of(Raw::from_word(id))
 }
 
-/// What a node records of its subtree, gathered field by field. The hash is a polynomial, so that the
-/// fields are multiplied side by side.
+/// What a node with spilled words records of its subtree. The hash is a polynomial, so that one word can be edited.
 pub(super) struct Summary {
     pub(super) first_forms: u64,
     pub(super) size: u64,
@@ -143,23 +143,29 @@ impl Summary {
     fn hash(&self) -> u32 {
         (self.sum >> 32) as u32
     }
+}
 
-    /// `later` gives the children's later forms.
-    #[inline(always)]
-    fn store(self, Node { header, words: [a, b, c] }: Node, later: impl FnOnce() -> [u64; 4]) -> Entry {
-        let size = self.size.min(u32::MAX.into()) as u32;
-        let quarters = [self.first_forms, pair(self.hash(), size), pair(header.0, a), pair(b, c)];
-        with_cursor(|cursor| cursor.built.set(cursor.built.get() + 1));
-        if self.first_forms & FormSet::HAS_LATER == 0 {
-            let entry = take(1);
-            entry.slot().fill(quarters);
-            return entry;
-        }
+/// A node with the forms, hash and size of the summary. `later` gives the children's later forms.
+#[inline(always)]
+fn store(
+    Node { header, words: [a, b, c] }: Node,
+    summary: (u32, u64),
+    later: impl FnOnce() -> [u64; 4],
+) -> Digest {
+    let (first_forms, hash_and_size) = summary;
+    let quarters = [first_forms.into(), hash_and_size, pair(header.0, a), pair(b, c)];
+    with_cursor(|cursor| cursor.built.set(cursor.built.get() + 1));
+    let id = if u64::from(first_forms) & FormSet::HAS_LATER == 0 {
+        let entry = take(1);
+        entry.slot().fill(quarters);
+        entry.raw.word()
+    } else {
         let (entry, set) = take_with_set(either(later(), FormSet::later_of(header.tag())));
         entry.slot().fill(quarters);
-        entry.slot().set(0, self.first_forms | u64::from(set % SLOTS) << FORM_BITS);
-        entry
-    }
+        entry.slot().set(0, pair(first_forms, set % SLOTS));
+        entry.raw.word()
+    };
+    Digest::new(id, first_forms, hash_and_size)
 }
 
 /// A slot for a node, and the id of one in the same page that holds the set.
@@ -194,14 +200,20 @@ pub(super) fn later_forms(child: Option<Entry>) -> [u64; 4] {
     }
 }
 
-/// A node whose words are inline, and whose children have been looked up.
+/// A node whose words are inline, and none of which holds a later form.
 #[inline(always)]
-pub(crate) fn assemble(node: Node, [a, b, c]: [Option<Entry>; INLINE]) -> Entry {
-    let mut summary = Summary::new(node.header);
-    summary.add(a, node.words[0]);
-    summary.add(b, node.words[1]);
-    summary.add(c, node.words[2]);
-    summary.store(node, || either(later_forms(a), either(later_forms(b), later_forms(c))))
+pub(crate) fn assemble(node: Node, fields: Fields) -> Digest {
+    let (first_forms, hash_and_size) = fields.under(node.header);
+    store(node, (first_forms & !FormSet::HAS_LATER as u32, hash_and_size), || [0; 4])
+}
+
+#[inline(always)]
+fn with_children(node: Node, children: [Option<Entry>; INLINE]) -> Raw {
+    let digest = |at: usize| children[at].map_or(Digest::of_word(node.words[at]), Entry::digest);
+    let fields = Fields::of([digest(0), digest(1), digest(2)]);
+    let [a, b, c] = children;
+    let later = || either(later_forms(a), either(later_forms(b), later_forms(c)));
+    store(node, fields.under(node.header), later).raw()
 }
 
 impl Raw {
@@ -243,7 +255,7 @@ impl Raw {
 #[inline(never)]
 fn branch<const CHILDREN: u8>(header: Header, a: u32, b: u32, c: u32) -> Raw {
     let child = |bit: u8, word: u32| (CHILDREN & bit != 0).then(|| Entry::of(Raw::from_word(word)));
-    assemble(Node { header, words: [a, b, c] }, [child(1, a), child(2, b), child(4, c)]).raw
+    with_children(Node { header, words: [a, b, c] }, [child(1, a), child(2, b), child(4, c)])
 }
 
 #[inline(never)]
@@ -262,7 +274,7 @@ fn leaf(header: Header, a: u32, b: u32, c: u32) -> Raw {
 
 #[inline(never)]
 fn new_leaf(header: Header, a: u32, b: u32, c: u32, known: &Leaf) -> Raw {
-    let raw = assemble(Node { header, words: [a, b, c] }, [None; INLINE]).raw;
+    let raw = with_children(Node { header, words: [a, b, c] }, [None; INLINE]);
     known.content.set([pair(header.0, a), pair(b, c)]);
     known.id.set(raw.word());
     raw
@@ -298,5 +310,6 @@ pub(super) fn store_spilled(header: Header, words: &[u32], summary: Summary, lat
         page::slot(id).fill([0, 2, 4, 6].map(|at| pair(word(at), word(at + 1))));
     }
     let node = Node { header, words: [start, words.len() as u32, summary.sum as u32] };
-    summary.store(node, || later).raw
+    let size = summary.size.min(u32::MAX.into()) as u32;
+    store(node, (summary.first_forms as u32, pair(summary.hash(), size)), || later).raw()
 }

@@ -4,6 +4,7 @@
 //! shared with the pass's output, even in another language.
 
 mod build;
+mod digest;
 mod edit;
 mod entry;
 mod node;
@@ -14,6 +15,7 @@ mod search;
 mod stack;
 
 pub(crate) use build::assemble;
+pub(crate) use digest::{Digest, Fields};
 pub(crate) use entry::Entry;
 pub use node::Node;
 pub(crate) use node::{INLINE, LIST, Words};

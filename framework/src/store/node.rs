@@ -42,6 +42,25 @@ impl Header {
     }
 
     #[inline(always)]
+    pub(super) fn tag_and_len(self) -> u32 {
+        u32::from(self.0 as u16)
+    }
+
+    /// The bit for its own form among the first forms. A list has none.
+    #[inline(always)]
+    pub(super) fn first_form(self) -> u32 {
+        static BITS: [u32; 1 << 13] = {
+            let (mut bits, mut tag) = ([0; 1 << 13], 0);
+            while tag < LIST {
+                bits[tag as usize] = crate::FormSet::first_of(tag) as u32;
+                tag += 1;
+            }
+            bits
+        };
+        BITS[usize::from(self.tag())]
+    }
+
+    #[inline(always)]
     pub(super) fn children(self) -> u8 {
         (self.0 >> 16) as u8
     }

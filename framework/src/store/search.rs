@@ -14,11 +14,11 @@ const SMALL: u32 = 64;
 const CACHED: u32 = 2048;
 
 impl Entry {
-    /// The node, if it can be visited the quick way: its words are inline, and it is small.
+    /// The node, if it can be visited the quick way: its words are inline, and there is stack enough.
     #[inline(always)]
-    pub(crate) fn open(self) -> Option<Node> {
-        let node = self.node();
-        (!node.is_spilled() && self.size() <= SMALL).then_some(node)
+    pub(crate) fn open(self, sought: &FormSet) -> Option<Node> {
+        let is_ready = self.size() <= SMALL || self.can_descend(sought);
+        Some(self.node()).filter(|node| is_ready && !node.is_spilled())
     }
 
     /// Whether one of these forms of `L` is in the subtree.
@@ -28,6 +28,7 @@ impl Entry {
     }
 
     /// Gets ready to visit the children, unless that needs a new stack first.
+    #[cold]
     #[inline(never)]
     pub(crate) fn can_descend(self, sought: &FormSet) -> bool {
         if self.size() > CACHED {

@@ -109,7 +109,7 @@ where
     /// It goes on to the last child without a call.
     fn visit(&mut self, mut entry: Entry) -> ControlFlow<()> {
         loop {
-            let Some(node) = entry.open() else { return self.visit_large(entry) };
+            let Some(node) = entry.open(&self.sought) else { return self.visit_large(entry) };
             let words = node.inline_words();
             if self.special.has_of::<L>(node.tag()) {
                 if self.stops_at(entry.raw, &node, node.unpadded(&words))? {

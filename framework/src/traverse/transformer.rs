@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::answer::{elements, in_place_of};
 use super::env::scoping;
-use crate::store::{Entry, LIST, Words, assemble, grow, on_new_stack};
+use crate::store::{Digest, Entry, Fields, LIST, Words, assemble, grow, on_new_stack};
 use crate::{Binder, Branch, Env, FormSet, Has, In, Lang, Name, Node, Raw};
 
 type NoBefore<From, To, T> = fn(Raw, u16, &[u32], &Env<T>, &Walk<'_, From, To>) -> Option<Raw>;
@@ -15,7 +15,7 @@ type NoAfter<T> = fn(Raw, u16, &[u32], &Env<T>) -> Option<Raw>;
 
 /// Rewrites a tree of `From` as one of `To`. [`rewrite!`](crate::rewrite) fills it in from typed cases.
 ///
-/// A hook has a node, its tag and its words, and may give a replacement. Subtrees that hold none of the
+/// A hook has a node, its tag and its words, which may be padded, and may give a replacement. Subtrees that hold none of the
 /// hooks' forms are shared with the result, unvisited.
 pub struct Transformer<From, To, T, Bind, Before, After, const SPLICES: bool = false> {
     env: Env<T>,
@@ -124,7 +124,7 @@ where
     where
         To: Has<F::Shape>,
     {
-        match self.visit_if_wanted(Entry::of(item.raw())).raw {
+        match self.visit_if_wanted(Entry::of(item.raw())).raw() {
             new if new.node().tag() == LIST => elements(new).map(Branch::from_raw).collect(),
             new => smallvec![Branch::from_raw(new)],
         }
@@ -132,42 +132,75 @@ where
 
     #[inline(always)]
     fn start(&self, root: Entry) -> Raw {
-        let new = self.visit(root).raw;
+        let new = self.visit(root).raw();
         if SPLICES { in_place_of(root.raw, new) } else { new }
     }
 
+    /// A large language has too many traversals for each to have its own copy of the builder, so only the
+    /// word of its digests is read.
     #[inline(always)]
-    fn visit_if_wanted(&self, entry: Entry) -> Entry {
-        if entry.holds_of::<From>(&self.sought) { self.visit(entry) } else { entry }
+    fn digest(entry: impl FnOnce() -> Entry, raw: Raw) -> Digest {
+        if From::IS_SMALL { entry().digest() } else { Digest::of_word(raw.word()) }
+    }
+
+    #[inline(always)]
+    fn look_up(raw: Raw) -> Digest {
+        Self::digest(|| Entry::of(raw), raw)
+    }
+
+    #[inline(always)]
+    fn visit_if_wanted(&self, entry: Entry) -> Digest {
+        if entry.holds_of::<From>(&self.sought) {
+            self.visit(entry)
+        } else {
+            Self::digest(|| entry, entry.raw)
+        }
     }
 
     /// Each node is looked up once, and its parent is built from what was found.
-    fn visit(&self, entry: Entry) -> Entry {
+    fn visit(&self, entry: Entry) -> Digest {
         let opens_scope = |tag| self.bind.is_some() && From::SCOPING_FORMS.has_of::<From>(tag);
         let is_plain = |node: &Node| !(opens_scope(node.tag()) || SPLICES && node.tag() == LIST);
-        let Some(node) = entry.open().filter(is_plain) else { return self.visit_any(entry) };
+        let Some(node) = entry.open(&self.sought).filter(is_plain) else {
+            return Self::look_up(self.visit_any(entry));
+        };
         let old = node.inline_words();
-        if let Some(replacement) = self.ask_before(entry.raw, &node, node.unpadded(&old)) {
-            return Entry::of(replacement);
+        if let Some(replacement) = self.ask_before(entry.raw, &node, &old) {
+            return Self::look_up(replacement);
         }
-        let visit = |child| self.visit_if_wanted(child);
-        let children = [node.child(0).map(visit), node.child(1).map(visit), node.child(2).map(visit)];
-        let word = |at: usize| children[at].map_or(old[at], |child| child.raw.word());
-        let words = [word(0), word(1), word(2)];
-        if let Some(replacement) = self.ask_after(entry.raw, &node, node.unpadded(&{ words })) {
-            Entry::of(replacement)
-        } else if (words[0] ^ old[0]) | (words[1] ^ old[1]) | (words[2] ^ old[2]) == 0 {
-            entry
-        } else if !From::IS_SMALL || From::SMART_FORMS.has_of::<From>(node.tag()) {
-            // A large language has too many traversals for each to have its own copy of the builder.
-            Entry::of(rebuild::<From, To>(node, &{ words }[..node.len()]))
+        // All the children are read before any is visited, so that the waits for them overlap.
+        let (a, b, c) = (self.field(&node, 0), self.field(&node, 1), self.field(&node, 2));
+        let (a, b, c) = (self.visited(a), self.visited(b), self.visited(c));
+        let (words, fields) = ([a.raw().word(), b.raw().word(), c.raw().word()], Fields::of([a, b, c]));
+        if let Some(replacement) = self.ask_after(entry.raw, &node, &{ words }) {
+            Self::look_up(replacement)
+        } else if words[0] == old[0] && words[1] == old[1] && words[2] == old[2] {
+            Self::digest(|| entry, entry.raw)
+        } else if !From::IS_SMALL || From::SMART_FORMS.has_of::<From>(node.tag()) || fields.hold_later_forms()
+        {
+            Self::look_up(rebuild::<From, To>(node, &{ words }[..node.len()]))
         } else {
-            assemble(node.with_inline_words(words), children)
+            assemble(node.with_inline_words(words), fields)
         }
     }
 
+    /// A field's digest, or else the child that must be visited.
+    #[inline(always)]
+    fn field(&self, node: &Node, at: usize) -> Result<Digest, Entry> {
+        match node.child(at) {
+            Some(child) if child.holds_of::<From>(&self.sought) => Err(child),
+            Some(child) => Ok(Self::digest(|| child, child.raw)),
+            None => Ok(Digest::of_word(node.inline_words()[at])),
+        }
+    }
+
+    #[inline(always)]
+    fn visited(&self, field: Result<Digest, Entry>) -> Digest {
+        field.unwrap_or_else(|child| self.visit(child))
+    }
+
     #[inline(never)]
-    fn visit_any(&self, entry: Entry) -> Entry {
+    fn visit_any(&self, entry: Entry) -> Raw {
         if !entry.can_descend(&self.sought) {
             return on_new_stack(|| self.visit_any(entry));
         }
@@ -175,14 +208,17 @@ where
         let (mut words, mut changed) = (node.all_words(), false);
         let words = &mut words[..];
         if let Some(replacement) = self.ask_before(raw, &node, words) {
-            return Entry::of(replacement);
+            return replacement;
         }
         let scoping = scoping::<From, _>(self.bind.as_ref(), &node);
         for at in node.child_fields() {
             let child = Entry::of(Raw::from_word(words[at]));
             if child.holds_of::<From>(&self.sought) {
-                words[at] =
-                    self.env.at_field::<From, _>(scoping, (raw, words, at), || self.visit(child)).raw.word();
+                words[at] = self
+                    .env
+                    .at_field::<From, _>(scoping, (raw, words, at), || self.visit(child))
+                    .raw()
+                    .word();
                 changed |= words[at] != child.raw.word();
             }
         }
@@ -191,7 +227,7 @@ where
             flat.unwrap_or_else(|| rebuild::<From, To>(node, words))
         };
         let new = self.ask_after(raw, &node, words).or_else(|| changed.then(rebuilt));
-        new.map_or(entry, Entry::of)
+        new.unwrap_or(raw)
     }
 
     #[inline(always)]
