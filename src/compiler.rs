@@ -8,7 +8,8 @@ use passmill_checker as check;
 use passmill_framework::emit::Memo;
 use passmill_framework::{AnyPass, Branch, Diagnostics, Lang, List, Pass, Raw};
 use passmill_ir::{Capabilities, any, indexed, low, surface, typed};
-use passmill_passes::{front, optimize, pipeline};
+use passmill_passes::explain::explain;
+use passmill_passes::{front, pipeline};
 use rustc_hash::FxHashMap;
 
 use crate::inputs::read_spec;
@@ -110,14 +111,19 @@ impl Compiler {
         self.run(spec, &passes).map(List::from_raw)
     }
 
-    /// The spec as the optimizer leaves it, which [`optimize::costs`] reads.
+    /// The spec as the optimizer leaves it, which [`costs`](passmill_passes::optimize::costs) reads.
     pub fn optimize(&mut self, spec: &Source) -> Result<List<indexed::Item>> {
+        let passes = self.through_optimizer()?;
+        self.run(spec, &passes).map(List::from_raw)
+    }
+
+    fn through_optimizer(&mut self) -> Result<Vec<AnyPass>> {
         let mut passes =
             self.runner.arrange(self.with_insertions([&self.to_typed[..], &self.to_loops].concat()))?;
         let containers = passmill_containers::deques().name();
         let is_abstract = |pass: &AnyPass| pass.target == indexed::Lang::LANGUAGE && pass.name != containers;
         passes.truncate(passes.iter().rposition(is_abstract).map_or(0, |last| last + 1));
-        self.run(spec, &passes).map(List::from_raw)
+        Ok(passes)
     }
 
     /// The code for the back end of that name.
@@ -216,7 +222,12 @@ impl Workbench for Compiler {
     }
 
     fn explain(&mut self, spec: &Source) -> Result<Option<String>> {
-        Ok(Some(optimize::explain(self.optimize(spec)?)))
+        let passes = self.through_optimizer()?;
+        let stages = self.stages(spec, &passes)?;
+        let judged =
+            passes.iter().position(|pass| pass.name == "check-assumptions").expect("it is not optional");
+        let (kernel, optimized) = (List::from_raw(stages[judged]), List::from_raw(stages[passes.len()]));
+        Ok(Some(explain(kernel, self.settings.options.checking(), optimized)))
     }
 
     fn item_starts(&self, _: &Source, _: &[String]) -> Vec<usize> {

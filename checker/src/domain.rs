@@ -1,6 +1,8 @@
 //! The values that the search tries: a few of each type, the spec's own constants and their
 //! neighbours, and a few handles of each type, so that aliases are common.
 
+use std::rc::Rc;
+
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use passmill_framework::{Name, collect};
@@ -9,7 +11,6 @@ use passmill_ir::{Kind, element_type};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::problem::Problem;
-use super::trial::World;
 use passmill_interpreter::Value;
 
 /// The most elements that the search puts in a collection at random.
@@ -34,6 +35,31 @@ pub enum Shape {
         first: usize,
         val: ShapeId,
     },
+}
+
+/// Everything that a call depends on.
+#[derive(Clone)]
+pub struct World {
+    /// The value of each of [`Problem::inputs`].
+    pub inputs: Vec<Value>,
+    pub heap: Vec<Value>,
+    /// The shape of each handle's `val`, from handle 1.
+    pub vals: Rc<Vec<ShapeId>>,
+}
+
+impl World {
+    pub fn new_handle(&mut self, val: Value, shape: ShapeId) -> Value {
+        self.heap.push(val);
+        Rc::make_mut(&mut self.vals).push(shape);
+        Value::Handle(self.vals.len() as u32)
+    }
+
+    /// The handles and the elements of the inputs. Copying or scanning them takes time that burns no fuel.
+    pub fn size(&self) -> usize {
+        let length =
+            |value: &Value| if let Value::Collection(_, elements) = value { elements.len() } else { 0 };
+        self.heap.len() + self.inputs.iter().map(length).sum::<usize>()
+    }
 }
 
 pub struct Domain {

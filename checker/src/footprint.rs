@@ -1,66 +1,39 @@
-//! The state variables and handle fields that code reads or writes.
+//! The state variables and handle fields that code reads or writes, through its calls too.
 
 use indexmap::IndexSet;
-use passmill_framework::{Branch, Name, fold};
-use passmill_ir::analysis::{Code, written_lvalues};
-use passmill_ir::type_of;
-use passmill_ir::typed::{self, *};
-
+use passmill_framework::{Name, collect};
+use passmill_ir::analysis::{Code, Path, Root, overlap, paths_of, reads, written_lvalues};
+use passmill_ir::any;
 use rustc_hash::FxBuildHasher;
 
-use super::problem::{Queries, bare, callees};
+use super::syntax::{Queries, callees};
 
-#[derive(Default)]
 pub struct Footprint {
     pub state: IndexSet<Name, FxBuildHasher>,
-    /// A handle type, and one field of its `val` or else all of it.
-    vals: IndexSet<(Type, Option<Name>), FxBuildHasher>,
+    paths: Vec<Path>,
 }
 
 impl Footprint {
-    pub fn read_by(node: impl Code<Lang = Lang>, queries: &Queries) -> Footprint {
-        let mut footprint = Footprint::default();
-        footprint.read(node);
-        callees(node, queries).into_iter().for_each(|query| footprint.read(query));
-        footprint
+    fn of(paths: impl Iterator<Item = Path>) -> Footprint {
+        let paths: Vec<Path> = paths.filter(|path| !matches!(path.root, Root::Local(_))).collect();
+        let name = |path: &Path| if let Root::Member(name) = path.root { Some(name) } else { None };
+        Footprint { state: paths.iter().filter_map(name).collect(), paths }
     }
 
-    pub fn written_by(node: impl Code<Expr = Expr>) -> Footprint {
-        let mut footprint = Footprint::default();
-        for lvalue in written_lvalues(node) {
-            footprint.write(lvalue, None);
-        }
-        footprint
+    pub fn read_by(code: impl Code, queries: &Queries) -> Footprint {
+        let called = callees(code, queries).into_iter().flat_map(expressions);
+        Footprint::of(expressions(code).into_iter().chain(called).flat_map(reads))
+    }
+
+    pub fn written_by(code: impl Code) -> Footprint {
+        Footprint::of(written_lvalues(code).into_iter().flat_map(paths_of))
     }
 
     pub fn meets(&self, other: &Footprint) -> bool {
-        let overlap = |(ty, field): &(Type, Option<Name>)| {
-            other.vals.iter().any(|(other, its)| ty == other && field.zip(*its).is_none_or(|(a, b)| a == b))
-        };
-        !self.state.is_disjoint(&other.state) || self.vals.iter().any(overlap)
+        overlap(&self.paths, &other.paths)
     }
+}
 
-    fn read(&mut self, node: impl Branch<Lang = Lang>) {
-        fold!(node, (), |(), ()| (), typed {
-            StateVar(name, _) => _ = self.state.insert(name),
-            Deref(handle, _) => _ = self.vals.insert((type_of(handle), None)),
-            stop GetField(whole, field) => match bare(whole).view() {
-                Deref(handle, _) => {
-                    self.vals.insert((type_of(handle), Some(field)));
-                    self.read(handle);
-                }
-                _ => self.read(whole),
-            },
-        })
-    }
-
-    fn write(&mut self, lvalue: Expr, field: Option<Name>) {
-        match bare(lvalue).view() {
-            StateVar(name, _) => _ = self.state.insert(name),
-            Deref(handle, _) => _ = self.vals.insert((type_of(handle), field)),
-            GetField(whole, field) => self.write(whole, Some(field)),
-            GetPart(whole, _) | Index(whole, _) => self.write(whole, None),
-            _ => {}
-        }
-    }
+fn expressions(code: impl Code) -> Vec<any::Expr> {
+    collect!(code.widened(), any { stop Expr(expr) => expr })
 }

@@ -7,12 +7,16 @@
 //!
 //! These only guide the search, and the interpreter judges what that finds. So they may ignore null handles.
 
+use std::iter::zip;
+
 use passmill_framework::{Branch, List, Name, collect, fresh, rewrite, substitute_all};
 use passmill_ir::any::{self, *};
-use passmill_ir::{BinOp, Keyword, Kind, Mutation, element_type, type_of};
+use passmill_ir::build::assemble;
+use passmill_ir::{BinOp, Keyword, Kind, Mutation, direct_parts, element_type, type_of};
 
-use super::evident::{in_doubt, spanless};
-use super::problem::{Body, Problem, conjuncts, query_parts};
+use super::evident::in_doubt;
+use super::problem::{Body, Problem};
+use super::syntax::{conjuncts, query_parts, spanless};
 use passmill_ir::is_map;
 
 const MOST_GOALS: usize = 32;
@@ -42,13 +46,13 @@ impl Goals {
             goals: Vec::new(),
         };
         let conditions = problem.given.iter().chain(&problem.assumptions).flat_map(|holds| conjuncts(*holds));
-        let conditions = conditions.map(|holds| run.now(spanless(of(holds)))).collect();
+        let conditions = conditions.map(|holds| run.now(spanless(holds))).collect();
         match problem.body {
             Body::Value(value) => _ = run.evaluate(of(value), bool(true)),
             Body::Effect(body) => run.execute(of(body), bool(true)),
         }
         for holds in in_doubt(problem) {
-            run.aim_at(not(spanless(of(holds))), bool(true));
+            run.aim_at(not(spanless(holds)), bool(true));
         }
         Goals { parameters, conditions, goals: run.goals }
     }
@@ -115,18 +119,15 @@ impl Execution<'_> {
         match lvalue.view() {
             GetField(whole, _) | GetPart(whole, _) | Index(whole, _) => {
                 let old = self.define(self.now(whole));
-                let new = match (lvalue.view(), type_of(whole).view()) {
-                    (GetField(_, written), RecordType(fields)) => {
-                        make_record(fields.iter().map(FieldType::view).map(|FieldType(name, _)| {
-                            field_value(name, if name == written { value } else { get_field(old, name) })
-                        }))
+                let new = match lvalue.view() {
+                    Index(_, at) => with_element(old, self.define(self.now(at)), value),
+                    _ => {
+                        let parts = direct_parts(whole)
+                            .into_iter()
+                            .zip(direct_parts(old))
+                            .flat_map(|(a, b)| zip(a, b));
+                        assemble(old, parts.map(|(part, old)| if part == lvalue { value } else { old }))
                     }
-                    (GetPart(_, written), TupleType(parts)) => make_tuple(
-                        (0..parts.len() as u32)
-                            .map(|at| if at == written { value } else { get_part(old, at) }),
-                    ),
-                    (Index(_, at), _) => with_element(old, self.define(self.now(at)), value),
-                    _ => old,
                 };
                 self.write(whole, new, path);
             }
@@ -196,7 +197,7 @@ impl Execution<'_> {
         rewrite!(expr, any {
             Call(name, arguments, _) => {
                 let (parameters, _, value) = query_parts(self.problem.queries[&name]);
-                applied(&parameters, arguments, self.inlined(spanless(of(value))))
+                applied(&parameters, arguments, self.inlined(spanless(value)))
             }
         })
     }
@@ -226,9 +227,9 @@ impl Execution<'_> {
     fn faults_of_call(&self, name: Name, arguments: List<Expr>) -> Vec<Expr> {
         let query = self.problem.queries[&name];
         let (parameters, assumptions, value) = query_parts(query);
-        let mut faults: Vec<Expr> = assumptions.into_iter().map(|holds| not(spanless(of(holds)))).collect();
+        let mut faults: Vec<Expr> = assumptions.into_iter().map(|holds| not(spanless(holds))).collect();
         if self.problem.answers_for(query) {
-            faults.extend(self.faults(spanless(of(value))));
+            faults.extend(self.faults(spanless(value)));
         }
         faults.into_iter().map(|fault| applied(&parameters, arguments, fault)).collect()
     }

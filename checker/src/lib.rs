@@ -16,23 +16,28 @@ mod repair;
 mod report;
 mod search;
 mod shrink;
-mod spell;
 mod suggest;
+mod syntax;
 mod trial;
 
-use passmill_framework::{Pass, Pipeline};
+use passmill_framework::{Diagnostic, Pass, Pipeline};
 use passmill_ir::typed::Item;
 
+use domain::Domain;
 use problem::Problem;
+use search::{Found, search};
 
 pub fn passes() -> Pipeline<Item, Item> {
     let description = "Searches for a call that breaks an invariant, an assumption, a `the` or a `min`.";
-    let check = |item, context| match Problem::new(item, context)
-        .filter(|problem| !evident::is_evident(problem))
-        .and_then(|problem| search::refute(&problem))
-    {
-        Some(refusal) => Err(vec![refusal]),
-        None => Ok([item]),
+    let check = |item, context| {
+        Problem::new(item, context).and_then(refute).map_or(Ok([item]), |error| Err(vec![error]))
     };
     Pass::jobs("find-counterexamples", description, problem::jobs, check).optional().into()
+}
+
+fn refute(problem: Problem) -> Option<Diagnostic> {
+    let Found::Counterexample(world) = (!evident::is_evident(&problem)).then(|| search(&problem))? else {
+        return None;
+    };
+    report::report(&problem, &Domain::new(&problem), world)
 }

@@ -57,9 +57,9 @@ impl<'a> Mutator<'a> {
         let length = elements.len();
         if self.rng.usize(..SMALL + 1) > length || length == 0 {
             let added = if length > 0 && self.one_in(3) {
-                let mut twin = self.pick(elements).clone();
-                self.mutate(&mut twin, shape, heap);
-                twin
+                let mut copy = self.pick(elements).clone();
+                self.mutate(&mut copy, shape, heap);
+                copy
             } else {
                 self.draw(shape)
             };

@@ -1,14 +1,14 @@
 //! What there is to show of one method or invariant, and the part of the spec that bears on it.
 
-use indexmap::{IndexMap, IndexSet};
-use passmill_framework::{Branch, List, Name, exists, remembered};
-use passmill_ir::analysis::{self, Code, reachable};
+use indexmap::IndexMap;
+use passmill_framework::{Branch, List, Name, Span, collect, exists, remembered};
 use passmill_ir::typed::{self, *};
-use passmill_ir::{Access, BinOp, Keyword};
+use passmill_ir::{Access, Keyword};
 
 use super::footprint::Footprint;
-
-pub type Queries = IndexMap<Name, Item>;
+use super::syntax::{
+    Queries, callees, callees_among, conditions, declared, queries_in, query_parts, without_span,
+};
 
 /// The declarations that every method shares, and the queries that one can reach.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -62,22 +62,6 @@ pub fn jobs(program: List<Item>) -> Vec<(Item, Context)> {
     program.iter().map(|item| (item, context(item))).collect()
 }
 
-pub fn queries_in(items: impl IntoIterator<Item = Item>) -> Queries {
-    let named = |item: Item| if let Query(name, ..) = item.view() { Some((name, item)) } else { None };
-    items.into_iter().filter_map(named).collect()
-}
-
-/// The queries that a node calls, directly or not.
-pub fn callees(node: impl Code, queries: &Queries) -> IndexSet<Item> {
-    callees_among(node, queries, |_| true)
-}
-
-fn callees_among(node: impl Code, queries: &Queries, wanted: fn(Item) -> bool) -> IndexSet<Item> {
-    let named =
-        |names: Vec<Name>| names.into_iter().map(|name| queries[&name]).filter(|&query| wanted(query));
-    reachable(named(analysis::callees(node)), |query| named(analysis::callees(query))).into_iter().collect()
-}
-
 /// A private query has no problem of its own: it is judged where it is called.
 fn is_private(item: Item) -> bool {
     matches!(item.view(), Query(_, _, Access::Private, ..))
@@ -87,35 +71,6 @@ fn is_private(item: Item) -> bool {
 fn own_code(item: Item, queries: &Queries) -> List<Item> {
     let callees = callees_among(item, queries, if let Op(..) = item.view() { |_| true } else { is_private });
     [item].into_iter().chain(callees).collect()
-}
-
-/// A query's parameters, assumptions and value.
-pub fn query_parts(query: Item) -> (Vec<Name>, Vec<Expr>, Expr) {
-    let Query(.., parameters, assumptions, value) = query.view() else {
-        unreachable!("only queries are called")
-    };
-    (declared(parameters).into_keys().collect(), conditions(assumptions), value)
-}
-
-fn declared(parameters: List<Param>) -> IndexMap<Name, Type> {
-    parameters.iter().map(Param::view).map(|Param(name, ty)| (name, ty)).collect()
-}
-
-fn conditions(assumptions: List<Assumption>) -> Vec<Expr> {
-    assumptions.iter().map(Assumption::view).map(|Assume(_, holds)| holds).collect()
-}
-
-/// An expression without its span.
-pub fn bare(expr: Expr) -> Expr {
-    if let At(_, inner) = expr.view() { bare(inner) } else { expr }
-}
-
-/// The sides of each `and`, so that the search can tell when it is getting closer.
-pub fn conjuncts(condition: Expr) -> Vec<Expr> {
-    match bare(condition).view() {
-        Binary(BinOp::And, a, b) => [conjuncts(a), conjuncts(b)].concat(),
-        _ => vec![condition],
-    }
 }
 
 fn can_fault(node: impl Branch<Lang = Lang>, queries: &Queries) -> bool {
@@ -226,6 +181,11 @@ impl Problem {
     /// The state variables, then the parameters.
     pub fn inputs(&self) -> impl Iterator<Item = (Name, Type)> {
         self.state.iter().chain(&self.parameters).map(|(name, ty)| (*name, *ty))
+    }
+
+    /// What is written at a span of its code.
+    pub fn written_at(&self, span: Option<Span>) -> Option<Expr> {
+        collect!(self.code(), typed { At(at, inner) if Some(at) == span => without_span(inner) }).pop()
     }
 
     /// All the code that bears on the problem.

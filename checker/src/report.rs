@@ -2,18 +2,20 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use passmill_framework::{Diagnostic, Name, Span, collect};
+use passmill_framework::{Diagnostic, Name, collect};
 use passmill_ir::typed::{self, *};
 use passmill_ir::{any, element_type};
 
 use super::domain::Domain;
+use super::domain::World;
 use super::footprint::Footprint;
-use super::problem::{Problem, bare, query_parts};
+use super::problem::Problem;
 use super::shrink::shrink;
-use super::spell::spell;
 use super::suggest::missing_assumption;
-use super::trial::{Failure, Trial, Verdict, World};
+use super::syntax::query_parts;
+use super::trial::{Failure, Trial, Verdict};
 use passmill_interpreter::{Cause, Value, part_types};
+use passmill_ir::try_spell_expr;
 
 const MOST_SHOWN: usize = 8;
 const MOST_HANDLES: usize = 64;
@@ -25,7 +27,7 @@ pub fn report(problem: &Problem, domain: &Domain, world: World) -> Option<Diagno
         let world = shrink(world, domain, trial);
         let Verdict::Fails(failure) = trial.judge(&world) else { return None };
         let mut error = headline(problem, &failure);
-        error.notes = Story { problem, handles: IndexMap::new() }.tell(&world, &failure, trial.outcome());
+        error.notes = Printer { problem, handles: IndexMap::new() }.tell(&world, &failure, trial.outcome());
         Some(match (missing_assumption(problem, &failure), problem.subject.view()) {
             (Some(missing), Invariant(..)) => {
                 error.help(format!("put `invariant {missing};` before this one"))
@@ -34,11 +36,6 @@ pub fn report(problem: &Problem, domain: &Domain, world: World) -> Option<Diagno
             (None, _) => error.help("rule this out with an `assume`, an `invariant` or a condition"),
         })
     })
-}
-
-/// What is written at a span of the problem's code.
-pub fn written_at(problem: &Problem, span: Option<Span>) -> Option<Expr> {
-    collect!(problem.code(), typed { At(at, inner) if Some(at) == span => bare(inner) }).pop()
 }
 
 fn headline(problem: &Problem, failure: &Failure) -> Diagnostic {
@@ -54,7 +51,7 @@ fn headline(problem: &Problem, failure: &Failure) -> Diagnostic {
                 [(write.map(|(span, _)| span), "after this"), (span_of(*invariant), "this can be false")];
             (format!("`{}` can break an invariant", problem.name), labels)
         }
-        Failure::Fault(fault) => match (&fault.cause, written_at(problem, fault.span).map(Expr::view)) {
+        Failure::Fault(fault) => match (&fault.cause, problem.written_at(fault.span).map(Expr::view)) {
             (Cause::Assumption { method, position, .. }, _) => {
                 let assumed = query_parts(problem.queries[method]).1[*position];
                 let labels = [(fault.span, "at this call"), (span_of(assumed), "this can be false")];
@@ -66,8 +63,8 @@ fn headline(problem: &Problem, failure: &Failure) -> Diagnostic {
             ),
             (_, written) => {
                 let keyword = match written {
-                    Some(Prefix(keyword, _)) => super::spell::keyword(keyword),
-                    Some(ArgBest(end, ..)) => super::spell::arg_best(end).to_owned(),
+                    Some(Prefix(keyword, _)) => keyword.spelling(),
+                    Some(ArgBest(end, ..)) => end.spelling().to_owned(),
                     _ => "min".to_owned(),
                 };
                 (
@@ -81,13 +78,13 @@ fn headline(problem: &Problem, failure: &Failure) -> Diagnostic {
     located.fold(Diagnostic::new(message), |error, (span, text)| error.at(span, text))
 }
 
-struct Story<'a> {
+struct Printer<'a> {
     problem: &'a Problem,
     /// The handles shown so far, with their types. Each is called by its position here.
     handles: IndexMap<usize, Name>,
 }
 
-impl Story<'_> {
+impl Printer<'_> {
     fn tell(mut self, before: &World, failure: &Failure, (state, heap): (&[Value], &[Value])) -> Vec<String> {
         let problem = self.problem;
         let (old_state, arguments) = before.inputs.split_at(problem.state.len());
@@ -161,7 +158,7 @@ impl Story<'_> {
                 }
             }
             (Value::Long(n), NativeType(_)) => n.to_string(),
-            _ => literal(value).and_then(spell).unwrap_or_default(),
+            _ => literal(value).and_then(try_spell_expr).unwrap_or_default(),
         }
     }
 }

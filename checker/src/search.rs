@@ -3,23 +3,23 @@
 //! until it meets that too, however many rows and links it takes.
 
 use itertools::iproduct;
-use passmill_framework::{Diagnostic, collect, exists};
+use passmill_framework::{collect, exists};
 use passmill_ir::Keyword;
 use passmill_ir::any::{self, Expr};
 
 use super::domain::Domain;
+use super::domain::World;
 use super::goals::Goals;
 use super::mutate::Mutator;
 use super::problem::Problem;
 use super::repair::{Attempt, Repairer};
-use super::report::report;
-use super::trial::{Trial, Verdict, World};
+use super::trial::{Trial, Verdict};
 
 const STEPS: usize = 60;
 const WALKS_FOR_EACH_UNKNOWN: usize = 3;
 const MOST_WALKS: usize = 40;
-/// The steps that a repair may take.
-const PATIENCE: usize = 8;
+/// The steps that a walk may take to meet the conditions again.
+const STEPS_BEFORE_BACKTRACKING: usize = 8;
 /// The fuel of all walks. Like the rest, it is counted and not timed, so verdicts repeat.
 const EFFORT: u64 = 60_000;
 /// For each attempt at a goal, how many repairs it may make for each condition.
@@ -31,11 +31,6 @@ pub enum Found {
     Nothing,
     /// No world met the invariants and assumptions.
     NoCall,
-}
-
-pub fn refute(problem: &Problem) -> Option<Diagnostic> {
-    let Found::Counterexample(world) = search(problem) else { return None };
-    report(problem, &Domain::new(problem), world)
 }
 
 pub fn search(problem: &Problem) -> Found {
@@ -129,7 +124,7 @@ impl Search<'_, '_> {
                 Verdict::Unmet { .. } => {}
             }
             lost += 1;
-            if let Some(good) = last_good.take_if(|_| unmet > 0 && lost > PATIENCE) {
+            if let Some(good) = last_good.take_if(|_| unmet > 0 && lost > STEPS_BEFORE_BACKTRACKING) {
                 (here, unmet, to_repair) = (good, 0, None);
             }
             let inputs = to_repair.map_or(&self.focus[..], |condition| self.trial.inputs_of(condition));

@@ -1,7 +1,8 @@
 //! Makes a counterexample as plain as it can be while it still fails.
 
+use super::domain::World;
 use super::domain::{Domain, Shape, ShapeId, drop_repeats};
-use super::trial::{Trial, Verdict, World};
+use super::trial::{Trial, Verdict};
 use passmill_interpreter::Value;
 
 const MOST_TRIALS: usize = 4_000;

@@ -5,20 +5,20 @@ use passmill_framework::{Name, collect, exists, free_names, rewrite, substitute,
 use passmill_ir::typed::{self, *};
 use passmill_ir::{BinOp, Keyword, Mutation, any, type_of};
 
-use super::problem::{Problem, bare, query_parts};
-use super::report::written_at;
+use super::problem::Problem;
 use super::search::{Found, search};
-use super::spell::spell;
+use super::syntax::{query_parts, without_span};
 use super::trial::Failure;
 use passmill_interpreter::Cause;
+use passmill_ir::try_spell_expr;
 
 const MOST_GUESSES: usize = 6;
 
 pub fn missing_assumption(problem: &Problem, failure: &Failure) -> Option<String> {
     let guesses = match failure {
-        Failure::Fault(fault) => Vec::from_iter(
-            written_at(problem, fault.span).and_then(|site| guard(site, &fault.cause, problem)),
-        ),
+        Failure::Fault(fault) => {
+            Vec::from_iter(problem.written_at(fault.span).and_then(|site| guard(site, &fault.cause, problem)))
+        }
         Failure::Breaks(invariant) => {
             let writes = collect!(problem.subject, typed { Assign(..) | Mutate(..) => this });
             writes.into_iter().flat_map(|write| preconditions(*invariant, write)).collect()
@@ -37,13 +37,13 @@ pub fn missing_assumption(problem: &Problem, failure: &Failure) -> Option<String
     let guesses = guesses.into_iter().map(|guess| rewrite!(guess, typed { At(_, inner) => inner }));
     // They may also find that a comprehension has no rows, which the language cannot spell.
     let guesses = guesses.filter(|guess| !exists!(any::of(*guess), any { NoRows(_) => true }));
-    guesses.filter(in_scope).take(MOST_GUESSES).filter(mends).find_map(spell)
+    guesses.filter(in_scope).take(MOST_GUESSES).filter(mends).find_map(try_spell_expr)
 }
 
 fn opposite(condition: Expr) -> Expr {
-    match bare(condition).view() {
+    match without_span(condition).view() {
         Binary(BinOp::Or, a, b) => binary(BinOp::And, opposite(a), opposite(b)),
-        _ => not(bare(condition)),
+        _ => not(without_span(condition)),
     }
 }
 
@@ -64,7 +64,7 @@ fn preconditions(invariant: Expr, write: Stmt) -> Vec<Expr> {
     let with =
         |name: Name, value: Expr| rewrite!(invariant, typed { StateVar(it, _) if it == name => value });
     match write.view() {
-        Assign(lvalue, value) => match bare(lvalue).view() {
+        Assign(lvalue, value) => match without_span(lvalue).view() {
             StateVar(name, _) => vec![with(name, value)],
             // The write is harmless if the handle is in none of the collections that the invariant reads.
             _ => {
@@ -77,11 +77,14 @@ fn preconditions(invariant: Expr, write: Stmt) -> Vec<Expr> {
             }
         },
         Mutate(Mutation::Add | Mutation::AddBack | Mutation::AddFront, lvalue, Some(added)) => {
-            let StateVar(name, _) = bare(lvalue).view() else { return Vec::new() };
+            let StateVar(name, _) = without_span(lvalue).view() else { return Vec::new() };
             let joined = join(lvalue, comprehension(one(added)));
-            of_new_element(invariant, bare(lvalue), added).into_iter().chain([with(name, joined)]).collect()
+            of_new_element(invariant, without_span(lvalue), added)
+                .into_iter()
+                .chain([with(name, joined)])
+                .collect()
         }
-        Mutate(Mutation::Remove, lvalue, Some(gone)) => match bare(lvalue).view() {
+        Mutate(Mutation::Remove, lvalue, Some(gone)) => match without_span(lvalue).view() {
             StateVar(name, ty) if matches!(ty.view(), CollectionType(..)) => {
                 vec![with(name, without(lvalue, comprehension(one(gone))))]
             }
@@ -93,20 +96,20 @@ fn preconditions(invariant: Expr, write: Stmt) -> Vec<Expr> {
 
 /// What an invariant about each element of `collection` asks of one more.
 fn of_new_element(invariant: Expr, collection: Expr, added: Expr) -> Option<Expr> {
-    let (keyword, elements) = match bare(invariant).view() {
+    let (keyword, elements) = match without_span(invariant).view() {
         Prefix(keyword, elements) => (keyword, elements),
-        Binary(BinOp::Eq, count, zero) if bare(zero) == int(0) => match bare(count).view() {
+        Binary(BinOp::Eq, count, zero) if without_span(zero) == int(0) => match without_span(count).view() {
             Prefix(Keyword::Len | Keyword::Sum, elements) => (Keyword::Empty, elements),
             _ => return None,
         },
         _ => return None,
     };
-    if bare(elements) == collection {
+    if without_span(elements) == collection {
         return (keyword == Keyword::Unique).then(|| not(member(added, elements)));
     }
-    let Comprehension(rows) = bare(elements).view() else { return None };
+    let Comprehension(rows) = without_span(elements).view() else { return None };
     let For(name, source, rest) = rows.view() else { return None };
-    (bare(source) == collection).then_some(())?;
+    (without_span(source) == collection).then_some(())?;
     let rest = substitute(rest, name, added);
     Some(match (keyword, rest.view()) {
         (Keyword::Unique, One(key)) => not(member(key, elements)),

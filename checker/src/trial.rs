@@ -2,45 +2,20 @@
 
 use std::cell::Cell;
 use std::hash::BuildHasher;
-use std::rc::Rc;
 
 use passmill_framework::{Name, exists, free_names};
 use passmill_ir::any;
 use passmill_ir::typed::{self, *};
 use rustc_hash::FxBuildHasher;
 
-use super::domain::{Domain, Shape, ShapeId};
+use super::domain::{Domain, Shape, World};
 use super::footprint::Footprint;
-use super::problem::{Body, Problem, conjuncts};
+use super::problem::{Body, Problem};
+use super::syntax::conjuncts;
 use passmill_interpreter::{Cause, Fault, Machine, Outcome, Program, Routine, Rules, Value};
 
 /// The loop turns and calls that one trial may take.
 const FUEL: u64 = 100_000;
-
-/// Everything that a call depends on.
-#[derive(Clone)]
-pub struct World {
-    /// The value of each of [`Problem::inputs`].
-    pub inputs: Vec<Value>,
-    pub heap: Vec<Value>,
-    /// The shape of each handle's `val`, from handle 1.
-    pub vals: Rc<Vec<ShapeId>>,
-}
-
-impl World {
-    pub fn new_handle(&mut self, val: Value, shape: ShapeId) -> Value {
-        self.heap.push(val);
-        Rc::make_mut(&mut self.vals).push(shape);
-        Value::Handle(self.vals.len() as u32)
-    }
-
-    /// The handles and the elements of the inputs. Copying or scanning them takes time that burns no fuel.
-    pub fn size(&self) -> usize {
-        let length =
-            |value: &Value| if let Value::Collection(_, elements) = value { elements.len() } else { 0 };
-        self.heap.len() + self.inputs.iter().map(length).sum::<usize>()
-    }
-}
 
 #[derive(Clone, PartialEq)]
 pub enum Failure {
@@ -65,7 +40,7 @@ pub struct Trial<'a> {
     conditions: Vec<Condition>,
     body: Routine,
     at_risk: Vec<Routine>,
-    externs: &'a StandIns<'a>,
+    externs: &'a ExternStubs<'a>,
     /// The fuel used so far.
     pub effort: u64,
 }
@@ -78,16 +53,16 @@ struct Condition {
 }
 
 /// Answers for externs in a target's language, whose real answers nobody here knows.
-pub struct StandIns<'a> {
+pub struct ExternStubs<'a> {
     domain: &'a Domain,
     /// With a number, each extern gives that one of its type's values; without, a value for each argument.
     constant: Cell<Option<usize>>,
     called: Cell<bool>,
 }
 
-impl StandIns<'_> {
-    pub fn new(domain: &Domain) -> StandIns<'_> {
-        StandIns { domain, constant: Cell::new(None), called: Cell::new(false) }
+impl ExternStubs<'_> {
+    pub fn new(domain: &Domain) -> ExternStubs<'_> {
+        ExternStubs { domain, constant: Cell::new(None), called: Cell::new(false) }
     }
 
     pub fn answer(&self, name: Name, arguments: &[Value], ty: any::Type) -> Value {
@@ -127,7 +102,7 @@ impl Trial<'_> {
             [(&problem.given, false), (&problem.assumptions, true)].into_iter().flat_map(|(all, assumed)| {
                 all.iter().flat_map(|holds| conjuncts(*holds)).map(move |holds| condition(holds, assumed))
             });
-        let externs = StandIns::new(domain);
+        let externs = ExternStubs::new(domain);
         let answer = |name, arguments: &[Value], ty| externs.answer(name, arguments, ty);
         let mut machine = Machine::new(&program);
         machine.externs = Some(&answer);

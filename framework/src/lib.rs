@@ -72,7 +72,7 @@ pub use macros::{cases, fold, language, pass, rewrite, try_rewrite};
 pub use map::Map;
 pub use names::{
     any_free, assigned_names, canonical, free_labels, free_names, fresh, freshen, read_names, rename_binders,
-    substitute, substitute_all, try_substitute, uses,
+    substitute, substitute_all, try_substitute, uses, with_own_names,
 };
 pub use parallel::{in_parallel, with_threads};
 pub use pass::{AnyPass, Pass, panic_message};

@@ -3,7 +3,7 @@
 use passmill_framework::{Branch, convert as narrow};
 
 use crate::any::*;
-use crate::type_of;
+use crate::{given_parts, type_of};
 
 /// The parts of a tuple or record, and of those in it; any other value is its only part.
 pub fn parts<E: Branch<Shape = forms::ExprShape>>(value: E) -> Vec<E> {
@@ -17,6 +17,9 @@ pub fn assemble<E: Branch<Shape = forms::ExprShape>>(like: E, parts: &mut impl I
 
 /// The fields of a tuple or record, as expressions. Any other value has none.
 pub fn direct_parts<E: Branch<Shape = forms::ExprShape>>(value: E) -> Option<Vec<E>> {
+    if let Some(given) = given_parts(value) {
+        return Some(given);
+    }
     let (value, own) = (of(value), narrow::<E, Expr>);
     match type_of(value).view() {
         TupleType(types) => Some((0..types.len() as u32).map(|at| own(get_part(value, at))).collect()),

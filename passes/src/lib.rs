@@ -12,4 +12,6 @@ pub mod optimize;
 
 pub mod lower;
 
+pub mod explain;
+
 pub mod schedule;

@@ -24,6 +24,17 @@ pub struct Options {
     pub placement: Placement,
 }
 
+impl Options {
+    /// Which `assume` lines a call tests.
+    pub fn checking(self) -> Checking {
+        match self {
+            Options { check_assumptions: true, .. } => Checking::All,
+            Options { trust_assumptions: true, .. } => Checking::Trusted,
+            _ => Checking::Cheap,
+        }
+    }
+}
+
 /// Every pass that can refuse a spec.
 pub fn to_typed(options: Options) -> Pipeline<surface::Item, typed::Item> {
     front::passes().then_if(!options.no_checks, passmill_checker::passes())
@@ -31,11 +42,7 @@ pub fn to_typed(options: Options) -> Pipeline<surface::Item, typed::Item> {
 
 /// The passes that choose the representation.
 pub fn to_indexed(options: Options) -> Pipeline<typed::Item, indexed::Item> {
-    let checking = match options {
-        Options { check_assumptions: true, .. } => Checking::All,
-        Options { trust_assumptions: true, .. } => Checking::Trusted,
-        _ => Checking::Cheap,
-    };
+    let checking = options.checking();
     desugar::passes(checking == Checking::Trusted).then(optimize::passes(options.simple, checking))
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use passmill_passes::optimize;
+use passmill_workbench::Workbench;
 
 use crate::inputs::read_spec;
 use crate::{Compiler, Result, files};
@@ -15,6 +15,6 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self, compiler: &mut Compiler) -> Result<()> {
-        files::print(&optimize::explain(compiler.optimize(&read_spec(&self.spec)?)?))
+        files::print(&compiler.explain(&read_spec(&self.spec)?)?.unwrap_or_default())
     }
 }

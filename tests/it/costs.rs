@@ -193,7 +193,7 @@ fn a_scan_says_why() {
 #[test]
 fn a_scan_is_told_in_words_that_the_spec_has() {
     let (cost, _) = costs("[v | v <- vans, v.val.load > a, v.val.depot.val.zone * a > b]");
-    assert!(cost.contains("scans a range of `vans_load_order` to test `(v.val.depot"), "{cost}");
+    assert!(cost.contains("scans a range of `vans_load_order` to test `v.val.depot"), "{cost}");
 }
 
 #[test]

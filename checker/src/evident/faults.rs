@@ -4,10 +4,10 @@ use passmill_framework::{Name, forall, substitute, substitute_all};
 use passmill_ir::any::{self, *};
 use passmill_ir::{BinOp, Keyword, element_type, parts, type_of};
 
-use super::claims::rows_of;
+use super::formulas::{mentions, rows_of};
 use super::knowledge::Knowledge;
-use super::{mentions, spanless};
-use crate::problem::{Problem, query_parts};
+use crate::problem::Problem;
+use crate::syntax::{query_parts, spanless};
 use passmill_ir::is_map;
 
 pub fn cannot_fault(expr: Expr, known: &Knowledge, problem: &Problem) -> bool {
@@ -28,7 +28,7 @@ pub fn cannot_fault(expr: Expr, known: &Knowledge, problem: &Problem) -> bool {
         Call(name, arguments, _) => {
             let query = problem.queries[&name];
             let (parameters, assumptions, value) = query_parts(query);
-            let here = |part| substitute_all(spanless(of(part)), parameters.iter().copied().zip(arguments));
+            let here = |part| substitute_all(spanless(part), parameters.iter().copied().zip(arguments));
             let is_own = problem.answers_for(query);
             assumptions.into_iter().map(here).all(|holds| known.implies(holds) && (!is_own || safe(holds)))
                 && (!is_own || safe(here(value)))

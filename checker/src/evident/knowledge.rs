@@ -4,7 +4,7 @@ use passmill_framework::{Name, exists, free_names, rewrite, substitute};
 use passmill_ir::BinOp;
 use passmill_ir::any::{self, *};
 
-use super::claims::{Claim, equal, literal, witness};
+use super::formulas::{Formula, equal, literal, witness};
 
 const ROUNDS: usize = 3;
 /// With these limits, giving up costs less than the search that follows.
@@ -20,14 +20,14 @@ pub struct Knowledge {
     /// The first of each pair is written as the second.
     equalities: Vec<(Expr, Expr)>,
     equated: usize,
-    choices: Vec<(Expr, Expr)>,
-    rules: Vec<Rule>,
+    disjunctions: Vec<(Expr, Expr)>,
+    universals: Vec<Universal>,
     is_contradictory: bool,
 }
 
 /// Each element of a collection meets a test.
 #[derive(Clone)]
-struct Rule {
+struct Universal {
     name: Name,
     source: Expr,
     test: Expr,
@@ -60,58 +60,58 @@ impl Knowledge {
     /// Whether the condition cannot hold. Only its own disjunctions are split into cases.
     pub fn refutes(&self, condition: Expr) -> bool {
         let mut known = self.clone();
-        known.read();
+        known.propagate();
         known.refutes_all(vec![condition], &mut { MOST_CASES })
     }
 
     fn refutes_all(mut self, mut conditions: Vec<Expr>, cases: &mut usize) -> bool {
         while let Some(condition) = conditions.pop().filter(|_| !self.is_contradictory) {
-            match Claim::of(condition) {
-                Claim::Both(a, b) => conditions.extend([a, b]),
-                Claim::Some(name, source, test) => conditions.push(witness(name, source, test)),
-                Claim::Either(a, b) if *cases > 0 => {
+            match Formula::of(condition) {
+                Formula::And(a, b) => conditions.extend([a, b]),
+                Formula::Exists(name, source, test) => conditions.push(witness(name, source, test)),
+                Formula::Or(a, b) if *cases > 0 => {
                     *cases -= 1;
                     let with = |side| [&conditions[..], &[side]].concat();
                     return self.clone().refutes_all(with(a), cases) && self.refutes_all(with(b), cases);
                 }
-                claim => self.note(claim),
+                formula => self.note(formula),
             }
         }
         (0..=ROUNDS).any(|round| {
             if round > 0 && self.atoms.len() < MOST_ATOMS {
-                self.apply_rules();
+                self.instantiate();
             }
-            self.read();
+            self.propagate();
             self.is_contradictory
         })
     }
 
-    /// Takes apart what is unread, and settles the choices that have one side left.
-    fn read(&mut self) {
+    /// Unit propagation: takes apart what is unread, and settles the disjunctions that have one side left.
+    pub fn propagate(&mut self) {
         while !self.unread.is_empty() && !self.is_contradictory {
             while let Some(condition) = self.unread.pop() {
-                self.note(Claim::of(condition));
+                self.note(Formula::of(condition));
             }
-            for (a, b) in std::mem::take(&mut self.choices) {
+            for (a, b) in std::mem::take(&mut self.disjunctions) {
                 match (self.is_false(a), self.is_false(b)) {
                     (true, _) => self.unread.push(b),
                     (_, true) => self.unread.push(a),
-                    _ => self.choices.push((a, b)),
+                    _ => self.disjunctions.push((a, b)),
                 }
             }
         }
     }
 
-    fn note(&mut self, claim: Claim) {
-        match claim {
-            Claim::Known(holds) => self.is_contradictory |= !holds,
-            Claim::Both(a, b) => self.unread.extend([a, b]),
-            Claim::Either(a, b) => self.choices.push((a, b)),
-            Claim::Some(name, source, test) => self.unread.push(witness(name, source, test)),
-            Claim::Each(name, source, test) => {
-                self.rules.push(Rule { name, source, test, applied_to: Vec::new() })
+    fn note(&mut self, formula: Formula) {
+        match formula {
+            Formula::Known(holds) => self.is_contradictory |= !holds,
+            Formula::And(a, b) => self.unread.extend([a, b]),
+            Formula::Or(a, b) => self.disjunctions.push((a, b)),
+            Formula::Exists(name, source, test) => self.unread.push(witness(name, source, test)),
+            Formula::ForAll(name, source, test) => {
+                self.universals.push(Universal { name, source, test, applied_to: Vec::new() })
             }
-            Claim::Atom(atom, holds) => {
+            Formula::Atom(atom, holds) => {
                 let atom = self.rewritten(atom);
                 match (self.value(atom), atom.view()) {
                     (Some(known), _) => self.is_contradictory |= known != holds,
@@ -159,19 +159,19 @@ impl Knowledge {
     }
 
     fn is_false(&self, condition: Expr) -> bool {
-        match Claim::of(condition) {
-            Claim::Known(holds) => !holds,
-            Claim::Both(a, b) => self.is_false(a) || self.is_false(b),
-            Claim::Either(a, b) => self.is_false(a) && self.is_false(b),
-            Claim::Atom(atom, holds) => self.value(self.rewritten(atom)) == Some(!holds),
-            Claim::Some(..) | Claim::Each(..) => false,
+        match Formula::of(condition) {
+            Formula::Known(holds) => !holds,
+            Formula::And(a, b) => self.is_false(a) || self.is_false(b),
+            Formula::Or(a, b) => self.is_false(a) && self.is_false(b),
+            Formula::Atom(atom, holds) => self.value(self.rewritten(atom)) == Some(!holds),
+            Formula::Exists(..) | Formula::ForAll(..) => false,
         }
     }
 
-    fn apply_rules(&mut self) {
+    fn instantiate(&mut self) {
         for (atom, _) in self.atoms.iter().filter(|(_, holds)| *holds) {
             let Member(element, collection) = atom.view() else { continue };
-            for rule in &mut self.rules {
+            for rule in &mut self.universals {
                 if rule.source == collection && !rule.applied_to.contains(&element) {
                     rule.applied_to.push(element);
                     self.unread.push(substitute(rule.test, rule.name, element));

@@ -5,17 +5,9 @@
 use passmill_ir::BinOp;
 
 use super::collections::presence;
-use super::evaluate::Evaluator;
+use super::evaluate::{Chooser, Evaluator};
 use super::script::{FALSE, Sort, Term};
 use super::symbolic::{Slot, Symbolic};
-
-/// Who settles what the language leaves open.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Chooser {
-    Solver,
-    /// Only then can a counterexample be confirmed for certain.
-    Interpreter,
-}
 
 impl Evaluator<'_> {
     fn choice(&mut self, sort: Sort) -> Term {

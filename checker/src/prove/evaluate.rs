@@ -3,15 +3,23 @@
 use itertools::Itertools;
 use passmill_framework::{List, Name};
 use passmill_ir::typed::*;
-use passmill_ir::{BinOp, End, Keyword, Kind, type_of};
+use passmill_ir::{BinOp, End, Keyword, Kind, is_map, type_of};
 
-use super::choices::Chooser;
 use super::collections::{filled, presence};
 use super::script::{FALSE, Script, Sort, TRUE, Term};
 use super::symbolic::Slot;
 use super::symbolic::Symbolic::{self, Collection, Parts, Scalar};
 use super::unknowns::Unknowns;
-use crate::problem::{Problem, query_parts};
+use crate::problem::Problem;
+use crate::syntax::query_parts;
+
+/// Who settles what the language leaves open.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Chooser {
+    Solver,
+    /// Only then can a counterexample be confirmed for certain.
+    Interpreter,
+}
 
 pub struct Evaluator<'a> {
     pub problem: &'a Problem,
@@ -31,10 +39,6 @@ pub struct Evaluator<'a> {
 
 pub fn field_position(record: Expr, name: Name) -> usize {
     passmill_ir::field_position(record, name).expect("the types were checked")
-}
-
-pub fn is_map(collection: Expr) -> bool {
-    matches!(type_of(collection).view(), MapType(..))
 }
 
 fn is_list(ty: Type) -> bool {

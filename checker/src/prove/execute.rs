@@ -1,10 +1,10 @@
 //! Statements as terms. Both arms of an `if` run, and each write takes effect only on its `path`.
 
 use passmill_ir::typed::*;
-use passmill_ir::{Kind, Mutation, type_of};
+use passmill_ir::{Kind, Mutation, is_map, type_of};
 
 use super::collections::{filled, presence};
-use super::evaluate::{Evaluator, field_position, is_map};
+use super::evaluate::{Evaluator, field_position};
 use super::script::{Script, Term};
 use super::symbolic::Slot;
 use super::symbolic::Symbolic::{self, Collection, Parts};

@@ -9,8 +9,8 @@ use super::script::Term;
 use super::symbolic::{Symbolic, parts_of};
 use super::unknowns::{STRING_GAP, Unknowns};
 use crate::domain::Domain;
+use crate::domain::World;
 use crate::problem::Problem;
-use crate::trial::World;
 use passmill_interpreter::Value;
 
 pub struct Model<'a> {

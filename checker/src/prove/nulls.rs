@@ -2,10 +2,9 @@
 
 use passmill_framework::{List, exists};
 use passmill_ir::typed::{self, *};
-use passmill_ir::{Keyword, Mutation, type_of};
+use passmill_ir::{Keyword, Mutation, is_map, type_of};
 
-use super::evaluate::is_map;
-use crate::problem::{bare, callees, queries_in};
+use crate::syntax::{callees, queries_in, without_span};
 
 pub fn can_store_null(program: List<Item>) -> bool {
     let queries = queries_in(program);
@@ -28,7 +27,7 @@ fn is_null_by_default(ty: Type) -> bool {
 }
 
 fn stores_handle(lvalue: Expr) -> bool {
-    let is_variable = matches!(bare(lvalue).view(), StateVar(..) | Var(..));
+    let is_variable = matches!(without_span(lvalue).view(), StateVar(..) | Var(..));
     let has_handle = |ty: Type| exists!(ty, typed { HandleType(_) => true });
     let is_inside = |ty: Type| exists!(ty, typed { CollectionType(..) | MapType(..) => has_handle(this) });
     is_inside(type_of(lvalue))

@@ -4,12 +4,12 @@
 use passmill_framework::{collect, exists, free_names};
 use passmill_ir::any::{self, *};
 
-use super::edits::Made;
-use super::{Done, Repairer};
-use crate::trial::World;
+use super::history::Made;
+use super::repairer::{Done, Repairer};
+use crate::domain::World;
 
 /// For each candidate, how many of the last repairs it may not undo.
-const RESPECTED: [usize; 6] = [2, 0, 1, 0, usize::MAX, 0];
+const TABU_TENURES: [usize; 6] = [2, 0, 1, 0, usize::MAX, 0];
 
 const MISSED: usize = 1_000;
 
@@ -67,10 +67,10 @@ impl Attempt {
         let (before, holds) = (repairer.world.clone(), self.conditions[chosen].holds);
         let flawless = unmet.iter().filter(|at| **at != chosen).map(|at| self.conditions[*at].weight).sum();
         let mut best: Option<Candidate> = None;
-        for respected in RESPECTED {
+        for tenure in TABU_TENURES {
             repairer.restore(before.clone());
             repairer.effort += before.size() as u64 / 2;
-            repairer.edits.begin(holds, respected);
+            repairer.edits.begin(holds, tenure);
             repairer.satisfy(&repairer.parameters.term(holds), true);
             repairer.finish_edits();
             let made = repairer.edits.take();

@@ -4,8 +4,8 @@ use passmill_ir::any::{self, *};
 use passmill_ir::{BinOp, End, Keyword, element_type, type_of};
 use rustc_hash::FxHashMap;
 
+use super::repairer::{Done, Repairer};
 use super::terms::{Scope, Term};
-use super::{Done, Repairer};
 use crate::domain::Shape;
 use passmill_interpreter::Value;
 

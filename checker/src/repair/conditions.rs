@@ -5,8 +5,8 @@ use passmill_ir::any::*;
 use passmill_ir::{BinOp, Keyword};
 
 use super::collections::Row;
+use super::repairer::{Done, Repairer};
 use super::terms::Term;
-use super::{Done, Repairer};
 use passmill_interpreter::Value;
 use passmill_ir::is_map;
 

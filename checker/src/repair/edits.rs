@@ -1,88 +1,13 @@
 //! The changes that a repair makes to the world, and which of them it may not make.
 
 use itertools::Itertools;
-use passmill_ir::any::Expr;
-use rustc_hash::FxHashMap;
 
+use super::history::{Batch, Edit};
+use super::repairer::{Done, Repairer};
 use super::terms::{Path, Term};
-use super::{Done, Repairer};
+use crate::domain::World;
 use crate::domain::{SMALL, Shape, ShapeId};
-use crate::trial::World;
 use passmill_interpreter::Value;
-
-const MOST_REMEMBERED: usize = 16;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Edit {
-    Write,
-    Grow,
-    Shrink,
-}
-
-/// The elements of a collection from some position on, and the handles that were made with them.
-#[derive(Clone)]
-struct Batch {
-    collection: Path,
-    from: usize,
-    first_handle: usize,
-}
-
-#[derive(Default)]
-pub struct Edits {
-    /// Counts every change, so that a value is known to be stale.
-    pub version: u64,
-    /// How many repairs have been kept, and what the one in progress is for.
-    repairs: usize,
-    condition: Option<Expr>,
-    /// The edits of the repairs that were kept, each with its number and condition.
-    earlier: FxHashMap<(Path, Edit), (usize, Option<Expr>)>,
-    /// How many of the last repairs may not be undone.
-    respected: usize,
-    made: Vec<(Path, Edit)>,
-    /// Elements go only when the repair ends, so that paths stay valid.
-    doomed: Vec<Path>,
-    newest: Option<Batch>,
-    /// All that may be written, for now.
-    confined: Option<Batch>,
-    is_forbidden: bool,
-    /// How many values have been made up.
-    invented: usize,
-}
-
-impl Edits {
-    pub fn forget(&mut self) {
-        *self = Edits { version: self.version, ..Edits::default() };
-    }
-
-    pub fn begin(&mut self, condition: Expr, respected: usize) {
-        (self.condition, self.respected) = (Some(condition), respected);
-    }
-
-    /// Ends the repair in progress, and gives what it did.
-    pub fn take(&mut self) -> Made {
-        Made(std::mem::take(&mut self.made))
-    }
-
-    pub fn keep(&mut self, Made(made): Made) {
-        // Nothing undoes a change to many rows one row at a time.
-        let edits = made.into_iter().take(MOST_REMEMBERED);
-        self.earlier.extend(edits.map(|edit| (edit, (self.repairs, self.condition))));
-        self.repairs += 1;
-    }
-}
-
-pub struct Made(Vec<(Path, Edit)>);
-
-impl Made {
-    pub fn deletes(&self) -> bool {
-        self.0.iter().any(|(_, edit)| *edit == Edit::Shrink)
-    }
-
-    /// The inputs and handles that were edited.
-    pub fn roots(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().map(|(path, _)| path[0]).dedup()
-    }
-}
 
 impl Repairer<'_> {
     pub(super) fn restore(&mut self, world: World) {
@@ -125,7 +50,7 @@ impl Repairer<'_> {
 
     pub(super) fn delete(&mut self, element: &Path) -> Done {
         self.edit(&element[..element.len() - 1].into(), Edit::Shrink, Edit::Grow)?;
-        self.edits.doomed.push(element.clone());
+        self.edits.pending_deletes.push(element.clone());
         Some(())
     }
 
@@ -153,12 +78,12 @@ impl Repairer<'_> {
         if self.random.one_in(4) { self.random.draw(shape) } else { self.invent(shape) }
     }
 
-    /// Removes what is doomed, and then what a Set or Map holds twice.
+    /// Removes the pending deletes, and then what a Set or Map holds twice.
     pub(super) fn finish_edits(&mut self) {
         self.edits.version += 1;
-        let mut doomed = std::mem::take(&mut self.edits.doomed);
-        doomed.sort_by(|a, b| b.cmp(a));
-        for element in doomed.into_iter().dedup() {
+        let mut pending_deletes = std::mem::take(&mut self.edits.pending_deletes);
+        pending_deletes.sort_by(|a, b| b.cmp(a));
+        for element in pending_deletes.into_iter().dedup() {
             if let (Some(_), Some((at, collection))) = (self.read(&element), element.split_last()) {
                 self.value_at(collection).elements_mut().remove(*at);
             }
@@ -188,7 +113,7 @@ impl Repairer<'_> {
         }
     }
 
-    /// The value to change, unless that is forbidden or would undo a repair that is respected.
+    /// The value to change, unless that is forbidden or would undo a repair that is still tabu.
     fn edit(&mut self, path: &Path, edit: Edit, opposite: Edit) -> Option<&mut Value> {
         let (edits, inputs) = (&self.edits, self.world.inputs.len());
         let is_inside = |Batch { collection, from, first_handle }: &Batch| {
@@ -196,7 +121,7 @@ impl Repairer<'_> {
                 || path.strip_prefix(&collection[..]).is_some_and(|rest| rest.first() >= Some(from))
         };
         let undoes = (edits.earlier.get(&(path.clone(), opposite))).is_some_and(|(repair, condition)| {
-            edits.repairs - repair <= edits.respected && *condition != edits.condition
+            edits.repairs - repair <= edits.tenure && *condition != edits.condition
         });
         if undoes || edits.is_forbidden || !edits.confined.as_ref().is_none_or(is_inside) || self.is_spent() {
             return None;

@@ -3,8 +3,8 @@
 use passmill_ir::any::*;
 use passmill_ir::{BinOp, Keyword, type_of};
 
+use super::repairer::{Done, Repairer};
 use super::terms::Term;
-use super::{Done, Repairer};
 use passmill_interpreter::Value;
 
 /// How many random values are tried, where none can be worked out.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::serials::highest_under;
 use crate::session::Value;
 use crate::store::grow;
-use crate::{Field, Name, Raw};
+use crate::{Branch, Field, Name, Raw};
 
 /// The serials of one job.
 #[derive(Default)]
@@ -33,6 +33,12 @@ thread_local! {
 /// `main.lambda'1`. So no two jobs name their items alike.
 pub fn fresh(hint: &str) -> Name {
     SUPPLY.with_borrow_mut(|supply| supply.next(hint))
+}
+
+/// Runs work with fresh names of its own, which avoid only those in `given`. So it may run outside a job, or in
+/// [`remembered`](crate::remembered). The names must not reach a job's result.
+pub fn with_own_names<R>(given: impl Branch, work: impl FnOnce() -> R) -> R {
+    Supply { given: Some((given.raw(), None)), ..Supply::default() }.serve(work)
 }
 
 impl Supply {

@@ -7,6 +7,6 @@ pub(crate) mod serials;
 mod substitute;
 
 pub use free::{any_free, assigned_names, free_labels, free_names, read_names, uses};
-pub use fresh::fresh;
 pub(crate) use fresh::{Supply, qualified, replace_names};
+pub use fresh::{fresh, with_own_names};
 pub use substitute::{canonical, freshen, rename_binders, substitute, substitute_all, try_substitute};

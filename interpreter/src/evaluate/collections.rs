@@ -5,7 +5,7 @@ use passmill_ir::{BinOp, End, Keyword, Kind, element_type, type_of};
 
 use super::operators::arithmetic;
 use super::scope::{Code, Scope, code};
-use super::value::distinct;
+use super::value::{distinct, remove};
 use super::{Cause, Outcome, Rules, Value};
 use passmill_ir::is_map;
 
@@ -53,7 +53,7 @@ impl Scope<'_> {
             }
             Join(a, b) => self.binary(a, b, move |mut a, b| {
                 add_all(&mut a, b.elements());
-                if checked { within_reason(&a).map(|()| a) } else { Ok(a) }
+                if checked { check_length(&a).map(|()| a) } else { Ok(a) }
             }),
             Without(a, b) => self.binary(a, b, |mut a, b| {
                 b.elements().iter().for_each(|element| remove(&mut a, element));
@@ -69,7 +69,7 @@ impl Scope<'_> {
                 let (xs, key, default) =
                     (self.expression(xs), self.with(name, |scope| scope.expression(key)), default());
                 code(move |m| {
-                    let mut best = Champion::new(end);
+                    let mut best = BestSoFar::new(end);
                     for x in xs(m)?.elements() {
                         best.meet(m.with(x.clone(), &key)?, x);
                     }
@@ -101,7 +101,7 @@ fn apply(keyword: Keyword, collection: Value, default: &Value, checked: bool) ->
 }
 
 /// The checks run code that nobody asked to run, and a few doublings would fill the memory.
-pub(super) fn within_reason(collection: &Value) -> Outcome<()> {
+pub(super) fn check_length(collection: &Value) -> Outcome<()> {
     const LONGEST: usize = 1_000;
     if collection.elements().len() > LONGEST { Err(Cause::OutOfFuel.into()) } else { Ok(()) }
 }
@@ -128,22 +128,15 @@ pub(super) fn add_all(collection: &mut Value, added: &[Value]) {
     }
 }
 
-/// Removes the first occurrence, if there is one.
-pub(super) fn remove(collection: &mut Value, element: &Value) {
-    if let Some(at) = collection.elements().iter().position(|present| present == element) {
-        collection.elements_mut().remove(at);
-    }
-}
-
 /// The first value with the best key, of those met so far.
-pub(super) struct Champion {
+pub(super) struct BestSoFar {
     end: End,
     best: Option<(Value, Value)>,
 }
 
-impl Champion {
-    pub fn new(end: End) -> Champion {
-        Champion { end, best: None }
+impl BestSoFar {
+    pub fn new(end: End) -> BestSoFar {
+        BestSoFar { end, best: None }
     }
 
     pub fn meet(&mut self, key: Value, value: &Value) {

@@ -1,14 +1,47 @@
-//! One instance of the class, with the handles that it can reach.
+//! A compiled program, and one instance of its class with the handles that it can reach.
 
-use passmill_framework::Name;
-use passmill_ir::any::Type;
+use std::cell::OnceCell;
+
+use indexmap::IndexMap;
+use passmill_framework::{List, Name, Text};
+use passmill_ir::any::{Column, Expr, Item, Type};
+use rustc_hash::FxBuildHasher;
 
 use super::fault::undefined;
+use super::layout::Layout;
 use super::table::Table;
-use super::{Cause, Outcome, Program, Routine, Rules, Value};
+use super::{Cause, Outcome, Rules, Value};
 
 /// Stands in for opaque externs: it has the name, the arguments and the result's type.
 type Externs<'a> = &'a dyn Fn(Name, &[Value], Type) -> Value;
+
+/// A prepared expression, or with another `T`, a statement.
+pub(super) type Code<T = Value> = Box<dyn Fn(&mut Machine) -> Outcome<T>>;
+
+type Named<T> = IndexMap<Name, T, FxBuildHasher>;
+
+/// The items of any typed language, by name.
+pub struct Program {
+    pub(super) rules: Rules,
+    pub(super) state: Layout,
+    pub(super) tables: Named<List<Column>>,
+    pub(super) methods: Named<Method>,
+    pub(super) constructor: Option<usize>,
+    pub(super) invariants: Vec<(Name, Expr)>,
+}
+
+/// An expression or statement with parameters, which [`Machine::run`] runs.
+pub struct Routine(pub(super) Code);
+
+pub(super) struct Method {
+    pub item: Item,
+    pub compiled: OnceCell<Compiled>,
+}
+
+pub(super) struct Compiled {
+    pub assumptions: Vec<(Text, Routine)>,
+    pub body: Routine,
+}
 
 /// A running [`Program`].
 pub struct Machine<'a> {

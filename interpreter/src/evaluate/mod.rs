@@ -5,6 +5,7 @@
 
 mod aliases;
 mod arrays;
+mod binary;
 mod cells;
 mod collections;
 mod exact;
@@ -16,12 +17,13 @@ mod machine;
 mod operators;
 mod program;
 mod rows;
+mod rules;
 mod scope;
 mod statement;
 mod table;
 mod value;
 
 pub use fault::{Cause, Fault, Outcome};
-pub use machine::Machine;
-pub use program::{Program, Routine, Rules};
+pub use machine::{Machine, Program, Routine};
+pub use rules::Rules;
 pub use value::{Value, part_types};

@@ -1,44 +1,11 @@
 //! Operators on scalars.
 
-use std::cmp::Ordering;
-
-use passmill_ir::any::{self, Expr, Type};
+use passmill_ir::any::{self, Type};
 use passmill_ir::{BinOp, BitOp};
 
 use super::Outcome;
 use super::Value::{self, *};
 use super::fault::undefined;
-use super::scope::{Code, Scope, code};
-
-impl Scope<'_> {
-    pub(super) fn operator(&mut self, op: BinOp, a: Expr, b: Expr) -> Code {
-        let on_target = self.program.rules.is_target();
-        match op {
-            BinOp::And | BinOp::Or => {
-                let (a, b, decides) = (self.expression(a), self.expression(b), op == BinOp::Or);
-                code(move |m| if a(m)?.is_true() == decides { Ok(Bool(decides)) } else { b(m) })
-            }
-            _ if op.is_comparison() && on_target => self.binary(a, b, move |a, b| match (&a, &b) {
-                (Float(a), Float(b)) => {
-                    Ok(a.partial_cmp(b).map_or(Bool(op == BinOp::Ne), |order| compare(op, order)))
-                }
-                (Parts(_) | Collection(..), _) => undefined("compares compound values by an operator"),
-                _ => Ok(compare(op, a.cmp(&b))),
-            }),
-            _ if op.is_comparison() => self.binary(a, b, move |a, b| Ok(compare(op, a.cmp(&b)))),
-            BinOp::Div | BinOp::Rem if on_target => self.binary(a, b, move |a, b| match b {
-                Int(0 | -1) | Long(0 | -1) | Float(0.0) => undefined("divides by 0 or -1"),
-                _ => Ok(arithmetic(op, &a, &b)),
-            }),
-            _ => self.binary(a, b, move |a, b| Ok(arithmetic(op, &a, &b))),
-        }
-    }
-}
-
-#[inline]
-fn compare(op: BinOp, order: Ordering) -> Value {
-    Bool(op.holds(order) == Some(true))
-}
 
 #[inline]
 pub(super) fn arithmetic(op: BinOp, a: &Value, b: &Value) -> Value {

@@ -1,67 +1,15 @@
-//! A program, ready to run.
+//! Compiles a program's methods to closures.
 
 use std::cell::OnceCell;
 
-use indexmap::IndexMap;
-use passmill_framework::{Lang as _, Language, List, Name, Text};
+use passmill_framework::{List, Name};
+use passmill_ir::Access;
 use passmill_ir::any::*;
-use passmill_ir::{Access, Capabilities, low};
-use rustc_hash::FxBuildHasher;
 
-use super::Value;
 use super::layout::Layout;
-use super::scope::{Code, Scope, code};
-
-type Named<T> = IndexMap<Name, T, FxBuildHasher>;
-
-/// What counts as a fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rules {
-    /// Every expression has a value.
-    Total,
-    /// What a spec is refused for is a fault, with its span: `the` of many, `min` of none, and a call
-    /// that breaks an assumption.
-    Checked,
-    /// What `low` promises a target is enforced, and Floats compare as the hardware does.
-    Target {
-        /// As in [`Capabilities`]: whether reading through null is a fault.
-        null: bool,
-    },
-}
-
-impl Rules {
-    /// The rules for a pass's output in that language, on the way to such a target.
-    pub fn of(language: &Language, Capabilities { null, .. }: Capabilities) -> Rules {
-        if language == low::Lang::LANGUAGE { Rules::Target { null } } else { Rules::Total }
-    }
-
-    pub(super) fn is_target(self) -> bool {
-        matches!(self, Rules::Target { .. })
-    }
-}
-
-/// The items of any typed language, by name.
-pub struct Program {
-    pub(super) rules: Rules,
-    pub(super) state: Layout,
-    pub(super) tables: Named<List<Column>>,
-    pub(super) methods: Named<Method>,
-    pub(super) constructor: Option<usize>,
-    pub(super) invariants: Vec<(Name, Expr)>,
-}
-
-/// An expression or statement with parameters, which [`Machine::run`](super::Machine::run) runs.
-pub struct Routine(pub(super) Code);
-
-pub(super) struct Method {
-    item: Item,
-    compiled: OnceCell<Compiled>,
-}
-
-pub(super) struct Compiled {
-    pub assumptions: Vec<(Text, Routine)>,
-    pub body: Routine,
-}
+use super::machine::{Compiled, Method};
+use super::scope::{Scope, code};
+use super::{Program, Routine, Rules, Value};
 
 impl Program {
     pub fn new(items: List<Item>, rules: Rules) -> Program {

@@ -3,7 +3,7 @@
 use passmill_ir::any::*;
 use passmill_ir::{BinOp, type_of};
 
-use super::collections::Champion;
+use super::collections::BestSoFar;
 use super::operators::arithmetic;
 use super::scope::{Code, Scope, code};
 use super::value::distinct;
@@ -46,7 +46,7 @@ impl Scope<'_> {
                 Ok(total)
             }),
             Best(end, _) => code(move |m| {
-                let mut best = Champion::new(end);
+                let mut best = BestSoFar::new(end);
                 each(&rows, m, |pair| best.meet(pair.parts()[0].clone(), &pair.parts()[1]))?;
                 Ok(best.value().unwrap_or_else(|| zero.clone()))
             }),

@@ -2,14 +2,10 @@
 
 use passmill_framework::Name;
 use passmill_ir::any::*;
-use smallvec::SmallVec;
 
+pub(super) use super::machine::Code;
+pub(super) use super::value::Values;
 use super::{Machine, Outcome, Program, Value};
-
-/// A prepared expression, or with another `T`, a statement.
-pub(super) type Code<T = Value> = Box<dyn Fn(&mut Machine) -> Outcome<T>>;
-
-pub(super) type Values = SmallVec<[Value; 4]>;
 
 pub(super) fn code<T>(run: impl Fn(&mut Machine) -> Outcome<T> + 'static) -> Code<T> {
     Box::new(run)

@@ -4,9 +4,10 @@ use passmill_framework::Name;
 use passmill_ir::Mutation;
 use passmill_ir::any::*;
 
-use super::collections::{add_all, position_of_key, remove, within_reason};
+use super::collections::{add_all, check_length, position_of_key};
 use super::fault::{locate, undefined};
 use super::scope::{Code, Scope, code};
+use super::value::remove;
 use super::{Cause, Machine, Outcome, Rules, Value};
 use passmill_ir::is_map;
 
@@ -194,7 +195,7 @@ impl Scope<'_> {
             _ => add_all(xs, &[operand]),
         });
         let Some(added) = limit else { return write };
-        code(move |m| within_reason(&added(m)?).and_then(|()| write(m)))
+        code(move |m| check_length(&added(m)?).and_then(|()| write(m)))
     }
 
     /// Evaluates the operands, then changes the lvalue if there is one.

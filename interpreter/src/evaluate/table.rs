@@ -10,10 +10,9 @@ use passmill_ir::{BinOp, End, Kind, Sign};
 use rustc_hash::FxHashMap;
 
 use super::Value;
-use super::collections::remove;
 use super::exact::Exact;
 use super::operators::arithmetic;
-use super::scope::Values;
+use super::value::{Values, remove};
 
 pub(super) struct Table {
     /// The cells of a key that has never changed.

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use passmill_ir::Kind;
 use passmill_ir::any::{self, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 /// A value of any type. Equality and order are the language's, and extend to the types that have no order.
 #[derive(Clone, Debug)]
@@ -30,6 +31,8 @@ pub enum Value {
     /// What an op gives, and what is left where a value was taken.
     Nothing,
 }
+
+pub(super) type Values = SmallVec<[Value; 4]>;
 
 impl Value {
     pub const NULL: Value = Value::Handle(0);
@@ -169,6 +172,13 @@ pub(super) fn distinct(elements: &[Value]) -> Vec<Value> {
     }
     let is_first = |(at, element): &(usize, &Value)| !elements[..*at].contains(element);
     elements.iter().enumerate().filter(is_first).map(|(_, element)| element.clone()).collect()
+}
+
+/// Removes the first occurrence, if there is one.
+pub(super) fn remove(collection: &mut Value, element: &Value) {
+    if let Some(at) = collection.elements().iter().position(|present| present == element) {
+        collection.elements_mut().remove(at);
+    }
 }
 
 impl Ord for Value {

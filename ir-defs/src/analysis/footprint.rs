@@ -64,7 +64,7 @@ pub fn paths_of(value: impl Operand) -> Vec<Path> {
         Deref(handle, _) => vec![Root::Val(type_of(handle)).into()],
         GetField(record, name) => inside(record, name.encode()),
         GetPart(tuple, at) => inside(tuple, at),
-        Element(whole, _) | Index(whole, _) => paths_of(whole),
+        At(_, whole) | Element(whole, _) | Index(whole, _) => paths_of(whole),
         Cond(_, first, second) | DictGet(first, _, second) => [paths_of(first), paths_of(second)].concat(),
         _ => Vec::new(),
     }
@@ -83,7 +83,7 @@ pub fn reads(value: impl Operand) -> Vec<Path> {
 fn reads_on_the_way(lvalue: Expr) -> Vec<Path> {
     match lvalue.view() {
         Var(..) | StateVar(..) | FieldOf(..) => Vec::new(),
-        GetField(whole, _) | GetPart(whole, _) => reads_on_the_way(whole),
+        At(_, whole) | GetField(whole, _) | GetPart(whole, _) => reads_on_the_way(whole),
         Deref(handle, _) => reads(handle),
         _ => reads(lvalue),
     }

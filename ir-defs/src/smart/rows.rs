@@ -79,7 +79,8 @@ pub fn repeat(times: Expr, rows: Rows) -> Option<Rows> {
 /// Views that differ only in the names of their variables are one node.
 pub fn view(column_kind: ColumnKind, rows: Rows) -> Option<View> {
     let renamed = canonical(rows);
-    (renamed != rows).then(|| any::view(column_kind, renamed))
+    (renamed != rows)
+        .then(|| passmill_framework::without_smart_constructors(|| any::view(column_kind, renamed)))
 }
 
 pub fn collect(kind: Kind, rows: Rows) -> Option<Expr> {

@@ -5,7 +5,7 @@ use crate::{ColumnKind, Distribution, Kind, column_name, row_type, type_of};
 use passmill_framework::{List, Name};
 use rustc_hash::FxHashMap;
 
-use super::{Verdict, ensure, has_type, have_types, same};
+use super::checks::{Verdict, ensure, has_type, have_types, same};
 
 #[derive(Default)]
 pub(super) struct Declarations {

@@ -3,7 +3,8 @@
 use crate::any::*;
 use crate::{ArrayOp, BinOp, BitOp, Keyword, field_position, row_type, type_of};
 
-use super::{Declarations, Verdict, elements, ensure, entries, has_type, same, sought};
+use super::checks::{Verdict, elements, ensure, entries, has_type, same, sought};
+use super::declarations::Declarations;
 
 fn is_integer(ty: Type) -> Verdict {
     ensure(matches!(ty.view(), IntType | LongType), "an integer was expected")

@@ -5,7 +5,7 @@ use crate::any::{self, *};
 use crate::{container_of, is_container, low};
 use passmill_framework::{Lang as _, Language, List, Name, collect, exists};
 
-use super::{Verdict, ensure, has_type, have_types, within};
+use super::checks::{Verdict, ensure, has_type, have_types, within};
 
 pub(super) fn method(item: Item, language: &Language) -> Verdict {
     let tests = collect!(item, any { stop Assume(_, test) => test, stop Invariant(_, test) => test });

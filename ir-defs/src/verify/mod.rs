@@ -3,6 +3,7 @@
 //! `type_of` believes what a leaf says of itself. So each node is checked against its children, from
 //! the leaves up, and then each variable against its binder.
 
+mod checks;
 mod declarations;
 mod expressions;
 mod flow;
@@ -12,10 +13,8 @@ use crate::any::{self, *};
 use crate::{element_type, surface, type_of};
 use passmill_framework::{Binder, Branch, Lang as _, Language, List, Raw, collect};
 
+use checks::{Verdict, has_type, within};
 use declarations::Declarations;
-
-/// Nothing, or what is wrong.
-type Verdict<T = ()> = Result<T, String>;
 
 enum Node {
     Expr(Expr),
@@ -91,49 +90,4 @@ fn bound_type(binder: Binder) -> Option<Type> {
         .or_else(in_expr)
         .or_else(in_rows)
         .or_else(in_stmt)
-}
-
-/// Adds to a fault the start of the node that has it.
-fn within(node: impl std::fmt::Debug) -> impl FnOnce(String) -> String {
-    move |fault| {
-        format!("{fault}: {:.300}", format!("{node:?}").split_whitespace().collect::<Vec<_>>().join(" "))
-    }
-}
-
-fn ensure(holds: bool, fault: &str) -> Verdict {
-    if holds { Ok(()) } else { Err(fault.into()) }
-}
-
-fn same(found: Type, wanted: Type) -> Verdict {
-    if found == wanted { Ok(()) } else { Err(format!("{wanted:?} was expected, but {found:?} found")) }
-}
-
-fn has_type(expr: Expr, wanted: Type) -> Verdict {
-    same(type_of(expr), wanted)
-}
-
-fn have_types(values: List<Expr>, wanted: impl ExactSizeIterator<Item = Type>) -> Verdict {
-    ensure(values.len() == wanted.len(), "the number of operands is wrong")?;
-    values.iter().zip(wanted).try_for_each(|(value, ty)| has_type(value, ty))
-}
-
-/// The type of the elements of a collection, map or array.
-fn elements(collection: Expr) -> Verdict<Type> {
-    let ty = type_of(collection);
-    ensure(
-        matches!(ty.view(), CollectionType(..) | MapType(..) | ArrayType(_)),
-        "a collection was expected",
-    )?;
-    Ok(element_type(ty))
-}
-
-/// What `in` and `remove` take: a Map's key, or else an element.
-fn sought(collection: Expr) -> Verdict<Type> {
-    if let MapType(key, _) = type_of(collection).view() { Ok(key) } else { elements(collection) }
-}
-
-/// The types of a dict's keys and values.
-fn entries(dict: Expr) -> Verdict<(Type, Type)> {
-    let DictType(key, value) = type_of(dict).view() else { return Err("a dict was expected".into()) };
-    Ok((key, value))
 }

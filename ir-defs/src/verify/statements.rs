@@ -3,7 +3,8 @@
 use crate::any::*;
 use crate::{Mutation, type_of};
 
-use super::{Declarations, Verdict, elements, ensure, entries, has_type, same, sought};
+use super::checks::{Verdict, elements, ensure, entries, has_type, same, sought};
+use super::declarations::Declarations;
 
 impl Declarations {
     pub(super) fn statement(&self, stmt: Stmt) -> Verdict {

@@ -2,3 +2,13 @@
 
 pub mod aliasing;
 pub mod control;
+pub mod cost;
+pub mod live_state;
+pub mod loop_nest;
+pub mod planner;
+pub mod rules;
+pub mod shared_queries;
+pub mod terms;
+pub mod updates;
+pub mod views;
+pub mod write_summary;

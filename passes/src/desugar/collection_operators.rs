@@ -10,7 +10,7 @@ use passmill_ir::desugaring::joined::{self, *};
 use passmill_ir::desugaring::stepped;
 use passmill_ir::{Kind, type_of};
 
-use super::rows::{kind_of, rows_of};
+use crate::desugar::build::rows::{kind_of, rows_of};
 
 pass! {
     /// Builds joined and converted collections from rows.

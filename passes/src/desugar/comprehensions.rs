@@ -9,7 +9,7 @@ use passmill_framework::pass;
 use passmill_ir::desugaring::collected;
 use passmill_ir::{type_of, typed};
 
-use super::rows::kind_of;
+use crate::desugar::build::rows::kind_of;
 
 pass! {
     /// Gives each comprehension its kind of collection.

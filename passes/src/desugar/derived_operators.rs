@@ -10,7 +10,7 @@ use passmill_ir::desugaring::joined;
 use passmill_ir::kernel::{self, *};
 use passmill_ir::{BinOp, End, Keyword, Kind, any, element_type, type_of};
 
-use super::rows::{for_each_element, kind_of, matching, rows_of};
+use crate::desugar::build::rows::{for_each_element, kind_of, matching, rows_of};
 
 pass! {
     /// Says `len`, `all`, `min`, `in` and their kin by sums and searches of rows.

@@ -12,7 +12,7 @@ use passmill_ir::desugaring::inlined::{self, *};
 use passmill_ir::desugaring::spanless;
 use rustc_hash::FxHashMap;
 
-use super::shared_queries::methods_and_bodies;
+use crate::analysis::shared_queries::methods_and_bodies;
 
 type Queries = Map<Name, spanless::Item>;
 
@@ -47,10 +47,17 @@ impl Inliner {
         self.done.insert(name, callee);
         let Query(.., params, _, body) = callee.view() else { unreachable!("only queries are called") };
 
-        // Fresh names keep one argument from seeing the parameter before it.
-        let renamed: Vec<_> =
-            params.iter().map(Param::view).map(|Param(old, ty)| (old, fresh(old.as_str()), ty)).collect();
-        let body = substitute_all(body, renamed.iter().map(|&(old, new, ty)| (old, var(new, ty))));
-        Some(renamed.iter().zip(arguments).rfold(body, |body, (&(_, new, _), value)| let_(new, value, body)))
+        // A variable is put in as it is. Any other argument gets a fresh name, which the next cannot capture.
+        let mut bindings = Vec::new();
+        let values = params.iter().map(Param::view).zip(arguments).map(|(Param(name, ty), argument)| {
+            if let Var(..) = argument.view() {
+                return (name, argument);
+            }
+            let own = fresh(name.as_str());
+            bindings.push((own, argument));
+            (name, var(own, ty))
+        });
+        let body = substitute_all(body, values);
+        Some(bindings.into_iter().rfold(body, |body, (name, value)| let_(name, value, body)))
     }
 }

@@ -1,27 +1,21 @@
 //! From `typed` to `kernel`, one kind of sugar at a time.
 
 mod assigned_locals;
+mod build;
 mod collection_operators;
 mod comprehensions;
 mod constructor;
 mod derived_operators;
 mod inline_queries;
-mod lvalues;
-mod map_writes;
 mod maps;
 mod mutations;
-mod repeats;
 mod repeats_in_arguments;
 mod repeats_in_vals;
-mod rows;
 mod self_assignments;
-mod shared_queries;
 mod strip_spans;
 
 use passmill_framework::Pipeline;
 use passmill_ir::{kernel, typed};
-
-pub(crate) use shared_queries::as_written;
 
 /// With `trusting`, a client makes no `val` whose Sets or Maps have repeats.
 pub fn passes(trusting: bool) -> Pipeline<typed::Item, kernel::Item> {

@@ -10,8 +10,8 @@ use passmill_ir::desugaring::inlined::{self, *};
 use passmill_ir::desugaring::{mapless, stepped};
 use passmill_ir::{Kind, Mutation, element_type, type_of};
 
-use super::lvalues::pinned;
-use super::rows::kind_of;
+use crate::desugar::build::lvalues::pinned;
+use crate::desugar::build::rows::kind_of;
 
 pass! {
     /// Changes collections one element at a time.

@@ -10,7 +10,7 @@ use passmill_framework::{Branch, List, Name, cases, collect, fresh, pass, rewrit
 use passmill_ir::desugaring::inlined::{self, *};
 use passmill_ir::{Access, Keyword};
 
-use super::repeats::{can_repeat, without_repeats};
+use crate::desugar::build::repeats::{can_repeat, without_repeats};
 
 pass! {
     /// Drops the repeats from Set and Map arguments, and from what externs give.

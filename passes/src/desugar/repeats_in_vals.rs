@@ -11,7 +11,7 @@ use passmill_ir::analysis::root_of;
 use passmill_ir::desugaring::inlined::{self, *};
 use passmill_ir::{Keyword, Mutation, element_type, type_of};
 
-use super::repeats::{can_repeat, without_repeats};
+use crate::desugar::build::repeats::{can_repeat, without_repeats};
 
 pass! {
     /// Drops the repeats from the Sets and Maps that are read through handles.

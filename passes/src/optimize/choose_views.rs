@@ -3,19 +3,19 @@
 //! `sum [e.size | e <- entries, e.owner == p]` becomes a lookup of `p` in the view
 //! `[(e.owner, e.size) | e <- entries]`.
 
-use passmill_framework::{cases, exists, freshen, pass};
+use passmill_framework::{cases, exists, pass};
 use passmill_ir::viewed::{self, *};
 
-use super::facts::Facts;
-use super::plan::{Planner, Purpose};
+use crate::analysis::planner::{Planner, Purpose};
+use crate::analysis::write_summary::WriteSummary;
 
 pass! {
     /// Answers each read of a state collection from views: totals, groups and orders.
-    pub fn choose_views: viewed, with facts = Facts::of {
-        let planner = Planner::new(&facts, Purpose::Query);
-        let plan = |expr: Expr| planner.within_budget(freshen(expr));
+    pub fn choose_views: viewed, with summary = WriteSummary::of {
+        let planner = Planner::new(&summary, Purpose::Query);
+        let plan = |expr: Expr| planner.within_budget(expr);
         // A collection that is written is not read.
-        let lvalue = |lvalue: Expr| if facts.is_relation(lvalue) { lvalue } else { plan(lvalue) };
+        let lvalue = |lvalue: Expr| if summary.is_relation(lvalue) { lvalue } else { plan(lvalue) };
         before Query(name, doc, access, params, assumptions, body) => {
             let answer = |answer| match assumptions.iter().any(rules_out_states) {
                 true => planner.guarding(|| plan(answer)),

@@ -10,20 +10,20 @@ use passmill_framework::{cases, exists, pass, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{Access, Kind, element_type, type_of};
 
-use super::facts::{Facts, enclosing_read, handle_read};
-use super::terms::{kind_of, membership, replace, rows_of, variable};
+use crate::analysis::terms::{kind_of, membership, replace, rows_of, variable};
+use crate::analysis::write_summary::{WriteSummary, enclosing_read, handle_read};
 
 pass! {
     /// Writes each change to a collection as the addition or removal of one element.
-    pub fn expose_writes: viewed, with facts = Facts::of {
-        Assign(lvalue, value) if facts.is_relation(lvalue) => cases!(item, viewed {
+    pub fn expose_writes: viewed, with summary = WriteSummary::of {
+        Assign(lvalue, value) if summary.is_relation(lvalue) => cases!(item, viewed {
             Op { access: Access::Constructor, .. } => insert_all(lvalue, value),
             _ => replace_all(lvalue, value),
         }),
-        Delete(lvalue, value) if facts.is_relation(lvalue) && kind_of(lvalue) != Some(Kind::List) => {
+        Delete(lvalue, value) if summary.is_relation(lvalue) && kind_of(lvalue) != Some(Kind::List) => {
             named(value, "element", |value| if_(membership(value, lvalue), delete(lvalue, value), block([])))
         }
-        DeleteFront(list) | DeleteBack(list) if facts.is_relation(list) => if_(exists(rows_of(list)), this, block([])),
+        DeleteFront(list) | DeleteBack(list) if summary.is_relation(list) => if_(exists(rows_of(list)), this, block([])),
         Assign(lvalue, value) => write_named(lvalue, value, assign),
         Insert(lvalue, value) => write_named(lvalue, value, insert),
         InsertFront(lvalue, value) => write_named(lvalue, value, insert_front),

@@ -2,6 +2,7 @@
 //!
 //! `[x | x <- xs, x > sum ys]` becomes `let {total = sum ys} in [x | x <- xs, x > total]`.
 
+use crate::analysis::rules::fired;
 use passmill_framework::{Name, any_free, exists, fresh, pass, rewrite};
 use passmill_ir::indexed::{self, *};
 use passmill_ir::type_of;
@@ -25,7 +26,7 @@ fn hoist(element: Name, source: Expr, body: Rows) -> Option<Rows> {
         }
     });
     (!hoisted.is_empty()).then(|| {
-        super::fired("hoist-scan");
+        fired("hoist-scan");
         hoisted.into_iter().fold(for_(element, source, body), |rows, (name, scan)| with(name, scan, rows))
     })
 }

@@ -12,8 +12,9 @@ use passmill_framework::{
 use passmill_ir::indexed::{self, *};
 use passmill_ir::{Distribution, Sign, assemble, parts, type_of};
 
-use super::drop_unread::changed_column;
-use super::fuse_updates::Guarded;
+use crate::analysis::rules::fired;
+use crate::analysis::updates::GuardedUpdate;
+use crate::analysis::updates::changed_column;
 
 pass! {
     /// Keeps the groups that are keyed by an order in the entries of its ordered index.
@@ -56,9 +57,9 @@ fn histories(program: List<Item>) -> IndexMap<Name, Vec<Event>> {
     for stmts in collect!(program, indexed { Block(stmts) => stmts }) {
         run += 1;
         for stmt in stmts {
-            let reads_nothing = |_: &Guarded| forall!(stmt, indexed { Cell(..) => false });
-            let Some(Guarded { conditions, table, keys: key, changes }) =
-                Guarded::of(stmt).filter(reads_nothing)
+            let reads_nothing = |_: &GuardedUpdate| forall!(stmt, indexed { Cell(..) => false });
+            let Some(GuardedUpdate { conditions, table, keys: key, changes }) =
+                GuardedUpdate::of(stmt).filter(reads_nothing)
             else {
                 run += 1;
                 continue;
@@ -89,10 +90,10 @@ fn indexed_merges(program: List<Item>) -> (Map<Name, Merge>, Map<Name, Merge>) {
 }
 
 fn merges(program: List<Item>) -> Vec<Merge> {
-    let lone = collect!(program, indexed {
+    let mostly_unique = collect!(program, indexed {
         Table { columns: [Group(name, _, Distribution::MostlyUnique | Distribution::Unique)], .. } => name,
     });
-    if lone.is_empty() {
+    if mostly_unique.is_empty() {
         return Vec::new();
     }
     let histories = histories(program);
@@ -117,10 +118,10 @@ fn merges(program: List<Item>) -> Vec<Merge> {
             Some((at, merged(members, **order, counts)?))
         })?;
         candidates.remove(at);
-        super::fired("merge-ranks");
+        fired("merge-ranks");
         Some(merge)
     };
-    lone.iter().filter_map(merge).collect()
+    mostly_unique.iter().filter_map(merge).collect()
 }
 
 /// The merge of a group with an ordered column, if each change to one goes with a change to the other.

@@ -1,84 +1,33 @@
-//! Turns queries into lookups, and ops into updates of tables. It needs no solver, and trusts no
-//! invariant: what no rule covers stays a loop.
+//! Turns queries into lookups in materialized views, and has the ops maintain those incrementally. It needs no
+//! solver, and trusts no invariant: what no rule covers stays a loop.
 
+mod all_ops;
 mod check_assumptions;
-mod check_costs;
 mod choose_views;
-mod cost;
-mod describe;
+mod drop_invariants;
 mod drop_unread;
-mod explain;
 mod expose_writes;
-mod facts;
 mod fuse_updates;
 mod hoist_scans;
 mod keep_state;
-mod maintain;
+mod maintain_views;
 mod merge_ranks;
-mod nest;
 mod net_changes;
 mod normalize;
 mod number_rows;
-mod ops;
-mod plan;
-mod pool;
 mod reuse_counts;
 mod share_tables;
 mod split_state;
-mod terms;
 mod trust_assumptions;
-mod unique_keys;
 mod use_tables;
-mod view;
 
 use passmill_framework::Pipeline;
 use passmill_ir::{indexed, kernel};
 
+pub use crate::analysis::cost::{Cost, Scan, costs};
+pub use crate::analysis::rules::RULES;
 pub use check_assumptions::Checking;
-pub use cost::{Cost, Scan, costs};
-pub use explain::explain;
-
-/// The rules of the optimizer. Each announces its use as a `tracing` event with the field `rule`.
-pub const RULES: &[&str] = &[
-    "lookup",
-    "total",
-    "join-total",
-    "factorize",
-    "complement",
-    "extreme",
-    "range",
-    "range-total",
-    "sorted",
-    "nth",
-    "sorted-slice",
-    "disjunction",
-    "two-bounds",
-    "distinct",
-    "join",
-    "semi-join",
-    "exists-as-key",
-    "nested-total",
-    "cache-per-row",
-    "unique-key",
-    "number-rows",
-    "split-state",
-    "handle-write",
-    "exact-sum",
-    "trust-assumption",
-    "reuse-count",
-    "share-table",
-    "merge-ranks",
-    "probe-group",
-    "net-change",
-    "fuse-updates",
-    "drop-unread",
-    "hoist-scan",
-];
-
-fn fired(rule: &'static str) {
-    debug_assert!(RULES.contains(&rule), "{rule} is not listed");
-    tracing::debug!(rule);
-}
+pub(crate) use check_assumptions::judgements;
 
 /// The optimizer; or, if `simple`, the passes that keep the state as the spec declares it. Both check the same
 /// assumptions, so a call fails in one just when it does in the other.
@@ -88,7 +37,7 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
         return checked.then(keep_state::keep_state());
     }
     checked
-        .then(unique_keys::drop_invariants())
+        .then(drop_invariants::drop_invariants())
         .then(split_state::split_state())
         .then(normalize::normalize().optional())
         .then(expose_writes::expose_writes())
@@ -96,7 +45,7 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
         .then(number_rows::number_rows())
         .then(choose_views::choose_views())
         .then(reuse_counts::reuse_counts())
-        .then(maintain::maintain_views())
+        .then(maintain_views::maintain_views())
         .then(share_tables::share_tables())
         .then(use_tables::use_tables())
         .then(drop_unread::drop_unread())

@@ -5,9 +5,10 @@
 
 use passmill_framework::{List, Name, forall, fresh, pass};
 use passmill_ir::indexed::{self, *};
-use passmill_ir::{BinOp, Sign, any, type_of};
+use passmill_ir::{BinOp, Sign, type_of};
 
-use super::fuse_updates::Guarded;
+use crate::analysis::rules::fired;
+use crate::analysis::updates::GuardedUpdate;
 use passmill_ir::analysis::{overlap, reads, writes};
 
 pass! {
@@ -18,7 +19,7 @@ pass! {
             while let Some(stmt) = rest.next() {
                 let netted = done.last().zip(rest.peek()).and_then(|(before, after)| net(*before, stmt, *after));
                 if netted.is_some() {
-                    super::fired("net-change");
+                    fired("net-change");
                     done.pop();
                     rest.next();
                 }
@@ -31,7 +32,7 @@ pass! {
 
 /// An update that only adds to an integer, or takes from it.
 struct Step {
-    update: Guarded,
+    update: GuardedUpdate,
     column: Name,
     order: Option<Expr>,
     amount: Expr,
@@ -39,7 +40,7 @@ struct Step {
 
 impl Step {
     fn of(stmt: Stmt, wanted: Sign) -> Option<Step> {
-        let update = Guarded::of(stmt).filter(|update| update.changes.len() == 1)?;
+        let update = GuardedUpdate::of(stmt).filter(|update| update.changes.len() == 1)?;
         let (column, order, sign, amount) = match update.changes.get(0)?.view() {
             Adjust(column, sign, amount) => (column, None, sign, amount),
             Shift(column, order, sign, amount) => (column, Some(order), sign, amount),
@@ -58,8 +59,8 @@ impl Step {
 fn net(before: Stmt, write: Stmt, after: Stmt) -> Option<Stmt> {
     let Assign(..) = write.view() else { return None };
     let (old, new) = (Step::of(before, Sign::Minus)?, Step::of(after, Sign::Plus)?);
-    let written = writes(any::of(write));
-    let is_changed = |value: Expr| overlap(&reads(any::of(value)), &written);
+    let written = writes(write);
+    let is_changed = |value: Expr| overlap(&reads(value), &written);
     // The old amount is read outside its conditions, so it must be cheap.
     let is_plain =
         |stmt: Stmt| forall!(stmt, indexed { Cell(..) => false, CallExtern(..) => false, Rows(_) => false });
@@ -74,7 +75,7 @@ fn net(before: Stmt, write: Stmt, after: Stmt) -> Option<Stmt> {
         Some(order) => shift(new.column, order, Sign::Plus, difference),
         None => adjust(new.column, Sign::Plus, difference),
     };
-    let Guarded { conditions, table, keys, .. } = new.update;
+    let GuardedUpdate { conditions, table, keys, .. } = new.update;
     let netted =
         conditions.iter().rfold(update(table, keys, [change]), |stmt, test| if_(*test, stmt, block([])));
     Some(bind(name, old.amount, block([write, netted])))

@@ -7,8 +7,10 @@ use passmill_framework::{Branch, Has, Name, Pass, freshen, rewrite, substitute, 
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Kind, row_type};
 
-use super::nest::Nest;
-use super::terms::{each_row, has_extern, has_loop, kind_of, larger_than, last_index, negation, rows_of};
+use crate::analysis::loop_nest::LoopNest;
+use crate::analysis::terms::{
+    has_extern, has_loop, kind_of, larger_than, last_index, negation, ones, rows_of,
+};
 
 /// The largest value that is copied to each of its uses.
 const SMALL: usize = 60;
@@ -30,12 +32,12 @@ where
         Not(condition) => negation(condition),
         Binary(op @ (BinOp::Eq | BinOp::Ne), xs, Zero(CollectionType(..)))
         | Binary(op @ (BinOp::Eq | BinOp::Ne), Zero(CollectionType(..)), xs) => {
-            let any = exists(each_row(rows_of(xs), |_| one(int(1))));
+            let any = exists(ones(rows_of(xs)));
             if op == BinOp::Ne { any } else { not(any) }
         }
         // Repeats make no difference to a search.
-        Exists(For(name, Distinct(_, rows), rest)) => exists(each_row(for_(name, collect(Kind::List, rows), rest), |_| one(int(1)))),
-        Exists(rows) => exists(each_row(rows, |_| one(int(1)))),
+        Exists(For(name, Distinct(_, rows), rest)) => exists(ones(for_(name, collect(Kind::List, rows), rest))),
+        Exists(rows) => exists(ones(rows)),
         Binary(op, Sum(rows), Int(bound)) => emptiness(op, rows, bound),
         Binary(op, Int(bound), Sum(rows)) => emptiness(op.mirrored(), rows, bound),
         Sum(rows) => sum(conditions_from_head(rows)),
@@ -61,7 +63,7 @@ fn should_inline(name: Name, value: Expr, scope: impl Branch) -> bool {
 
 /// `len xs > 0` and its kin, where the count is of one collection and so cannot wrap.
 fn emptiness(op: BinOp, rows: Rows, bound: i32) -> Option<Expr> {
-    let nest = Nest::of(rows);
+    let nest = LoopNest::of(rows);
     if nest.sources.len() != 1 || nest.head()? != int(1) {
         return None;
     }
@@ -74,14 +76,14 @@ fn emptiness(op: BinOp, rows: Rows, bound: i32) -> Option<Expr> {
 
 /// `sum [c ? n : 0 | ..]` as `sum [n | .., c]`.
 fn conditions_from_head(rows: Rows) -> Rows {
-    if as_guarded(&Nest::of(rows)).is_none() {
+    if as_guarded(&LoopNest::of(rows)).is_none() {
         return rows;
     }
     // Conditions move between the loops, so no variable may hide another.
-    as_guarded(&Nest::of(freshen(rows))).map_or(rows, |nest| conditions_from_head(nest.rows()))
+    as_guarded(&LoopNest::of(freshen(rows))).map_or(rows, |nest| conditions_from_head(nest.rows()))
 }
 
-fn as_guarded(nest: &Nest) -> Option<Nest> {
+fn as_guarded(nest: &LoopNest) -> Option<LoopNest> {
     let nothing = zero(row_type(nest.tail));
     match nest.head()?.view() {
         Cond(test, yes, no) if no == nothing => Some(nest.giving(yes).and([test])),

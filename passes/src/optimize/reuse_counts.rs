@@ -8,14 +8,15 @@ use passmill_ir::ColumnKind;
 use passmill_ir::viewed::{self, *};
 use rustc_hash::FxHashMap;
 
-use super::view::Definition;
+use crate::analysis::rules::fired;
+use crate::analysis::views::ViewDefinition;
 
 pass! {
     /// Answers a count from an ordered view of the same rows.
     pub fn reuse_counts: viewed, with orders in with_their_orders, optional {
         before View(..) => this,
         Lookup(Defined(count, keys), ty) if orders.contains_key(&count) => {
-            super::fired("reuse-count");
+            fired("reuse-count");
             between(defined(orders[&count], keys), unbounded(), unbounded(), ty)
         }
     }
@@ -43,7 +44,7 @@ fn with_their_orders(program: List<Item>) -> Vec<(Item, Map<View, View>)> {
 /// The total that an ordered count comes to.
 fn count_of(order: View) -> Option<View> {
     let View(ColumnKind::Ordered, _) = order.view() else { return None };
-    let ordered = Definition::as_written(order);
+    let ordered = ViewDefinition::of(order);
     (ordered.value == int(1))
-        .then(|| Definition { column_kind: ColumnKind::Total, order: None, ..ordered }.view())
+        .then(|| ViewDefinition { column_kind: ColumnKind::Total, order: None, ..ordered }.view())
 }

@@ -5,10 +5,11 @@
 use ena::unify::{InPlaceUnificationTable, UnifyKey};
 use indexmap::IndexMap;
 use itertools::Itertools;
-use passmill_framework::{List, Name, Pass, collect, rewrite};
+use passmill_framework::{List, Name, Pass, collect, exists, rewrite};
 use passmill_ir::viewed::{self, *};
 
-use super::ops::on_all_ops;
+use super::all_ops::on_all_ops;
+use crate::analysis::rules::fired;
 
 /// A wider entry would cost more to move and to test for emptiness than a second probe does.
 const MOST_COLUMNS: usize = 16;
@@ -96,10 +97,21 @@ fn choose_hosts(items: List<Item>, tables: &IndexMap<Name, Item>) -> IndexMap<Na
         if let Table(.., distribution, _) = tables[&name].view() { Some(distribution) } else { None }
     };
     let mut widths = vec![1; tables.len()];
-    for op in items.iter().filter(|item| matches!(item.view(), Op(..))) {
-        let reached = collect!(op, viewed { stop View(..), Update(table, keys, _) => (keys, table), Cell(table, _, keys) => (keys, table) });
+    let is_count = |table: &Item| exists!(*table, viewed { Total(_, IntType | LongType) => true });
+    let mut only_counts = tables.values().map(is_count).collect_vec();
+    let ops = items.iter().filter(|item| matches!(item.view(), Op(..)));
+    // Tables that an op only reads by one key are merged if they hold just counts, whose entries stay small.
+    for (is_read, op) in [false, true].into_iter().cartesian_product(ops.collect_vec()) {
+        let reached = collect!(op, viewed {
+            stop View(..),
+            Update(table, keys, _) | Cell(table, _, keys) if !is_read => (keys, table),
+            Defined(view, keys) if is_read => (keys, held[&view]),
+        });
         let mut first_at: IndexMap<_, Name> = IndexMap::new();
         for (keys, table) in reached.into_iter().filter(|(keys, _)| !keys.is_empty()).unique() {
+            if is_read && !only_counts[classes.find(positions[&table]).0 as usize] {
+                continue;
+            }
             let other = *first_at.entry((keys, distribution(table))).or_insert(table);
             let pair = [table, other].map(|name| classes.find(positions[&name]));
             let [one, another] = pair.map(|root| root.0 as usize);
@@ -110,10 +122,10 @@ fn choose_hosts(items: List<Item>, tables: &IndexMap<Name, Item>) -> IndexMap<Na
             } else if width > MOST_COLUMNS {
                 first_at.insert((keys, distribution(table)), table);
             } else {
-                super::fired("share-table");
+                fired("share-table");
                 classes.union(pair[0], pair[1]);
                 let root = classes.find(pair[0]).0 as usize;
-                widths[root] = width;
+                (widths[root], only_counts[root]) = (width, only_counts[one] && only_counts[another]);
                 apart[root] = [one, another].map(|at| std::mem::take(&mut apart[at])).concat();
             }
         }

@@ -7,8 +7,9 @@ use passmill_framework::{Branch, Has, List, Map, Name, collect, exists, pass, re
 use passmill_ir::type_of;
 use passmill_ir::viewed::{self, *};
 
-use super::describe::hint;
-use super::terms::{assemble, leaves, variable};
+use crate::analysis::rules::fired;
+use crate::analysis::terms::name_hint;
+use crate::analysis::terms::{assemble, leaves, variable};
 
 /// The state variables to split, each with those that stand for it.
 pub type Records = Map<Name, Vec<(Name, Type)>>;
@@ -18,7 +19,7 @@ pass! {
     pub fn split_state: viewed, with records = records_around_collections, optional {
         before Item(_) if records.is_empty() => this,
         State(name, _) if records.contains_key(&name) => {
-            super::fired("split-state");
+            fired("split-state");
             records[&name].iter().map(|&(name, ty)| state(name, ty))
         }
         StateVar(name, _) => assembled(this, records.get(&name)?),
@@ -37,7 +38,7 @@ pub fn records_around_collections(program: List<Item>) -> Records {
         let named = |(at, leaf): (usize, Expr)| {
             // Even serials, since `number-rows` takes the odd ones.
             let serial = 2 * (1 + position + at * records.len()) as u32;
-            (Name::numbered(&format!("{}_{}", name.as_str(), hint(leaf)), serial), type_of(leaf))
+            (Name::numbered(&format!("{}_{}", name.as_str(), name_hint(leaf)), serial), type_of(leaf))
         };
         (name, leaves(state_var(name, ty)).into_iter().enumerate().map(named).collect())
     };

@@ -9,8 +9,9 @@ use passmill_framework::{
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, type_of};
 
-use super::nest::Nest;
-use super::terms::{all_of, as_membership, operands, variable};
+use crate::analysis::loop_nest::LoopNest;
+use crate::analysis::rules::fired;
+use crate::analysis::terms::{all_of, as_membership, operands, variable};
 use passmill_ir::analysis::{state_of, written_lvalues};
 
 pass! {
@@ -83,14 +84,14 @@ fn decide(test: Expr, facts: &[Expr]) -> Option<Expr> {
         Not(denied) => would_match(denied, collection, value).then_some(false),
         _ => (as_membership(*fact)? == (collection, value)).then_some(true),
     })?;
-    super::fired("trust-assumption");
+    fired("trust-assumption");
     Some(bool(answer))
 }
 
 /// Whether `exists [.. | x <- collection, ..]` would plainly hold if the value were in the collection.
 fn would_match(test: Expr, collection: Expr, value: Expr) -> bool {
     let Exists(rows) = test.view() else { return false };
-    let nest = Nest::of(rows);
+    let nest = LoopNest::of(rows);
     matches!(nest.sources[..], [only] if only.collection == collection
         && nest.head().is_some()
         && substitute(all_of(nest.conditions.iter().copied()), only.name, value) == bool(true))

@@ -4,9 +4,10 @@ use itertools::Itertools;
 use passmill_framework::collect;
 use passmill_ir::{Kind, Mutation, any, surface};
 
-use super::{Cursor, Token};
+use super::cursor::Cursor;
 use crate::front::parse::MUTATIONS;
 use crate::front::parse::lexer::KEYWORDS;
+use crate::front::parse::lexer::Token;
 use crate::front::resolve_types::BUILT_IN;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +47,7 @@ pub fn completions(text: &str, offset: usize) -> Vec<Completion> {
     let cursor = mended.unwrap_or(plain);
     let found = match (cursor.expression().map(|seen| (seen, seen.form.view())), before.ends_with('.')) {
         (Some((_, surface::GetField(whole, _))), _) => {
-            cursor.sighting(whole).map(|seen| cursor.members(seen.ty)).unwrap_or_default()
+            cursor.annotation(whole).map(|seen| cursor.members(seen.ty)).unwrap_or_default()
         }
         (_, true) => Vec::new(),
         (Some((seen, _)), _) => {

@@ -6,7 +6,9 @@ use passmill_framework::{Binder, Name, Span, collect, exists};
 use passmill_ir::any;
 use passmill_ir::surface::{self, *};
 
-use super::{Cursor, Sighting, Token};
+use super::cursor::Cursor;
+use crate::front::infer::Annotation;
+use crate::front::parse::lexer::Token;
 
 /// The bytes of the name that declares the one at the offset.
 pub fn definition(text: &str, offset: usize) -> Option<Range<usize>> {
@@ -28,7 +30,7 @@ impl Cursor<'_> {
             Apply(callee, _) if callee == name => {
                 self.item_where(|item| matches!(item, Query(own, ..) | Extern(own, ..) if own == name))
             }
-            GetField(whole, field) if field == name => self.field(self.sighting(whole)?.ty, name),
+            GetField(whole, field) if field == name => self.field(self.annotation(whole)?.ty, name),
             _ => None,
         }
     }
@@ -37,7 +39,7 @@ impl Cursor<'_> {
         self.parsed.items.iter().find(|item| wanted(item.view())).map(|item| self.origin(item))
     }
 
-    pub(super) fn variable(&self, seen: &Sighting, name: Name) -> Option<usize> {
+    pub(super) fn variable(&self, seen: &Annotation, name: Name) -> Option<usize> {
         let state = || self.item_where(|item| matches!(item, State(own, _) if own == name));
         let case = || self.written_in(name, |ty| any::of(ty) == seen.ty);
         self.local(seen.span, name).or_else(state).or_else(case)

@@ -7,8 +7,10 @@ use passmill_framework::{List, Name};
 use passmill_ir::surface::{self, *};
 use passmill_ir::{Access, any};
 
-use super::{Cursor, declared_item, sightings, spell_type};
+use super::cursor::Cursor;
 use crate::front::infer::declared_type;
+use crate::front::infer::{annotations, declared_item};
+use passmill_ir::spell_type;
 
 pub struct Hover {
     /// The bytes that it is about.
@@ -38,10 +40,10 @@ pub fn hover(text: &str, offset: usize) -> Option<Hover> {
         });
     }
     // A binder is no expression, but its uses are.
-    let is_use = |seen: &&super::Sighting| {
+    let is_use = |seen: &&crate::front::infer::Annotation| {
         seen.form == ident(name) && cursor.variable(seen, name) == Some(cursor.token)
     };
-    let seen = cursor.sightings.iter().find(is_use).or(cursor.expression())?;
+    let seen = cursor.annotations.iter().find(is_use).or(cursor.expression())?;
     Some(match seen.form.view() {
         Ident(written) | GetField(_, written) if written == name => {
             plain(own, format!("{name} : {}", cursor.spell(seen.ty)))
@@ -69,7 +71,7 @@ impl Cursor<'_> {
             State(name, ty) => format!("state {name} : {}", spell(ty)),
             Extern(name, own, result, _) => format!("extern {name}({}) : {}", params(own), spell(result)),
             Query(name, _, _, own, ..) => {
-                let result = sightings(self.program, item).last()?.ty;
+                let result = annotations(self.program, item).last()?.ty;
                 format!("query {name}({}) : {}", params(own), self.spell(result))
             }
             Op(name, _, _, own, ..) => format!("op {name}({})", params(own)),

@@ -4,21 +4,10 @@ use passmill_framework::{Diagnostic, List, Name, Span};
 use passmill_ir::inferring::*;
 use passmill_ir::surface;
 
-use super::{Checker, faulty};
+use super::checker::{Checker, Signature, faulty};
 
 use crate::front::span_of;
 use passmill_framework::near_miss::suggest;
-
-#[derive(Clone, Copy)]
-pub struct Signature {
-    params: List<Param>,
-    result: Type,
-    is_opaque: bool,
-    /// What writing it out adds to a caller's nesting.
-    depth: usize,
-    /// Whether it calls, by any route, the item that is being inferred.
-    calls_back: bool,
-}
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, name: Name, arguments: List<surface::Expr>, span: Span) -> (Expr, Type) {

@@ -4,7 +4,7 @@ use passmill_framework::Diagnostic;
 use passmill_ir::inferring::*;
 use passmill_ir::{Keyword, Kind, surface};
 
-use super::{Checker, Typed, faulty};
+use super::checker::{Checker, Typed, faulty};
 
 impl Checker<'_> {
     /// The kind and the element type of what must be a Bag, Set or List.
@@ -48,7 +48,7 @@ impl Checker<'_> {
             (CollectionType(kind, _), CollectionType(_, element)) => collection_type(kind, element),
             _ => other,
         };
-        self.demand(value, wanted)
+        self.coerce_to(value, wanted)
     }
 
     /// The rows, the kind of collection that they make, and the type of each.
@@ -118,13 +118,13 @@ impl Checker<'_> {
         let (kind, held) = self.collection(collection);
         let element = self.infer(element, Some(held));
         let ty = self.common(held, element.ty).unwrap_or(held);
-        let element = self.demand(element, ty);
+        let element = self.coerce_to(element, ty);
         member(
             element,
             if held == wrong() {
                 collection.expr
             } else {
-                self.demand(collection, collection_type(kind, ty))
+                self.coerce_to(collection, collection_type(kind, ty))
             },
         )
     }

@@ -5,27 +5,27 @@ use passmill_framework::{Diagnostic, fresh};
 use passmill_ir::inferring::*;
 use passmill_ir::{Kind, surface};
 
+use super::checker::{Checker, Typed};
 use super::unify::{field_named, fields};
-use super::{Checker, Typed};
 
 impl Checker<'_> {
     /// An expression as one of the wanted type.
     pub(super) fn check(&mut self, expr: surface::Expr, wanted: Type) -> Expr {
         let value = self.infer(expr, Some(wanted));
-        self.demand(value, wanted)
+        self.coerce_to(value, wanted)
     }
 
-    pub(super) fn demand(&mut self, value: Typed, wanted: Type) -> Expr {
+    pub(super) fn coerce_to(&mut self, value: Typed, wanted: Type) -> Expr {
         self.convert(value.expr, value.ty, wanted).unwrap_or_else(|| {
             let (found, spelled) = (self.spell(value.ty), self.spell(wanted));
             let error = Diagnostic::new(format!("expected `{spelled}`, found `{found}`")).at(value.span, "");
-            let error = self.advise(error, value, wanted);
+            let error = self.with_advice(error, value, wanted);
             self.refuse(error).0
         })
     }
 
     /// Adds what to do about a value that is not of the wanted type, where that is evident.
-    pub(super) fn advise(&mut self, mut error: Diagnostic, value: Typed, wanted: Type) -> Diagnostic {
+    pub(super) fn with_advice(&mut self, mut error: Diagnostic, value: Typed, wanted: Type) -> Diagnostic {
         let help = match (self.resolved(value.ty).view(), wanted.view()) {
             (HandleType(name), _) if self.common(self.val_type(name), wanted).is_some() => {
                 "a handle's value is its `.val`"
@@ -123,14 +123,14 @@ impl Checker<'_> {
     /// Both values as their common type. The error says that this is needed to `purpose`.
     pub(super) fn alike(&mut self, left: Typed, right: Typed, purpose: &str) -> (Expr, Expr, Type) {
         if let Some(ty) = self.common(left.ty, right.ty) {
-            return (self.demand(left, ty), self.demand(right, ty), self.resolved(ty));
+            return (self.coerce_to(left, ty), self.coerce_to(right, ty), self.resolved(ty));
         }
         let (first, second) = (self.spell(left.ty), self.spell(right.ty));
         let error = Diagnostic::new(format!("cannot {purpose} `{first}` and `{second}`"))
             .at(right.span, format!("this is `{second}`"))
             .at(left.span, format!("this is `{first}`"));
-        let error = self.advise(error, left, right.ty);
-        let error = self.advise(error, right, left.ty);
+        let error = self.with_advice(error, left, right.ty);
+        let error = self.with_advice(error, right, left.ty);
         let (expr, ty) = self.refuse(error);
         (expr, expr, ty)
     }

@@ -4,8 +4,8 @@ use passmill_framework::{Diagnostic, Span};
 use passmill_ir::inferring::*;
 use passmill_ir::{Kind, surface};
 
+use super::checker::{Annotation, Checker, Typed, faulty};
 use super::unify::field_named;
-use super::{Checker, Sighting, Typed, faulty};
 use crate::front::limits::excess_of_type;
 
 impl Checker<'_> {
@@ -17,8 +17,8 @@ impl Checker<'_> {
         };
         let hint = hint.map(|ty| self.resolved(ty));
         let (expr, ty) = self.nested(|checker| checker.form(form, span, hint)).unwrap_or_else(faulty);
-        if let Some(sightings) = &mut self.sightings {
-            sightings.push(Sighting { span, form, ty, locals: self.locals.clone() });
+        if let Some(annotations) = &mut self.annotations {
+            annotations.push(Annotation { span, form, ty, locals: self.locals.clone() });
         }
         Typed { expr: at(span, expr), ty, span }
     }

@@ -6,7 +6,9 @@
 //! query over(n : Long)  Widen(StateVar(total, Int)) > Var(n, Long)
 //! ```
 
+mod annotations;
 mod calls;
+mod checker;
 mod collections;
 mod convert;
 mod expressions;
@@ -15,25 +17,19 @@ mod operators;
 mod portable;
 mod references;
 mod scope;
-mod sightings;
 mod statements;
 mod unify;
+mod variables;
 
-use ena::unify::InPlaceUnificationTable;
-use passmill_framework::{
-    Diagnostic, Diagnostics, List, Name, Pass, Span, rewrite, without_smart_constructors,
-};
-use passmill_ir::inferring::{self, *};
-use passmill_ir::{Access, any, surface, typed};
+use passmill_framework::{Pass, without_smart_constructors};
+use passmill_ir::{surface, typed};
 use rustc_hash::FxHashMap;
 
-use super::limits::{NESTING, with_stack};
-use super::span_of;
-use calls::Signature;
+pub(super) use annotations::annotations;
+use checker::Checker;
+pub(super) use checker::{Annotation, declared_item, declared_type};
 use references::References;
 use scope::Scope;
-pub(super) use sightings::{Sighting, sightings};
-use unify::Variable;
 
 pub fn infer_types() -> Pass<surface::Item, typed::Item> {
     let description = "Resolves names and infers types.";
@@ -49,176 +45,4 @@ pub fn infer_types() -> Pass<surface::Item, typed::Item> {
             if checker.errors.is_empty() { Ok([checker.finish(inferred)]) } else { Err(checker.errors) }
         },
     )
-}
-
-/// An expression and its type.
-#[derive(Clone, Copy)]
-struct Typed {
-    expr: Expr,
-    ty: Type,
-    span: Span,
-}
-
-/// Infers one item.
-struct Checker<'a> {
-    item: surface::Item,
-    /// The query whose job this is, which `item` is or is called by; and whether `item` calls it.
-    root: Name,
-    calls_back: bool,
-    scope: &'a Scope,
-    /// Of the functions met so far; `None` while one is being inferred.
-    signatures: &'a mut FxHashMap<Name, Option<Signature>>,
-    variables: InPlaceUnificationTable<Variable>,
-    locals: Vec<(Name, Type)>,
-    /// The names of the `let` expressions that have ended.
-    ended_lets: Vec<Name>,
-    errors: Diagnostics,
-    /// The type of a query's or extern's result.
-    result: Type,
-    /// The nesting here, and its greatest so far, both counted through calls.
-    depth: usize,
-    deepest: usize,
-    /// Kept only for an editor.
-    sightings: Option<Vec<Sighting<Type>>>,
-}
-
-impl<'a> Checker<'a> {
-    fn new(
-        item: surface::Item,
-        scope: &'a Scope,
-        signatures: &'a mut FxHashMap<Name, Option<Signature>>,
-        depth: usize,
-    ) -> Self {
-        Checker {
-            item,
-            root: if let surface::Query(name, ..) = item.view() { name } else { Name::new("") },
-            calls_back: false,
-            scope,
-            signatures,
-            variables: InPlaceUnificationTable::new(),
-            locals: Vec::new(),
-            ended_lets: Vec::new(),
-            errors: Vec::new(),
-            result: wrong(),
-            depth,
-            deepest: depth,
-            sightings: None,
-        }
-    }
-
-    fn item(&mut self) -> Item {
-        let item = match self.item.view() {
-            surface::Class(name, doc, header, footer) => class(name, doc, header, footer),
-            surface::Alias(name, ty) => alias(name, declared(ty)),
-            surface::HandleDef(name, ty) => handle_def(name, declared(ty)),
-            surface::State(name, ty) => state(name, declared(ty)),
-            surface::Invariant(name, condition) => invariant(name, self.check(condition, bool_type())),
-            surface::Extern(name, params, result, spellings) => {
-                self.result = declared(result);
-                match self.portable_body(params, spellings) {
-                    Some(body) => query(name, "".into(), Access::Private, self.enter(params), [], body),
-                    None => extern_(name, self.enter(params), self.result, inferring::of(spellings)),
-                }
-            }
-            surface::Query(name, doc, access, params, assumptions, body) => {
-                self.signatures.insert(name, None);
-                let (params, assumptions) = (self.enter(params), self.assumptions(assumptions));
-                let body = self.infer(body, None);
-                self.result = self.known(body);
-                query(name, doc, access, params, assumptions, body.expr)
-            }
-            surface::Op(name, doc, access, params, assumptions, body) => {
-                op(name, doc, access, self.enter(params), self.assumptions(assumptions), self.statement(body))
-            }
-        };
-        if self.deepest > NESTING {
-            let error =
-                Diagnostic::new(format!("this nests over {NESTING} levels deep")).at(self.own_span(), "");
-            self.errors = vec![
-                error.note("each operator of a chain is a level, and the queries that it calls count too"),
-            ];
-        }
-        item
-    }
-
-    /// Brings parameters into scope.
-    fn enter(&mut self, params: List<surface::Param>) -> Vec<Param> {
-        self.locals = params
-            .iter()
-            .map(surface::Param::view)
-            .map(|surface::Param(name, ty)| (name, declared(ty)))
-            .collect();
-        self.locals.iter().map(|&(name, ty)| param(name, ty)).collect()
-    }
-
-    fn assumptions(&mut self, assumptions: List<surface::Assumption>) -> Vec<Assumption> {
-        let views = assumptions.iter().map(surface::Assumption::view);
-        views
-            .map(|surface::Assume(text, condition)| assume(text, self.check(condition, bool_type())))
-            .collect()
-    }
-
-    /// Runs `inside` with one more local.
-    fn with_local<R>(&mut self, name: Name, ty: Type, inside: impl FnOnce(&mut Self) -> R) -> R {
-        self.locals.push((name, ty));
-        let result = inside(self);
-        self.locals.pop();
-        result
-    }
-
-    /// Runs `inside` one level deeper, unless that is past the limit.
-    fn nested<R>(&mut self, inside: impl FnOnce(&mut Self) -> R) -> Option<R> {
-        self.depth += 1;
-
-        self.deepest = self.deepest.max(self.depth);
-        let result = (self.depth <= NESTING).then(|| with_stack(|| inside(self)));
-        self.depth -= 1;
-        result
-    }
-
-    fn own_span(&self) -> Span {
-        span_of(self.item)
-    }
-
-    /// Keeps an error, and gives what stands for the faulty expression.
-    fn refuse(&mut self, error: Diagnostic) -> (Expr, Type) {
-        self.errors.push(error);
-        faulty()
-    }
-
-    /// Puts in the types that were worked out. One that nothing constrains is never seen, so any will do.
-    fn finish(&mut self, item: Item) -> typed::Item {
-        let any_type = typed::int_type();
-        rewrite!(item, inferring -> typed {
-            Unknown(_) => rewrite!(self.resolved(this), inferring -> typed { Unknown(_) | Wrong => any_type }),
-            // A callee is at fault, and its own job says so.
-            Wrong => any_type,
-        })
-    }
-}
-
-/// What stands for an expression that has been reported. Its type agrees with every other.
-fn faulty() -> (Expr, Type) {
-    (int(0), wrong())
-}
-
-fn declared(ty: surface::Type) -> Type {
-    inferring::of(declared_type(ty))
-}
-
-/// A type that `resolve-types` left, as `typed` has it.
-pub(super) fn declared_type(ty: surface::Type) -> any::Type {
-    rewrite!(any::of(ty), any {
-        Named(_, _, [key, value]) => any::map_type(key, value),
-        Named(_, name, _) => any::handle_type(name),
-    })
-}
-
-/// Likewise, the declaration of a type.
-pub(super) fn declared_item(item: surface::Item) -> Option<any::Item> {
-    match item.view() {
-        surface::Alias(name, ty) => Some(any::alias(name, declared_type(ty))),
-        surface::HandleDef(name, ty) => Some(any::handle_def(name, declared_type(ty))),
-        _ => None,
-    }
 }

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use passmill_framework::{Diagnostic, Name, Span};
 use passmill_ir::inferring::*;
 
+use super::checker::{Checker, Typed, declared, faulty};
 use super::unify::{field_named, fields};
-use super::{Checker, Typed, declared, faulty};
 use passmill_framework::near_miss::suggest;
 
 impl Checker<'_> {

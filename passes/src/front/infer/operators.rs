@@ -4,7 +4,7 @@ use passmill_framework::{Diagnostic, Span, collect};
 use passmill_ir::inferring::{self, *};
 use passmill_ir::{BinOp, Kind, surface};
 
-use super::Checker;
+use super::checker::Checker;
 
 impl Checker<'_> {
     pub(super) fn negation(&mut self, operand: surface::Expr) -> (Expr, Type) {

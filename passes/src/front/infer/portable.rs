@@ -4,7 +4,7 @@ use passmill_framework::{List, Name};
 use passmill_ir::inferring::Expr;
 use passmill_ir::surface;
 
-use super::{Checker, declared};
+use super::checker::{Checker, declared};
 use crate::front::parse::parse_expression;
 
 impl Checker<'_> {

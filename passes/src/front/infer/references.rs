@@ -2,6 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use passmill_framework::{List, Name, collect, first_equal, free_names, remembered};
+use passmill_ir::analysis::reachable;
 use passmill_ir::surface::{self, *};
 
 use passmill_framework::near_miss::nearest;
@@ -52,12 +53,7 @@ pub fn with_references(program: List<Item>) -> Vec<(Item, References)> {
     };
     let direct: IndexMap<Item, Vec<Item>> = program.iter().map(|item| (item, direct(item))).collect();
     let context = |item: Item| {
-        let mut reached: IndexSet<Item> = direct[&item].iter().copied().collect();
-        let mut next = 0;
-        while let Some(&callee) = reached.get_index(next) {
-            reached.extend(&direct[&callee]);
-            next += 1;
-        }
+        let reached = reachable(direct[&item].iter().copied(), |callee| direct[&callee].iter().copied());
         References { types, others: reached.into_iter().collect() }
     };
     program.iter().map(|item| (item, context(item))).collect()

@@ -4,7 +4,7 @@ use passmill_framework::Diagnostic;
 use passmill_ir::inferring::*;
 use passmill_ir::{Mutation, surface};
 
-use super::{Checker, Typed};
+use super::checker::{Checker, Typed};
 
 impl Checker<'_> {
     pub(super) fn statement(&mut self, stmt: surface::Stmt) -> Stmt {

@@ -1,37 +1,13 @@
 //! Type variables, which stand for the elements of `[]`, and their unification.
 
-use ena::unify::{EqUnifyValue, UnifyKey};
 use passmill_framework::{Branch, Diagnostic, List, Name, exists, rewrite};
 use passmill_ir::any;
 use passmill_ir::inferring::{self, *};
 
-use super::{Checker, Typed, declared_type};
+use super::checker::{Checker, Typed, declared_type};
+use super::variables::{Solution, Variable};
 use crate::front::limits::TYPE_PARTS;
 use passmill_ir::spell_type;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Variable(u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Solution(Type);
-
-impl EqUnifyValue for Solution {}
-
-impl UnifyKey for Variable {
-    type Value = Option<Solution>;
-
-    fn index(&self) -> u32 {
-        self.0
-    }
-
-    fn from_index(index: u32) -> Self {
-        Variable(index)
-    }
-
-    fn tag() -> &'static str {
-        "type"
-    }
-}
 
 impl Checker<'_> {
     pub(super) fn unknown(&mut self) -> Type {

@@ -1,12 +1,9 @@
 //! The parser's position, and what every rule needs: spans, errors, lists and recovery.
 
-use passmill_framework::{Diagnostic, Diagnostics, List, Name, Span};
-use passmill_ir::surface::Item;
+use passmill_framework::{Diagnostic, Diagnostics, Name, Span};
 use rustc_hash::FxHashMap;
 
-use super::Parsed;
 use super::lexer::{Lexeme, Token, lex};
-use crate::front::Spans;
 use crate::front::limits::{DECLARATION_TOKENS, NESTING, with_stack};
 
 /// A rule gave up, and has reported why.
@@ -22,7 +19,7 @@ pub struct Parser<'a> {
     pub before_operand: bool,
     /// The item being read, and its first token.
     item: (Name, usize),
-    origins: FxHashMap<Name, usize>,
+    pub origins: FxHashMap<Name, usize>,
     depth: usize,
 }
 
@@ -39,11 +36,6 @@ impl<'a> Parser<'a> {
             origins,
             depth: 0,
         }
-    }
-
-    pub fn finish(self, items: List<Item>) -> Parsed {
-        let tokens = self.lexemes.into_iter().map(|lexeme| lexeme.bytes).collect();
-        Parsed { items, spans: Spans { tokens, origins: self.origins }, errors: self.errors }
     }
 
     pub fn peek(&self, ahead: usize) -> Token {

@@ -36,7 +36,8 @@ pub fn parse(text: &str) -> Parsed {
     }
     let items = if too_long { [].into() } else { parser.spec() };
     parser.errors.extend(super::expansion::check(items));
-    parser.finish(items)
+    let tokens = parser.lexemes.into_iter().map(|lexeme| lexeme.bytes).collect();
+    Parsed { items, spans: Spans { tokens, origins: parser.origins }, errors: parser.errors }
 }
 
 /// The words that cannot be names.

@@ -34,7 +34,7 @@ impl Parser<'_> {
         }
         self.advance();
         Ok(Some(match token {
-            // The least Int has no positive twin.
+            // The least Int has no positive counterpart.
             Token::Minus if following == Token::Integer => self.integer("-")?,
             Token::Minus => negate(self.operand()?),
             Token::Prefix(keyword) => prefix(keyword, self.operand()?),

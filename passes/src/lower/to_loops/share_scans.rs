@@ -12,7 +12,7 @@ use passmill_ir::imperative::{self, *};
 use passmill_ir::{Access, Effect, type_of};
 use rustc_hash::FxBuildHasher;
 
-use crate::desugar::as_written;
+use crate::analysis::shared_queries::as_written;
 
 /// A scan with no more expressions is about as short as a function for it.
 const SMALL: usize = 12;

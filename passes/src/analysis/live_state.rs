@@ -1,0 +1,48 @@
+//! Liveness of state: what a query reads is live, and so is what a write to live state reads.
+
+use passmill_framework::{Branch, List, Name, collect, rewrite, uses};
+use passmill_ir::indexed::{self, *};
+use rustc_hash::FxHashSet;
+
+use super::updates::changed_column;
+use passmill_ir::analysis::state_of;
+
+/// The state and the columns that the queries depend on.
+pub fn live_state(program: List<Item>) -> FxHashSet<Name> {
+    let (queries, rest): (Vec<Item>, Vec<Item>) =
+        program.iter().partition(|item| matches!(item.view(), Query(..)));
+    let mut live = names_read(List::from_iter(queries)).into_iter().collect();
+    keep_live(rest.into_iter().collect(), &mut live);
+    live
+}
+
+/// The items, with only their writes to live state. What those writes read is live too.
+pub fn keep_live(items: List<Item>, live: &mut FxHashSet<Name>) -> List<Item> {
+    loop {
+        let needed = only_writes_to(items, live);
+        let count = live.len();
+        live.extend(names_read(needed));
+        if live.len() == count {
+            return needed;
+        }
+    }
+}
+
+/// The state and the columns that are read or written under a node.
+pub fn names_read(node: impl Branch<Lang = Lang>) -> Vec<Name> {
+    collect!(node, indexed { StateVar(name, _) => name, Cell(_, column, _) => column })
+}
+
+fn only_writes_to(items: List<Item>, live: &FxHashSet<Name>) -> List<Item> {
+    rewrite!(items, indexed {
+        before Assign(lvalue, _) | Insert(lvalue, _) | InsertFront(lvalue, _) | Delete(lvalue, _)
+        | DeleteFront(lvalue) | DeleteBack(lvalue) => {
+            if state_of(lvalue).is_none_or(|name| live.contains(&name)) { this } else { block([]) }
+        }
+        before Update(table, keys, changes) => {
+            let changes: List<Change> = changes.iter().filter(|change| live.contains(&changed_column(*change))).collect();
+            if changes.is_empty() { block([]) } else { update(table, keys, changes) }
+        }
+        Bind(name, _, body) if uses(body, name) == 0 => body,
+    })
+}

@@ -1,0 +1,5 @@
+//! Code that several of these passes write.
+
+pub mod lvalues;
+pub mod repeats;
+pub mod rows;

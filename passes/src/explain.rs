@@ -1,0 +1,64 @@
+//! Says what the optimizer chose, and what each method costs.
+
+use itertools::Itertools;
+use passmill_framework::{List, Name, collect, rewrite};
+use passmill_ir::indexed::{self, *};
+use passmill_ir::{column_name, kernel};
+
+use crate::analysis::cost::costs;
+use crate::analysis::live_state::live_state;
+use crate::optimize::{Checking, judgements};
+
+/// The representation, and each method's cost. `program` is what the optimizer made of `spec`.
+pub fn explain(spec: List<kernel::Item>, checking: Checking, program: List<Item>) -> String {
+    let unchecked = rewrite!(program, indexed {
+        Require(_, _, answer) => answer,
+        If(_, Fail(_), _) | If(_, _, Fail(_)) => block([]),
+    });
+    let [kept, kept_unchecked] = [program, unchecked].map(live_state);
+    let [searched, searched_unchecked] = [program, unchecked].map(searched_groups);
+    let for_checks = |name: Name| match name {
+        _ if kept.contains(&name) && !kept_unchecked.contains(&name) => {
+            " It is kept only to check assumptions."
+        }
+        _ if searched.contains(&name) && !searched_unchecked.contains(&name) => {
+            " It is searched only to check assumptions."
+        }
+        _ => "",
+    };
+    let state = collect!(program, indexed {
+        stop State(name, _) => match for_checks(name) {
+            "" => format!("  {}: kept as it is", name.as_str()),
+            why => format!("  {}: kept as it is.{why}", name.as_str()),
+        },
+        stop Table { name, comment, keys, columns, .. } => {
+            let line = |(line, column)| format!("\n    {}. {line}{}", container(column), for_checks(column_name(column)));
+            let entries = if keys.is_empty() { "one entry" } else { "an entry for each key" };
+            format!("  {}: {entries}{}", name.as_str(), comment.as_str().lines().zip(columns).map(line).format(""))
+        },
+        stop Query(..) | Op(..),
+    });
+    let judgements = judgements(spec, checking);
+    let methods = costs(program).into_iter().map(|(name, cost)| {
+        let notes = judgements.get(&name).into_iter().flatten().map(|note| format!("\n    {note}"));
+        let scans = cost.scans.iter().map(|scan| format!("\n    {}\n    help: {}", scan.why, scan.help));
+        format!("  {}: {cost}{}{}", name.as_str(), notes.format(""), scans.format(""))
+    });
+    let state = if state.is_empty() { "  none: no query reads any".to_owned() } else { state.join("\n") };
+    format!("State\n{state}\n\nMethods\n{}\n", methods.format("\n"))
+}
+
+fn searched_groups(program: List<Item>) -> Vec<Name> {
+    collect!(program, indexed { Contains(Cell { column, .. }, _) => column })
+}
+
+fn container(column: Column) -> &'static str {
+    match column.view() {
+        Total(_, ty) if ty == exact_type() => "An exact total",
+        Total(..) => "A total",
+        Flag(_) => "A flag",
+        Group(..) => "A group",
+        Ordered(..) => "An ordered index",
+        Ranked(..) => "An ordered index that holds its rows",
+    }
+}

@@ -1,0 +1,224 @@
+//! The catalog of materialized views, and the tables that hold them: their names, columns and comments.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use itertools::Itertools;
+use passmill_framework::{List, Name, cases, collect, substitute};
+use passmill_ir::viewed::{self, *};
+use passmill_ir::{ColumnKind, Distribution, Sign, type_of};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::multiplicities::Multiplicity;
+use crate::analysis::loop_nest::Source;
+use crate::analysis::rules::fired;
+use crate::analysis::shared_queries::as_written;
+use crate::analysis::terms::{leaves, name_hint};
+use crate::analysis::views::ViewDefinition;
+use passmill_ir::spell_view;
+
+/// A view, and where it is kept.
+#[derive(Clone)]
+pub struct MaterializedView {
+    pub view: View,
+    pub table: Name,
+    pub column: Name,
+    users: Vec<Name>,
+    /// Whether its groups are likely to have one member each.
+    is_mostly_unique: bool,
+    /// Whether its triggers have been placed.
+    has_triggers: bool,
+}
+
+pub struct Catalog {
+    kept: Vec<MaterializedView>,
+    /// How many have been measured; and of those that may be waiting, the complexity and position.
+    measured: usize,
+    waiting: BinaryHeap<((usize, usize), Reverse<usize>)>,
+    /// Where the first and the latest copy of each view are.
+    copies: FxHashMap<View, (usize, usize)>,
+    serials: FxHashMap<String, u32>,
+    numbered: Vec<Name>,
+    unique_keys: Vec<Item>,
+    /// For updates of a total whose key is a row of a Set: whether the row is in the Set at that moment.
+    /// Equal updates that differ in this say nothing.
+    pub presence: FxHashMap<Stmt, Option<Multiplicity>>,
+}
+
+impl Catalog {
+    pub fn new(items: List<Item>) -> Catalog {
+        let mut serials = FxHashMap::default();
+        for name in collect!(items, viewed { stop State(name, _) => name, stop Op(..) }) {
+            let serial = serials.entry(name.as_str().to_owned()).or_default();
+            *serial = name.serial().max(*serial);
+        }
+        let numbered = collect!(items, viewed { stop Numbered(name) => name, stop Op(..) });
+        Catalog {
+            kept: Vec::new(),
+            measured: 0,
+            waiting: BinaryHeap::new(),
+            copies: FxHashMap::default(),
+            serials,
+            numbered,
+            unique_keys: collect!(items, viewed { stop UniqueKey(..) => this, stop Op(..) }),
+            presence: FxHashMap::default(),
+        }
+    }
+
+    pub fn position(&self, view: View) -> Option<usize> {
+        self.copies.get(&view).map(|(first, _)| *first)
+    }
+
+    /// The copy of the view that methods and definitions read.
+    pub fn shared(&mut self, view: View) -> &MaterializedView {
+        let at = self.position(view).unwrap_or_else(|| self.add(view, None));
+        &self.kept[at]
+    }
+
+    /// Records that a method reads the view.
+    pub fn request(&mut self, view: View, user: Name, distribution: Distribution) {
+        let at = self.position(view).unwrap_or_else(|| self.add(view, Some(user)));
+        self.kept[at].users.push(user);
+        self.kept[at].is_mostly_unique |= distribution == Distribution::MostlyUnique;
+    }
+
+    /// A copy for a delta query to read: one whose own triggers are yet to be placed.
+    pub fn auxiliary(&mut self, view: View) -> &MaterializedView {
+        let waiting =
+            self.copies.get(&view).map(|(_, latest)| *latest).filter(|at| !self.kept[*at].has_triggers);
+        let at = waiting.unwrap_or_else(|| self.add(view, None));
+        &self.kept[at]
+    }
+
+    pub fn most_complex_waiting(&mut self, complexity: impl Fn(View) -> (usize, usize)) -> Option<usize> {
+        let new = std::mem::replace(&mut self.measured, self.kept.len())..self.kept.len();
+        self.waiting.extend(new.map(|at| (complexity(self.kept[at].view), Reverse(at))));
+        std::iter::from_fn(|| self.waiting.pop())
+            .map(|(_, Reverse(at))| at)
+            .find(|at| !self.kept[*at].has_triggers)
+    }
+
+    pub fn begin(&mut self, at: usize) -> MaterializedView {
+        self.kept[at].has_triggers = true;
+        self.kept[at].clone()
+    }
+
+    fn add(&mut self, view: View, user: Option<Name>) -> usize {
+        let definition = ViewDefinition::of(view);
+        let word =
+            |value: Expr| if matches!(value.view(), Var(..)) { "value".to_owned() } else { name_hint(value) };
+        let mut source = name_hint(definition.nest.sources[0].collection);
+        if let Some(user) = user.filter(|_| !definition.nest.conditions.is_empty()) {
+            source = format!("{source}_for_{}", as_written(user));
+        }
+        let keys = definition.keys.iter().map(|key| word(*key)).unique().take(3).join("_");
+        let table = if keys.is_empty() { source } else { format!("{source}_by_{keys}") };
+        let role = match (definition.column_kind, definition.order) {
+            (ColumnKind::Group, _) => "members".to_owned(),
+            (_, Some(order)) => format!("{}_order", word(order)),
+            _ if definition.is_flag() => "present".to_owned(),
+            _ if matches!(definition.value.view(), Int(1) | Long(1)) => "count".to_owned(),
+            _ => format!("{}_sum", word(definition.value)),
+        };
+        let (column, table) = (self.name(format!("{table}_{role}")), self.name(table));
+        let at = self.kept.len();
+        self.kept.push(MaterializedView {
+            view,
+            table,
+            column,
+            users: Vec::new(),
+            is_mostly_unique: false,
+            has_triggers: false,
+        });
+        self.copies.entry(view).or_insert((at, at)).1 = at;
+        at
+    }
+
+    fn name(&mut self, text: String) -> Name {
+        let serial = self.serials.entry(text.clone()).or_default();
+        *serial += 1;
+        Name::numbered(&text, *serial)
+    }
+
+    /// The declarations of the tables, for the ops that update them.
+    pub fn items(&self, ops: List<Item>) -> Vec<Item> {
+        let subtracted_from = collect!(ops, viewed { Adjust(column, Sign::Minus, _) | Shift(column, _, Sign::Minus, _) => column });
+        let subtracted_from = FxHashSet::from_iter(subtracted_from);
+        let declarations = self.kept.iter().enumerate().flat_map(|(at, kept)| {
+            let holds =
+                (self.position(kept.view) == Some(at)).then(|| holds(kept.table, kept.column, kept.view));
+            [self.table(kept, subtracted_from.contains(&kept.column))].into_iter().chain(holds)
+        });
+        declarations.collect()
+    }
+
+    fn table(&self, kept: &MaterializedView, is_subtracted_from: bool) -> Item {
+        let definition = ViewDefinition::of(kept.view);
+        let distribution = |values: &[Expr]| {
+            let is_number = |source: &&Source| {
+                matches!(source.collection.view(), StateVar(name, _) if self.numbered.contains(&name))
+                    && values == [source.variable()]
+            };
+            definition
+                .nest
+                .sources
+                .iter()
+                .find(is_number)
+                .map_or(Distribution::Unknown, |_| Distribution::RowNumber)
+        };
+        let amount = match type_of(definition.value) {
+            ty if ty == float_type() && is_subtracted_from => {
+                fired("exact-sum");
+                exact_type()
+            }
+            ty => ty,
+        };
+        let column = match (definition.column_kind, definition.order) {
+            (ColumnKind::Group, _) => {
+                let members = match distribution(&[definition.value]) {
+                    Distribution::RowNumber if definition.nest.sources.len() == 1 => Distribution::RowNumber,
+                    _ if let [source] = definition.nest.sources[..]
+                        && is_unique(source, &definition.keys, &self.unique_keys) =>
+                    {
+                        fired("unique-key");
+                        Distribution::Unique
+                    }
+                    _ if kept.is_mostly_unique && !definition.keys.is_empty() => Distribution::MostlyUnique,
+                    _ if definition.tells_rows_apart() => Distribution::Distinct,
+                    _ => Distribution::Unknown,
+                };
+                group(kept.column, type_of(definition.value), members)
+            }
+            (_, Some(order)) => ordered(kept.column, type_of(order), amount),
+            _ if definition.is_flag() => flag(kept.column),
+            _ => total(kept.column, amount),
+        };
+        let users = if kept.users.is_empty() {
+            "updates".to_owned()
+        } else {
+            kept.users.iter().map(|user| as_written(*user)).unique().join(", ")
+        };
+        let comment = format!("For {users}: {}.", spell_view(kept.view));
+        table(
+            kept.table,
+            comment.as_str().into(),
+            definition.keys.iter().map(|key| type_of(*key)),
+            distribution(&definition.keys),
+            [column],
+        )
+    }
+}
+
+/// Whether a hint says that no two rows of the source agree on these keys.
+fn is_unique(source: Source, keys: &[Expr], hints: &[Item]) -> bool {
+    let StateVar(state, _) = source.collection.view() else { return false };
+    let says_so = |hint: &Item| {
+        cases!(*hint, viewed {
+            UniqueKey(own, Param(row, _), key) if own == state => {
+                leaves(substitute(key, row, source.variable())).iter().all(|part| keys.contains(part))
+            }
+            _ => false,
+        })
+    };
+    hints.iter().any(says_so)
+}

@@ -1,0 +1,141 @@
+//! Incremental view maintenance: gives each view a table, and each write that it reads a trigger that applies its delta.
+//!
+//! `xs.insert(x);` becomes `xs_by_key[x.key].count += 1; xs.insert(x);`.
+//!
+//! Views are taken one at a time. Each puts its triggers right beside every write that it reads, so a
+//! later view's triggers lie inside an earlier one's, and an earlier one's code always finds the later
+//! views in step. That fixes the order: a view comes after those that its definition reads, and before
+//! those that its deltas read.
+
+mod catalog;
+mod delta;
+mod multiplicities;
+mod probe_groups;
+mod triggers;
+mod writers;
+
+use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
+use passmill_framework::{List, Name, Pass, collect, remembered};
+use passmill_ir::Distribution;
+use passmill_ir::viewed::{self, *};
+use rustc_hash::FxHashSet;
+
+use super::all_ops::on_all_ops;
+use crate::analysis::loop_nest::LoopNest;
+use crate::analysis::views::{ViewDefinition, views_in};
+use crate::analysis::write_summary::{WriteSummary, handle_reads};
+use catalog::{Catalog, MaterializedView};
+use multiplicities::{count_multiplicities, rows_read};
+use triggers::Maintainer;
+use writers::Writers;
+
+/// How many of a table's users its comment names.
+const USERS_NAMED: usize = 3;
+
+pub fn maintain_views() -> Pass<Item, Item> {
+    on_all_ops(
+        "maintain-views",
+        "Materializes each view in a table, which every op maintains incrementally.",
+        requests_of,
+        maintain,
+    )
+}
+
+/// A method's read of a view, and what it expects of the view's groups.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Request {
+    user: Name,
+    view: View,
+    distribution: Distribution,
+}
+
+/// The views that are asked for, and those that their definitions read.
+fn views_of(requests: &[Request]) -> Vec<View> {
+    requests.iter().flat_map(|request| collect!(request.view, viewed { View(..) => this })).collect()
+}
+
+fn requests_of(methods: List<Item>) -> Vec<Request> {
+    let mut users: IndexMap<View, Vec<Name>> = IndexMap::new();
+    for method in methods {
+        let (Query(name, ..) | Op(name, ..)) = method.view() else { continue };
+        for &view in remembered(method, views_in).iter().unique() {
+            users.entry(view).or_default().push(name);
+        }
+    }
+    let read_for_one = read_for_one_member(methods);
+    let distribution = |view: View| {
+        if read_for_one.contains(&view) { Distribution::MostlyUnique } else { Distribution::Unknown }
+    };
+    let requests = users.into_iter().flat_map(|(view, names)| {
+        let distribution = distribution(view);
+        names.into_iter().take(USERS_NAMED).map(move |user| Request { user, view, distribution })
+    });
+    requests.collect()
+}
+
+/// The groups that `the` reads, or that lead from an order to its rows.
+fn read_for_one_member(methods: List<Item>) -> FxHashSet<View> {
+    let group = |rows: Rows| {
+        let source = LoopNest::of(rows).sources.first()?.collection;
+        matches!(source.view(), Members(..)).then(|| views_in(source).first().copied())?
+    };
+    let read = move |method: Item| {
+        collect!(method, viewed {
+            stop View(..),
+            First(rows) => group(rows),
+            For(_, Walk(..), rows) => group(rows),
+        })
+    };
+    methods.iter().flat_map(|method| remembered(method, read).to_vec()).flatten().collect()
+}
+
+fn maintain(items: List<Item>, by_queries: Vec<Request>) -> Vec<Item> {
+    let summary = WriteSummary::of(items);
+    let mut tables = Catalog::new(items);
+    let (ops, declarations): (Vec<Item>, Vec<Item>) =
+        items.iter().partition(|item| matches!(item.view(), Op(..)));
+    let kept = views_of(&by_queries);
+    let read = rows_read(&[&kept[..], &views_of(&requests_of(items))].concat());
+    let mut ops: Vec<_> = ops.into_iter().map(|op| count_multiplicities(op, &read, &summary)).collect();
+    let probing = probe_groups::probe_groups(ops.iter().map(|counted| counted.op).collect(), &kept);
+    ops.iter_mut().zip(probing).for_each(|(counted, op)| counted.op = op);
+    let mut nested = IndexSet::new();
+    for Request { user, view, distribution } in by_queries.into_iter().chain(requests_of(probing)) {
+        add_nested(view, &mut tables, &mut nested);
+        tables.request(view, user, distribution);
+    }
+    let (mut nested, mut steps) = (nested.into_iter(), Writers::new(ops));
+    while let Some(kept) =
+        nested.next().or_else(|| tables.most_complex_waiting(|view| complexity(view, &summary)))
+    {
+        let kept: MaterializedView = tables.begin(kept);
+        steps.add_triggers(Maintainer::new(&kept, &summary, &mut tables));
+    }
+    let ops: List<Item> = steps.into_ops().collect();
+    declarations.into_iter().chain(tables.items(ops)).chain(ops).collect()
+}
+
+/// Lists the views that a definition reads, each after those that its own does.
+fn add_nested(view: View, tables: &mut Catalog, nested: &mut IndexSet<usize>) {
+    let View(_, rows) = view.view();
+    for read in views_in(rows) {
+        if !tables.position(read).is_some_and(|at| nested.contains(&at)) {
+            add_nested(read, tables, nested);
+            tables.shared(read);
+            nested.extend(tables.position(read));
+        }
+    }
+}
+
+/// A measure in which the views that a delta reads are below the view that it maintains.
+fn complexity(view: View, summary: &WriteSummary) -> (usize, usize) {
+    let View(_, rows) = view.view();
+    let written = handle_reads(rows).into_iter().filter(|(_, part)| summary.is_written(*part));
+    let relations = ViewDefinition::of(view)
+        .nest
+        .sources
+        .into_iter()
+        .filter(|source| summary.is_relation(source.collection));
+    (relations.count(), written.unique().count() + views_in(rows).len())
+}

@@ -1,0 +1,264 @@
+//! Gives one view a trigger at each write that it reads, which applies the view's delta. For a row that is added or
+//! removed, that is the row's own matches. At any other write, the rows that can see it leave the view, and then enter again.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use passmill_framework::{Name, cases, collect, rewrite};
+use passmill_ir::viewed::{self, *};
+use passmill_ir::{BinOp, Kind, Sign, element_type, type_of};
+
+use super::catalog::{Catalog, MaterializedView};
+use super::delta::Delta;
+use super::multiplicities::{Multiplicity, handle_written};
+use crate::analysis::loop_nest::LoopNest;
+use crate::analysis::rules::fired;
+use crate::analysis::terms::*;
+use crate::analysis::views::{ViewDefinition, views_in};
+use crate::analysis::write_summary::{WriteSummary, handle_reads};
+
+pub struct Maintainer<'a> {
+    pub kept: &'a MaterializedView,
+    summary: &'a Arc<WriteSummary>,
+    tables: &'a mut Catalog,
+    /// The views that the definition reads, by their columns.
+    pub nested: Vec<(Name, View)>,
+    /// The definition, with variables that no statement has.
+    nest: LoopNest,
+    /// Those of the current op.
+    multiplicities: Vec<Multiplicity>,
+}
+
+impl<'a> Maintainer<'a> {
+    pub fn new(
+        kept: &'a MaterializedView,
+        summary: &'a Arc<WriteSummary>,
+        tables: &'a mut Catalog,
+    ) -> Maintainer<'a> {
+        let View(_, rows) = kept.view.view();
+        let nested: Vec<_> =
+            views_in(rows).into_iter().unique().map(|view| (tables.shared(view).column, view)).collect();
+        Maintainer {
+            kept,
+            summary,
+            tables,
+            nested,
+            nest: ViewDefinition::freshened(kept.view).nest,
+            multiplicities: Vec::new(),
+        }
+    }
+
+    /// A statement of an op that has those counts, with the view's updates.
+    pub fn add_triggers(&mut self, mut stmt: Stmt, multiplicities: &[Multiplicity]) -> Stmt {
+        self.multiplicities = multiplicities.to_vec();
+        if !self.nested.is_empty() {
+            stmt = rewrite!(stmt, viewed {
+                Update(_, keys, [Adjust(column, sign, amount), ..]) => self.total_write(this, &keys.to_vec(), (column, sign, amount)),
+            });
+        }
+        rewrite!(stmt, viewed {
+            Insert(lvalue, row) | InsertFront(lvalue, row) if self.summary.is_relation(lvalue) => Some(block([self.row_delta(lvalue, row, Sign::Plus)?, this])),
+            Delete(lvalue, row) if self.summary.is_relation(lvalue) => {
+                let removal = block([this, self.row_delta(lvalue, row, Sign::Minus)?]);
+                Some(if kind_of(lvalue) == Some(Kind::List) { if_(membership(row, lvalue), removal, block([])) } else { removal })
+            }
+            DeleteFront(list) | DeleteBack(list) if self.summary.is_relation(list) => {
+                let (name, row) = variable("removed", element_type(type_of(list)));
+
+                let position = if this == delete_front(list) { int(0) } else { last_index(list) };
+                Some(bind(name, index(list, position), block([this, self.row_delta(list, row, Sign::Minus)?])))
+            }
+            Assign(..) | Insert(..) | InsertFront(..) | Delete(..) | DeleteFront(_) | DeleteBack(_) => self.handle_write(this),
+        })
+    }
+
+    /// Adds or removes the rows of each nest, so many times. `changing` is the collection that gains or
+    /// loses a row, if one does.
+    fn update(&mut self, nests: Vec<(LoopNest, Expr)>, sign: Sign, changing: Option<Expr>) -> Stmt {
+        let mut delta = Delta { kept: self.kept, summary: self.summary, tables: self.tables, sign };
+        let stmt = block(nests.into_iter().map(|(nest, times)| delta.statement(&nest, times)));
+        self.note_presence(stmt, changing);
+        stmt
+    }
+
+    /// A total for each row of a Set changes either while that row is out of the Set, or while it is in.
+    fn note_presence(&mut self, stmt: Stmt, changing: Option<Expr>) {
+        let ViewDefinition { nest, keys, .. } = ViewDefinition::of(self.kept.view);
+        let (root, others) = (nest.sources[0], &nest.sources[1..]);
+        let is_set =
+            matches!(root.collection.view(), StateVar(..)) && kind_of(root.collection) == Some(Kind::Set);
+        if !is_set
+            || keys != [root.variable()]
+            || others.iter().any(|other| other.collection == root.collection)
+        {
+            return;
+        }
+        let count = int((changing != Some(root.collection)).into());
+        for (write, keys) in collect!(stmt, viewed { Update(_, keys, _) => (this, keys) }) {
+            let presence =
+                keys.get(0).map(|handle| Multiplicity { collection: root.collection, handle, count });
+            let known = self.tables.presence.entry(write).or_insert(presence);
+            known.take_if(|known| Some(*known) != presence);
+        }
+    }
+
+    /// The delta of one row, on the state without it. In a self-join it can stand for any of the sources.
+    fn row_delta(&mut self, relation: Expr, row: Expr, sign: Sign) -> Option<Stmt> {
+        let nest = self
+            .nest
+            .sources
+            .iter()
+            .any(|source| source.collection == relation)
+            .then(|| self.nest.clone())?;
+        Some(self.row_delta_of(&nest, relation, row, sign))
+    }
+
+    fn row_delta_of(&mut self, nest: &LoopNest, relation: Expr, row: Expr, sign: Sign) -> Stmt {
+        let sources = nest.sources.iter().filter(|source| source.collection == relation);
+        let nests = sources
+            .powerset()
+            .skip(1)
+            .map(|fixed| fixed.iter().fold(nest.clone(), |nest, source| nest.fixing(source.name, row)));
+        self.update(nests.map(|nest| (nest, int(1))).collect(), sign, Some(relation))
+    }
+
+    fn handle_write(&mut self, write: Stmt) -> Option<Stmt> {
+        let (target, part) = handle_written(write)?;
+        let nest = self.nest.clone();
+        let reads = handle_reads(nest.rows()).into_iter().filter(|(_, read)| read.overlaps(part));
+        let handles: Vec<Vec<Expr>> = reads.map(|(handle, _)| vec![handle]).unique().collect();
+        let (leave, enter) = self.leave_and_enter(&nest, &handles, &[target], [&[], &[]])?;
+        fired("handle-write");
+        Some(block([leave, write, enter]))
+    }
+
+    /// A write to a total that the definition looks up, or whose keys it runs over.
+    fn total_write(
+        &mut self,
+        write: Stmt,
+        keys: &[Expr],
+        (column, sign, amount): (Name, Sign, Expr),
+    ) -> Option<Stmt> {
+        let &(_, nested) = self.nested.iter().find(|(own, _)| *own == column)?;
+        let stored =
+            lookup(cell(self.tables.shared(nested).table, column, keys.iter().copied()), type_of(amount));
+        let nest = self.nest.clone();
+        let key_set =
+            nest.sources.iter().map(|source| source.collection).find(|set| is_key_set(*set, nested));
+        // The rows that look this key up leave and enter around the write, even if it makes or ends them.
+        let others = || nest.and(keys_looked_up(&nest, nested).iter().map(|read| not(same_keys(read, keys))));
+        let crossing = key_set.map(|set| self.row_delta_of(&others(), set, pack(keys), sign));
+        // The op's own counts are bound around its writes through handles, and this write may be elsewhere.
+        let presence = Vec::from_iter(self.tables.presence.get(&write).copied().flatten());
+        let own = std::mem::replace(&mut self.multiplicities, presence);
+        let write = self.around_lookups(write, &nest, nested, stored, (sign, amount));
+        self.multiplicities = own;
+        let Some(crossing) = crossing else { return Some(write) };
+        let crossing = if_(all_of([non_zero(amount), not(non_zero(stored))]), crossing, block([]));
+        Some(block(if sign == Sign::Plus { [crossing, write] } else { [write, crossing] }))
+    }
+
+    fn around_lookups(
+        &mut self,
+        write: Stmt,
+        nest: &LoopNest,
+        nested: View,
+        stored: Expr,
+        (sign, amount): (Sign, Expr),
+    ) -> Stmt {
+        let reads = keys_looked_up(nest, nested);
+        let written = cases!(stored, viewed { Lookup(Cell { key, .. }, _) => key, _ => return write });
+        // A flag's value is known on both sides of the write.
+        let is_flag = ViewDefinition::of(nested).is_flag();
+        let [before, after] = [sign == Sign::Minus, sign == Sign::Plus].map(|raised| {
+            Vec::from_iter(
+                is_flag.then(|| (lookup(defined(nested, written), int_type()), int(raised.into()))),
+            )
+        });
+        let distinct = reads.iter().cloned().unique().collect_vec();
+        let Some((leave, enter)) =
+            self.leave_and_enter(nest, &distinct, &written.to_vec(), [&before, &after])
+        else {
+            return write;
+        };
+        // If the total is only compared with constants, most writes change no row.
+        let tests = collect!(nest.rows(), viewed {
+            stop View(..),
+            Binary(op, Lookup(Defined(view, _), _), limit @ (Int(_) | Long(_))) if op.is_comparison() && view == nested => (op, limit),
+        });
+        let makes_rows = nest.sources.iter().any(|source| is_key_set(source.collection, nested));
+        if is_flag || makes_rows || tests.len() < reads.len() || !has_loop(leave) {
+            return block([leave, write, enter]);
+        }
+        let after = binary(if sign == Sign::Plus { BinOp::Add } else { BinOp::Sub }, stored, amount);
+        let flips = tests
+            .into_iter()
+            .unique()
+            .map(|(op, limit)| binary(BinOp::Ne, binary(op, stored, limit), binary(op, after, limit)));
+        let (name, matters) = variable("matters", bool_type());
+        bind(
+            name,
+            any_of(flips),
+            block([if_(matters, leave, block([])), write, if_(matters, enter, block([]))]),
+        )
+    }
+
+    /// The updates before and after a write at a key, for the rows in which one of the reads has that key.
+    /// `before` and `after` are the values that are known on each side.
+    fn leave_and_enter(
+        &mut self,
+        nest: &LoopNest,
+        reads: &[Vec<Expr>],
+        written: &[Expr],
+        [before, after]: [&[(Expr, Expr)]; 2],
+    ) -> Option<(Stmt, Stmt)> {
+        let sees = |read: &Vec<Expr>| same_keys(read, written);
+        let affected = |(at, read): (usize, &Vec<Expr>)| {
+            let known: Vec<(Expr, Expr)> = read
+                .iter()
+                .copied()
+                .zip(written.iter().copied())
+                .filter(|(own, _)| mentions(*own, &nest.names()))
+                .collect();
+            // A row with two such reads is counted at the first.
+            let mut rows = nest.and(reads[..at].iter().map(|earlier| not(sees(earlier)))).replacing(&known);
+            rows.conditions.splice(..0, operands(BinOp::And, sees(read)));
+            let counted =
+                nest.sources.iter().filter(|source| read[..] == [source.variable()]).find_map(|source| {
+                    let is_it =
+                        |own: &&Multiplicity| (own.collection, own.handle) == (source.collection, written[0]);
+                    Some((
+                        rows.fixing(source.name, written[0]),
+                        self.multiplicities.iter().find(is_it)?.count,
+                        source.collection,
+                    ))
+                });
+            match counted {
+                Some((mut rows, count, set)) if kind_of(set) == Some(Kind::Set) => {
+                    rows.conditions.insert(0, non_zero(count));
+                    (rows, int(1))
+                }
+                Some((rows, count, _)) => (rows, count),
+                None => (rows, int(1)),
+            }
+        };
+        let nests: Vec<(LoopNest, Expr)> = reads.iter().enumerate().map(affected).collect();
+        let knowing = |values| nests.iter().map(|(nest, times)| (nest.replacing(values), *times)).collect();
+        (!nests.is_empty()).then(|| {
+            (self.update(knowing(before), Sign::Minus, None), self.update(knowing(after), Sign::Plus, None))
+        })
+    }
+}
+
+fn is_key_set(set: Expr, of: View) -> bool {
+    matches!(set.view(), KeysOf(view, _) if view == of)
+}
+
+/// The keys of each lookup of a view.
+fn keys_looked_up(nest: &LoopNest, of: View) -> Vec<Vec<Expr>> {
+    collect!(nest.rows(), viewed { stop View(..), Lookup(Defined(view, keys), _) if view == of => keys.to_vec() })
+}
+
+fn same_keys(left: &[Expr], right: &[Expr]) -> Expr {
+    all_of(left.iter().zip(right).map(|(left, right)| equal(*left, *right)))
+}
