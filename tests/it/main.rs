@@ -34,7 +34,6 @@ mod repeats;
 mod run;
 mod rust_handles;
 mod skipped_passes;
-mod snapshots;
 mod stored;
 mod targets;
 mod traps;
