@@ -1,5 +1,6 @@
 //! What a form can hold: nodes, lists and terminals, each stored as one word.
 
+use crate::notation::Spelling;
 use crate::symbol::Interner;
 use crate::{Data, Lang, Raw, Role};
 
@@ -72,6 +73,8 @@ pub struct Terminal {
     pub name: &'static str,
     /// For an enum, how many cases it has; their words count from 0. For any other type, 0.
     pub cases: u32,
+    /// How each of those reads in a notation.
+    pub spellings: &'static [Spelling],
     /// Gives one token: no space or bracket, unless within double quotes.
     pub print: fn(u32) -> String,
     /// Reads that token.
@@ -96,6 +99,7 @@ macro_rules! plain_terminal {
             const KIND: $crate::Kind = $crate::Kind::Terminal($crate::Terminal {
                 name: stringify!($type),
                 cases: 0,
+                spellings: &[],
                 print: |word| format!("{:?}", <Self as $crate::Field>::decode(word)),
                 parse: |text| text.parse().ok().map(<Self as $crate::Field>::encode),
             });
@@ -136,6 +140,7 @@ impl Field for char {
     const KIND: Kind = Kind::Terminal(Terminal {
         name: "char",
         cases: 0,
+        spellings: &[],
         print: |word| serde_json::Value::from(char::decode(word).to_string()).to_string(),
         parse: |text| serde_json::from_str::<char>(text).ok().map(char::encode),
     });

@@ -1,5 +1,6 @@
 //! A language as data: the tables that `language!` writes and that traversals read.
 
+use crate::notation::Notation;
 use crate::smart::{self, SmartConstructor};
 use crate::{FormSet, Kind, Name, Node, Raw, Role};
 
@@ -37,6 +38,8 @@ pub struct Language {
     pub binders: FormSet,
     /// Those that may jump to a label.
     pub jumps: FormSet,
+    /// How forms read, beyond what its parent says.
+    pub notations: &'static [Notation],
 }
 
 /// Each language is one `static`.

@@ -44,6 +44,8 @@ mod macros;
 mod map;
 mod names;
 pub mod near_miss;
+#[doc(hidden)]
+pub mod notation;
 mod parallel;
 mod pass;
 mod pipeline;

@@ -21,6 +21,8 @@
 /// | `bind Label`, `def Label`, `use Label` | a `Name` that is a label |
 /// | `Goto(use Label) -> !` | never falls through |
 /// | `Add(Expr, Expr) => fold_add` | every build calls `fold_add(a, b)` first, and takes a `Some` |
+/// | `Add(Expr, Expr) as "{0} + {1}" left 5` | how it reads in [`print_pretty`](crate::text::print_pretty) |
+/// | `Add(a, Neg(b)) as "{a} - {b}" left 5` | likewise for what matches, of a form that the sort already has |
 pub use passmill_macros::language;
 
 /// Declares a function that gives a [`Pass`](crate::Pass), which applies a [`try_rewrite!`] to each item.
@@ -96,11 +98,13 @@ macro_rules! forall {
     ($node:expr, $($cases:tt)*) => { $crate::fold!($node, true, $crate::private::until::<false>, $($cases)*) };
 }
 
-/// Declares an enum without fields that forms can hold. A case that is written `New = "Old"` keeps that name in
-/// IR files, so that renaming it breaks none.
+/// Declares an enum without fields that forms can hold. A case may say how it reads: `Add as "+" left 5`.
+/// One that is written `New = "Old"` keeps that name in IR files, so that renaming it breaks none.
 #[macro_export]
 macro_rules! terminal {
-    ($(#[$attribute:meta])* $visibility:vis enum $name:ident { $($(#[$doc:meta])* $case:ident $(= $stored:literal)?),* $(,)? }) => {
+    ($(#[$attribute:meta])* $visibility:vis enum $name:ident { $(
+        $(#[$doc:meta])* $case:ident $(= $stored:literal)? $(as $text:literal $($associativity:ident $level:literal)?)?
+    ),* $(,)? }) => {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[allow(missing_docs)]
@@ -111,6 +115,10 @@ macro_rules! terminal {
             const KIND: $crate::Kind = $crate::Kind::Terminal($crate::Terminal {
                 name: stringify!($name),
                 cases: [$(stringify!($case)),*].len() as u32,
+                spellings: &[$((
+                    [$($text,)? stringify!($case)][0],
+                    [$($(Some($crate::notation::Precedence::$associativity($level)),)?)? None][0],
+                )),*],
                 print: |word| [$([$($stored,)? stringify!($case)][0]),*][word as usize].to_owned(),
                 parse: |text| [$([$($stored,)? stringify!($case)][0]),*].iter().position(|case| *case == text).map(|at| at as u32),
             });

@@ -59,6 +59,14 @@ macro_rules! __sort {
 
 pub const fn is_terminal<T: Field>() {}
 
+pub const fn has_precedences<T: Field>() -> bool {
+    let crate::Kind::Terminal(crate::Terminal { mut spellings, cases, .. }) = T::KIND else { return false };
+    while let [(_, Some(_)), rest @ ..] = spellings {
+        spellings = rest;
+    }
+    cases > 0 && spellings.is_empty()
+}
+
 #[inline]
 pub fn decode_like<Declared: Field, Taken: Field<Shape = Declared::Shape>>(word: u32) -> Taken {
     Taken::decode(word)

@@ -13,49 +13,50 @@ language! { Imperative extends viewed {
     Item {
         - Holds, - Numbered, - UniqueKey, - Query, - Op, - Invariant,
         /// Its parameters are never written.
-        + Function(name: Name, doc: Text, access: Access, effect: Effect, params: bind [Param], output: Output, body: in Stmt),
+        + Function(name: Name, doc: Text, access: Access, effect: Effect, params: bind [Param], output: Output, body: in Stmt)
+            as "{doc:comment}{?{access} }{?{effect} }fn {name}({params}){? {output}} {body:block}",
     }
     Output {
-        NoOutput,
-        Returns(Type),
+        NoOutput as "",
+        Returns(Type) as "-> {0}",
         /// It takes a callback, which `Yield` calls.
-        Yields(Type),
+        Yields(Type) as "yields {0}",
     }
     - Assumption,
     Type {
         /// Of fixed length. It is never part of the API, and is moved, never copied.
-        + ArrayType(Type),
+        + ArrayType(Type) as "Array<{0}>",
     }
     Expr {
         - Require, - KeysOf, - Call,
         /// Of a function with no output, the type is the empty tuple.
-        + Invoke(Name, [Expr], Type),
+        + Invoke(Name, [Expr], Type) as "{0}({1})",
         /// What a variable holds after a statement, which writes nothing else that outlives it.
-        + Compute(bind Name, Expr, in Stmt),
+        + Compute(bind Name, Expr, in Stmt) as "compute {0} = {1} {2:block}",
         /// Of a collection, array or dict.
-        + Length(Expr),
+        + Length(Expr) as "len({0})",
         /// That many defaults, as the array type.
-        + NewArray(Expr, Type),
+        + NewArray(Expr, Type) as "new {1}({0})",
         /// Gives up the value in a place, which is assigned before it is read again, if ever.
-        + Take(Expr),
-        + Bits(BitOp, Expr, Expr),
+        + Take(Expr) as "take({0})",
+        + Bits(BitOp, Expr, Expr) as "{1} {0} {2}" by 0,
         /// A Long's low half as an Int, an enum's position as an Int, or a Float's bits as an Int and back.
-        + Convert(Expr, Type),
+        + Convert(Expr, Type) as "{1}({0})",
         /// A Long that is equal for equal values. It need not be well mixed.
-        + HashOf(Expr),
+        + HashOf(Expr) as "hash({0})",
     }
     Stmt {
         /// A variable that can be assigned.
-        + Declare(bind Name, Expr, in Stmt),
-        + While(Expr, Stmt),
+        + Declare(bind Name, Expr, in Stmt) as "var {0} = {1};\n{2}",
+        + While(Expr, Stmt) as "while {0} {1:block}",
         /// Counts from the first Int to just below the second, which is evaluated once.
-        + ForRange(bind Name, Expr, Expr, in Stmt) => smart::for_range,
+        + ForRange(bind Name, Expr, Expr, in Stmt) as "for {0} in {1}..{2} {3:block}" => smart::for_range,
         /// Leaves the innermost loop.
-        + Break,
-        + Labelled(Name, Stmt),
+        + Break as "break;",
+        + Labelled(Name, Stmt) as "{0}: {1:block}",
         /// Leaves the `Labelled` of that name.
-        + Exit(Name),
-        + Return(Expr?),
-        + Yield(Expr),
+        + Exit(Name) as "break {0};",
+        + Return(Expr?) as "return{? {0}};",
+        + Yield(Expr) as "yield {0};",
     }
 } }

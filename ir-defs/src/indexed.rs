@@ -12,62 +12,68 @@ language! { Indexed extends kernel {
     Item {
         /// For each key, one cell of each column. Cells start at zero or empty. With no key types, there is
         /// one of each.
-        + Table(name: Name, comment: Text, keys: [Type], distribution: Distribution, columns: [Column]),
+        + Table(name: Name, comment: Text, keys: [Type], distribution: Distribution, columns: [Column])
+            as "{comment:comment}table {name}{?[{keys}]}{? ({distribution})} {columns:members}",
     }
     Column {
         /// A number. One of `FloatType` is never subtracted from.
-        Total(Name, Type),
+        Total(Name, Type) as "{0}: total {1}",
         /// An Int `Total` that is 0 or 1.
-        Flag(Name),
+        Flag(Name) as "{0}: flag",
         /// A bag of that type.
-        Group(Name, Type, Distribution),
+        Group(Name, Type, Distribution) as "{0}: group of {1}{? ({2})}",
         /// A sorted map from the first type to a non-zero number of the second, which is as in `Total`.
-        Ordered(Name, Type, Type),
+        Ordered(Name, Type, Type) as "{0}: ordered {1} -> {2}",
         /// An `Ordered` of counts that keeps what it counts, of the second type. `Shift` takes a member in
         /// place of an amount, and a key that is followed by an order names that order's `Group`.
-        Ranked(Name, Type, Type),
+        Ranked(Name, Type, Type) as "{0}: ranked {1} -> group of {2}",
     }
     Type {
         /// A column's number that takes Floats and adds them exactly. It reads as the nearest Float.
-        + ExactType,
+        + ExactType as "Exact",
     }
     Cell {
-        Cell(table: Name, column: Name, key: [Expr]),
+        Cell(table: Name, column: Name, key: [Expr]) as "{table}{?[{key}]}{column:member}",
     }
-    Bound { Unbounded, Inclusive(Expr), Exclusive(Expr) }
+    Bound { Unbounded as "unbounded", Inclusive(Expr) as "inclusive {0}", Exclusive(Expr) as "exclusive {0}" }
     /// Each read of a cell ends with the type of its result.
     Expr {
         /// Of a collection or array, at an index that is in range. It is a place if they are.
-        + Element(Expr, Expr),
+        + Element(Expr, Expr) as "{0}[{1}]" left 11,
         /// The number in a `Total` or `Flag`.
-        + Lookup(Cell, Type),
+        + Lookup(Cell, Type) as "{0}",
         /// A `Group`, as a Bag.
-        + Members(Cell, Type),
+        + Members(Cell, Type) as "{0}",
         /// Whether a `Group` has that member.
-        + Contains(Cell, Expr),
+        + Contains(Cell, Expr) as "{1} in {0}" nonassoc 9,
         /// The sum of an `Ordered`'s numbers between a lower and an upper bound.
-        + Between(Cell, Bound, Bound, Type),
+        + Between(Cell, Bound, Bound, Type) as "{0}.sum({1}, {2})",
+        Between(cell, Unbounded, Unbounded, _) as "{cell}.sum()",
         /// The List of its pairs (order, number) between them, from one end. Its numbers are Ints.
-        + Walk(Cell, Bound, Bound, End, Type),
+        + Walk(Cell, Bound, Bound, End, Type) as "{0}.walk({1}, {2}, from {3})",
         /// Its least or greatest order, or the default.
-        + Extreme(Cell, End, Type),
+        + Extreme(Cell, End, Type) as "{0}.{1}()",
         /// The order at a position from the least, with its numbers as repeats; the default, out of range.
-        + Nth(Cell, Expr, Type),
+        + Nth(Cell, Expr, Type) as "{0}.nth({1})",
     }
     Rows {
         /// The rows, an Int number of times.
-        + Repeat(Expr, Rows) => smart::repeat,
+        + Repeat(Expr, Rows) as "repeat {0} {1}" right 1 => smart::repeat,
     }
     Stmt {
         /// Changes cells of one key. Its expressions read no column that it changes.
-        + Update(table: Name, key: [Expr], changes: [Change]),
+        + Update(table: Name, key: [Expr], changes: [Change]) as "update {table}{?[{key}]} {changes:block}",
+        Update(t, key, [Adjust(c, sign, n)]) as "{t}{?[{key}]}{c:member} {sign}= {n};",
+        Update(t, key, [Enter(c, x)]) as "{t}{?[{key}]}{c:member}.add({x});",
+        Update(t, key, [Leave(c, x)]) as "{t}{?[{key}]}{c:member}.remove({x});",
+        Update(t, key, [Shift(c, at, sign, n)]) as "{t}{?[{key}]}{c:member}[{at}] {sign}= {n};",
     }
     Change {
-        Adjust(plain Name, Sign, Expr),
-        Enter(plain Name, Expr),
-        Leave(plain Name, Expr),
+        Adjust(plain Name, Sign, Expr) as "{0} {1}= {2};",
+        Enter(plain Name, Expr) as "{0}.add({1});",
+        Leave(plain Name, Expr) as "{0}.remove({1});",
         /// Adds to, or takes from, the number at an order.
-        Shift(plain Name, Expr, Sign, Expr),
-        OnlyIf(Expr, Change),
+        Shift(plain Name, Expr, Sign, Expr) as "{0}[{1}] {2}= {3};",
+        OnlyIf(Expr, Change) as "if {0} {1:block}",
     }
 } }

@@ -7,8 +7,8 @@ use crate::typed;
 language! { Inferring extends typed {
     Type {
         /// A type variable.
-        + Unknown(u32),
+        + Unknown(u32) as "?{0}",
         /// The type of what has been reported as an error. It agrees with every type.
-        + Wrong,
+        + Wrong as "?",
     }
 } }

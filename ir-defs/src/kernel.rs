@@ -11,41 +11,41 @@ language! { Kernel extends typed {
     Expr {
         - At, - Implies, - Member, - Comprehension, - Prefix, - ArgBest, - Coerce, - Join,
         /// The rows of a Set are known to differ.
-        + Collect(Kind, Rows) => smart::collect,
+        + Collect(Kind, Rows) as "{0}[{1}]" => smart::collect,
         /// Each row that equals none before it.
-        + Distinct(Kind, Rows),
-        + Sum(Rows) => smart::only_row,
-        + Exists(Rows) => smart::exists,
+        + Distinct(Kind, Rows) as "{0}[distinct {1}]",
+        + Sum(Rows) as "sum({0})" => smart::only_row,
+        + Exists(Rows) as "exists({0})" => smart::exists,
         /// The default, if there is none.
-        + First(Rows) => smart::only_row,
+        + First(Rows) as "first({0})" => smart::only_row,
         /// Of pairs (key, value), the value of the first with the best key; the default, if there is none.
-        + Best(End, Rows),
-        + Reversed(Expr),
+        + Best(End, Rows) as "arg{0}({1})",
+        + Reversed(Expr) as "reversed({0})",
         /// Unless the test holds, ends the call with the message; else the last operand. It is only
         /// ever around the whole body of a query.
-        + Require(Expr, Text, Expr),
+        + Require(Expr, Text, Expr) as "require {0} else {1} in\n{2}" right 1,
         /// Of a client's pairs, in their order, the last with each key, as a collection of the type.
-        + LastByKey(Expr, Type),
+        + LastByKey(Expr, Type) as "last_by_key({0})",
     }
     Rows {
         /// No rows of that type.
-        + NoRows(Type),
-        + Both(Rows, Rows) => smart::both,
-        + With(bind Name, Expr, in Rows) => smart::with,
+        + NoRows(Type) as "nothing",
+        + Both(Rows, Rows) as "{0}; {1}" => smart::both,
+        + With(bind Name, Expr, in Rows) as "let {0} = {1} {2}" right 1 => smart::with,
     }
     Stmt {
         - StmtAt, - Mutate,
         /// Adds an occurrence to a place, at the back. A Set is known to lack it.
-        + Insert(Expr, Expr),
-        + InsertFront(Expr, Expr),
+        + Insert(Expr, Expr) as "{0}.add({1});" left 11,
+        + InsertFront(Expr, Expr) as "{0}.add_front({1});" left 11,
         /// Removes the first occurrence from a place, if it has one.
-        + Delete(Expr, Expr),
+        + Delete(Expr, Expr) as "{0}.remove({1});" left 11,
         /// Each does nothing to an empty List.
-        + DeleteFront(Expr),
-        + DeleteBack(Expr),
+        + DeleteFront(Expr) as "{0}.remove_front();" left 11,
+        + DeleteBack(Expr) as "{0}.remove_back();" left 11,
         /// Runs over the collection as it was at the start.
-        + ForEach(bind Name, Expr, in Stmt) => smart::for_each,
+        + ForEach(bind Name, Expr, in Stmt) as "for {0} in {1} {2:block}" => smart::for_each,
         /// Ends the call with a message.
-        + Fail(Text),
+        + Fail(Text) as "fail {0};",
     }
 } }

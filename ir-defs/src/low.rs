@@ -22,20 +22,20 @@ language! { Low extends loops {
     Expr {
         - Lookup, - Members, - Contains, - Between, - Walk, - Extreme, - Nth,
         /// An equal value that shares nothing mutable or owned with this one. Handles are not followed.
-        + Duplicate(Expr),
+        + Duplicate(Expr) as "copy({0})",
         /// With `immutable_values`, in place of writes: a collection with one more element at the back.
-        + Pushed(Expr, Expr),
+        + Pushed(Expr, Expr) as "pushed({0}, {1})",
         /// Likewise, without its last.
-        + Popped(Expr),
+        + Popped(Expr) as "popped({0})",
         /// Likewise, with another value at an index.
-        + Replaced(Expr, Expr, Expr),
+        + Replaced(Expr, Expr, Expr) as "replaced({0}, {1}, {2})",
     }
     Stmt {
         - Update, - Labelled, - Exit,
         /// Without `loops`: a local function, then the statement that may jump to it. The function's end
         /// is the end of the whole. No variable is then assigned, and `Return` is in tail position.
-        + Label(Name, bind [Param], in Stmt, Stmt),
+        + Label(Name, bind [Param], in Stmt, Stmt) as "label {0}({1}) {2:block}\n{3}",
         /// Calls a label, in tail position.
-        + Jump(Name, [Expr]),
+        + Jump(Name, [Expr]) as "jump {0}({1});",
     }
 } }

@@ -7,7 +7,11 @@ use passmill_framework::terminal;
 terminal! {
     /// Operands have one type. Integers wrap, `x / 0` is 0, `x % 0` is `x`, and `And` and `Or` are lazy.
     /// Comparisons are a total order: -0 equals 0, and NaN equals itself and is above all else.
-    pub enum BinOp { Add, Sub, Mul, Div, Rem, Eq, Ne, Lt, Le, Gt, Ge, And, Or }
+    pub enum BinOp {
+        Add as "+" left 7, Sub as "-" left 7, Mul as "*" left 8, Div as "/" left 8, Rem as "%" left 8,
+        Eq as "==" nonassoc 5, Ne as "!=" nonassoc 5, Lt as "<" nonassoc 5, Le as "<=" nonassoc 5,
+        Gt as ">" nonassoc 5, Ge as ">=" nonassoc 5, And as "and" left 4, Or as "or" left 3,
+    }
 }
 
 impl BinOp {
@@ -56,33 +60,44 @@ impl BinOp {
 
 terminal! {
     /// On an Int or a Long. A shift's count is an Int below the width, and `ShiftRight` fills with zeros.
-    pub enum BitOp { And, Or, Xor, ShiftLeft, ShiftRight }
+    pub enum BitOp {
+        And as "&" nonassoc 6, Or as "|" nonassoc 6, Xor as "^" nonassoc 6, ShiftLeft as "<<" nonassoc 6,
+        ShiftRight as ">>" nonassoc 6,
+    }
 }
 
 terminal! {
     /// What an interpreted target's library computes from an array, and up to two more operands.
     pub enum ArrayOp {
         /// How many of its sorted Ints, Longs or Strings are less than a value.
-        Bisect,
+        Bisect as "bisect",
         /// Where a scalar other than a Float first is, or -1.
-        Find,
+        Find as "find",
         /// A new array of the elements from one index to just before another, which is no less.
-        Section,
+        Section as "section",
         /// A sorted copy of its Ints, Longs or Strings.
-        Sort,
+        Sort as "sort",
         /// The sum of its Ints or Longs from one index to just before another.
-        Sum,
+        Sum as "sum",
     }
 }
 
 terminal! {
     /// The keywords that take a collection.
-    pub enum Keyword { Sum, Len, Empty, Exists, All, Any, Distinct, Unique, The, Min, Max, Reversed }
+    pub enum Keyword {
+        Sum as "sum", Len as "len", Empty as "empty", Exists as "exists", All as "all", Any as "any",
+        Distinct as "distinct", Unique as "unique", The as "the", Min as "min", Max as "max",
+        Reversed as "reversed",
+    }
 }
 
 terminal! {
     /// What a statement can call on a collection.
-    pub enum Mutation { Add, AddAll, Remove, RemoveAll, AddFront, AddBack, RemoveFront, RemoveBack }
+    pub enum Mutation {
+        Add as "add", AddAll as "add_all", Remove as "remove", RemoveAll as "remove_all",
+        AddFront as "add_front", AddBack as "add_back", RemoveFront as "remove_front",
+        RemoveBack as "remove_back",
+    }
 }
 
 terminal! {
@@ -91,42 +106,42 @@ terminal! {
 
 terminal! {
     pub enum Access {
-        Public,
-        Private,
+        Public as "",
+        Private as "private",
         /// The constructor that takes state. It starts from the default state.
-        Constructor,
+        Constructor as "constructor",
         /// Outside the class: part of the program that replays a trace, which starts at `main`.
-        Driver,
+        Driver as "driver",
     }
 }
 
 terminal! {
     /// The end of an order at which to start.
-    pub enum End { Least, Greatest }
+    pub enum End { Least as "min", Greatest as "max" }
 }
 
 terminal! {
     /// The kind of column that holds a view.
-    pub enum ColumnKind { Total, Group, Ordered }
+    pub enum ColumnKind { Total as "total", Group as "group", Ordered as "ordered" }
 }
 
 terminal! {
-    pub enum Sign { Plus, Minus }
+    pub enum Sign { Plus as "+", Minus as "-" }
 }
 
 terminal! {
     /// The statistics that choose a container: what is known of a table's keys, or of a group's members.
     pub enum Distribution {
-        Unknown,
+        Unknown as "",
         /// One Int, a row number: at least 0, and below the most rows that there ever were. As a member
         /// of a column, it is in at most one group, once.
-        RowNumber,
+        RowNumber as "row numbers",
         /// The key is highly selective: most groups have one member. It is only a hint.
-        MostlyUnique = "Lone",
+        MostlyUnique = "Lone" as "mostly unique",
         /// The key is declared unique, so no group should have two. That too is only a hint.
-        Unique,
+        Unique as "unique",
         /// No group holds a member twice, unless a call broke an assumption.
-        Distinct,
+        Distinct as "distinct",
     }
 }
 
@@ -134,9 +149,9 @@ terminal! {
     /// What a function may do, beyond giving its result.
     pub enum Effect {
         /// It uses its arguments only, and what their handles hold.
-        Pure,
-        Reads,
-        Writes,
+        Pure as "pure",
+        Reads as "",
+        Writes as "mut",
     }
 }
 

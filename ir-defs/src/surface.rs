@@ -7,77 +7,87 @@ use crate::{Access, BinOp, End, Keyword, Kind, Mutation, smart};
 
 language! { Surface {
     Item {
-        Class(name: Name, doc: Text, header: Text, footer: Text),
-        Alias(Name, Type),
+        Class(name: Name, doc: Text, header: Text, footer: Text)
+            as "{doc:comment}class {name}{? header {header}}{? footer {footer}}",
+        Alias(Name, Type) as "type {0} = {1}",
+        Alias(name, ty @ (EnumType(_) | TupleType(_) | RecordType(_))) as "type {name} = {ty:named}",
         /// A handle type, and the type of its `val`.
-        HandleDef(Name, Type),
-        Extern(name: Name, params: [Param], result: Type, spellings: [Spelling]),
-        State(Name, Type),
-        Invariant(Name, Expr),
-        Query(name: Name, doc: Text, access: Access, params: bind [Param], assumptions: in [Assumption], body: in Expr),
-        Op(name: Name, doc: Text, access: Access, params: bind [Param], assumptions: in [Assumption], body: in Stmt),
+        HandleDef(Name, Type) as "handletype {0} = {1}",
+        Extern(name: Name, params: [Param], result: Type, spellings: [Spelling])
+            as "extern {name}({params}): {result} = {spellings}",
+        State(Name, Type) as "state {0}: {1}",
+        Invariant(Name, Expr) as "invariant {0}: {1};",
+        Query(name: Name, doc: Text, access: Access, params: bind [Param], assumptions: in [Assumption], body: in Expr)
+            as "{doc:comment}{?{access} }query {name}({params}) {{\n    {assumptions:\n}\n    {body}\n}}",
+        Op(name: Name, doc: Text, access: Access, params: bind [Param], assumptions: in [Assumption], body: in Stmt)
+            as "{doc:comment}{?{access} }op {name}({params}) {{\n    {assumptions:\n}\n    {body}\n}}",
     }
-    Param { Param(bind Name, Type) }
+    Param { Param(bind Name, Type) as "{0}: {1}" }
     Assumption {
         /// A condition, after its text.
-        Assume(Text, Expr),
+        Assume(Text, Expr) as "assume {1};",
     }
     Spelling {
         /// An extern's text for the named back end, or for all.
-        Spelling(Name?, Text),
+        Spelling(Name?, Text) as "{?{0} }{1}",
     }
     Expr {
-        At(Span, Expr),
-        Bool(bool), Int(i32), Long(i64), Float(f32), Str(Text), EmptyLiteral,
-        Ident(use Name),
-        Apply(Name, [Expr]),
-        Let(bind Name, Expr, in Expr) => smart::let_,
-        Cond(Expr, Expr, Expr) => smart::cond,
-        Not(Expr) => smart::not,
-        Negate(Expr) => smart::negate,
-        Binary(BinOp, Expr, Expr) => smart::binary,
-        Implies(Expr, Expr),
-        MakeTuple([Expr]),
-        GetPart(Expr, u32) => smart::get_part,
-        MakeRecord([FieldValue]),
-        GetField(Expr, Name) => smart::get_field,
-        Comprehension(Rows),
-        Member(element: Expr, collection: Expr),
-        Prefix(Keyword, Expr),
+        At(Span, Expr) as "{1}",
+        Bool(bool) as "{0}", Int(i32) as "{0}", Long(i64) as "{0}L", Float(f32) as "{0}f",
+        Str(Text) as "{0}", EmptyLiteral as "[]",
+        Ident(use Name) as "{0}",
+        Apply(Name, [Expr]) as "{0}({1})",
+        Let(bind Name, Expr, in Expr) as "let {0} = {1} in\n{2}" right 1 => smart::let_,
+        Cond(Expr, Expr, Expr) as "{0} ? {1} : {2}" right 2 => smart::cond,
+        Not(Expr) as "not {0}" right 10 => smart::not,
+        Negate(Expr) as "-{0}" nonassoc 10 => smart::negate,
+        Binary(BinOp, Expr, Expr) as "{1} {0} {2}" by 0 => smart::binary,
+        Implies(Expr, Expr) as "{0} => {1}" nonassoc 2,
+        MakeTuple([Expr]) as "({0})",
+        MakeTuple([only]) as "({only},)",
+        GetPart(Expr, u32) as "{0}.{1}" left 11 => smart::get_part,
+        MakeRecord([FieldValue]) as "{{ {0} }}",
+        GetField(Expr, Name) as "{0}.{1}" left 11 => smart::get_field,
+        Comprehension(Rows) as "[{0}]",
+        Comprehension(One(element)) as "[{element}]",
+        Member(element: Expr, collection: Expr) as "{element} in {collection}" nonassoc 9,
+        Prefix(Keyword, Expr) as "{0} {1}" right 10,
         /// `argmin {x -> key} xs` is `ArgBest(Least, x, xs, key)`.
-        ArgBest(End, bind Name, Expr, in Expr),
+        ArgBest(End, bind Name, Expr, in Expr) as "arg{0}({2}, {1} -> {3})",
         /// It gives a List.
-        Sorted(ascending: Expr, elements: Expr),
+        Sorted(ascending: Expr, elements: Expr) as "sorted({ascending}, {elements})",
         /// The default, out of range. As a place, a write out of range does nothing.
-        Index(Expr, Expr),
+        Index(Expr, Expr) as "{0}[{1}]" left 11,
         /// The bounds are clamped.
-        Slice(Expr, Expr?, Expr?),
+        Slice(Expr, Expr?, Expr?) as "{0}[{1}:{2}]" left 11,
     }
-    FieldValue { FieldValue(Name, Expr) }
+    FieldValue { FieldValue(Name, Expr) as "{0}: {1}" }
     Type {
-        Named(Span, Name, [Type]),
-        BoolType, IntType, LongType, FloatType, StringType,
-        NativeType(Text),
-        CollectionType(Kind, Type),
-        EnumType([Name]),
-        TupleType([Type]),
-        RecordType([FieldType]),
+        Named(Span, Name, [Type]) as "{1}{?<{2}>}",
+        BoolType as "Bool", IntType as "Int", LongType as "Long", FloatType as "Float",
+        StringType as "String",
+        NativeType(Text) as "Native {0}",
+        CollectionType(Kind, Type) as "{0}<{1}>",
+        EnumType([Name]) as "enum {{ {0} }}",
+        TupleType([Type]) as "({0})",
+        RecordType([FieldType]) as "{{ {0} }}",
     }
-    FieldType { FieldType(Name, Type) }
+    FieldType { FieldType(Name, Type) as "{0}: {1}" }
     /// Elements in order, never stored: `[e | x <- xs, c]` is `For(x, xs, When(c, One(e)))`.
     Rows {
-        One(Expr),
-        For(bind Name, Expr, in Rows) => smart::for_,
-        When(Expr, Rows) => smart::when,
+        One(Expr) as "yield {0}" right 1,
+        For(bind Name, Expr, in Rows) as "for {0} in {1} {2}" right 1 => smart::for_,
+        When(Expr, Rows) as "if {0} {1}" right 1 => smart::when,
     }
     Stmt {
-        StmtAt(Span, Stmt),
-        Block([Stmt]) => smart::block,
+        StmtAt(Span, Stmt) as "{1}",
+        Block([Stmt]) as "{0:\n}" => smart::block,
         /// The name stands for the value as it is now, whatever is written later.
-        Bind(bind Name, Expr, in Stmt),
-        If(Expr, Stmt, Stmt) => smart::if_,
+        Bind(bind Name, Expr, in Stmt) as "let {0} = {1};\n{2}",
+        If(Expr, Stmt, Stmt) as "if {0} {1:block}{? else {2:block}}" => smart::if_,
+        If(test, yes, no @ If(..)) as "if {test} {yes:block} else {no}",
         /// A place is a variable, state or `val`, or a part of a place. A write through null does nothing.
-        Assign(Expr, Expr),
-        Mutate(Mutation, Expr, Expr?),
+        Assign(Expr, Expr) as "{0} = {1};",
+        Mutate(Mutation, Expr, Expr?) as "{1}.{0}({2});" left 11,
     }
 } }

@@ -7,27 +7,29 @@ use crate::{smart, surface};
 language! { Typed extends surface {
     Type {
         - Named,
-        + HandleType(Name),
-        + MapType(Type, Type),
+        + HandleType(Name) as "{0}",
+        + MapType(Type, Type) as "Map<{0}, {1}>",
     }
     Expr {
         - Ident, - Apply, - EmptyLiteral,
-        + Var(use Name, Type),
-        + StateVar(Name, Type),
-        + EnumCase(Name, Type),
+        + Var(use Name, Type) as "{0}",
+        + StateVar(Name, Type) as "{0}",
+        + EnumCase(Name, Type) as "{0}",
         /// The default of a type: empty, null, or made of defaults.
-        + Zero(Type) => smart::zero,
+        + Zero(Type) as "default({0})" => smart::zero,
+        Zero(HandleType(_)) as "null",
+        Zero(CollectionType(..)) as "[]",
         /// `h.val`, and its type. The null handle's is a default.
-        + Deref(Expr, Type),
-        + Call(Name, [Expr], Type),
-        + CallExtern(Name, [Expr], Type),
+        + Deref(Expr, Type) as "{0}.val" left 11,
+        + Call(Name, [Expr], Type) as "{0}({1})",
+        + CallExtern(Name, [Expr], Type) as "{0}({1})",
         /// An Int as a Long.
-        + Widen(Expr) => smart::widen,
+        + Widen(Expr) as "Long({0})" => smart::widen,
         /// A collection as one of another type.
-        + Coerce(Expr, Type),
+        + Coerce(Expr, Type) as "{1}({0})",
         /// `+` on collections.
-        + Join(Expr, Expr),
+        + Join(Expr, Expr) as "{0} + {1}" left 7,
         /// `-` on collections: without the first occurrence of each element on the right.
-        + Without(Expr, Expr),
+        + Without(Expr, Expr) as "{0} - {1}" left 7,
     }
 } }

@@ -56,6 +56,11 @@ impl Bisector {
         self.suspects.blame(front::parse(&case.spec).items.raw(), suspects, judge)
     }
 
+    /// What the blamed pass does to the spec, as a diff.
+    pub fn change(&mut self, case: &Case, blame: &Blame) -> String {
+        self.suspects.change(front::parse(&case.spec).items.raw(), blame)
+    }
+
     /// The spec with its types, if the front end finds no error.
     pub fn typed(&mut self, spec: &str) -> Option<List<typed::Item>> {
         let parsed = front::parse(spec);

@@ -40,9 +40,13 @@ impl Bisect {
     }
 }
 
-/// Names the first pass that goes wrong, if one does, and shows the least spec and trace on which it does.
+/// Names the first pass that goes wrong, if one does, and shows the least spec and trace on which it does,
+/// and what it made of that spec.
 pub(super) fn find_fault(compiler: &Compiler, bisector: &mut Bisector, case: Case) -> Option<String> {
-    let search = || bisector.blame(&case).map(|blame| bisector.shrink(case, blame));
-    let shrunk = quietly(|| compiler.settings().experiments.building(search));
-    shrunk.map(|(Case { spec, trace }, blame)| format!("{blame}\n\n{spec}\n{}", trace.to_text()))
+    let search = || {
+        let blame = bisector.blame(&case)?;
+        let (case, blame) = bisector.shrink(case, blame);
+        Some(format!("{blame}\n\n{}\n{}{}", case.spec, case.trace.to_text(), bisector.change(&case, &blame)))
+    };
+    quietly(|| compiler.settings().experiments.building(search))
 }

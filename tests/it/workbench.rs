@@ -53,7 +53,9 @@ fn a_diff_shows_only_the_passes_that_changed_the_item() {
     let diff = scratch.ok("passmill dump tally.ds --diff --item total");
     let changed = diff.lines().filter_map(|line| line.strip_prefix("+++ ")).collect_vec();
     assert!(changed.contains(&"infer-types") && !changed.contains(&"deques"), "{changed:?}");
-    assert!(!diff.contains("(Op "));
+    assert!(diff.contains(" query total() {\n") && !diff.contains("op "), "{diff}");
+    assert!(diff.contains("+++ strip-spans\nIt changed only what the notation leaves out"), "{diff}");
+    assert!(scratch.ok("passmill dump tally.ds --diff --plain --after strip-spans").contains("\n-  (At "));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::ops::Range;
 use passmill_framework::{AnyPass, Diagnostics, Raw, Session};
 
 use crate::Checks;
+use crate::difference::{Format, Stage};
 use crate::process::caught;
 
 /// What a pass did wrong.
@@ -66,6 +67,25 @@ impl Suspects {
     /// The program after so many passes.
     pub fn run(&mut self, program: Raw, count: usize) -> Result<Raw, Diagnostics> {
         self.session.run_passes(&self.passes[..count], program, |_, _| Ok(()))
+    }
+
+    /// What the blamed pass does to a program, as a diff in its notation. It is empty if the pass writes none.
+    pub fn change(&mut self, program: Raw, blame: &Blame) -> String {
+        let pass = self.passes[blame.position].clone();
+        let difference = || {
+            let before = Stage {
+                name: "before",
+                language: pass.source,
+                program: self.run(program, blame.position).ok()?,
+            };
+            let after = Stage {
+                name: pass.name,
+                language: pass.target,
+                program: self.run(program, blame.position + 1).ok()?,
+            };
+            before.difference(after, Format::Pretty, None)
+        };
+        caught(difference).ok().flatten().map(|diff| format!("\n{diff}")).unwrap_or_default()
     }
 
     /// Runs the passes up to the last of those `examined`, and gives the first that stops, or else is one of

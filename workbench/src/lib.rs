@@ -11,6 +11,7 @@
 mod blame;
 mod commands;
 mod compiler;
+mod difference;
 mod driver;
 mod error;
 mod experiments;

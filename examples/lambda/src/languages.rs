@@ -5,19 +5,26 @@ pub mod sugar {
     use passmill_ir::BinOp;
 
     language! { Sugar {
-        Item { Def(Name, Expr) }
+        Item { Def(Name, Expr) as "def {0} = {1}" }
         Expr {
-            At(Span, Expr), Num(i32), Truth(bool), Var(use Name), Global(Name),
-            Not(Expr), Neg(Expr), Prim(BinOp, Expr, Expr), If(Expr, Expr, Expr),
-            Fun(bind [Name], in Expr), Call(Expr, Expr), Tuple([Expr]),
-            Let(bind Name, Expr, in Expr), Unpack(bind [Name], Expr, in Expr),
+            At(Span, Expr) as "{1}", Num(i32) as "{0}", Truth(bool) as "{0}", Var(use Name) as "{0}",
+            Global(Name) as "{0}",
+            Not(Expr) as "not {0}" right 10, Neg(Expr) as "-{0}" nonassoc 10,
+            Prim(BinOp, Expr, Expr) as "{1} {0} {2}" by 0,
+            If(Expr, Expr, Expr) as "if {0} then {1} else {2}",
+            Fun(bind [Name], in Expr) as "fn {0: } -> {1}", Call(Expr, Expr) as "{0} {1}" left 11,
+            Tuple([Expr]) as "({0})",
+            Let(bind Name, Expr, in Expr) as "let {0} = {1} in\n{2}",
+            Unpack(bind [Name], Expr, in Expr) as "let ({0}) = {1} in\n{2}",
+            Num(n @ ..0) as "{n}" nonassoc 10,
+            Fun([], body) as "{body}",
         }
     } }
 }
 
 pub mod curried {
     passmill_framework::language! { Curried extends super::sugar {
-        Expr { - Fun, + Lambda(bind Name, in Expr) }
+        Expr { - Fun, + Lambda(bind Name, in Expr) as "fn {0} -> {1}" }
     } }
 }
 
@@ -30,17 +37,21 @@ pub mod plain {
         Expr {
             - Unpack,
             /// A position in a tuple of that many parts.
-            + Part(Expr, u32, u32),
+            + Part(Expr, u32, u32) as "{0}.{1}" left 12,
         }
     } }
 }
 
 pub mod typed {
     passmill_framework::language! { Typed extends super::plain {
-        Type { IntType, BoolType, TupleType([Type]), Arrow(Type, Type), Generic(u32) }
+        Type {
+            IntType as "Int", BoolType as "Bool", TupleType([Type]) as "({0})",
+            Arrow(Type, Type) as "{0} -> {1}" right 1, Generic(u32) as "t{0}",
+        }
         Expr {
             - At, - Var, - Global, - Lambda,
-            + Local(use Name, Type), + Instance(Name, Type), + Function(bind Name, Type, in Expr),
+            + Local(use Name, Type) as "{0}", + Instance(Name, Type) as "{0}",
+            + Function(bind Name, Type, in Expr) as "fn ({0}: {1}) -> {2}",
         }
     } }
 }
@@ -50,7 +61,7 @@ pub mod closed {
         Expr {
             - Function,
             /// A function of that type, with the variables that it captures.
-            + Closure(bind Name, Type, [Expr], in Expr),
+            + Closure(bind Name, Type, [Expr], in Expr) as "fn {?[{2}] }{0} -> {3}",
         }
     } }
 }
@@ -59,9 +70,9 @@ pub mod lifted {
     passmill_framework::language! { Lifted extends super::closed {
         Item {
             /// A closure's code: its type, the variables that it captured, its parameter and its body.
-            + Code(Name, Type, [Expr], bind Name, in Expr),
+            + Code(Name, Type, [Expr], bind Name, in Expr) as "code {0}: {1} =\n    fn {?[{2}] }{3} -> {4}",
         }
-        Expr { - Closure, + Make(Name, Type, [Expr]) }
+        Expr { - Closure, + Make(Name, Type, [Expr]) as "closure({0}{?, {2}})" }
     } }
 }
 

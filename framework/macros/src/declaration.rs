@@ -1,14 +1,15 @@
 //! The syntax of `language!`.
 
-use proc_macro2::Span;
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
-use syn::parse::{Parse, ParseStream};
+use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{
-    Attribute, Error, Expr, ExprLit, Ident, Lit, Path, Token, braced, bracketed, parenthesized, token,
+    Attribute, Error, Expr, ExprLit, Ident, Lit, Pat, Path, Token, braced, bracketed, parenthesized, token,
 };
 
-use crate::definition::Type;
+use crate::definition::{Definition, PRIMITIVES, Type};
+use crate::notation::{Notation, Reading};
 
 pub struct Declaration {
     pub docs: Vec<Attribute>,
@@ -22,7 +23,8 @@ pub struct Declaration {
 pub struct SortDelta {
     pub name: Ident,
     /// None drops the whole sort.
-    pub changes: Option<Punctuated<Change, Token![,]>>,
+    pub changes: Option<Vec<Change>>,
+    pub notations: Vec<Notation>,
 }
 
 pub enum Change {
@@ -39,6 +41,7 @@ pub struct NewForm {
     pub fields: Vec<NewField>,
     /// False after `-> !`.
     pub falls_through: bool,
+    pub reading: Option<Reading>,
     pub smart: Option<Path>,
 }
 
@@ -129,8 +132,9 @@ impl NewForm {
     }
 }
 
-impl Parse for Declaration {
-    fn parse(input: ParseStream) -> syn::Result<Self> {
+impl Declaration {
+    /// All but its sorts, which are read once the parent is known.
+    pub fn heading(input: ParseStream) -> syn::Result<(Declaration, TokenStream)> {
         let docs = input.call(Attribute::parse_outer)?;
         let name = input.parse()?;
         let relation: Option<Ident> = input.parse()?;
@@ -139,34 +143,74 @@ impl Parse for Declaration {
             Some(word) => return Err(Error::new(word.span(), "expected `extends`, `restores` or `{`")),
             None => None,
         };
-        let body;
-        braced!(body in input);
-        let mut sorts = Vec::new();
-        while !body.is_empty() {
-            sorts.push(body.parse()?);
-            body.parse::<Option<Token![,]>>()?;
-        }
-        Ok(Declaration {
-            docs,
-            name,
-            parent,
-            restores: relation.is_some_and(|word| word == "restores"),
-            sorts,
-        })
+        let restores = relation.is_some_and(|word| word == "restores");
+        Ok((Declaration { docs, name, parent, restores, sorts: Vec::new() }, input.parse()?))
+    }
+
+    pub fn parse(input: ParseStream, parent: &Definition) -> syn::Result<Declaration> {
+        let (mut declaration, rest) = Declaration::heading(input)?;
+        let read_sorts = |input: ParseStream| {
+            let body;
+            braced!(body in input);
+            while !body.is_empty() {
+                declaration.sorts.push(SortDelta::parse(&body, parent, declaration.restores)?);
+                body.parse::<Option<Token![,]>>()?;
+            }
+            Ok(())
+        };
+        read_sorts.parse2(rest).map(|()| declaration)
     }
 }
 
-impl Parse for SortDelta {
-    fn parse(input: ParseStream) -> syn::Result<Self> {
+impl SortDelta {
+    fn parse(input: ParseStream, parent: &Definition, restores: bool) -> syn::Result<Self> {
         input.call(Attribute::parse_outer)?;
         if input.parse::<Option<Token![-]>>()?.is_some() {
-            return Ok(SortDelta { name: input.parse()?, changes: None });
+            return Ok(SortDelta { name: input.parse()?, changes: None, notations: Vec::new() });
         }
-        let name = input.parse()?;
+        let (name, mut changes, mut notations) = (input.parse::<Ident>()?, Vec::new(), Vec::new());
+        let inherited = parent.forms.iter().filter(|form| name == form.sort && (form.present || restores));
+        let mut known = Vec::from_iter(inherited.map(|form| form.name.clone()));
         let body;
         braced!(body in input);
-        Ok(SortDelta { name, changes: Some(Punctuated::parse_terminated(&body)?) })
+        while !body.is_empty() {
+            if let Some(form) = form_of_pattern(&body, &known) {
+                let pattern = Some(body.call(Pat::parse_single)?);
+                notations.push(Notation { form, pattern, reading: body.parse()? });
+            } else {
+                let change = body.parse()?;
+                match &change {
+                    Change::Remove(form) => known.retain(|other| form != other),
+                    Change::Add(form) | Change::Refine(form) | Change::Include(form) => {
+                        known.push(form.name.to_string());
+                        let own = |reading| Notation { form: form.name.clone(), pattern: None, reading };
+                        notations.extend(form.reading.clone().map(own));
+                    }
+                }
+                changes.push(change);
+            }
+            if !body.is_empty() {
+                body.parse::<Token![,]>()?;
+            }
+        }
+        Ok(SortDelta { name, changes: Some(changes), notations })
     }
+}
+
+/// The form, if the next line is `Form(..) as` and declares nothing: the sort has it, or it starts with no type.
+fn form_of_pattern(input: ParseStream, known: &[String]) -> Option<Ident> {
+    let line = input.fork();
+    let form: Ident = line.parse().ok()?;
+    let fields = line.peek(token::Paren).then(|| line.parse::<Group>().ok()).flatten();
+    let first = Vec::from_iter(fields.into_iter().flat_map(|fields| fields.stream()).take(2));
+    let starts_with_variable = match &first[..] {
+        [TokenTree::Ident(word), rest @ ..] if rest.iter().all(|next| next.to_string() == ",") => {
+            let word = word.to_string();
+            !word.starts_with(char::is_uppercase) && !PRIMITIVES.contains(&word.as_str())
+        }
+        _ => false,
+    };
+    (line.peek(Token![as]) && (starts_with_variable || known.contains(&form.to_string()))).then_some(form)
 }
 
 impl Parse for Change {
@@ -191,6 +235,7 @@ impl Parse for Change {
                 doc,
                 fields: vec![field],
                 falls_through: true,
+                reading: input.peek(Token![as]).then(|| input.parse()).transpose()?,
                 smart: None,
             }));
         }
@@ -204,8 +249,9 @@ impl Parse for Change {
         }
         let falls_through =
             input.parse::<Option<Token![->]>>()?.map(|_| input.parse::<Token![!]>()).transpose()?.is_none();
+        let reading = input.peek(Token![as]).then(|| input.parse()).transpose()?;
         let smart = input.parse::<Option<Token![=>]>>()?.map(|_| input.parse()).transpose()?;
-        let form = NewForm { name, doc, fields, falls_through, smart };
+        let form = NewForm { name, doc, fields, falls_through, reading, smart };
         Ok(if refines { Change::Refine(form) } else { Change::Add(form) })
     }
 }

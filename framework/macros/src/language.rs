@@ -4,7 +4,7 @@ use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::Ident;
-use syn::parse::{Parse, ParseStream};
+use syn::parse::{Parse, ParseStream, Parser};
 
 use crate::declaration::Declaration;
 use crate::definition::{Definition, Form, Type, with_definitions};
@@ -14,15 +14,19 @@ pub struct Extension(Definition, Declaration);
 
 impl Parse for Extension {
     fn parse(input: ParseStream) -> syn::Result<Self> {
-        Ok(Extension(input.parse()?, input.parse()?))
+        let parent = input.parse()?;
+        Declaration::parse(input, &parent).map(|declaration| Extension(parent, declaration))
     }
 }
 
 pub fn find_parent(tokens: TokenStream) -> syn::Result<TokenStream> {
-    let declaration: Declaration = syn::parse2(tokens.clone())?;
-    match &declaration.parent {
+    let (heading, _) = Declaration::heading.parse2(tokens.clone())?;
+    match &heading.parent {
         Some(parent) => Ok(with_definitions(&[parent], "language_with_parent", &tokens)),
-        None => extend(Extension(Definition::default(), declaration)),
+        None => {
+            let parse = |input: ParseStream| Declaration::parse(input, &Definition::default());
+            extend(Extension(Definition::default(), parse.parse2(tokens)?))
+        }
     }
 }
 
@@ -30,7 +34,7 @@ pub fn extend(Extension(parent, declaration): Extension) -> syn::Result<TokenStr
     let origin = declaration.origin(&parent);
     let (language, added) = declaration.apply(parent, origin)?;
     let Declaration { docs, name, .. } = &declaration;
-    let tables = tables(&language, &declaration, &added, origin);
+    let tables = tables(&language, &declaration, &added, origin)?;
     let sorts = language.sorts().map(|sort| sort_type(&language, sort));
     let conversions = language.sorts().map(|sort| conversions(&language, sort));
     let constructors = language.present().map(|(tag, form)| constructor(&language, tag, form));

@@ -14,6 +14,7 @@ mod held;
 mod hook;
 mod language;
 mod matching;
+mod notation;
 mod pass;
 mod pattern;
 mod rewrite;
@@ -21,6 +22,7 @@ mod rewriter;
 mod roles;
 mod signature;
 mod tables;
+mod template;
 mod translation;
 
 use proc_macro::TokenStream;

@@ -7,6 +7,7 @@ use syn::spanned::Spanned;
 
 use crate::declaration::{Declaration, NewField, NewForm, NewType, Role};
 use crate::definition::{Definition, Form, PRIMITIVES, Type};
+use crate::notation::notations;
 use crate::roles::{BINDING, DEFINING};
 
 /// The `forms` module, which holds what descendants inherit, and the language's own table.
@@ -15,7 +16,7 @@ pub fn tables(
     declaration: &Declaration,
     written: &[&NewForm],
     origin: u64,
-) -> TokenStream {
+) -> syn::Result<TokenStream> {
     let (name, inherited) = (&language.name, language.forms.len() - written.len());
     let (old, new) = language.forms.split_at(inherited);
     let terminals = new_terminals(language, old, written);
@@ -61,7 +62,10 @@ pub fn tables(
         ),
         None => (quote!(), quote!(), quote!(::core::option::Option::None)),
     };
-    quote! {
+    let lines =
+        declaration.sorts.iter().flat_map(|sort| sort.notations.iter().map(|line| (&sort.name, line)));
+    let notations = notations(language, lines)?;
+    Ok(quote! {
         #import
         #(#checks)*
         #(#smart)*
@@ -80,12 +84,13 @@ pub fn tables(
             forms: &[#(&forms::#statics),*],
             present: &[#(#present),*],
             removed: ::passmill_framework::FormSet::of(&[#(#removed),*]),
+            notations: #notations,
             #(#sets),*
         };
         impl ::passmill_framework::Lang for Lang {
             const LANGUAGE: &'static ::passmill_framework::Language = &__LANGUAGE;
         }
-    }
+    })
 }
 
 fn new_terminals<'a>(language: &Definition, old: &[Form], written: &[&'a NewForm]) -> Vec<&'a Ident> {

@@ -2,6 +2,8 @@
 
 use indexmap::IndexMap;
 
+use super::pretty::Notations;
+use crate::notation::Notation;
 use crate::{Form, Kind, Language, Namespace, Role};
 
 impl Language {
@@ -9,7 +11,10 @@ impl Language {
     pub fn declaration(&self) -> String {
         let inclusions =
             self.inclusions.iter().map(|(outer, inner)| (*outer, format!("        ..{inner},\n")));
-        let forms = self.own_forms().map(|form| (form.sort, documented("", form)));
+        let notations = Notations::new(self);
+        let forms = self
+            .own_forms()
+            .map(|form| (form.sort, documented("", form, notations.of(form).iter().copied())));
         let mut lines: Vec<_> = inclusions.chain(forms).collect();
         lines.sort_by_key(|(sort, _)| self.sorts.iter().position(|other| other == sort));
         declare(self.name.to_owned(), lines.into_iter())
@@ -23,12 +28,16 @@ impl Language {
             .own_forms()
             .filter(|form| !self.has(form) && added().all(|new| new.refines != Some(form.tag)));
         let included = self.inclusions.iter().filter(|inclusion| !parent.inclusions.contains(inclusion));
-        let changes =
-            (removed.map(|form| (form.sort, format!("        - {},\n", form.name))))
-                .chain(included.map(|(outer, inner)| (*outer, format!("        + ..{inner},\n"))))
-                .chain(added().map(|form| {
-                    (form.sort, documented(if form.refines.is_some() { "~ " } else { "+ " }, form))
-                }));
+        let changes = (removed.map(|form| (form.sort, format!("        - {},\n", form.name))))
+            .chain(included.map(|(outer, inner)| (*outer, format!("        + ..{inner},\n"))))
+            .chain(added().map(|form| {
+                let sign = if form.refines.is_some() { "~ " } else { "+ " };
+                (form.sort, documented(sign, form, self.notations.iter().filter(|it| it.tag == form.tag)))
+            }))
+            .chain(self.notations.iter().filter_map(|notation| {
+                let form = self.forms[usize::from(notation.tag)];
+                (parent.has(form)).then(|| (form.sort, format!("        {},\n", notation.written)))
+            }));
         declare(format!("{} extends {}", self.name, parent.name), changes)
     }
 }
@@ -40,9 +49,12 @@ fn declare(heading: String, lines: impl Iterator<Item = (&'static str, String)>)
     format!("{heading} {{\n{sorts}}}\n")
 }
 
-fn documented(sign: &str, form: &Form) -> String {
+fn documented<'a>(sign: &str, form: &Form, notations: impl IntoIterator<Item = &'a Notation>) -> String {
     let doc = if form.doc.is_empty() { String::new() } else { format!("        /// {}\n", form.doc) };
-    format!("{doc}        {sign}{},\n", form.declaration())
+    let (own, patterns): (Vec<_>, Vec<_>) =
+        notations.into_iter().map(|notation| notation.written).partition(|line| line.starts_with(' '));
+    let patterns = String::from_iter(patterns.iter().map(|line| format!("        {line},\n")));
+    format!("{doc}        {sign}{}{},\n{patterns}", form.declaration(), own.concat())
 }
 
 impl Form {

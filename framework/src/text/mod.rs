@@ -11,15 +11,18 @@
 //!   where [(Var p %Point)]
 //! ```
 //!
-//! A `;` starts a comment.
+//! A `;` starts a comment. [`print_pretty`] and [`Pretty`] print for people instead, in the language's notation.
 
 mod declaration;
 mod parse;
+mod pretty;
 mod print;
+mod s_expression;
 mod shorthand;
 mod tokens;
 
 pub use parse::{ParseError, parse_any, parse_program};
+pub use pretty::{Pretty, Printed, print_pretty};
 pub use print::{print, print_any, print_items, print_program};
 
 /// The first word of a program's text.

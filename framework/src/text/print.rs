@@ -1,17 +1,12 @@
 //! The printer.
 
-use pretty::{Arena, DocAllocator, DocBuilder};
+use pretty::DocAllocator;
 
+use super::s_expression::{self, Arena, Doc, WIDTH};
 use super::shorthand::Shorthand;
 use super::{MAGIC, VERSION};
 use crate::store::grow;
-use crate::{Branch, Form, Kind, Lang, Language, List, Name, Raw, Sort};
-
-const WIDTH: usize = 100;
-/// Deeper levels are not indented further, or the text of a deep tree would be quadratic.
-const MOST_INDENTS: usize = 30;
-
-type Doc<'a> = DocBuilder<'a, Arena<'a>>;
+use crate::{Branch, Form, Kind, Lang, Language, List, Name, Raw, Role, Sort};
 
 /// A node or list as an S-expression, with nothing left out.
 pub fn print<B: Branch>(node: B) -> String {
@@ -70,22 +65,11 @@ impl<'a> Printer<'a> {
         match kind {
             Kind::Terminal(terminal) => arena.text((terminal.print)(word)),
             Kind::Sort(sort) => grow(|| self.node(sort, Raw::from_word(word), depth)),
-            Kind::Tuple(parts) => {
-                let tuple = Raw::from_word(word).node();
-                let parts = parts
-                    .iter()
-                    .enumerate()
-                    .map(|(at, (_, kind))| self.field(kind, tuple.word(at), depth + 1));
-                arena.intersperse(parts, arena.line()).nest((depth < MOST_INDENTS).into()).parens().group()
-            }
-            Kind::List(element) | Kind::Optional(element) => {
-                let list = Raw::from_word(word).node();
-                let elements = (0..list.len()).map(|at| self.field(element, list.word(at), depth));
-                arena
-                    .intersperse(elements, arena.line())
-                    .nest((depth < MOST_INDENTS).into())
-                    .brackets()
-                    .group()
+            Kind::Tuple(_) | Kind::List(_) | Kind::Optional(_) => {
+                let (holder, inner) =
+                    (Raw::from_word(word).node(), depth + usize::from(matches!(kind, Kind::Tuple(_))));
+                let part = |at| self.field(kind.part(Role::Plain, at).1, holder.word(at), inner);
+                s_expression::sequence(arena, kind, depth, (0..holder.len()).map(part))
             }
         }
     }
@@ -122,26 +106,11 @@ impl<'a> Printer<'a> {
         text
     }
 
-    /// Leading fields share the form's line if they fit; a form's alternatives or body get their own.
     fn in_full(&mut self, raw: Raw, depth: usize) -> Doc<'a> {
-        let (arena, node, form) = (self.arena, raw.node(), self.form(raw));
-        let Some(last) = form.fields.last() else { return arena.text(form.name) };
-        let mut doc = arena.text(form.name);
-        for (at, kind) in form.fields.iter().enumerate() {
-            let is_last = at + 1 == form.fields.len();
-            let is_scoped = form.scoped >> at & 1 == 1;
-            // A chain of one binder, as in `let a in let b in ..`, does not drift to the right.
-            let is_chained = is_last && is_scoped && Raw::from_word(node.word(at)).node().tag() == form.tag;
-            let field = self.field(kind, node.word(at), depth + usize::from(!is_chained));
-            let is_alternative = form.scoped == 0 && kind.sort().is_some() && kind.sort() == last.sort();
-            let field = match kind {
-                Kind::Terminal(_) => arena.space().append(field),
-                _ if is_last || is_alternative => arena.line().append(field),
-                _ => arena.line().append(field).group(),
-            };
-            doc = doc.append(field.nest(if is_chained || depth >= MOST_INDENTS { 0 } else { 2 }));
-        }
-        doc.parens().group()
+        let (node, form) = (raw.node(), self.form(raw));
+        s_expression::node(self.arena, (raw, form), depth, |at, depth| {
+            self.field(&form.fields[at], node.word(at), depth)
+        })
     }
 
     fn form(&self, raw: Raw) -> &'static Form {

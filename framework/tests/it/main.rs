@@ -8,6 +8,7 @@ mod emit;
 mod flow;
 mod fresh;
 mod lowering;
+mod notation;
 mod passes;
 mod patterns;
 mod results;

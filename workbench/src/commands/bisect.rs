@@ -44,7 +44,8 @@ impl Bisect {
             Ok(None) => return files::print("No pass changes an answer.\n"),
             Ok(Some((_, blame))) if blame.symptom == Symptom::Refusal => blame.to_string(),
             Ok(Some((shrunk, blame))) => {
-                files::print(&format!("{blame}\n\n{}", trial.text(compiler, shrunk).0))?;
+                let change = quietly(|| experiments.building(|| trial.suspects.change(shrunk, &blame)));
+                files::print(&format!("{blame}\n\n{}{change}", trial.text(compiler, shrunk).0))?;
                 return Err(Error::Failed("a pass is at fault".to_owned()));
             }
             Err::<_, crate::Stop>(stop) => format!("{} gives no answer: {stop}", source.name),

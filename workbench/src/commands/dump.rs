@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use passmill_framework::text::print_any;
-use passmill_framework::{Language, Raw};
 
 use crate::compiler::{Workbench, find_pass, position};
+use crate::difference::{Format, PRETTY_HEADING, Stage};
 use crate::process::catching_panics;
 use crate::{Error, Result, files};
 
@@ -30,17 +29,15 @@ pub struct Dump {
     /// Show what each pass changed, and leave out those that changed nothing
     #[arg(long)]
     diff: bool,
+    /// Print in the language's notation, as --diff does by default
+    #[arg(long, conflicts_with = "plain")]
+    pretty: bool,
+    /// Print all of each node, as `opt` reads it; the default without --diff
+    #[arg(long)]
+    plain: bool,
     /// Show only the item of this name
     #[arg(long, value_name = "NAME")]
     item: Option<String>,
-}
-
-/// The program after a pass.
-#[derive(Clone, Copy)]
-struct Stage {
-    name: &'static str,
-    language: &'static Language,
-    program: Raw,
 }
 
 impl Dump {
@@ -84,22 +81,24 @@ impl Dump {
 
     /// What to show of the last of these stages, if anything.
     fn text(&self, stages: &[Stage]) -> Option<String> {
-        let print = |stage: &Stage| print_any(stage.language, stage.program, self.item.as_deref());
         match stages {
-            [.., before, after] if self.diff && before.program != after.program => {
-                let (old, new) = (print(before), print(after));
-                let diff = similar::TextDiff::configure()
-                    .algorithm(similar::Algorithm::Patience)
-                    .diff_lines(&old, &new);
-                let is_changed = old.lines().skip(1).ne(new.lines().skip(1));
-                is_changed.then(|| diff.unified_diff().header(before.name, after.name).to_string())
+            [.., before, after] if self.diff => {
+                before.difference(*after, self.format(), self.item.as_deref())
             }
-            _ => stages.last().filter(|_| !self.diff).map(print),
+            _ => stages.last().filter(|_| !self.diff).map(|it| it.text(self.format(), self.item.as_deref())),
         }
     }
 
+    fn format(&self) -> Format {
+        if self.pretty || self.diff && !self.plain { Format::Pretty } else { Format::Plain }
+    }
+
     fn write(&self, folder: &Path, dumps: impl Iterator<Item = (usize, &'static str, String)>) -> Result<()> {
-        let (extension, opening) = if self.diff { ("diff", "--- ") } else { ("ir", "passmill-ir ") };
+        let (extension, opening) = match self.format() {
+            _ if self.diff => ("diff", "--- "),
+            Format::Pretty => ("txt", PRETTY_HEADING),
+            Format::Plain => ("ir", "passmill-ir "),
+        };
         let outputs =
             dumps.map(|(at, name, text)| (folder.join(format!("{at:02}-{name}.{extension}")), text));
         let outputs = outputs.collect_vec();
