@@ -33,6 +33,7 @@ mod random;
 mod repeats;
 mod run;
 mod rust_handles;
+mod rust_layout;
 mod skipped_passes;
 mod stored;
 mod targets;

@@ -64,7 +64,7 @@ fn a_slot_is_used_again_until_its_generations_run_out() {
             let mut arena = Arena { first_generation: u32::MAX - 5, ..Arena::default() };
             let keys = [0; 5].map(|val| { let key = arena.insert(val); arena.remove(key); key });
             assert_eq!(keys.map(SlotKey::at), [1, 1, 1, 2, 2]);
-            assert!(keys.iter().all(|&key| panics(|| arena.slot(key).val)));
+            assert!(keys.iter().all(|&key| crate::panics(|| arena.slot(key).val)));
         }";
     scratch.write("garden.rs", scratch.read("garden.rs").replace("mod generated {", inside));
     scratch.ok("rustc --edition 2021 main.rs && ./main");

@@ -42,6 +42,10 @@ impl Declarations {
             self.rename_runtime(&method_names);
         }
         self.names.extend(of_role(Role::Method).into_iter().zip(method_names));
+        if let Some(mut state) = own_namespace(target, Role::State) {
+            let keys = of_role(Role::State);
+            self.names.extend(keys.iter().copied().zip(claim_all(target, &mut state, &keys)));
+        }
         self.claim(target, wanted, &[Role::State, Role::Helper, Role::Function]);
 
         of_role(Role::Type).iter().for_each(|key| fields.take(&self.names[key]));
@@ -86,9 +90,14 @@ impl Declarations {
             .chain(self.cases.values())
             .chain(self.constants.values())
             .for_each(|name| visible.take(name));
-        for (container, wanted) in members {
+        for (container, members) in members {
             let mut scope = visible.clone();
-            self.names.extend(wanted.iter().copied().zip(claim_all(target, &mut scope, &wanted)));
+            for role in [Role::State, Role::Helper] {
+                let wanted = members.iter().copied().filter(|member| member.0 == role).collect_vec();
+                let names =
+                    claim_all(target, own_namespace(target, role).as_mut().unwrap_or(&mut scope), &wanted);
+                self.names.extend(wanted.into_iter().zip(names));
+            }
             self.scopes.insert(container, scope);
         }
     }
@@ -130,7 +139,7 @@ impl Declarations {
 
     fn claim(&mut self, target: &dyn Target, wanted: &[(Role, Name)], roles: &[Role]) {
         for &(role, name) in wanted.iter().filter(|(role, _)| roles.contains(role)) {
-            self.names.insert((role, name), self.globals.claim(&styled(target, role, name)));
+            self.names.entry((role, name)).or_insert_with(|| self.globals.claim(&styled(target, role, name)));
         }
     }
 }

@@ -77,8 +77,8 @@ pub trait Target {
         self.base().keeps_underscores(role, name)
     }
 
-    /// If methods, fields or an enum's cases clash with nothing else, the words that they cannot be, in place
-    /// of [`Syntax::reserved`].
+    /// If methods, fields, state, an enum's cases or (as `Helper`) a container's methods clash with nothing else,
+    /// the words that they cannot be, in place of [`Syntax::reserved`].
     fn own_namespace(&self, role: Role) -> Option<&'static str> {
         self.base().own_namespace(role)
     }

@@ -1,28 +1,28 @@
-//! Functions and their calls. Each is lent the part of the state that it works on, and the handles if it
-//! uses them.
+//! Functions and their calls. Each is lent its object or container, and the handles if it uses them.
 
 use passmill_framework::emit::{Code, words};
 use passmill_framework::{List, Name};
 use passmill_ir::analysis::HandleUse;
 use passmill_ir::low::*;
-use passmill_ir::{Access, Effect};
+use passmill_ir::{Access, Effect, is_container};
 
 use super::Rust;
 use super::values::lent_type;
-use crate::emitter::{Definition, Emitter, Inlining, Parameter};
+use crate::emitter::{Definition, Emitter, Inlining, Parameter, Role, receiver};
 
 /// As many as Clippy accepts.
 const MOST_ARGUMENTS: usize = 7;
 
 impl Rust {
     pub(super) fn define(&self, e: &mut Emitter, function: Definition) {
+        let is_method = function.role() != Role::Function;
+        e.page.margin = if is_method { 2 } else { 1 };
         let (mut params, body) = e.body(function);
         let is_main = e.program.main == Some(function.name);
-        let handles = self.program.parts.handle_use(function.name);
+        let handles = self.program.handles.by(function.name);
         let unused = |name: &str| if words(&body).any(|word| word == name) { "" } else { "_" };
         let mut declared = Vec::new();
-        if matches!(function.access, Access::Public | Access::Constructor) || self.part_of(function).is_some()
-        {
+        if is_method {
             declared.push(if function.effect == Effect::Writes { "&mut self" } else { "&self" }.to_owned());
         }
         match handles {
@@ -48,7 +48,7 @@ impl Rust {
         let name = match function.access {
             Access::Constructor => "load_state",
             _ if is_main => "main",
-            _ => self.own_name(e, function.name),
+            _ => e.program.function_name(function.name),
         };
         let visibility = if function.access == Access::Public || is_main { "pub " } else { "" };
         let attributes = attributes(function, declared.len());
@@ -56,6 +56,9 @@ impl Rust {
             format!("{visibility}fn {name}({}){result} {{", Code::list(declared.into_iter().map(Code::atom)));
         e.comment(function.doc.as_str());
         attributes.into_iter().for_each(|attribute| e.line(attribute));
+        if body.is_empty() {
+            return e.line(line + "}");
+        }
         e.line(line);
         if is_main && handles != HandleUse::None {
             e.nested(|e| e.line("let handles = &mut Handles::default();"));
@@ -64,37 +67,20 @@ impl Rust {
         e.line("}");
     }
 
-    pub(super) fn part_of(&self, function: Definition) -> Option<usize> {
-        self.program.parts.of_function(function.name).filter(|_| function.access == Access::Private)
-    }
-
-    fn own_name<'a>(&'a self, e: &Emitter<'a>, name: Name) -> &'a str {
-        self.paths(e).methods.get(&name).map_or_else(|| e.program.function_name(name), String::as_str)
-    }
-
-    /// The way to a part from the function being written.
-    fn holder(&self, e: &Emitter, part: Option<usize>) -> String {
-        match part.filter(|_| e.function.is_some_and(|function| function.access != Access::Private)) {
-            Some(part) => format!("self.{}", self.paths(e).parts[part].field),
-            None => "self".into(),
-        }
-    }
-
-    /// What reaches outside the function: state, and calls.
+    /// A call of any kind.
     pub(super) fn call(&self, e: &mut Emitter, expr: Expr) -> Option<Code> {
         Some(Code::atom(match expr.view() {
-            StateVar(name, _) => {
-                format!(
-                    "{}.{}",
-                    self.holder(e, self.program.parts.of_state(name)),
-                    self.paths(e).fields[&name]
-                )
-            }
             Invoke(name, arguments, _) => {
-                let holder =
-                    self.program.parts.of_function(name).map(|part| self.holder(e, Some(part)) + ".");
-                let arguments = Code::list(self.arguments(e, name, arguments));
-                format!("{}{}({arguments})", holder.unwrap_or_default(), self.own_name(e, name))
+                let holder = match receiver(expr) {
+                    Some(container) => format!("{}.", e.expr(container)),
+                    None if e.program.function(name).takes_object() => "self.".into(),
+                    None => String::new(),
+                };
+                format!(
+                    "{holder}{}({})",
+                    e.program.function_name(name),
+                    Code::list(self.arguments(e, name, arguments))
+                )
             }
             CallMethod(object, name, arguments, _) => {
                 let arguments = Code::list(self.arguments(e, name, arguments));
@@ -110,9 +96,9 @@ impl Rust {
     }
 
     pub(super) fn arguments(&self, e: &mut Emitter, callee: Name, arguments: List<Expr>) -> Vec<Code> {
-        let handles =
-            (self.program.parts.handle_use(callee) != HandleUse::None).then(|| Code::atom("handles"));
-        handles.into_iter().chain(arguments.iter().map(|argument| e.argument(argument))).collect()
+        let handles = (self.program.handles.by(callee) != HandleUse::None).then(|| Code::atom("handles"));
+        let passed = arguments.iter().filter(|&argument| !is_container(argument));
+        handles.into_iter().chain(passed.map(|argument| e.argument(argument))).collect()
     }
 }
 

@@ -4,12 +4,13 @@
 //! write only the fields that no index reads.
 
 use passmill_framework::Name;
-use passmill_framework::emit::Names;
+use passmill_framework::emit::{Code, Names};
 use passmill_ir::low::*;
 use passmill_ir::type_of;
 
 use super::Rust;
 use super::module::{braced, structure};
+use super::values::is_lent;
 use crate::emitter::{Emitter, Role};
 
 /// The field of `Handles` for a handle type. Only the first letter of a word is a capital, so no two share one.
@@ -52,16 +53,14 @@ impl Rust {
         braced(e, "impl Handles", |e| {
             e.comment("Clones these and a structure together. Its clone must be used with theirs.");
             braced(e, &format!("pub fn clone_with(&self, original: &{class}) -> (Self, {class})"), |e| {
-                e.line(format_args!("let clone = {class} {{"));
-                e.nested(|e| {
-                    for (field, is_copy) in self.class_fields(e) {
-                        e.line(format_args!(
-                            "{field}: original.{field}{},",
-                            if is_copy { "" } else { ".clone()" }
-                        ));
-                    }
+                let mut fields = Vec::new();
+                e.aside(|e| {
+                    e.state(|_, field, ty| {
+                        let cloned = if is_lent(ty) { ".clone()" } else { "" };
+                        fields.push(Code::atom(format!("{field}: original.{field}{cloned}")));
+                    });
                 });
-                e.line("};");
+                e.line(format_args!("let clone = {class} {{ {} }};", Code::list(fields)));
                 e.line("(self.clone(), clone)");
             });
         });
@@ -73,7 +72,14 @@ impl Rust {
         let arena = handle_field(name);
         let write = |e: &mut Emitter, text: &str| {
             e.page.gap();
-            e.page.lines(&text.replace("$FIELD", &arena).replace("$NAME", name).replace("$VAL", &val_type));
+            for line in
+                text.replace("$FIELD", &arena).replace("$NAME", name).replace("$VAL", &val_type).lines()
+            {
+                let (outer, code) = (e.page.depth, line.trim_start());
+                e.page.depth += (line.len() - code.len()) / e.syntax.layout.indent.len();
+                e.line(code);
+                e.page.depth = outer;
+            }
         };
         write(e, include_str!("handle.rs.in"));
         if self.program.indexed.include(val) {

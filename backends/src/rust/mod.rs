@@ -1,23 +1,24 @@
 //! Safe Rust: one module. A handle is a number, and its `val` lies in a `Handles` that the client owns.
 
+mod format;
 mod functions;
 mod handles;
 mod idioms;
-mod layout;
+mod lints;
 mod module;
 mod operations;
 mod spellings;
 mod values;
 
 use std::cell::{Cell, RefCell};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use heck::{ToSnakeCase, ToUpperCamelCase};
+use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use passmill_framework::List;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime, Style};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::Capabilities;
-use passmill_ir::analysis::{IndexedVals, Parts};
+use passmill_ir::analysis::{HandleUses, IndexedVals};
 use passmill_ir::low::*;
 
 use crate::Backend;
@@ -49,6 +50,7 @@ pub const BACKEND: Backend = Backend {
         prefetches: true,
         extends: true,
         keyed_hashes: true,
+        container_types: true,
         null: false,
         ..Capabilities::COLLECTED
     },
@@ -80,7 +82,7 @@ pub const SYNTAX: Syntax = Syntax {
         Handles handles clone default from_state load_state main new",
     is_reserved: |_| false,
     runtime: Runtime { marker: "//:", text: include_str!("runtime.rs.in") },
-    layout: Layout { indent: "    ", continuation: "", width: 100, style: Style::Block },
+    layout: Layout { indent: "    ", continuation: "", width: 100, style: Style::Own(format::broken) },
     quotes: Quotes { special: "", escape: |c| c.escape_unicode().to_string() },
     comments: Comments { brackets: None, margin: "///", replacements: &[] },
     branches: ["if $0 {", "} else if $0 {", "} else {"],
@@ -99,14 +101,13 @@ pub struct Rust {
 
 /// What the threads that write a program's functions share.
 struct WholeProgram {
-    parts: Parts,
+    handles: HandleUses,
     indexed: IndexedVals,
-    paths: OnceLock<layout::Paths>,
 }
 
 impl WholeProgram {
     fn of(items: List<Item>) -> WholeProgram {
-        WholeProgram { parts: Parts::of(items), indexed: IndexedVals::of(items), paths: OnceLock::new() }
+        WholeProgram { handles: HandleUses::of(items), indexed: IndexedVals::of(items) }
     }
 }
 
@@ -119,10 +120,6 @@ impl Rust {
     fn sharing(program: Arc<WholeProgram>) -> Rust {
         Rust { program, variables: RefCell::default(), is_last: Cell::new(false) }
     }
-
-    fn paths(&self, e: &Emitter) -> &layout::Paths {
-        self.program.paths.get_or_init(|| layout::Paths::new(e.program, &self.program.parts))
-    }
 }
 
 impl Target for Rust {
@@ -131,15 +128,16 @@ impl Target for Rust {
     }
 
     fn facts(&self) -> String {
-        format!("{:?} {:?}", self.program.parts, self.program.indexed)
+        format!("{:?} {:?}", self.program.handles, self.program.indexed)
     }
 
     fn name(&self, role: Role, name: &str) -> String {
         let name = Common.name(Role::Local, name);
         match role {
             Role::Class | Role::Type | Role::Case => name.to_upper_camel_case(),
+            Role::Constant => name.to_shouty_snake_case(),
             // A method call would find the prelude's traits first.
-            Role::Method
+            Role::Method | Role::Helper
                 if matches!(&*name.to_snake_case(), "into" | "try_into" | "to_owned" | "clone_into") =>
             {
                 name.to_snake_case() + "_"
@@ -153,7 +151,15 @@ impl Target for Rust {
     }
 
     fn own_namespace(&self, role: Role) -> Option<&'static str> {
-        (role == Role::Case).then_some("Self")
+        match role {
+            Role::Case => Some("Self"),
+            Role::State | Role::Helper => Some(SYNTAX.reserved),
+            _ => None,
+        }
+    }
+
+    fn receiver(&self) -> Option<&'static str> {
+        Some("self")
     }
 
     fn methods_hide_runtime(&self) -> bool {

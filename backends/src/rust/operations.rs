@@ -49,6 +49,10 @@ impl Rust {
                 Pattern::atom("hash_of($0)").apply([self.view(e, value)])
             }
             Element(..) if is_byte(expr) => Pattern::atom("i32::from($0)").apply([Common.expr(e, expr)]),
+            // rustfmt's editions disagree on `t.0.1`.
+            GetPart(tuple, at) if let GetPart(..) = tuple.view() => {
+                Code::atom(format!("({}).{at}", e.expr(tuple)))
+            }
             GetPart(tuple, at) => Code::atom(format!("{}.{at}", e.expr(tuple).at(Level::MAX))),
             MakeTuple(parts) if is_native_tuple(type_of(expr)) && parts.len() == 1 => {
                 e.spell(Pattern::atom("($*,)"), expr)

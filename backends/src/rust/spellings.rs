@@ -29,13 +29,31 @@ pub fn needs_suffix(expr: Expr) -> Option<i32> {
     }
 }
 
+/// The spelling of a choice between two integers, from its branches, if it takes the lesser or the greater.
+pub fn extreme(choice: Expr) -> Option<&'static str> {
+    let Cond(test, yes, no) = choice.view() else { return None };
+    let (lesser, greater) = match test.view() {
+        Binary(BinOp::Lt | BinOp::Le, a, b) | Binary(BinOp::Gt | BinOp::Ge, b, a) if is_integer(a) => (a, b),
+        _ => return None,
+    };
+    let by_width = |int, long| Some(if type_of(choice) == int_type() { int } else { long });
+    match (yes, no) {
+        both if both == (lesser, greater) => by_width("i32::min($0, $1)", "i64::min($0, $1)"),
+        both if both == (greater, lesser) => by_width("i32::max($0, $1)", "i64::max($0, $1)"),
+        _ => None,
+    }
+}
+
 /// The spelling and the last operand of an assignment such as `x |= y`.
 pub fn compound(place: Expr, value: Expr) -> Option<(&'static str, Expr)> {
     let (spelling, commutes, a, b) = match value.view() {
         Binary(BinOp::Add, a, b) if !is_integer(a) => ("$0 += $1;", true, a, b),
         Binary(BinOp::Sub, a, b) if !is_integer(a) => ("$0 -= $1;", false, a, b),
         Binary(BinOp::Mul, a, b) if !is_integer(a) => ("$0 *= $1;", true, a, b),
-        Binary(BinOp::Div, a, b) => ("$0 /= $1;", false, a, b),
+        Unwrapped(BinOp::Add, a, b) => ("$0 += $1;", true, a, b),
+        Unwrapped(BinOp::Sub, a, b) => ("$0 -= $1;", false, a, b),
+        Unwrapped(BinOp::Mul, a, b) => ("$0 *= $1;", true, a, b),
+        Binary(BinOp::Div, a, b) | Unwrapped(BinOp::Div, a, b) => ("$0 /= $1;", false, a, b),
         Binary(BinOp::Rem, a, b) => ("$0 %= $1;", false, a, b),
         Bits(BitOp::And, a, b) => ("$0 &= $1;", true, a, b),
         Bits(BitOp::Or, a, b) => ("$0 |= $1;", true, a, b),
@@ -56,6 +74,8 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         |value: Expr| matches!(value.view(), Length(_) | UnitCount(_) | Convert(..) | TrailingZeros(_));
     let is_literal = |value: Expr| matches!(value.view(), Int(0..));
     Some(Pattern::atom(match expr.view() {
+        Long(i64::MIN) => "i64::MIN",
+        Long(i64::MAX) => "i64::MAX",
         Long(value) if value < 0 => return Some(Pattern::operator(PREFIX, "$N_i64")),
         Long(_) => "$N_i64",
         Float(value) if value.is_nan() => "f32::NAN",
@@ -64,6 +84,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Float(value) if value.is_sign_negative() => return Some(Pattern::operator(PREFIX, "$N_f32")),
         Float(_) => "$N_f32",
         EnumCase(..) => "$T::$N",
+        StateVar(..) => "self.$N",
         Zero(ty) => match ty.view() {
             HandleType(_) => "$T::NULL",
             CollectionType(..) | ArrayType(_) => "Vec::<$E>::new()",
@@ -94,10 +115,10 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Convert(from, _) if type_of(from) == float_type() => return cast("$0.to_bits() as i32"),
         Convert(..) => return cast("$0 as i32"),
         Length(_) | UnitCount(_) => return cast("$0.len() as i32"),
-        Matches(..) => "matches16(&$0[$1 as usize..], $2)",
-        CountBelow(..) => "count_below16(&$0[$1 as usize..], $2)",
+        Matches(..) => "matches16(&$0, $1, $2)",
+        CountBelow(..) => "count_below16(&$0, $1, $2)",
         Widen(_) => "i64::from($0)",
-        HashOf(_) => "i64::from($0.0.at())",
+        HashOf(_) => "$0.position()",
         Deref(..) => "handles[$0]",
         Element(_, at) if !is_literal(at) => "$0[$1 as usize]",
         NewArray(_, ty) if ty == array_type(byte_type()) => "vec![0; $0 as usize]",
@@ -119,6 +140,7 @@ pub fn stmt(stmt: Stmt, variables: &Variables, is_last: bool) -> &'static str {
             value.view(),
             Int(_) | Zero(_) | MakeTuple(_) | NewArray(..) | Pushed(..) | CallExtern(..) | Cond(..)
         ) && !(is_lent(type_of(value)) && is_lvalue(value))
+            && extreme(value).is_none()
     };
     match stmt.view() {
         Declare(_, value, _) if type_of(value) == object_type() => "#[allow(unused_mut)]\nlet mut $U$N = $0;",

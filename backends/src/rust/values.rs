@@ -4,16 +4,16 @@ use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_framework::{Name, collect, exists};
 use passmill_ir::analysis::{is_lvalue, root_of};
 use passmill_ir::low::{self, *};
-use passmill_ir::{BinOp, element_type, type_of};
+use passmill_ir::{element_type, type_of};
 use rustc_hash::FxHashSet;
 
 use super::Rust;
-use super::spellings::{CHOICE, PREFIX};
+use super::spellings::{CHOICE, PREFIX, extreme};
 use crate::emitter::{Definition, Emitter};
 
 /// Whether the type is passed by reference.
 pub fn is_lent(ty: Type) -> bool {
-    exists!(ty, low { StringType | NativeType(_) | CollectionType(..) | ArrayType(_) | ObjectType => true })
+    exists!(ty, low { StringType | NativeType(_) | CollectionType(..) | ArrayType(_) | ObjectType | ContainerType(_) => true })
 }
 
 /// The type of a parameter.
@@ -78,18 +78,6 @@ fn is_inside(value: Expr) -> bool {
         GetField(whole, _) | GetPart(whole, _) => is_inside(whole),
         Element(..) => true,
         _ => is_lvalue(value),
-    }
-}
-
-/// Whether the test holds only if a handle on the path is null.
-fn tests_for_null(test: Expr, path: Expr) -> bool {
-    match (test.view(), path.view()) {
-        (Binary(BinOp::Or, a, b), _) => tests_for_null(a, path) && tests_for_null(b, path),
-        (_, Deref(handle, _)) => {
-            test == binary(BinOp::Eq, handle, zero(type_of(handle))) || tests_for_null(test, handle)
-        }
-        (_, GetField(whole, _) | GetPart(whole, _) | Length(whole)) => tests_for_null(test, whole),
-        _ => false,
     }
 }
 
@@ -161,9 +149,8 @@ impl Rust {
         branch: fn(&Rust, &mut Emitter, Expr) -> Code,
     ) -> Code {
         let Cond(test, yes, no) = choice.view() else { return branch(self, e, choice) };
-        // The null handle has a default `val` like any other.
-        if yes == zero(type_of(no)) && !is_lent(type_of(no)) && tests_for_null(test, no) {
-            return e.expr(no);
+        if let Some(spelling) = extreme(choice) {
+            return Pattern::atom(spelling).apply([e.expr(yes), e.expr(no)]);
         }
         let yes = match (yes.view(), no.view()) {
             (Int(1), Int(0)) => return Pattern::atom("i32::from($0)").apply([e.expr(test)]),

@@ -21,15 +21,15 @@ pub struct Layout {
 }
 
 /// How a long line is broken. The outermost expression always breaks first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Style {
     /// Arguments fill the lines after their bracket, and each operator starts a line. Both are two levels in.
     Filled,
     /// Likewise, but each operator ends its line, for targets where a line break could end the statement.
     OperatorsLast,
-    /// As rustfmt has it: an argument to a line, one level in, with a trailing comma and the closing bracket
-    /// on a line of its own. Each operator starts a line.
-    Block,
+    /// By the rules of the target's own formatter. The function gets every line, and the column at which it starts.
+    /// It gives the lines to write instead, if any, indented from that column.
+    Own(fn(&str, usize) -> Option<String>),
 }
 
 type Doc<'a> = DocBuilder<'a, Arena<'a>>;
@@ -42,8 +42,6 @@ struct Group<'a> {
     last: Doc<'a>,
     /// The space between its own opening bracket and its first part, if it has such a bracket.
     padding: Option<&'static str>,
-    /// The `.method(` of a call that may start a line, because its receiver is no mere name.
-    method: &'a str,
     is_in_brackets: bool,
     /// Whether the last group in it was a list in brackets.
     ends_in_list: bool,
@@ -57,45 +55,35 @@ impl Layout {
     pub(super) fn write_broken(&self, line: &str, room: usize, margin: &str, out: &mut String) {
         let (arena, mut text) = (Arena::new(), String::with_capacity(2 * line.len()));
         self.document(&arena, line, room).render_fmt(room, &mut text).expect("a String takes any text");
-        // An indented head would run into the body, so its brace gets a line.
-        let is_indented = text.rsplit_once('\n').is_some_and(|(_, last)| last.starts_with(' '));
-        if self.style == Style::Block && is_indented && text.ends_with(" {") {
-            text.replace_range(text.len() - 2.., "\n{");
-        }
-        for (at, line) in text.split('\n').enumerate() {
-            out.extend(if at == 0 { ["", "", line] } else { ["\n", margin, line] });
-        }
+        write_indented(&text, margin, out);
     }
 
     fn step(&self) -> usize {
-        self.indent.len() * if self.style == Style::Block { 1 } else { 2 }
+        2 * self.indent.len()
     }
 
     fn document<'a>(&self, arena: &'a Arena<'a>, line: &'a str, room: usize) -> Doc<'a> {
-        let group = |mark, padding, method, is_in_brackets| Group {
+        let group = |mark, padding, is_in_brackets| Group {
             mark,
             parts: Vec::new(),
             last: arena.nil(),
             padding,
-            method,
             is_in_brackets,
             ends_in_list: false,
         };
-        let (mut open, mut outer, mut start) = (group(OPERATION, None, "", false), Vec::new(), 0);
+        let (mut open, mut outer, mut start) = (group(OPERATION, None, false), Vec::new(), 0);
         for (at, mark) in marks(line) {
             let (mut text, rest) = (&line[start.min(at)..at], &line[at + 1..]);
             let bracket = text.trim_end();
             let padding = (matches!(mark, LIST | BRANCH) && bracket.ends_with(['(', '[', '{']))
                 .then_some(if bracket.len() < text.len() { " " } else { "" });
             text = if padding.is_some() { bracket } else { text };
-            let method =
-                if self.style == Style::Block && padding.is_some() { chained_method(text) } else { "" };
-            open.last += arena.text(&text[..text.len() - method.len()]);
+            open.last += arena.text(text);
             start = at + 1;
             let breaks = match mark {
                 OPERATION | LIST | ENCLOSED | BRANCH => {
                     let is_in_brackets = open.is_in_brackets || mark == ENCLOSED || padding.is_some();
-                    outer.push(std::mem::replace(&mut open, group(mark, padding, method, is_in_brackets)));
+                    outer.push(std::mem::replace(&mut open, group(mark, padding, is_in_brackets)));
                     continue;
                 }
                 END => {
@@ -109,8 +97,8 @@ impl Layout {
                     continue;
                 }
                 AFTER_OPERATOR if outer.is_empty() => self.hangs(rest, room),
-                BEFORE_OPERATOR => self.style != Style::OperatorsLast,
-                AFTER_OPERATOR => self.style == Style::OperatorsLast,
+                BEFORE_OPERATOR => !matches!(self.style, Style::OperatorsLast),
+                AFTER_OPERATOR => matches!(self.style, Style::OperatorsLast),
                 _ => true,
             };
             if breaks {
@@ -128,47 +116,41 @@ impl Layout {
     /// Whether the value of a statement goes on the next line, where all of it fits.
     fn hangs(&self, value: &str, room: usize) -> bool {
         let width = value.len() - marks(value).filter(|&(_, mark)| mark <= END).count();
-        self.style != Style::OperatorsLast && self.continuation.is_empty() && self.step() + width <= room
+        !matches!(self.style, Style::OperatorsLast)
+            && self.continuation.is_empty()
+            && self.step() + width <= room
     }
 
     fn laid_out<'a>(&self, arena: &'a Arena<'a>, group: Group<'a>, is_closed: bool, step: isize) -> Doc<'a> {
-        let Group { mark, mut parts, last, padding, method, is_in_brackets, ends_in_list } = group;
+        let Group { mark, mut parts, last, padding, is_in_brackets, ends_in_list } = group;
         let or_break = |flat: &'static str| {
             let continuation = if is_in_brackets { "" } else { self.continuation };
             (arena.text(continuation) + arena.hardline()).flat_alt(flat)
         };
-        let (is_single, is_block) = (parts.is_empty(), self.style == Style::Block);
+        let is_single = parts.is_empty();
         parts.push(last);
         let mut parts = parts.into_iter();
         let first = parts.next().expect("a last part");
-        let is_filled = mark == LIST && !(is_block && is_closed);
-        let rest = arena.concat(parts.map(|part| match is_filled {
+        let rest = arena.concat(parts.map(|part| match mark == LIST {
             true => (or_break(" ") + part).group(),
             false => or_break(" ") + part,
         }));
-        let inside = match padding {
+        match padding {
             Some(padding) if !is_closed => (arena.text(padding) + first + rest).nest(step).group(),
             Some(padding) if mark == BRANCH => (or_break(padding) + first).nest(step) + or_break(padding),
             // The only argument is a call, whose own arguments break.
             Some("") if is_single && ends_in_list => first,
-            Some(padding) if is_block => {
-                let comma = arena.text(",").flat_alt("");
-                ((or_break(padding) + first + rest + comma).nest(step) + or_break(padding)).group()
-            }
             Some(padding) => ((or_break(padding) + first + rest).nest(step) + padding).group(),
             None if is_single => first.group(),
-            None if is_block || mark == LIST => (first + rest.nest(step)).group(),
+            None if mark == LIST => (first + rest.nest(step)).group(),
             None => (first + rest).nest(step).group(),
-        };
-        if method.is_empty() { inside } else { (or_break("") + method + inside).nest(step).group() }
+        }
     }
 }
 
-/// The `.method(` with which the text ends, if that follows a bracket.
-fn chained_method(text: &str) -> &str {
-    let name =
-        text.strip_suffix('(').map(|call| call.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_'));
-    let receiver =
-        name.and_then(|name| name.strip_suffix('.')).filter(|receiver| receiver.ends_with([')', ']']));
-    receiver.map_or("", |receiver| &text[receiver.len()..])
+/// Appends lines, with a margin before each but the first.
+pub(super) fn write_indented(lines: &str, margin: &str, out: &mut String) {
+    for (at, line) in lines.split('\n').enumerate() {
+        out.extend(if at == 0 { ["", "", line] } else { ["\n", margin, line] });
+    }
 }

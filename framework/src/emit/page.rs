@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use super::Layout;
+use super::layout::{Layout, Style, write_indented};
 use super::marks::write_flat;
 
 /// Text being written.
@@ -36,12 +36,17 @@ impl Page {
         self.scratch.clear();
         write!(self.scratch, "{line}").expect("a String takes any text");
         if !self.scratch.is_empty() {
-            let Layout { indent, width, .. } = self.layout;
+            let Layout { indent, width, style, .. } = self.layout;
             self.text.extend(std::iter::repeat_n(indent, self.depth));
-            let room = width.saturating_sub((self.margin + self.depth) * indent.len()).max(width / 2);
-            let start = self.text.len();
+            let (column, start) = ((self.margin + self.depth) * indent.len(), self.text.len());
+            let room = width.saturating_sub(column).max(width / 2);
             write_flat(&self.scratch, &mut self.text);
-            if self.text.len() - start > room && self.text[start..] != self.scratch {
+            if let Style::Own(broken) = style {
+                if let Some(lines) = broken(&self.text[start..], column) {
+                    self.text.truncate(start);
+                    write_indented(&lines, &indent.repeat(self.depth), &mut self.text);
+                }
+            } else if self.text.len() - start > room && self.text[start..] != self.scratch {
                 self.text.truncate(start);
                 self.layout.write_broken(&self.scratch, room, &indent.repeat(self.depth), &mut self.text);
             }

@@ -61,7 +61,7 @@ fn each_style_breaks_where_its_targets_can() {
     let layouts = [
         Layout { style: Style::OperatorsLast, ..Layout::FILLED },
         Layout { continuation: " \\", ..Layout::FILLED },
-        Layout { indent: "    ", style: Style::Block, ..Layout::FILLED },
+        Layout { style: Style::Own(|line, _| Some(line.replace(" = ", " =\n  "))), ..Layout::FILLED },
     ];
     insta::assert_snapshot!(layouts.map(|layout| laid_out(layout, 28)).concat(), @r"
     result = first(
@@ -76,41 +76,17 @@ fn each_style_breaks_where_its_targets_can() {
                 alpha, beta))
             || gamma) \
         && delta;
-    result = first(alpha, beta)
-        && (g(second(
-            alpha,
-            beta,
-        ))
-            || gamma)
-        && delta;
+    result =
+      first(alpha, beta) && (g(second(alpha, beta)) || gamma) && delta;
     ");
 }
 
 #[test]
-fn only_arguments_get_a_trailing_comma_and_branches_break_together() {
-    let mut page = Page::new(Layout { indent: "    ", width: 24, style: Style::Block, ..Layout::FILLED });
-    let sum = || Pattern::left(1, "$0 + $1").apply(["first_operand", "second_operand"].map(Code::atom));
-    page.line(Pattern::atom("items[$0]").apply([sum()]));
-    page.line(Pattern::atom("!($0)").apply([sum()]));
-    page.line(format_args!("Pair {{ {} }}", Code::list(["left: 1000", "right: 2000"].map(Code::atom))));
-    page.line(Pattern::statement("while $0 {").apply([sum()]));
-    page.line(Pattern::atom("items[at].plus($0)").apply([Code::atom("an_operand")]));
+fn branches_break_together() {
+    let mut page = Page::new(Layout { width: 24, ..Layout::FILLED });
     let choice = Pattern::operator(0, "if $0 { $1 } else { $2 }");
     page.line(choice.apply(["test", "first", "second"].map(Code::atom)));
     insta::assert_snapshot!(page.take(), @r"
-    items[first_operand
-        + second_operand]
-    !(first_operand
-        + second_operand)
-    Pair {
-        left: 1000,
-        right: 2000,
-    }
-    while first_operand
-        + second_operand
-    {
-    items[at]
-        .plus(an_operand)
     if test {
         first
     } else {

@@ -2,12 +2,12 @@
 
 mod calls;
 mod footprint;
+mod handle_uses;
 mod indexed_vals;
 mod lvalues;
-mod parts;
 
 pub use calls::{callees, reachable};
 pub use footprint::{Path, Root, overlap, paths_of, reads, writes};
+pub use handle_uses::{HandleUse, HandleUses};
 pub use indexed_vals::IndexedVals;
 pub use lvalues::{Code, is_lvalue, root_of, state_of, whole_of, written_lvalue, written_lvalues};
-pub use parts::{HandleUse, Parts};

@@ -1,6 +1,6 @@
-//! Takes references that are sound because their own place does not change, and leaves only those that a
-//! borrow checker can see to be. It knows no more than which variable a place is in, takes all handles for
-//! one variable, and takes a call to write the whole of its [part](Parts).
+//! Takes references that are sound because their own lvalue does not change, and leaves only those that a
+//! borrow checker can see to be. It knows no more than which variable or container's field an lvalue is in, takes
+//! all handles for one variable, and takes a method that writes to write all of its receiver.
 //!
 //! ```text
 //! let s = names[i]; names[j] = t; yield s   =>   names[j] = t; yield names[i]
@@ -8,117 +8,138 @@
 //! xs[0][len(xs)] = 1                        =>   let at = len(xs); xs[0][at] = 1
 //! ```
 
-use passmill_framework::{List, Map, Name, cases, exists, fresh, pass, substitute};
+use passmill_framework::{List, Map, Name, cases, collect, fresh, pass, substitute};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, BinOp, Capabilities, Effect, type_of};
+use passmill_ir::{Access, BinOp, Capabilities, Effect, is_container, type_of};
 
 use crate::analysis::aliasing::is_shared;
-use passmill_ir::analysis::{Code, HandleUse, Parts, Path, Root, callees, paths_of, reads, written_lvalues};
+use passmill_ir::analysis::{HandleUse, HandleUses, whole_of, written_lvalues};
 use passmill_ir::build::*;
 
 pass! {
-    /// Finds a place again, rather than keep a reference to it while its owner is written.
+    /// Finds an lvalue again, rather than keep a reference to it while its owner is written.
     pub fn confine_borrows(target: Capabilities): low, with checker = Checker::of {
         let shared = |value: Expr| is_shared(type_of(value), target);
         before Bind(name, value, scope) if shared(value) && checker.disturbs(scope, value) => {
-            checker.steadied(value, scope, |place| walk.go(substitute(scope, name, place)))
+            checker.steadied(value, scope, |lvalue| walk.go(substitute(scope, name, lvalue)))
         }
         before ForEach(name, source, body) if checker.disturbs(body, source) => checker.steadied(source, body, |xs| {
             counting(fresh("at"), int(0), length(xs), |at| walk.go(bind(name, element(xs, at), body)))
         }),
         Invoke(name, arguments, ty) => {
-            let is_held = |value| shared(value) && checker.disturbs(invoke(name, [], ty), value);
+            let is_held = |value| shared(value) && !is_container(value) && meet(&owners(value), &checker.held(name, arguments));
             invoke(name, arguments.iter().map(|value| if is_held(value) { duplicate(value) } else { value }), ty)
         }
-        Assign(place, Take(source)) => untangled(place, |place| untangled(source, |source| assign(place, take(source)))),
-        Assign(place, value) => untangled(place, |place| assign(place, value)),
-        Insert(place, value) if depends(value, place) => untangled(place, |place| match shared(value) {
-            true => declaring(fresh("item"), value, |item| insert(place, take(item))),
-            false => binding(fresh("item"), value, |item| insert(place, item)),
+        Assign(lvalue, Take(source)) => untangled(lvalue, |lvalue| untangled(source, |source| assign(lvalue, take(source)))),
+        Assign(lvalue, value) => untangled(lvalue, |lvalue| assign(lvalue, value)),
+        Insert(lvalue, value) if depends(value, lvalue) => untangled(lvalue, |lvalue| match shared(value) {
+            true => declaring(fresh("item"), value, |item| insert(lvalue, take(item))),
+            false => binding(fresh("item"), value, |item| insert(lvalue, item)),
         }),
-        Insert(place, value) => untangled(place, |place| insert(place, value)),
-        DeleteBack(place) => untangled(place, delete_back),
+        Insert(lvalue, value) => untangled(lvalue, |lvalue| insert(lvalue, value)),
+        DeleteBack(lvalue) => untangled(lvalue, delete_back),
     }
 }
 
 /// What a borrow is of.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Owner {
-    Variable(Root),
+    /// A local or state variable, or a field of a container.
+    Variable(Expr),
+    /// All the state.
+    Object,
     Handles,
 }
 
-fn owners(paths: impl IntoIterator<Item = Path>) -> Vec<Owner> {
-    let owner =
-        |path: Path| if let Root::Val(_) = path.root { Owner::Handles } else { Owner::Variable(path.root) };
-    paths.into_iter().map(owner).collect()
+impl Owner {
+    fn includes(self, other: Owner) -> bool {
+        let Owner::Variable(variable) = other else { return self == other };
+        self == other
+            || match variable.view() {
+                FieldOf(container, ..) => self.includes(Owner::Variable(container)),
+                StateVar(..) => self == Owner::Object,
+                _ => false,
+            }
+    }
+
+    /// What a method with these arguments is called on.
+    fn receiver(arguments: List<Expr>) -> Owner {
+        arguments.get(0).filter(|&first| is_container(first)).map_or(Owner::Object, Owner::Variable)
+    }
+}
+
+/// What a reference to the value would borrow.
+fn owners(value: Expr) -> Vec<Owner> {
+    match value.view() {
+        Var(..) | StateVar(..) | FieldOf(..) => vec![Owner::Variable(value)],
+        Deref(..) => vec![Owner::Handles],
+        Cond(_, yes, no) => [owners(yes), owners(no)].concat(),
+        _ => whole_of(value).map(owners).unwrap_or_default(),
+    }
 }
 
 fn meet(these: &[Owner], those: &[Owner]) -> bool {
-    these.iter().any(|owner| those.contains(owner))
+    these.iter().any(|&this| those.iter().any(|&that| this.includes(that) || that.includes(this)))
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Checker {
-    /// For each private function that writes, all that it holds for writing.
-    writers: Map<Name, Vec<Owner>>,
+    /// The private functions that write, and whether each writes through a handle.
+    writers: Map<Name, bool>,
 }
 
 impl Checker {
     fn of(program: List<Item>) -> Checker {
-        let parts = Parts::of(program);
-        let held = |function| {
-            let states = parts.of_function(function).into_iter().flat_map(|part| &parts.states[part]);
-            let states = states.filter_map(|state| match state.view() {
-                State(name, _) => Some(Owner::Variable(Root::Member(name))),
-                _ => None,
-            });
-            states
-                .chain((parts.handle_use(function) == HandleUse::Writes).then_some(Owner::Handles))
-                .collect()
-        };
+        let uses = HandleUses::of(program);
         let writers = program.iter().filter_map(|item| cases!(item, low {
-            Function { name, access: Access::Private, effect: Effect::Writes, .. } => Some((name, held(name))),
+            Function { name, access: Access::Private, effect: Effect::Writes, .. } => Some((name, uses.by(name) == HandleUse::Writes)),
             _ => None,
         }));
         Checker { writers: writers.collect() }
     }
 
-    /// The variables that some code writes, as the checker sees it.
-    fn written(&self, code: impl Code) -> Vec<Owner> {
-        let mut written = owners(written_lvalues(code).into_iter().flat_map(paths_of));
-        written.extend(callees(code).iter().filter_map(|callee| self.writers.get(callee)).flatten());
-        written
+    /// What a call holds for writing. Its arguments may still read that, since a borrow has two phases.
+    fn held(&self, callee: Name, arguments: List<Expr>) -> Vec<Owner> {
+        match self.writers.get(&callee) {
+            None => Vec::new(),
+            Some(false) => vec![Owner::receiver(arguments)],
+            Some(true) => vec![Owner::receiver(arguments), Owner::Handles],
+        }
     }
 
-    fn disturbs(&self, code: impl Code, value: Expr) -> bool {
-        let borrowed = owners(paths_of(value));
-        !borrowed.is_empty() && meet(&borrowed, &self.written(code))
+    fn disturbs(&self, code: Stmt, value: Expr) -> bool {
+        let borrowed = owners(value);
+        let held = || collect!(code, low { Invoke(name, arguments, _) => self.held(name, arguments) });
+        let written = || written_lvalues(code).into_iter().map(owners);
+        !borrowed.is_empty() && written().chain(held()).any(|written| meet(&borrowed, &written))
     }
 
-    /// Gives `then` a path that leads to the same place anywhere in `scope`.
-    fn steadied(&self, place: Expr, scope: Stmt, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
+    /// Gives `then` a path that leads to the same lvalue anywhere in `scope`.
+    fn steadied(&self, lvalue: Expr, scope: Stmt, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
         let is_steady = |step: Expr| matches!(step.view(), Int(_) | Var(..)) && !self.disturbs(scope, step);
-        pinned(place, &|step| !is_steady(step), then)
+        pinned(lvalue, &|step| !is_steady(step), then)
     }
 }
 
-/// Whether finding a value may borrow the owner of a place. A call may borrow any but a local variable.
-fn depends(value: Expr, place: Expr) -> bool {
-    let owner = owners(paths_of(place));
-    let is_local = matches!(owner[..], [Owner::Variable(Root::Local(_))]);
-    meet(&owner, &owners(reads(value))) || !is_local && exists!(value, low { Invoke(..) => true })
+/// Whether finding a value may borrow the owner of an lvalue.
+fn depends(value: Expr, lvalue: Expr) -> bool {
+    let read = collect!(value, low {
+        stop Var(..) | StateVar(..) | FieldOf(..) => vec![Owner::Variable(this)],
+        Deref(..) => vec![Owner::Handles],
+        Invoke(_, arguments, _) => vec![Owner::receiver(arguments), Owner::Handles],
+    });
+    meet(&owners(lvalue), &read.concat())
 }
 
 /// Gives `then` a path to write through, with no step that borrows its owner again.
-fn untangled(place: Expr, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
-    pinned(place, &|step| depends(step, place), then)
+fn untangled(lvalue: Expr, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
+    pinned(lvalue, &|step| depends(step, lvalue), then)
 }
 
 /// Binds the chosen steps of a path: its indexes, handles and tests.
-fn pinned(place: Expr, chosen: &dyn Fn(Expr) -> bool, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
+fn pinned(lvalue: Expr, chosen: &dyn Fn(Expr) -> bool, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
     let mut pins = Pins { chosen, bound: Vec::new() };
-    let body = then(pins.path(place, bool(true)));
+    let body = then(pins.path(lvalue, bool(true)));
     pins.bound.into_iter().rfold(body, |body, (name, step)| bind(name, step, body))
 }
 
@@ -129,8 +150,8 @@ struct Pins<'a> {
 
 impl Pins<'_> {
     /// The path is followed only if `guard` holds.
-    fn path(&mut self, place: Expr, guard: Expr) -> Expr {
-        match place.view() {
+    fn path(&mut self, lvalue: Expr, guard: Expr) -> Expr {
+        match lvalue.view() {
             GetField(record, name) => get_field(self.path(record, guard), name),
             GetPart(tuple, at) => get_part(self.path(tuple, guard), at),
             Element(xs, at) => element(self.path(xs, guard), self.step("at", at, guard)),
@@ -140,7 +161,7 @@ impl Pins<'_> {
                 let yes = self.path(yes, guard.op(BinOp::And, test));
                 cond(test, yes, self.path(no, guard.op(BinOp::And, not(test))))
             }
-            _ => place,
+            _ => lvalue,
         }
     }
 
