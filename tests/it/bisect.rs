@@ -60,8 +60,8 @@ pass! {
     }
 }
 
-/// The shrunk case and the blame, when a pass is put where the kernel is complete.
-fn bisect(planted: impl Into<AnyPass>) -> Option<(Case, Blame)> {
+/// The shrunk case, the blame and the diff, when a pass is put where the kernel is complete.
+fn bisect(planted: impl Into<AnyPass>) -> Option<(Case, Blame, String)> {
     let options = Options { no_checks: true, ..Options::default() };
     let mut passes = Compiler::new(Settings { options, ..Settings::default() }).passes(None).unwrap();
     let planted = planted.into();
@@ -70,21 +70,23 @@ fn bisect(planted: impl Into<AnyPass>) -> Option<(Case, Blame)> {
     let typed = bisector.typed(SPEC).unwrap();
     let trace = settle(typed, &Trace::read(CALLS, &Interface::of(typed)).unwrap()).unwrap();
     let case = Case { spec: SPEC.into(), trace };
-    bisector.blame(&case).map(|blame| bisector.shrink(case, blame))
+    let (case, blame) = bisector.blame(&case).map(|blame| bisector.shrink(case, blame))?;
+    let change = bisector.change(&case, &blame);
+    Some((case, blame, change))
 }
 
 #[test]
 fn a_wrong_answer_is_blamed_on_its_pass_and_shrunk() {
-    let (case, blame) = bisect(loosen()).unwrap();
+    let (case, blame, change) = bisect(loosen()).unwrap();
     assert_eq!((blame.name, blame.symptom), ("loosen", Symptom::WrongAnswer));
-    insta::assert_snapshot!(format!("{blame}\n{}{}", case.spec, case.trace.to_text()));
+    insta::assert_snapshot!(format!("{blame}\n{}{}{change}", case.spec, case.trace.to_text()));
 }
 
 #[test]
 fn so_is_an_ill_formed_program_or_a_panic() {
     for (planted, symptom) in [(unbind(), Symptom::IllFormed), (give_up(), Symptom::Panic)] {
         let planted = AnyPass::from(planted);
-        let (case, blame) = bisect(planted.clone()).unwrap();
+        let (case, blame, _) = bisect(planted.clone()).unwrap();
         assert_eq!((blame.name, blame.symptom), (planted.name, symptom));
         assert!(case.spec.len() < SPEC.len() / 2 && case.trace.calls.is_empty(), "{}", case.spec);
     }
@@ -92,7 +94,7 @@ fn so_is_an_ill_formed_program_or_a_panic() {
 
 #[test]
 fn another_choice_among_ties_is_no_fault() {
-    assert_eq!(bisect(reverse_bags()).map(|(_, blame)| blame), None);
+    assert_eq!(bisect(reverse_bags()).map(|(_, blame, _)| blame), None);
 }
 
 #[test]

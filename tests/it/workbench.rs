@@ -24,6 +24,27 @@ fn every_dump_parses_back_to_the_same_program() {
 }
 
 #[test]
+fn every_form_of_every_language_has_a_notation() {
+    let mut compiler = Compiler::default();
+    for backend in passmill::backends::registry().iter() {
+        for pass in compiler.passes(Some(backend.name)).unwrap() {
+            assert_eq!(pass.source.forms_without_notation(), [""; 0], "{}", pass.source.name);
+            assert_eq!(pass.target.forms_without_notation(), [""; 0], "{}", pass.target.name);
+        }
+    }
+}
+
+#[test]
+fn a_pretty_dump_reads_as_code() {
+    let scratch = Scratch::new();
+    insta::assert_snapshot!(scratch.ok("passmill dump examples/library.ds --after maintain-views --pretty"));
+    // A second run may replace the files of the first.
+    scratch.ok("passmill dump tally.ds --all dumps --pretty && passmill dump tally.ds --all dumps --pretty");
+    assert!(scratch.read("dumps/00-parse.txt").contains("op add(x: Int) {\n    xs.add(x);\n}"));
+    scratch.fails("passmill opt dumps/00-parse.txt", 1, "passmill-ir");
+}
+
+#[test]
 fn opt_on_the_first_dump_gives_the_last() {
     let scratch = Scratch::new();
     let listing = scratch.ok("passmill dump examples/scheduler.ds --all dumps && passmill passes");

@@ -103,8 +103,10 @@ pub mod flat {
                 as "fn {0}({params}){? with {locals}} {3:block}",
         }
         Stmt {
-            Assign(set Name, Expr) as "{0} = {1}", Return(Expr) -> ! as "return {0}",
-            Label(def Label) as "\n{0}:", Goto(use Label) -> ! as "goto {0}",
+            Assign(set Name, Expr) as "{0} = {1}",
+            Return(Expr) -> ! as "return {0}",
+            Label(def Label) as "\n{0}:",
+            Goto(use Label) -> ! as "goto {0}",
             Unless(Expr, use Label) as "unless {0} goto {1}",
         }
         Expr { - If, - Let, - Set, - Begin, - While }

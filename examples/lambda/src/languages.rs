@@ -7,17 +7,19 @@ pub mod sugar {
     language! { Sugar {
         Item { Def(Name, Expr) as "def {0} = {1}" }
         Expr {
-            At(Span, Expr) as "{1}", Num(i32) as "{0}", Truth(bool) as "{0}", Var(use Name) as "{0}",
-            Global(Name) as "{0}",
-            Not(Expr) as "not {0}" right 10, Neg(Expr) as "-{0}" nonassoc 10,
+            At(Span, Expr) as "{1}",
+            Num(i32) as "{0}", Truth(bool) as "{0}", Var(use Name) as "{0}", Global(Name) as "{0}",
+            Num(n @ ..0) as "{n}" nonassoc 10,
+            Not(Expr) as "not {0}" right 10,
+            Neg(Expr) as "-{0}" nonassoc 10,
             Prim(BinOp, Expr, Expr) as "{1} {0} {2}" by 0,
             If(Expr, Expr, Expr) as "if {0} then {1} else {2}",
-            Fun(bind [Name], in Expr) as "fn {0: } -> {1}", Call(Expr, Expr) as "{0} {1}" left 11,
+            Fun(bind [Name], in Expr) as "fn {0: } -> {1}",
+            Fun([], body) as "{body}",
+            Call(Expr, Expr) as "{0} {1}" left 11,
             Tuple([Expr]) as "({0})",
             Let(bind Name, Expr, in Expr) as "let {0} = {1} in\n{2}",
             Unpack(bind [Name], Expr, in Expr) as "let ({0}) = {1} in\n{2}",
-            Num(n @ ..0) as "{n}" nonassoc 10,
-            Fun([], body) as "{body}",
         }
     } }
 }
@@ -102,4 +104,10 @@ pub mod all {
             _ => panic!("{expr:?} has no type"),
         }
     }
+}
+
+#[test]
+fn every_form_has_a_notation() {
+    use passmill_framework::Lang;
+    assert_eq!(all::All::LANGUAGE.forms_without_notation(), [""; 0]);
 }

@@ -30,6 +30,13 @@ fn commands_print_what_the_page_shows() {
 }
 
 #[test]
+fn every_form_has_a_notation() {
+    for language in imp::pipeline::pipeline().passes().iter().flat_map(|pass| [pass.source, pass.target]) {
+        assert_eq!(language.forms_without_notation(), [""; 0], "{}", language.name);
+    }
+}
+
+#[test]
 fn the_passes_are_as_long_as_the_page_says() {
     let mut total = 0;
     for pass in imp::pipeline::pipeline().passes() {

@@ -45,7 +45,9 @@ fn fuzz_names_each_planted_fault_with_a_small_program_that_bisect_blames_too() {
             report.unwrap_or_else(|| panic!("{fault}: {printed}{said}")).split_once("\n\n").unwrap();
         assert!(code == 1 && program.matches('(').count() <= most_nodes, "{printed}");
         fs::write(folder.path().join("shrunk.ir"), program).unwrap();
-        assert!(tiny(&folder, &format!("{fault} bisect shrunk.ir")).printed.starts_with(&blame));
+        let printed = tiny(&folder, &format!("{fault} bisect shrunk.ir")).printed;
+        let has_diff = printed.contains(&format!("--- before\n+++ {fault}\n@@"));
+        assert!(printed.starts_with(&blame) && has_diff == (symptom != "panics"), "{printed}");
         assert_eq!(tiny(&folder, "none bisect shrunk.ir").printed, "No pass changes an answer.\n");
     }
 }
