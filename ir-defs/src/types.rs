@@ -51,8 +51,10 @@ pub fn parts_first<T: Branch<Shape = forms::TypeShape>>(
 pub fn is_action(expr: impl Branch<Shape = forms::ExprShape>) -> bool {
     match of(expr).view() {
         Element(whole, _) | Length(whole) => matches!(of_expr(whole).view(), ArrayType(_)),
-        Zero(ty) => matches!(ty.view(), ArrayType(_) | ObjectType),
-        StateVar(..) | FieldOf(..) | Deref(..) | IsHeld(_) | NewArray(..) | NewHandle(..) => true,
+        Zero(ty) => matches!(ty.view(), ArrayType(_) | ObjectType | ContainerType(_)),
+        // A container is never replaced.
+        StateVar(_, ty) | FieldOf(.., ty) => !matches!(ty.view(), ContainerType(_)),
+        Deref(..) | IsHeld(_) | NewArray(..) | NewHandle(..) => true,
         Invoke(..) | Construct(_) | CallMethod(..) | ReadLong | Entropy => true,
         _ => false,
     }

@@ -21,6 +21,9 @@ fn ruby_narrows_copies_and_freezes_and_marshals_to_another_process() {
     }
     scratch.ok("passmill market.ds --ruby market.rb");
     scratch.fails("ruby client.rb load", 1, "another version of this class");
+    // Now the saved object has containers that the class lacks.
+    scratch.ok("ruby client.rb && passmill market.ds --simple --ruby market.rb");
+    scratch.fails("ruby client.rb load", 1, "another version of this class");
 }
 
 #[test]
@@ -30,6 +33,11 @@ fn rpython_narrows_and_copies_and_pickles() {
         scratch.ok(&format!("passmill market.ds {flags} --backend rpython --output market.py"));
         scratch.ok(&format!("{PYTHON} client.py"));
     }
+    let python = |code| format!("{PYTHON} -c 'import market, pickle; {code}'");
+    scratch.ok("passmill market.ds --backend rpython --output market.py");
+    scratch.ok(&python("pickle.dump(market.Market(), open(\"saved\", \"w\"))"));
+    scratch.ok("passmill market.ds --simple --backend rpython --output market.py");
+    scratch.fails(&python("pickle.load(open(\"saved\"))"), 1, "TypeError: another version of this class");
 }
 
 #[test]

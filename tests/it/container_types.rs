@@ -1,9 +1,10 @@
 //! Containers are types with methods, or else the members of each instance are the class's own.
 
+use passmill::backends::java;
 use passmill::framework::emit::Memo;
-use passmill::framework::{Branch as _, Lang as _, List, Name, Session};
+use passmill::framework::{Branch as _, Lang as _, List, Name, Session, rewrite};
 use passmill::interpreter::{Machine, Program, Rules};
-use passmill::ir::loops::*;
+use passmill::ir::loops::{self, *};
 use passmill::ir::{Access, BinOp, BitOp, Effect, Kind, any, verify};
 use passmill::passes::pipeline;
 use passmill::{Options, toolchain};
@@ -109,6 +110,18 @@ fn each_instance_has_its_own_fields_in_the_interpreter() {
     let mut machine = Machine::new(&program);
     machine.call("main".into(), &[]).unwrap();
     assert_eq!(machine.output, ANSWER);
+}
+
+#[test]
+fn java_splits_a_long_method_within_its_container() {
+    const REPEATS: i32 = 6000;
+    let program = rewrite!(two_logs(), loops {
+        Assign(FieldOf(..), _) => block((0..REPEATS).map(|_| this)),
+    });
+    let (backend, passes) = (java::BACKEND, pipeline::to_low(Options::default(), java::BACKEND.capabilities));
+    let emitted = backend.emit(Session::default().run(&passes, program).unwrap(), &mut Memo::default());
+    let printed = toolchain::run(&backend.toolchain.unwrap(), &emitted.unwrap(), "", false).unwrap();
+    assert_eq!(printed, (4000 + 7 * REPEATS).to_string());
 }
 
 #[test]

@@ -18,9 +18,18 @@ pub fn cannot_wrap(expr: Expr) -> bool {
     !matches!(expr.view(), Binary(op, ..) if op.is_comparison()) && unwrapped_bounds(expr, DEPTH).is_some()
 }
 
+/// Whether an integer is known not to be negative.
+pub fn is_natural(expr: Expr) -> bool {
+    unwrapped_bounds(expr, DEPTH).is_some_and(|(least, _)| least >= 0)
+}
+
 /// Whether a Float's literal, read as a double, is another number.
 pub fn is_rounded(value: f32) -> bool {
     f64::from(value).to_string() != value.to_string()
+}
+
+fn is_sum(expr: Expr) -> bool {
+    matches!(expr.view(), Binary(BinOp::Add | BinOp::Sub, ..))
 }
 
 fn limits(expr: Expr) -> Option<Bounds> {
@@ -71,8 +80,8 @@ fn unwrapped_bounds(expr: Expr, depth: u32) -> Option<Bounds> {
 
 /// Arithmetic on unbounded integers and doubles, whose results are then narrowed.
 pub struct Narrowing {
-    /// The levels of shifts, sums, products and the minus sign.
-    pub levels: [Level; 4],
+    /// The levels of `&`, shifts, sums, products and the minus sign.
+    pub levels: [Level; 5],
     /// Whether a Long is unbounded too, so that a mask can make it unsigned for a right shift.
     pub masks_longs: bool,
     /// The functions that narrow to an Int, a Long and a Float.
@@ -82,7 +91,7 @@ pub struct Narrowing {
 impl Narrowing {
     /// The spelling of an operation whose result may be out of range.
     fn operation(&self, expr: Expr) -> Option<Pattern<'static>> {
-        let [shift, sum, product, prefix] = self.levels;
+        let [and, shift, sum, product, prefix] = self.levels;
         Some(match expr.view() {
             Negate(operand) if is_integer(operand) => Pattern::operator(prefix, "-$0"),
             Binary(BinOp::Add, ..) | Unwrapped(BinOp::Add, ..) => Pattern::left(sum, "$0 + $1"),
@@ -91,11 +100,17 @@ impl Narrowing {
             Unwrapped(..) => Pattern::left(product, "$0 / $1"),
             Binary(BinOp::Div, _, right) if !is_integer(right) => Pattern::left(product, "$0 / $1"),
             Bits(BitOp::ShiftLeft, ..) => Pattern::left(shift, "$0 << $1"),
+            Bits(BitOp::And, value, mask)
+                if type_of(expr) == int_type() && is_natural(mask) && is_sum(value) =>
+            {
+                Pattern::operator(and, "$0 & $1").bracketing_below(prefix)
+            }
+            Bits(BitOp::ShiftRight, value, _) if is_natural(value) => Pattern::left(shift, "$0 >> $1"),
             Bits(BitOp::ShiftRight, ..) if type_of(expr) == int_type() => {
-                Pattern::operator(shift, "($0 & 0xFFFFFFFF) >> $1")
+                Pattern::operator(shift, "($0 & 0xffffffff) >> $1")
             }
             Bits(BitOp::ShiftRight, ..) if self.masks_longs => {
-                Pattern::operator(shift, "($0 & 0xFFFFFFFFFFFFFFFF) >> $1")
+                Pattern::operator(shift, "($0 & 0xffffffffffffffff) >> $1")
             }
             Convert(from, _) if type_of(from) == long_type() => Pattern::atom("$0"),
             _ => return None,
@@ -108,6 +123,11 @@ impl Emitter<'_> {
     pub fn narrowed(&mut self, narrowing: &Narrowing, expr: Expr) -> Option<Code> {
         let operation = narrowing.operation(expr)?;
         let function = match type_of(expr).view() {
+            // The mask does the narrowing.
+            _ if let Bits(BitOp::And, sum, mask) = expr.view() => {
+                let sum = self.unnarrowed(narrowing, narrowing.operation(sum)?, sum);
+                return Some(operation.apply([sum, self.mask(mask)]));
+            }
             _ if cannot_wrap(expr) => return Some(self.spell(operation, expr)),
             IntType => narrowing.functions[0],
             LongType => narrowing.functions[1],
@@ -118,13 +138,26 @@ impl Emitter<'_> {
         Some(Code::atom(format!("{function}({})", Code::list([self.unnarrowed(narrowing, operation, expr)]))))
     }
 
+    /// Writes an assignment as `+=` or `-=`, if it is one that needs no narrowing.
+    pub fn spell_update(&mut self, stmt: Stmt) -> Option<()> {
+        let Assign(place, value) = stmt.view() else { return None };
+        let (spelling, amount) = match value.view() {
+            Unwrapped(BinOp::Add, old, amount) if old == place => ("$0 += $1", amount),
+            Unwrapped(BinOp::Sub, old, amount) if old == place => ("$0 -= $1", amount),
+            _ => return None,
+        };
+        let operands = vec![self.expr(place), self.expr(amount)];
+        self.spell_stmt_with(spelling, stmt, operands);
+        Some(())
+    }
+
     fn unnarrowed(&mut self, narrowing: &Narrowing, operation: Pattern, expr: Expr) -> Code {
-        if !matches!(expr.view(), Binary(BinOp::Add | BinOp::Sub, ..)) || limits(expr).is_none() {
+        if !is_sum(expr) || limits(expr).is_none() {
             return self.spell(operation, expr);
         }
         operation.fill(|hole| {
             let term = operand(expr, hole as usize - '0' as usize);
-            match narrowing.operation(term) {
+            match narrowing.operation(term).filter(|_| !matches!(term.view(), Bits(BitOp::And, ..))) {
                 Some(operation) => self.unnarrowed(narrowing, operation, term),
                 None => self.expr(term),
             }

@@ -29,6 +29,13 @@ pub enum Role {
     Local,
 }
 
+impl Role {
+    /// Whether no client sees such a name, so that a target may restyle it freely.
+    pub fn is_internal(self) -> bool {
+        matches!(self, Role::Helper | Role::Function | Role::State | Role::Constant)
+    }
+}
+
 /// The fields of a `Function` item.
 #[derive(Clone, Copy)]
 #[allow(missing_docs)]

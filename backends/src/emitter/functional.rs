@@ -1,7 +1,7 @@
 //! What targets share that apply functions by juxtaposition, and have labels in place of loops.
 
 use passmill_framework::emit::{Code, Level, Pattern};
-use passmill_framework::{List, Name, exists};
+use passmill_framework::{List, Name, exists, uses};
 use passmill_ir::low::{self, *};
 use passmill_ir::type_of;
 
@@ -107,8 +107,11 @@ impl Emitter<'_> {
         ))
     }
 
-    /// Whether the current function's body touches its object.
+    /// Whether the current function's body touches its object, or its container.
     pub fn uses_object(&self, function: Definition) -> bool {
+        if let Some(receiver) = function.receiver {
+            return uses(function.body, receiver) > 0;
+        }
         exists!(function.body, low { StateVar(..) => true, Invoke(name, ..) => self.program.function(name).takes_object() })
     }
 

@@ -6,6 +6,7 @@ mod declarations;
 mod definition;
 mod expressions;
 mod externs;
+mod fields;
 pub mod functional;
 mod naming;
 pub mod objects;
@@ -21,13 +22,15 @@ use passmill_framework::{Diagnostics, List, Name};
 use passmill_ir::low::*;
 use passmill_ir::type_of;
 
-pub use arithmetic::{Narrowing, cannot_wrap, is_rounded};
+pub use arithmetic::{Narrowing, cannot_wrap, is_natural, is_rounded};
 pub use declarations::Declarations;
 pub use definition::{Definition, Inlining, Role};
 use expressions::is_bit_pattern;
 pub(crate) use expressions::operand;
 pub use expressions::{comparison, is_integer, is_mutable, is_own_member, receiver};
-pub(crate) use statements::is_empty;
+pub use fields::{Members, is_foreign_member};
+pub use statements::Guarded;
+pub(crate) use statements::{ending_in_values, is_empty};
 pub use target::{Common, Syntax, Target};
 
 /// Writes a program: each function by itself, so that the memo can keep it, and then the file.

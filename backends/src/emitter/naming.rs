@@ -93,10 +93,12 @@ impl Declarations {
         for (container, members) in members {
             let mut scope = visible.clone();
             for role in [Role::State, Role::Helper] {
-                let wanted = members.iter().copied().filter(|member| member.0 == role).collect_vec();
-                let names =
-                    claim_all(target, own_namespace(target, role).as_mut().unwrap_or(&mut scope), &wanted);
-                self.names.extend(wanted.into_iter().zip(names));
+                let mut own = own_namespace(target, Role::Helper).and_then(|_| own_namespace(target, role));
+                for &(_, name) in members.iter().filter(|member| member.0 == role) {
+                    let text =
+                        own.as_mut().unwrap_or(&mut scope).claim(&target.member_name(role, name.as_str()));
+                    self.names.insert((role, name), text);
+                }
             }
             self.scopes.insert(container, scope);
         }

@@ -1,8 +1,9 @@
 //! What targets share whose objects a client can copy or save.
 
+use itertools::Itertools;
 use passmill_framework::emit::{Code, Pattern};
-use passmill_framework::{List, Name, collect, exists, rewrite};
-use passmill_ir::analysis::IndexedVals;
+use passmill_framework::{Name, collect, exists, rewrite};
+use passmill_ir::analysis::{IndexedVals, callees, reachable};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, direct_parts, element_type, type_of};
 
@@ -31,6 +32,14 @@ impl Copies {
     /// A value that shares with this one nothing but handles, Natives and what cannot change.
     pub fn of(&self, program: &Declarations, ty: Type, value: Code) -> Code {
         self.nested(program, ty, value, 1)
+    }
+
+    /// Writes statements that replace each field of the class, or of a container, by such a value.
+    pub fn replace_fields(&self, e: &mut Emitter, owner: Option<Name>) {
+        for field in e.program.fields_of(owner).into_iter().filter(|&field| self.are_needed(type_of(field))) {
+            let own = e.expr(field);
+            e.line(format_args!("{own} = {}", self.of(e.program, type_of(field), own.clone())));
+        }
     }
 
     fn nested(&self, program: &Declarations, ty: Type, value: Code, depth: usize) -> Code {
@@ -67,15 +76,20 @@ pub fn fingerprint<'a>(code: impl IntoIterator<Item = &'a str>) -> i64 {
     code.into_iter().fold(0, add).cast_signed()
 }
 
-/// The types that the class gives to the target's own hash function.
-pub fn hashed_types(items: List<Item>) -> Vec<Type> {
-    let mut types = Vec::new();
-    for ty in
-        collect!(items, low { stop Function(_, _, Access::Driver, ..), HashOf(value) => type_of(value) })
-    {
-        types.extend((!types.contains(&ty)).then_some(ty));
-    }
-    types
+/// The types whose hashes, by the target's own function, may stay in an object. None can leave a function that needs
+/// no object and gives no integer.
+pub fn hashed_types(program: &Declarations) -> Vec<Type> {
+    let functions = program.items.iter().filter_map(Definition::of);
+    let methods = functions.filter(|function| function.role() != Role::Function);
+    let passes_on = |name: &Name| exists!(program.function(*name).output, low { IntType | LongType => true });
+    let called =
+        |body: Stmt| callees(body).into_iter().filter(passes_on).map(|name| program.function(name).body);
+    let bodies = reachable(methods.map(|method| method.body), called);
+    bodies
+        .into_iter()
+        .flat_map(|body| collect!(body, low { HashOf(value) => type_of(value) }))
+        .unique()
+        .collect()
 }
 
 /// Yields each handle in a value, and each part that has one of those types.
@@ -97,13 +111,6 @@ pub fn yield_hashed(value: Expr, hashed: &[Type]) -> Stmt {
 }
 
 impl Declarations {
-    /// The state variables, as expressions.
-    pub fn state(&self) -> impl Iterator<Item = Expr> {
-        self.items.iter().filter_map(|item| {
-            if let State(name, ty) = item.view() { Some(state_var(name, ty)) } else { None }
-        })
-    }
-
     /// Whether an op writes a `val` that an index reads, so that two objects cannot share handles.
     pub fn writes_indexed_vals(&self) -> bool {
         // Holding a handle rewrites its `val`, but as it was.
@@ -126,11 +133,17 @@ impl Declarations {
 }
 
 impl Emitter<'_> {
-    /// The functions of the class, without those of the driver.
-    pub fn class_functions(&self) -> impl Iterator<Item = (Definition, &str)> {
-        self.written
-            .iter()
-            .filter(|(function, _)| function.access != Access::Driver)
-            .map(|(function, text)| (*function, &**text))
+    /// A number that changes with the class's code, in a target whose comments start with `#`.
+    pub fn code_version(&self) -> i64 {
+        let program = self.program;
+        let fields = program.items.iter().filter_map(|item| match item.view() {
+            State(name, _) | ContainerField(name, ..) => Some(program.name(Role::State, name)),
+            Container(name, _) => Some(program.name(Role::Type, name)),
+            _ => None,
+        });
+        let constants = program.constants().map(|(_, constant)| format!("{constant:?}")).collect::<String>();
+        let functions = self.written.iter().filter(|(function, _)| function.access != Access::Driver);
+        let code = functions.map(|(_, text)| &**text).chain(fields).chain([&*constants, program.header]);
+        fingerprint(code.flat_map(str::lines).filter(|line| !line.trim_start().starts_with('#')))
     }
 }

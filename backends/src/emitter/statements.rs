@@ -2,13 +2,21 @@
 
 use std::borrow::Cow;
 
-use passmill_framework::Name;
-use passmill_framework::emit::{Code, Pattern};
+use passmill_framework::emit::{Code, Layout, Pattern};
+use passmill_framework::{Name, cases};
 use passmill_ir::analysis::is_lvalue;
-use passmill_ir::low::*;
+use passmill_ir::low::{self, *};
 use passmill_ir::{element_type, type_of};
 
 use super::Emitter;
+
+/// The text of a branch.
+pub enum Guarded {
+    /// One plain statement, which fits beside its test.
+    Line(String),
+    /// A nested block, for `page.verbatim`.
+    Block(String),
+}
 
 impl Emitter<'_> {
     /// Writes a statement.
@@ -43,6 +51,17 @@ impl Emitter<'_> {
         }
         if !self.syntax.end.is_empty() {
             self.line(self.syntax.end);
+        }
+    }
+
+    /// Writes aside the only branch of an `If`, for a target that can put it on one line with that `test`.
+    pub fn guarded(&mut self, test: &Code, body: Stmt) -> Guarded {
+        let text = self.aside(|e| e.block(body));
+        let Layout { indent, width, .. } = self.syntax.layout;
+        let is_plain = !matches!(body.view(), If(..) | Bind(..) | Declare(..)) && text.lines().count() == 1;
+        match is_plain && self.page.margin * indent.len() + text.len() + test.flat().len() <= width {
+            true => Guarded::Line(text.trim().to_owned()),
+            false => Guarded::Block(text),
         }
     }
 
@@ -119,6 +138,18 @@ fn has_hole(spelling: &str, hole: u8) -> bool {
 
 pub(crate) fn is_empty(stmt: Stmt) -> bool {
     matches!(stmt.view(), Block(stmts) if stmts.is_empty())
+}
+
+/// A body for a target whose functions end with their value, and so need no `return` there.
+pub(crate) fn ending_in_values(body: Stmt) -> Stmt {
+    cases!(body, low {
+        Return(Some(value)) => perform(value),
+        Bind(name, value, scope) => bind(name, value, ending_in_values(scope)),
+        Declare(name, value, scope) => declare(name, value, ending_in_values(scope)),
+        If(test, yes, no) => if_(test, ending_in_values(yes), ending_in_values(no)),
+        Block([first @ .., last]) => block([block(first), ending_in_values(last)]),
+        _ => body,
+    })
 }
 
 /// The variable that a statement declares, and its body.

@@ -72,12 +72,17 @@ pub trait Target {
         self.base().name(role, name)
     }
 
+    /// Likewise, for a field or a method of a container, which shares no namespace with the API.
+    fn member_name(&self, role: Role, name: &str) -> String {
+        self.name(role, name)
+    }
+
     /// Whether a name of the API that starts with underscores can stay as it is.
     fn keeps_underscores(&self, role: Role, name: &str) -> bool {
         self.base().keeps_underscores(role, name)
     }
 
-    /// If methods, fields, state, an enum's cases or (as `Helper`) a container's methods clash with nothing else,
+    /// If methods, fields, state, an enum's cases or (as `Helper`) a container's members clash with nothing else,
     /// the words that they cannot be, in place of [`Syntax::reserved`].
     fn own_namespace(&self, role: Role) -> Option<&'static str> {
         self.base().own_namespace(role)

@@ -3,6 +3,7 @@
 mod module;
 mod spellings;
 
+use heck::ToLowerCamelCase;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::Capabilities;
@@ -68,15 +69,24 @@ impl Target for Haskell {
     fn name(&self, role: Role, name: &str) -> String {
         match role {
             Role::Field => name.to_owned(),
+            _ if role.is_internal() || role == Role::Local => Common.name(role, &name.to_lower_camel_case()),
             _ => with_initial(Common.name(role, name), matches!(role, Role::Class | Role::Type | Role::Case)),
         }
     }
 
-    /// A type that is applied has brackets.
+    fn receiver(&self) -> Option<&'static str> {
+        Some("self")
+    }
+
+    fn qualifies_members(&self) -> bool {
+        true
+    }
+
     fn keeps_underscores(&self, role: Role, _: &str) -> bool {
         matches!(role, Role::Method | Role::Field)
     }
 
+    /// A type that is applied has brackets.
     fn ty(&self, e: &Emitter, ty: Type) -> String {
         match ty.view() {
             BoolType => "Bool".into(),

@@ -1,13 +1,13 @@
-//! The module: its exports, its types, the record of state, and its functions.
+//! The module: its exports, its types, the record of state, its functions, and the like for each container.
 
 use itertools::Itertools;
 use passmill_framework::emit::Code;
-use passmill_framework::forall;
 use passmill_framework::registry::Emitted;
+use passmill_framework::{Name, forall};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Kind, is_action};
+use passmill_ir::{Access, Kind, is_action};
 
-use super::spellings::{CONSTRUCTORS, selector};
+use super::spellings::{CONSTRUCTORS, maker, selector};
 use crate::emitter::functional::applied;
 use crate::emitter::{Definition, Emitter, Role};
 
@@ -26,6 +26,7 @@ fn documentation(e: &mut Emitter, text: &str) {
 }
 
 pub fn function(e: &mut Emitter, function: Definition) {
+    e.page.margin = 0;
     let (params, body) = e.body(function);
     let (name, class) = (e.name_of(function, CONSTRUCTORS), e.program.class.clone());
     let mut all: Vec<(String, String)> = params
@@ -33,7 +34,8 @@ pub fn function(e: &mut Emitter, function: Definition) {
         .map(|param| (format!("!{}", e.parameter_name(param)), unbracketed(e.ty(param.ty))))
         .collect();
     if let Role::Method | Role::Helper = function.role() {
-        all.insert(0, (if e.uses_object(function) { "self" } else { "_" }.to_owned(), class.clone()));
+        let owner = e.ty(function.container.map_or(object_type(), container_type));
+        all.insert(0, (if e.uses_object(function) { "self" } else { "_" }.to_owned(), owner));
     }
     let result = match function.output.view() {
         _ if function.role() == Role::Class => class,
@@ -66,8 +68,19 @@ pub fn file(e: &mut Emitter) -> Emitted {
     );
     let declarations = e.aside(|e| {
         types(e, &mut exports);
-        state(e);
-        e.functions(|_| true);
+        e.line("");
+        record(e, None);
+        for access in [Access::Constructor, Access::Public, Access::Private] {
+            e.functions(|function| function.access == access && function.container.is_none());
+        }
+        e.constants(|e, name, ty, value| e.line(format!("\n{name} :: {}\n{name} = {value}", e.ty(ty))));
+        for (name, doc) in program.containers() {
+            e.page.gap();
+            documentation(e, doc);
+            record(e, Some(name));
+            e.functions(|function| function.container == Some(name));
+        }
+        e.functions(|function| function.access == Access::Driver);
         if let Some(main) = program.main {
             let start = program.function_name(main);
             e.line(format_args!(
@@ -134,28 +147,29 @@ fn types(e: &mut Emitter, exports: &mut Vec<String>) {
     }
 }
 
-fn state(e: &mut Emitter) {
-    let class = e.program.class.clone();
-    let mut starts = Vec::new();
-    e.line(format_args!("\ndata {class} = {class}"));
+/// The record of the state or of a container, and the action that makes one.
+fn record(e: &mut Emitter, owner: Option<Name>) {
+    let program = e.program;
+    let (record, mut starts) = (e.ty(owner.map_or(object_type(), container_type)), Vec::new());
+    e.line(format_args!("data {record} = {record}"));
     e.nested(|e| {
-        e.state(|e, name, ty| {
-            e.line(format!(
-                "{} {name} :: !(Ref.IORef {})",
-                if starts.is_empty() { "{" } else { "," },
-                e.ty(ty)
-            ));
-            let start = e.expr(zero(ty));
-            starts.push(if is_action(zero(ty)) {
-                e.program.reworded("(Ref.newIORef =<< newEmpty)").to_owned()
-            } else {
-                applied("Ref.newIORef", [start]).to_string()
-            });
+        e.fields(owner, |e, name, ty| {
+            let reference = format!("(Ref.IORef {})", e.ty(ty));
+            let (held, start) = match ty.view() {
+                ContainerType(_) => (e.ty(ty), maker(program, ty)),
+                _ if is_action(zero(ty)) => {
+                    (reference, program.reworded("(Ref.newIORef =<< newEmpty)").into())
+                }
+                _ => (reference, applied("Ref.newIORef", [e.expr(zero(ty))]).to_string()),
+            };
+            e.line(format_args!("{} {name} :: !{held}", if starts.is_empty() { "{" } else { "," }));
+            starts.push(start);
         });
         if !starts.is_empty() {
             e.line("}");
         }
     });
-    e.line(format_args!("\ncreate :: IO {class}\ncreate =\n    pure {class}"));
+    let create = owner.map_or(CONSTRUCTORS[0].to_owned(), |own| maker(program, container_type(own)));
+    e.line(format_args!("\n{create} :: IO {record}\n{create} =\n    pure {record}"));
     starts.into_iter().for_each(|start| e.line(format_args!("        <*> {start}")));
 }

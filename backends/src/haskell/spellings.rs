@@ -2,10 +2,10 @@
 
 use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, BitOp, element_type, given_parts, is_action, type_of};
+use passmill_ir::{BinOp, BitOp, element_type, given_parts, is_action, is_container, type_of};
 
 use crate::emitter::functional::{APPLICATION, applied, call, is_array, is_negative, with_initial};
-use crate::emitter::{Common, Declarations, Emitter, Role, Target, comparison, is_empty, is_integer};
+use crate::emitter::{Common, Declarations, Emitter, Target, comparison, is_empty, is_integer};
 
 const ANNOTATED: Level = 0;
 const CHOICE: Level = 1;
@@ -30,12 +30,13 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Binary(BinOp::And, ..) => Pattern::right(AND, "$0 && $1"),
         Binary(BinOp::Ne, ..) => Pattern::operator(COMPARISON, "$0 /= $1"),
         Binary(op, ..) if op.is_comparison() => Pattern::operator(COMPARISON, comparison(op)),
-        Binary(BinOp::Add, ..) => Pattern::left(SUM, "$0 + $1"),
-        Binary(BinOp::Sub, ..) => Pattern::left(SUM, "$0 - $1"),
-        Binary(BinOp::Mul, ..) => Pattern::left(PRODUCT, "$0 * $1"),
-        Binary(BinOp::Div, _, right) if !is_integer(right) => Pattern::left(PRODUCT, "$0 / $1"),
-        Binary(BinOp::Div, ..) => Pattern::left(PRODUCT, "$0 `quot` $1"),
-        Binary(..) => Pattern::left(PRODUCT, "$0 `rem` $1"),
+        Binary(op, _, right) | Unwrapped(op, _, right) => match op {
+            BinOp::Add => Pattern::left(SUM, "$0 + $1"),
+            BinOp::Sub => Pattern::left(SUM, "$0 - $1"),
+            BinOp::Mul => Pattern::left(PRODUCT, "$0 * $1"),
+            BinOp::Div => Pattern::left(PRODUCT, if is_integer(right) { "$0 `quot` $1" } else { "$0 / $1" }),
+            _ => Pattern::left(PRODUCT, "$0 `rem` $1"),
+        },
         Bits(BitOp::Or, ..) => Pattern::left(BIT_OR, "$0 Bits..|. $1"),
         Bits(BitOp::Xor, ..) => Pattern::left(SUM, "$0 `Bits.xor` $1"),
         Bits(BitOp::And, ..) => Pattern::left(PRODUCT, "$0 Bits..&. $1"),
@@ -62,7 +63,6 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
             annotated("newFilled $0 =<< newEmpty :: IO $T")
         }
         NewArray(..) => annotated("newFilled $0 $Z :: IO $T"),
-        StateVar(..) => call("Ref.readIORef ($N self)"),
         Element(whole, _) => call(if is_array(whole) { "readAt $0 $1" } else { "Seq.index $0 (toIndex $1)" }),
         Length(whole) => call(if is_array(whole) { "readSize $0" } else { "toInt32 (Seq.length $0)" }),
         Pushed(..) => Pattern::operator(BIT_OR, "$0 Seq.|> $1"),
@@ -97,7 +97,7 @@ fn is_overloaded(expr: Expr) -> bool {
     match expr.view() {
         Int(_) | Long(_) | Float(_) => true,
         Negate(a) | Bits(BitOp::ShiftLeft, a, _) => is_overloaded(a),
-        Cond(_, a, b) | Bits(_, a, b) => is_overloaded(a) && is_overloaded(b),
+        Cond(_, a, b) | Bits(_, a, b) | Unwrapped(_, a, b) => is_overloaded(a) && is_overloaded(b),
         Binary(op, a, b) => !op.is_comparison() && is_overloaded(a) && is_overloaded(b),
         _ => false,
     }
@@ -120,6 +120,16 @@ pub fn selector(program: &Declarations, record: Type, field: &str) -> String {
     format!("{unused}{}'{field}", with_initial(program.type_name(record).to_owned(), false))
 }
 
+/// The action that makes a container. Like a selector, its name clashes with none.
+pub fn maker(program: &Declarations, container: Type) -> String {
+    format!("{}'new", with_initial(program.type_name(container).to_owned(), false))
+}
+
+/// What a field of the state or of a container holds: an `IORef`, or else a container.
+fn reference(e: &mut Emitter, field: Expr) -> Code {
+    e.spell(call(if let StateVar(..) = field.view() { "$N self" } else { "$N $0" }), field)
+}
+
 /// Calls, records, and the forms that would leave the type of an operand open.
 pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
     let program = e.program;
@@ -129,6 +139,8 @@ pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
             (selector(program, type_of(whole), field), vec![whole])
         }
         _ if let Some(parts) = given_parts(expr) => (e.ty(type_of(expr)), parts),
+        StateVar(..) | FieldOf(..) if is_container(expr) => return Some(reference(e, expr)),
+        StateVar(..) | FieldOf(..) => return Some(applied("Ref.readIORef", [reference(e, expr)])),
         Binary(op, left, right) if op.is_comparison() && is_overloaded(left) && is_overloaded(right) => {
             return Some(spelling()?.apply([typed(e, left), e.expr(right)]));
         }
@@ -167,15 +179,15 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) {
                 .spell_stmt(&format!("{} $$ \\ $U$N -> do\n$B", call.to_string().replace('$', "$$")), stmt);
         }
         Assign(place, value) => match place.view() {
-            StateVar(name, _) => (
-                format!("{} ({} self)", e.program.reworded("writeState"), e.program.name(Role::State, name)),
-                vec![value],
-            ),
+            StateVar(..) | FieldOf(..) => {
+                let line = applied(e.program.reworded("writeState"), [reference(e, place), e.expr(value)]);
+                return e.line(line);
+            }
             Deref(handle, _) => (e.program.reworded("writeVal").into(), vec![handle, value]),
             Element(whole, at) => (e.program.reworded("writeAt").into(), vec![whole, at, value]),
             _ => unreachable!("values are immutable"),
         },
-        Hold(_) => return e.spell_stmt("holdHandle ($0)", stmt),
+        Hold(handle) => (e.program.reworded("holdHandle").into(), vec![handle]),
         Yield(value) => (e.callback.clone(), vec![value]),
         Fail(_) | Refuse(_) => return e.spell_stmt("errorWithoutStackTrace $0", stmt),
         Print(value) if type_of(value) == string_type() => ("TextIO.putStr".into(), vec![value]),

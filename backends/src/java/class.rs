@@ -1,11 +1,12 @@
-//! The class: its state, its methods, and the helpers that they use.
+//! The class: its state, its methods, and the types, containers and helpers that they use.
 
 use passmill_framework::emit::{Code, words};
 use passmill_framework::registry::Emitted;
-use passmill_framework::uses;
+use passmill_framework::{Name, uses};
 use passmill_ir::low::*;
 use passmill_ir::{Access, type_of};
 
+use super::spellings::starts_as_default;
 use super::{Java, api, saving, split, types};
 use crate::emitter::objects::hashed_types;
 use crate::emitter::{Definition, Emitter, Role};
@@ -35,8 +36,10 @@ pub fn function(e: &mut Emitter, java: &Java, function: Definition) {
     };
     let (program, params) = (e.program, Code::list(params.into_iter().map(Code::atom)));
     let name = || program.function_name(function.name);
+    e.page.margin += usize::from(function.container.is_some());
     e.comment(function.doc.as_str());
     e.line(match function.role() {
+        _ if function.container.is_some() => format!("{result} {}({params}) {{", name()),
         Role::Class => format!("public {}({params}) {{", program.class),
         Role::Method => format!("public {result} {}({params}) {{", name()),
         Role::Function if !java.hashers.contains(&function.name) => {
@@ -80,67 +83,92 @@ pub fn file(e: &mut Emitter, java: &Java) -> Emitted {
     e.nested(|e| e.line(saving::serial_version([program.header, &members, &helpers])));
     for section in [members, helpers].iter().filter(|section| !section.is_empty()) {
         e.page.gap();
-        e.page.verbatim(section);
+        e.page.verbatim(section.trim_end());
+        e.line("");
     }
     e.line("}");
     e.foreign_code(program.footer);
     Emitted { file_name: format!("{}.java", program.class), text: e.page.take(), companions: Vec::new() }
 }
 
+/// Declares the fields of the class or of a container, and gives the block that starts them afresh.
+fn fields(e: &mut Emitter, owner: Option<Name>) -> String {
+    // `clear()` is an op too, so a query must not find its version again afterwards.
+    let start = |field: Expr| match field.view() {
+        StateVar(name, _) if name == passmill_ir::version_name() => passmill_ir::next_version(field),
+        _ => zero(type_of(field)),
+    };
+    let resets =
+        split::in_runs(e.program.fields_of(owner).into_iter().map(|field| assign(field, start(field))));
+    let access = if owner.is_none() { "private " } else { "" };
+    e.fields(owner, |e, name, ty| {
+        let is_set = resets.len() == 1 && !starts_as_default(ty);
+        let default = if is_set { format!(" = {}", e.expr(zero(ty))) } else { String::new() };
+        e.line(format!("{access}{} {name}{default};", e.ty(ty)));
+    });
+    if let [all] = resets[..] {
+        return if owner.is_none() { e.aside(|e| e.block(all)) } else { String::new() };
+    }
+    let calls =
+        e.aside(|e| e.nested(|e| (0..resets.len()).for_each(|at| e.line(format_args!("reset${at}();")))));
+    e.page.gap();
+    e.line("{");
+    e.page.verbatim(&calls);
+    e.line("}");
+    for (at, &run) in resets.iter().enumerate() {
+        e.page.gap();
+        e.line(format_args!("private void reset${at}() {{"));
+        e.block(run);
+        e.line("}");
+    }
+    calls
+}
+
+fn container(e: &mut Emitter, name: Name, doc: &str, is_static: bool) {
+    let (class, kind) = (e.program.name(Role::Type, name), if is_static { "static final" } else { "final" });
+    e.page.gap();
+    e.comment(doc);
+    e.line(format_args!("private {kind} class {class} implements java.io.Serializable {{"));
+    e.nested(|e| {
+        // The version of the outer class covers this one's code.
+        e.line("private static final long serialVersionUID = 1L;");
+        fields(e, Some(name));
+        e.functions(|function| function.container == Some(name));
+    });
+    e.line("}");
+}
+
 fn members(e: &mut Emitter, java: &Java) {
     let program = e.program;
-    types::declare_all(e, java);
-    e.page.gap();
-    // `clear()` is an op too, so a query must not find its version again afterwards.
-    let start = |variable: Expr| match variable.view() {
-        StateVar(name, _) if name == passmill_ir::version_name() => passmill_ir::next_version(variable),
-        _ => zero(type_of(variable)),
-    };
-    let resets = split::in_runs(program.state().map(|variable| assign(variable, start(variable))));
-    e.state(|e, name, ty| match resets.len() {
-        1 => {
-            let default = e.expr(zero(ty));
-            e.line(format!("private {} {name} = {default};", e.ty(ty)));
-        }
-        _ => e.line(format!("private {} {name};", e.ty(ty))),
-    });
-    let reset = |e: &mut Emitter| match resets[..] {
-        [all] => e.block(all),
-        _ => e.nested(|e| (0..resets.len()).for_each(|at| e.line(format_args!("reset${at}();")))),
-    };
-    if resets.len() > 1 {
-        e.page.gap();
-        e.line("{");
-        reset(e);
-        e.line("}");
-        for (at, &run) in resets.iter().enumerate() {
-            e.page.gap();
-            e.line(format_args!("private void reset${at}() {{"));
-            e.block(run);
-            e.line("}");
-        }
-    }
+    let reset = fields(e, None);
     e.page.gap();
     e.line(format_args!("public {}() {{}}", program.class));
     e.functions(|function| function.access == Access::Constructor);
+    e.functions(|function| function.access == Access::Public);
     let is_clear = |function: &Definition| {
         let has_parameters = !function.params.is_empty() || matches!(function.output.view(), Yields(_));
         !has_parameters
             && function.access != Access::Constructor
+            && function.container.is_none()
             && program.function_name(function.name) == "clear"
     };
     if !e.written.iter().any(|(function, _)| is_clear(function)) {
         e.page.gap();
         e.comment("Goes back to the state that the constructor with no arguments gives.");
         e.line("public void clear() {");
-        reset(e);
+        e.page.verbatim(&reset);
         e.line("}");
     }
-    for access in [Access::Public, Access::Private, Access::Driver] {
-        e.functions(|function| function.access == access);
-    }
+    types::declare_all(e, java);
+    e.functions(|function| function.access == Access::Private && function.container.is_none());
+    e.page.gap();
+    e.constants(|e, name, ty, value| e.line(format!("private static final {} {name} = {value};", e.ty(ty))));
+    // To hash a Native, a container needs the object that it is part of.
+    let is_static = java.hashers.iter().all(|&hasher| program.function(hasher).container.is_none());
+    program.containers().for_each(|(name, doc)| container(e, name, doc, is_static));
+    e.functions(|function| function.access == Access::Driver);
     if !java.hashers.is_empty() {
-        let mut hashed = hashed_types(program.items);
+        let mut hashed = hashed_types(program);
         hashed.retain(|&ty| saving::has_unstable_hash(ty));
         saving::each_hashed(e, &hashed);
     }

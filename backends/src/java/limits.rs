@@ -1,11 +1,13 @@
 //! Refuses what a class file has no room for, once [`split`](super::split) has done what it can.
 
+use itertools::Itertools;
 use passmill_framework::{Branch, Diagnostic, Diagnostics, List, Name, collect};
-use passmill_ir::Access;
 use passmill_ir::low::{self, *};
+use passmill_ir::{Access, container_of};
 use rustc_hash::FxHashSet;
 
 use super::split::{MOST_BYTES, bytecode_over};
+use crate::emitter::is_foreign_member;
 
 /// A method has 255 slots for its parameters, one of them for `this`. A `long` takes two.
 pub const MOST_SLOTS: usize = 254;
@@ -88,17 +90,29 @@ fn too_long(item: Item, class_name: usize) -> Option<Diagnostic> {
             format!("`{}` is too long", name.as_str()),
             "a method may have 64 KB of bytecode, and this one cannot be split; make it several".to_owned(),
         )),
-        Function(name, ..) | State(name, _) => long_name(name, LONGEST_NAME),
+        Container(name, _) => long_name(name, LONGEST_CLASS_NAMES.saturating_sub(class_name)),
+        Function(name, ..) | State(name, _) | ContainerField(name, ..) => long_name(name, LONGEST_NAME),
         _ => None,
     }
 }
 
-/// A member takes three constants: its name, its name with its type, and its reference.
+/// Each container is a class file, with constants of its own.
 fn too_many_constants(items: List<Item>) -> Option<Diagnostic> {
     const MOST_FOR_A_NODE: usize = 16;
     items.raw().is_larger_than(MOST_CONSTANTS / MOST_FOR_A_NODE).then_some(())?;
+    let classes = items.iter().into_group_map_by(|&item| container_of(item));
+    let count = classes.into_values().map(|members| constants(members.into_iter().collect())).max()?;
+    let help =
+        || format!("a class has room for 65,535 constants, and this needs about {count}; split the spec");
+    (count > MOST_CONSTANTS)
+        .then(|| refusal("the spec has too many methods, indexes and literals".to_owned(), help()))
+}
+
+/// A member takes three constants: its name, its name with its type, and its reference.
+fn constants(items: List<Item>) -> usize {
     let members = items.iter().map(|item| match item.view() {
-        State(..) => 3,
+        State(..) | ContainerField(..) => 3,
+        Container(..) => 5,
         Function(_, _, Access::Private | Access::Driver, ..) => 3,
         Function(_, _, _, _, params, ..) => {
             // Each level of a collection that crosses the API is copied by a lambda.
@@ -125,9 +139,9 @@ fn too_many_constants(items: List<Item>) -> Option<Diagnostic> {
         Receive(..) => 8,
         Fail(_) => 2,
     });
-    let count: usize = members.chain(values).chain(lambdas).sum();
-    let help =
-        || format!("a class has room for 65,535 constants, and this needs about {count}; split the spec");
-    (count > MOST_CONSTANTS)
-        .then(|| refusal("the spec has too many methods, indexes and literals".to_owned(), help()))
+    let named = collect!(items, low {
+        FieldOf(_, name, _) | Invoke(name, ..) if is_foreign_member(this) => name,
+        NamedConstant(name, _) => name,
+    });
+    members.chain(values).chain(lambdas).sum::<usize>() + 3 * FxHashSet::from_iter(named).len()
 }

@@ -41,6 +41,7 @@ pub const BACKEND: Backend = Backend {
         prefetches: true,
         extends: true,
         keyed_hashes: true,
+        container_types: true,
         ..Capabilities::COLLECTED
     },
     passes: Default::default,
@@ -128,8 +129,8 @@ impl Target for Java {
     fn name(&self, role: Role, name: &str) -> String {
         let name = Common.name(role, name);
         match role {
-            Role::State | Role::Helper | Role::Function if name.contains(['_', '.']) => {
-                name.to_lower_camel_case()
+            Role::State | Role::Helper | Role::Function | Role::Local if name.contains(['_', '.', ' ']) => {
+                Common.name(role, &name.to_lower_camel_case())
             }
             Role::Class | Role::Type if ["permits", "record", "sealed", "var", "yield"].contains(&&*name) => {
                 name + "_"

@@ -43,7 +43,7 @@ pub fn each_hashed(e: &mut Emitter, hashed: &[Type]) {
     e.callback = e.locals.claim("callback");
     let (callback, given) = (e.callback.clone(), e.locals.claim("given"));
     let (name, consumer) = (program.reworded("eachHashed"), "java.util.function.Consumer<Object>");
-    let runs = in_runs(program.state().map(|variable| yield_hashed(variable, hashed)));
+    let runs = in_runs(program.all_fields().into_iter().map(|variable| yield_hashed(variable, hashed)));
     e.page.gap();
     e.line(format_args!("private boolean {name}(Object {given}, {consumer} {callback}) {{"));
     e.nested(|e| {

@@ -2,7 +2,7 @@
 
 use passmill_framework::emit::{Level, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, BitOp, Misuse, element_type, type_of};
+use passmill_ir::{BinOp, BitOp, Misuse, container_name, element_type, type_of};
 
 use super::api::{holds_collection, is_collection, primitive};
 use super::saving::has_unstable_hash;
@@ -77,7 +77,7 @@ fn atom(expr: Expr) -> Option<&'static str> {
         Float(f32::NEG_INFINITY) => "Float.NEGATIVE_INFINITY",
         Float(_) => "$Nf",
         EnumCase(..) => "$T.$N",
-        Zero(ty) if is_collection(ty) => "new $T()",
+        Zero(ty) if is_collection(ty) || container_name(ty).is_some() => "new $T()",
         Zero(_) => "null",
         MakeTuple(_) | MakeRecord(_) => "new $T($*)",
         Deref(_, ty) if has_fields(ty) => "$0.value()",

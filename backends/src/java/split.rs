@@ -9,6 +9,7 @@ use std::cell::RefCell;
 
 use itertools::Itertools;
 use passmill_framework::{Branch, List, Name, collect, exists, fold, rewrite};
+use passmill_ir::build::with_body;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, Effect, type_of};
 
@@ -29,7 +30,7 @@ fn bytecode(code: impl Branch<Lang = Lang>) -> usize {
             Cond(..) | Binary(BinOp::And | BinOp::Or, ..) | Not(_) => 13,
             MakeTuple(_) | MakeRecord(_) | Zero(_) | NewArray(..) | Extended(..) | Duplicate(_) | CallExtern(..) => 12,
             Element(..) => 6,
-            Binary(..) | Bits(..) | Widen(_) | Negate(_) => 1,
+            Binary(..) | Unwrapped(..) | Bits(..) | Widen(_) | Negate(_) => 1,
             _ => 4,
         },
         Stmt(stmt) => match stmt.view() {
@@ -51,8 +52,9 @@ pub fn split_long_methods(items: List<Item>) -> List<Item> {
         return items;
     }
     let parts = RefCell::default();
-    let shortened =
-        items.iter().map(|item| is_long(item).map_or(item, |whole| Splitter { whole, parts: &parts }.run()));
+    let shortened = items.iter().map(|item| {
+        is_long(item).map_or(item, |whole| with_body(item, Splitter { whole, parts: &parts }.run()))
+    });
     shortened.collect_vec().into_iter().chain(parts.into_inner()).collect()
 }
 
@@ -77,9 +79,8 @@ struct Splitter<'a> {
 }
 
 impl Splitter<'_> {
-    fn run(&self) -> Item {
-        let Definition { name, doc, access, effect, params, output, body, .. } = self.whole;
-        let body = rewrite!(body, low {
+    fn run(&self) -> Stmt {
+        rewrite!(self.whole.body, low {
             Block(stmts) if bytecode_over(stmts, PART_BYTES) => {
                 let groups = stmts.iter().chunk_by(|&stmt| can_move(stmt));
                 let shortened = groups.into_iter().flat_map(|(moves, group)| match moves {
@@ -93,8 +94,7 @@ impl Splitter<'_> {
             Binary(..) | Cond(..) | MakeTuple(_) | MakeRecord(_) if bytecode_over(this, PART_BYTES) => {
                 self.call(return_(Some(this)), Some(type_of(this)))
             }
-        });
-        function(name, doc, access, effect, params, output, body)
+        })
     }
 
     fn statement(&self, stmt: Stmt) -> Stmt {
@@ -105,7 +105,8 @@ impl Splitter<'_> {
     /// A call of a new function with that body, unless it would need too many parameters.
     fn call(&self, body: Stmt, result: Option<Type>) -> Option<Expr> {
         let free = collect!(body, low { Var(name, ty) if !env.binds(name) => (name, ty) });
-        let free = free.into_iter().unique().collect_vec();
+        let receiver = self.whole.receiver.zip(self.whole.container.map(container_type));
+        let free = receiver.into_iter().chain(free).unique().collect_vec();
         (slots(free.iter().map(|&(_, ty)| ty)) <= MOST_SLOTS).then_some(())?;
         let mut parts = self.parts.borrow_mut();
         let name = Name::numbered(&format!("{}_part", self.whole.name.as_str()), parts.len() as u32 + 1);

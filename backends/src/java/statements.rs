@@ -26,8 +26,12 @@ pub fn assign_to(e: &mut Emitter, place: Expr, value: Expr) {
 
 fn write(place: Expr, value: Expr) -> (&'static str, Vec<Expr>) {
     match value.view() {
-        Binary(BinOp::Add, old, more) if old == place => ("$0 += $1;", vec![place, more]),
-        Binary(BinOp::Sub, old, less) if old == place => ("$0 -= $1;", vec![place, less]),
+        Binary(BinOp::Add, old, more) | Unwrapped(BinOp::Add, old, more) if old == place => {
+            ("$0 += $1;", vec![place, more])
+        }
+        Binary(BinOp::Sub, old, less) | Unwrapped(BinOp::Sub, old, less) if old == place => {
+            ("$0 -= $1;", vec![place, less])
+        }
         _ => ("$0 = $1;", vec![place, value]),
     }
 }
@@ -41,7 +45,7 @@ fn changed_parts(place: Expr, value: Expr) -> Vec<(Expr, Expr)> {
 pub fn by_index(name: Name, xs: Expr, body: Stmt) -> Stmt {
     let [items, at] = ["items", "i"].map(|text| Name::numbered(text, u32::MAX));
     let over = |xs| for_range(at, int(0), length(xs), bind(name, element(xs, var(at, int_type())), body));
-    if let Var(..) | StateVar(..) = xs.view() {
+    if let Var(..) | StateVar(..) | FieldOf(..) = xs.view() {
         over(xs)
     } else {
         bind(items, xs, over(var(items, type_of(xs))))

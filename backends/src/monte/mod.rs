@@ -4,13 +4,16 @@
 mod module;
 mod spellings;
 
+use heck::ToLowerCamelCase;
 use passmill_framework::emit::{Code, Comments, Layout, Level, Pattern, Quotes, Runtime, Style};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
 use passmill_ir::{Capabilities, Scalar};
 
 use crate::Backend;
-use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
+use crate::emitter::{
+    self, Common, Declarations, Definition, Emitter, Role, Syntax, Target, is_foreign_member,
+};
 
 const MONTE: Tool = Tool {
     program: "monte",
@@ -54,7 +57,7 @@ pub const SYNTAX: Syntax = Syntax {
     reserved: "true false null throw eval traceln astBuilder astEval typhonAstBuilder typhonAstEval promiseAllFulfilled
         safeScope M Ref Any Binding Bool Bytes Char DeepFrozen Double Empty FinalSlot Infinity Int List Map NaN Near
         NullOk Pair Same Selfless Set Str SubrangeGuard Transparent Tuple VarSlot Void Vow
-        UTF8 Handle LazySlot handle hashed helpers hashHandle initialize input main printed readLong self stdio",
+        UTF8 Handle LazySlot functions handle hashed helpers hashHandle initialize input main printed readLong self stdio",
     is_reserved: |word| KEYWORDS.split_whitespace().any(|keyword| keyword.eq_ignore_ascii_case(word)),
     runtime: Runtime { marker: "#:", text: include_str!("runtime.mt") },
     layout: Layout { indent: "    ", style: Style::OperatorsLast, ..Layout::FILLED },
@@ -76,8 +79,13 @@ impl Target for Monte {
 
     /// A variable must not hide a maker.
     fn name(&self, role: Role, name: &str) -> String {
-        let name = Common.name(role, name);
+        let is_restyled = matches!(role, Role::State | Role::Helper | Role::Function);
+        let name = Common.name(role, &if is_restyled { name.to_lower_camel_case() } else { name.to_owned() });
         if matches!(role, Role::Local | Role::State) && name.starts_with("make") { name + "_" } else { name }
+    }
+
+    fn receiver(&self) -> Option<&'static str> {
+        Some("self")
     }
 
     fn keeps_underscores(&self, role: Role, _: &str) -> bool {
@@ -93,7 +101,7 @@ impl Target for Monte {
     }
 
     fn expr_spelling(&self, program: &Declarations, expr: Expr) -> Pattern<'static> {
-        spellings::expr(expr).unwrap_or_else(|| Common.expr_spelling(program, expr))
+        spellings::expr(program, expr).unwrap_or_else(|| Common.expr_spelling(program, expr))
     }
 
     fn stmt_spelling(&self, program: &Declarations, stmt: Stmt) -> &'static str {
@@ -120,6 +128,15 @@ impl Target for Monte {
                 let line =
                     Pattern::statement("$0.put($1, $2)").apply([e.stored(array), e.expr(at), e.expr(value)]);
                 e.line(line);
+            }
+            // Another object's variable is set by a method of its name.
+            Assign(place, _) | InsertAt(place, ..) | DeleteAt(place, _) if is_foreign_member(place) => {
+                let (container, field) =
+                    (e.spell(Pattern::atom("$0"), place), e.spell(Pattern::atom("$N"), place));
+                let value = spellings::stmt(stmt)
+                    .and_then(|line| line.strip_prefix("$0 := "))
+                    .expect("an assignment");
+                e.spell_stmt(&format!("{}.{field}({value})", container.flat()), stmt);
             }
             // A string that starts a method would be its documentation.
             Perform(value) if let Str(_) | EnumCase(..) = value.view() => e.spell_stmt("($0)", stmt),

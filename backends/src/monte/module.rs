@@ -1,13 +1,13 @@
-//! The module: the maker, its private helpers, and the object that it returns.
+//! The module: the maker, its containers and private helpers, and the object that it returns.
 
 use passmill_framework::emit::Code;
 use passmill_framework::registry::Emitted;
-use passmill_framework::{cases, collect, exists};
+use passmill_framework::{Name, exists};
+use passmill_ir::Access;
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect};
-use rustc_hash::FxHashSet;
 
-use crate::emitter::{Definition, Emitter, Role};
+use super::spellings::is_shared;
+use crate::emitter::{Definition, Emitter, Members, Role, ending_in_values};
 
 /// A module holds no counter, so the first object to hash a handle numbers it.
 const HASH_HANDLE: &str = "\
@@ -39,18 +39,6 @@ pub fn function(e: &mut Emitter, function: Definition) {
     e.page.verbatim(&body);
 }
 
-/// A `method` ends with its value, and so needs no `return` there.
-fn ending_in_values(body: Stmt) -> Stmt {
-    cases!(body, low {
-        Return(Some(value)) => perform(value),
-        Bind(name, value, scope) => bind(name, value, ending_in_values(scope)),
-        Declare(name, value, scope) => declare(name, value, ending_in_values(scope)),
-        If(test, yes, no) => if_(test, ending_in_values(yes), ending_in_values(no)),
-        Block([first @ .., last]) => block([block(first), ending_in_values(last)]),
-        _ => body,
-    })
-}
-
 pub fn file(e: &mut Emitter) -> Emitted {
     let program = e.program;
     let code = e.aside(|e| {
@@ -68,7 +56,10 @@ pub fn file(e: &mut Emitter) -> Emitted {
     program.main.into_iter().for_each(|_| e.line("import \"lib/codec/utf8\" =~ [=> UTF8 :DeepFrozen]"));
     e.foreign_code(program.header);
     e.line(format_args!("exports ({exports})"));
-    e.page.verbatim(&e.syntax.runtime.needed_by([&*code, &exports.to_string()]).concat());
+    e.page.gap();
+    e.constants(|e, name, _, value| e.line(format_args!("def {name} :DeepFrozen := {value}")));
+    e.page.gap();
+    e.page.verbatim(e.syntax.runtime.needed_by([&*code, &exports.to_string()]).concat().trim_start());
     e.page.gap();
     e.page.verbatim(&code);
     e.foreign_code(program.footer);
@@ -95,19 +86,15 @@ fn maker(e: &mut Emitter) {
     let (names, params): (Vec<String>, Vec<Code>) = state.into_iter().unzip();
     e.comment(program.doc);
     e.line(format_args!("def make{}({}) as DeepFrozen:", program.class, Code::list(params)));
-    // Typhon reads a `def` faster than a `var`.
-    let replaced = collect!(program.items, low {
-        Assign(place, _) | InsertAt(place, ..) | DeleteAt(place, _) if let StateVar(name, _) = place.view() => name,
-    });
-    let replaced: FxHashSet<&str> =
-        replaced.into_iter().map(|name| program.name(Role::State, name)).collect();
+    let (assigned, exposed) = (program.assigned_fields(), program.exposed_members());
     e.nested(|e| {
-        e.state(|e, name, ty| {
-            let default = e.expr(zero(ty));
-            let keyword = if replaced.contains(name) { "var" } else { "def" };
-            e.line(format_args!("{keyword} {name} := {default}"));
-        });
-        helpers(e, |function| matches!(function.access, Access::Private | Access::Constructor));
+        shared_functions(e);
+        program.containers().for_each(|(name, doc)| container(e, name, doc, &assigned, &exposed));
+        e.page.gap();
+        variables(e, None, &assigned);
+        e.page.gap();
+        object(e, "object helpers", |function| function.takes_object() && function.access != Access::Public);
+        e.page.gap();
         constructor.into_iter().for_each(|_| {
             e.line(format!("helpers.initialize({})", Code::list(names.iter().map(Code::atom))))
         });
@@ -116,14 +103,47 @@ fn maker(e: &mut Emitter) {
     });
 }
 
+fn variables(e: &mut Emitter, owner: Option<Name>, assigned: &Members) {
+    e.fields(owner, |e, name, ty| {
+        let default = e.expr(zero(ty));
+        // Typhon reads a `def` faster than a `var`.
+        let keyword = if assigned.contains(&(owner, name)) { "var" } else { "def" };
+        e.line(format_args!("{keyword} {name} := {default}"));
+    });
+}
+
+/// A maker. A variable that is used from outside has methods of its own name, which get and set it.
+fn container(e: &mut Emitter, name: Name, doc: &str, assigned: &Members, exposed: &Members) {
+    let (program, owner) = (e.program, Some(name));
+    e.page.gap();
+    e.comment(doc);
+    e.line(format_args!("def make{}():", program.name(Role::Type, name)));
+    e.nested(|e| {
+        variables(e, owner, assigned);
+        e.page.gap();
+        e.line("return object self:");
+        e.nested(|e| {
+            let fields = program.fields_of(owner).into_iter().filter_map(|field| program.member(field));
+            for key @ (_, field) in fields.filter(|field| exposed.contains(field)) {
+                e.page.lines(&format!("method {field}():\n    {field}"));
+                if assigned.contains(&key) {
+                    e.page.lines(&format!("to {field}(_value):\n    {field} := _value"));
+                }
+            }
+            e.functions(|function| function.container == owner);
+        });
+    });
+}
+
 /// Methods of one object, since those may call each other in any order.
-fn helpers(e: &mut Emitter, chosen: impl Fn(Definition) -> bool) {
+fn shared_functions(e: &mut Emitter) {
     if e.written.iter().any(|(_, text)| text.contains("hashHandle")) {
         e.page.lines(HASH_HANDLE);
     }
-    e.page.gap();
-    object(e, "object helpers", chosen);
-    e.page.gap();
+    if e.written.iter().any(|(function, _)| is_shared(*function)) {
+        e.page.gap();
+        object(e, "object functions", is_shared);
+    }
 }
 
 fn object(e: &mut Emitter, opening: &str, chosen: impl Fn(Definition) -> bool) {
@@ -133,16 +153,13 @@ fn object(e: &mut Emitter, opening: &str, chosen: impl Fn(Definition) -> bool) {
 }
 
 fn driver(e: &mut Emitter, start: &str) {
-    let program = e.program;
-    let calls_helpers = e.written.iter().filter(|(function, _)| function.access == Access::Driver).any(|(function, _)| {
-        exists!(function.body, low { Invoke(name, ..) => program.function(name).access != Access::Driver })
-    });
     e.page.gap();
     e.page.lines(DRIVER_START);
     e.nested(|e| {
-        let is_shared =
-            |function: Definition| function.access == Access::Private && function.effect == Effect::Pure;
-        helpers(e, |function| function.access == Access::Driver || calls_helpers && is_shared(function));
+        shared_functions(e);
+        e.page.gap();
+        object(e, "object helpers", |function| function.access == Access::Driver);
+        e.page.gap();
         e.page.lines(&format!(
             "return when (def text := readAll(stdio.stdin())) ->
     input.extend(UTF8.decode(text, null).split(\"\\n\").reverse())

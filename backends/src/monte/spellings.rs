@@ -5,7 +5,9 @@ use passmill_ir::low::*;
 use passmill_ir::{Access, ArrayOp, BinOp, BitOp, element_type, type_of};
 
 use crate::emitter::functional::is_negative;
-use crate::emitter::{Definition, Emitter, cannot_wrap, comparison, is_integer, is_rounded};
+use crate::emitter::{
+    Declarations, Definition, Emitter, Role, cannot_wrap, comparison, is_integer, is_own_member, is_rounded,
+};
 
 const CHOICE: Level = 1;
 const OR: Level = 2;
@@ -16,7 +18,7 @@ const fn operator(text: &'static str) -> Pattern<'static> {
     Pattern::operator(OPERATOR, text)
 }
 
-pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
+pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
     Some(match expr.view() {
         Cond(..) => Pattern::operator(CHOICE, "if ($0) { $1 } else { $2 }"),
         Binary(BinOp::Or, ..) => Pattern::left(OR, "$0 || $1").bracketing_below(OPERATOR),
@@ -44,8 +46,13 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Bits(BitOp::And, ..) => operator("$0 & $1"),
         Negate(operand) if !is_integer(operand) => operator("-($0)"),
         Float(f32::NEG_INFINITY) => operator("-Infinity"),
-        _ => return arithmetic(expr).or_else(|| atom(expr).map(Pattern::atom)),
+        _ => return arithmetic(expr).or_else(|| atom(program, expr).map(Pattern::atom)),
     })
+}
+
+/// Whether it needs no state, so that the containers and the driver may call it too.
+pub fn is_shared(function: Definition) -> bool {
+    function.role() == Role::Function && function.access == Access::Private
 }
 
 /// An operation is done on unbounded integers or doubles, and its result then narrowed.
@@ -71,7 +78,7 @@ fn arithmetic(expr: Expr) -> Option<Pattern<'static>> {
     }))
 }
 
-fn atom(expr: Expr) -> Option<&'static str> {
+fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
     Some(match expr.view() {
         Float(f32::INFINITY) => "Infinity",
         Float(value) if value.is_nan() => "NaN",
@@ -81,10 +88,22 @@ fn atom(expr: Expr) -> Option<&'static str> {
             CollectionType(..) => "[]",
             ArrayType(_) => "[].diverge()",
             DictType(..) => "[].asMap().diverge()",
+            ContainerType(_) => "make$T()",
             _ => "null",
         },
         MakeTuple(_) => "[$*]",
-        Invoke(..) => "helpers.$N($*)",
+        FieldOf(..) => {
+            if is_own_member(expr) {
+                "$N"
+            } else {
+                "$0.$N()"
+            }
+        }
+        Invoke(name, ..) => match program.function(name) {
+            function if function.container.is_some() => "$0.$N($*)",
+            function if is_shared(function) => "functions.$N($*)",
+            _ => "helpers.$N($*)",
+        },
         Deref(..) => "$0.getVal()",
         IsHeld(_) => "$0.isHeld()",
         Admitted(given) if type_of(given) == int_type() => "int32($0)",

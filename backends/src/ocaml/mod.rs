@@ -1,8 +1,9 @@
-//! OCaml: a module and its signature. Loops are tail calls, and each declared type is a submodule.
+//! OCaml: a module and its signature. Loops are tail calls, and each type and container is a submodule.
 
 mod module;
 mod spellings;
 
+use heck::ToSnakeCase;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
@@ -31,6 +32,7 @@ pub const BACKEND: Backend = Backend {
         keyed_hashes: true,
         loose_scalars: &[Scalar::Int, Scalar::Float],
         holds_handles: true,
+        container_types: true,
         ..Capabilities::COLLECTED
     },
     passes: Default::default,
@@ -71,7 +73,12 @@ impl Target for OCaml {
     }
 
     fn name(&self, role: Role, name: &str) -> String {
+        let name = if role.is_internal() { &name.to_snake_case() } else { name };
         with_initial(Common.name(role, name), matches!(role, Role::Class | Role::Type | Role::Case))
+    }
+
+    fn receiver(&self) -> Option<&'static str> {
+        Some("self")
     }
 
     fn keeps_underscores(&self, role: Role, _: &str) -> bool {

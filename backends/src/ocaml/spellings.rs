@@ -8,7 +8,8 @@ use passmill_ir::{BinOp, BitOp, element_type, given_parts, type_of};
 use crate::emitter::functional::{APPLICATION, applied, call, is_array, is_negative};
 use crate::emitter::objects::Copies;
 use crate::emitter::{
-    Common, Declarations, Emitter, Parameter, Target, cannot_wrap, comparison, is_empty, is_rounded, operand,
+    Common, Declarations, Emitter, Guarded, Parameter, Role, Target, cannot_wrap, comparison, is_empty,
+    is_natural, is_own_member, is_rounded, operand, receiver,
 };
 
 const CHOICE: Level = 1;
@@ -38,7 +39,9 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
                 _ => comparison(op),
             },
         ),
-        Binary(..) | Bits(..) | Negate(_) if type_of(expr) == long_type() => call(on_long(expr)),
+        Binary(..) | Unwrapped(..) | Bits(..) | Negate(_) if type_of(expr) == long_type() => {
+            call(on_long(expr))
+        }
         Binary(..) | Negate(_) => on_float(expr),
         Not(_) => call("not $0"),
         Float(value) if value.is_nan() => Pattern::atom("nan"),
@@ -46,7 +49,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
             Pattern::atom(if value < 0.0 { "neg_infinity" } else { "infinity" })
         }
         Float(value) if is_rounded(value) => call("round32 ($N)"),
-        Long(_) => Pattern::atom("$NL"),
+        Long(value) => Pattern::atom(if value < 0 { "($NL)" } else { "$NL" }).bracketing_below(0),
         _ if is_negative(expr) => Pattern::atom("($N)"),
         Zero(ty) => match ty.view() {
             CollectionType(..) => call("Vec.create ()"),
@@ -99,11 +102,13 @@ pub fn is_packed(ty: Type) -> bool {
 fn on_int(operation: Expr) -> Option<Pattern<'static>> {
     Some(match operation.view() {
         _ if type_of(operation) != int_type() => return None,
-        Binary(BinOp::Add, ..) => Pattern::left(SUM, "$0 + $1"),
-        Binary(BinOp::Sub, ..) => Pattern::left(SUM, "$0 - $1"),
-        Binary(BinOp::Mul, ..) => Pattern::left(PRODUCT, "$0 * $1"),
-        Binary(BinOp::Div, ..) => Pattern::left(PRODUCT, "$0 / $1"),
-        Binary(..) => Pattern::left(PRODUCT, "$0 mod $1"),
+        Binary(op, ..) | Unwrapped(op, ..) => match op {
+            BinOp::Add => Pattern::left(SUM, "$0 + $1"),
+            BinOp::Sub => Pattern::left(SUM, "$0 - $1"),
+            BinOp::Mul => Pattern::left(PRODUCT, "$0 * $1"),
+            BinOp::Div => Pattern::left(PRODUCT, "$0 / $1"),
+            _ => Pattern::left(PRODUCT, "$0 mod $1"),
+        },
         Bits(BitOp::And, ..) => Pattern::left(PRODUCT, "$0 land $1"),
         Bits(BitOp::Or, ..) => Pattern::left(PRODUCT, "$0 lor $1"),
         Bits(BitOp::Xor, ..) => Pattern::left(PRODUCT, "$0 lxor $1"),
@@ -118,7 +123,8 @@ fn on_int(operation: Expr) -> Option<Pattern<'static>> {
 /// Int arithmetic. If `only_low_bits` matter to what takes it, that does the wrapping.
 fn arithmetic(e: &mut Emitter, expr: Expr, only_low_bits: bool) -> Option<Code> {
     let spelling = on_int(expr)?;
-    let divides = matches!(expr.view(), Binary(BinOp::Div | BinOp::Rem, ..));
+    let divides =
+        matches!(expr.view(), Binary(op, ..) | Unwrapped(op, ..) if matches!(op, BinOp::Div | BinOp::Rem));
     let wraps = !divides
         && !matches!(expr.view(), Bits(BitOp::And | BitOp::Or | BitOp::Xor, ..))
         && !cannot_wrap(expr);
@@ -126,22 +132,25 @@ fn arithmetic(e: &mut Emitter, expr: Expr, only_low_bits: bool) -> Option<Code> 
         let is_loose = match (expr.view(), hole) {
             (Bits(BitOp::ShiftLeft | BitOp::ShiftRight, ..), '1') => false,
             (Bits(BitOp::ShiftRight, ..), _) => true,
-            (Bits(BitOp::And, _, mask), _) if matches!(mask.view(), Int(0..)) => true,
+            (Bits(BitOp::And, _, mask), _) if is_natural(mask) => true,
             _ => !divides && (wraps || only_low_bits),
         };
         let part = operand(expr, usize::from(hole == '1'));
-        arithmetic(e, part, is_loose).unwrap_or_else(|| e.expr(part))
+        let is_mask = matches!(expr.view(), Bits(BitOp::And | BitOp::Or | BitOp::Xor, ..));
+        arithmetic(e, part, is_loose).unwrap_or_else(|| if is_mask { e.mask(part) } else { e.expr(part) })
     });
     Some(if wraps && !only_low_bits { applied(e.program.reworded("wrap32"), [code]) } else { code })
 }
 
 fn on_long(operation: Expr) -> &'static str {
     match operation.view() {
-        Binary(BinOp::Add, ..) => "Int64.add $0 $1",
-        Binary(BinOp::Sub, ..) => "Int64.sub $0 $1",
-        Binary(BinOp::Mul, ..) => "Int64.mul $0 $1",
-        Binary(BinOp::Div, ..) => "Int64.div $0 $1",
-        Binary(..) => "Int64.rem $0 $1",
+        Binary(op, ..) | Unwrapped(op, ..) => match op {
+            BinOp::Add => "Int64.add $0 $1",
+            BinOp::Sub => "Int64.sub $0 $1",
+            BinOp::Mul => "Int64.mul $0 $1",
+            BinOp::Div => "Int64.div $0 $1",
+            _ => "Int64.rem $0 $1",
+        },
         Bits(BitOp::And, ..) => "Int64.logand $0 $1",
         Bits(BitOp::Or, ..) => "Int64.logor $0 $1",
         Bits(BitOp::Xor, ..) => "Int64.logxor $0 $1",
@@ -169,12 +178,25 @@ pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
         return Some(code);
     }
     if let Some((name, arguments)) = e.call_parts(expr, CONSTRUCTORS) {
-        return Some(applied_or_unit(name, arguments));
+        let module =
+            receiver(expr).filter(|_| !is_own_member(expr)).map(|own| program.type_name(type_of(own)));
+        return Some(applied_or_unit(module.into_iter().chain([&*name]).join("."), arguments));
     }
     if let Some((whole, name)) = program.field_read(expr) {
         return Some(field(program, type_of(whole), e.expr(whole), name));
     }
     let values: Vec<Expr> = match expr.view() {
+        FieldOf(container, name, _) if !is_own_member(expr) => {
+            return Some(field(
+                program,
+                type_of(container),
+                e.expr(container),
+                program.name(Role::State, name),
+            ));
+        }
+        Zero(ty) if let ContainerType(_) = ty.view() => {
+            return Some(applied_or_unit(format!("{}.create", program.type_name(ty)), Vec::new()));
+        }
         EnumCase(name, ty) => {
             return Some(Code::atom(format!("{}.{}", program.type_name(ty), program.case_name(ty, name))));
         }
@@ -186,7 +208,6 @@ pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
             let arms = arms.collect_vec().join(" | ");
             return Some(Code::atom(format!("(match {} with {arms})", e.expr(case))));
         }
-        Long(value) if value < 0 => return Some(Code::atom(format!("({value}L)"))),
         _ => given_parts(expr)?,
     };
     Some(record(program, type_of(expr), values.into_iter().map(|value| e.stored(value)).collect()))
@@ -237,6 +258,17 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) {
         Block(stmts) => {
             let texts = stmts.iter().map(|stmt| e.aside(|e| e.stmt(stmt)).trim_end().to_owned()).join(";\n");
             return e.page.verbatim(&(texts + "\n"));
+        }
+        If(test, yes, no) if is_empty(no) => {
+            let heading = Pattern::statement("if $0 then").apply([e.expr(test)]);
+            return match e.guarded(&heading, yes) {
+                Guarded::Line(line) => e.line(format_args!("{heading} {line}")),
+                Guarded::Block(lines) => {
+                    e.line(format_args!("{heading} begin"));
+                    e.page.verbatim(&lines);
+                    e.line("end")
+                }
+            };
         }
         If(..) => return Common.stmt(e, stmt),
         Bind(..) => return e.spell_stmt("let $U$N = $0 in", stmt),

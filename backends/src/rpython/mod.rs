@@ -31,6 +31,7 @@ pub const BACKEND: Backend = Backend {
         loose_scalars: &[Scalar::Bool, Scalar::Int, Scalar::Long, Scalar::Float, Scalar::String],
         mutable_records: true,
         holds_handles: true,
+        container_types: true,
         ..Capabilities::COLLECTED
     },
     passes: Default::default,
@@ -81,12 +82,21 @@ impl Target for RPython {
         match role {
             Role::State => format!("_{}", Common.name(role, name)),
             Role::Helper | Role::Function => format!("_{}", name.to_snake_case()),
+            Role::Constant => format!("_{name}"),
             Role::Method | Role::Field => Common.name(role, name),
             _ => match Common.name(role, name) {
                 name if MODULE_NAMES.split(' ').contains(&&*name) => name + "_",
                 name => name,
             },
         }
+    }
+
+    fn member_name(&self, role: Role, name: &str) -> String {
+        Common.name(role, &name.to_snake_case())
+    }
+
+    fn receiver(&self) -> Option<&'static str> {
+        Some("self")
     }
 
     fn keeps_underscores(&self, _: Role, name: &str) -> bool {
@@ -115,7 +125,7 @@ impl Target for RPython {
             Return(None) if e.function.is_some_and(|f| f.access == Access::Constructor) => {
                 e.line("return self")
             }
-            _ => Common.stmt(e, stmt),
+            _ => e.spell_update(stmt).unwrap_or_else(|| Common.stmt(e, stmt)),
         }
     }
 

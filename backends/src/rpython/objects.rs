@@ -1,15 +1,22 @@
 //! Handles, and what Python's `copy` and `pickle` need.
 
+use passmill_framework::Name;
 use passmill_framework::emit::{Code, Pattern};
+use passmill_ir::container_name;
 use passmill_ir::low::*;
-use passmill_ir::type_of;
 
-use crate::emitter::objects::{Copies, dotted, fingerprint, hashed_types};
+use crate::emitter::objects::{Copies, dotted, hashed_types};
 use crate::emitter::{Emitter, is_mutable};
 
 const COPIES: Copies = Copies {
-    changes: is_mutable,
-    shallow: |ty| Pattern::atom(if let DictType(..) = ty.view() { "$0.copy()" } else { "$0[:]" }),
+    changes: |ty| is_mutable(ty) || container_name(ty).is_some(),
+    shallow: |ty| {
+        Pattern::atom(match ty.view() {
+            ContainerType(_) => "$0.__copy__()",
+            DictType(..) => "$0.copy()",
+            _ => "$0[:]",
+        })
+    },
     each: Pattern::atom("[$2 for $1 in $0]"),
     record: |program, ty, fields| Code::atom(format!("{}({})", program.type_name(ty), Code::list(fields))),
     field: dotted,
@@ -53,43 +60,44 @@ def release(self):
     });
 }
 
-/// The translator ignores these methods.
-pub fn copying_and_saving(e: &mut Emitter, state: &str) {
-    let program = e.program;
+/// The `__copy__` of the class or of a container.
+pub fn copying(e: &mut Emitter, owner: Option<Name>) {
     e.page.gap();
     e.line("def __copy__(self):");
     e.nested(|e| {
-        if program.writes_indexed_vals() {
-            return e
-                .line("raise TypeError(\"an op on a copy would change handles that this one has indexed\")");
-        }
         e.page.lines(
             "original, self = self, object.__new__(self.__class__)\nself.__dict__.update(original.__dict__)",
         );
-        for variable in program.state().filter(|&variable| COPIES.are_needed(type_of(variable))) {
-            let own = e.expr(variable);
-            e.line(format_args!("{own} = {}", COPIES.of(program, type_of(variable), own.clone())));
-        }
+        COPIES.replace_fields(e, owner);
         e.line("return self");
     });
+}
 
-    let code = e.class_functions().map(|(_, text)| text).chain([state, program.header]);
-    let version = fingerprint(code.flat_map(str::lines).filter(|line| !line.trim_start().starts_with('#')));
+/// The translator ignores these methods.
+pub fn copying_and_saving(e: &mut Emitter) {
+    if e.program.writes_indexed_vals() {
+        e.page.gap();
+        e.page.lines(
+            "def __copy__(self):
+    raise TypeError(\"an op on a copy would change handles that this one has indexed\")",
+        );
+    } else {
+        copying(e, None);
+    }
+
     let has_address = |ty: &Type| matches!(ty.view(), NativeType(text) if !["int", "long", "float", "str"].contains(&text.as_str()));
-    let saved = match hashed_types(program.items).iter().any(has_address) {
-        true => {
-            "raise TypeError(\"its tables hold Natives by their addresses, which a copy would not have\")"
-        }
-        false => &format!("return {version}, self.__dict__"),
-    };
     e.page.gap();
+    if hashed_types(e.program).iter().any(has_address) {
+        return e.page.lines(
+            "def __reduce__(self):
+    raise TypeError(\"its tables hold Natives by their addresses, which a copy would not have\")",
+        );
+    }
+    let version = e.code_version();
     e.page.lines(&format!(
-        "def __getstate__(self):
-    {saved}
+        "__version__ = {version}
 
-def __setstate__(self, saved):
-    if saved[0] != {version}:
-        raise TypeError(\"another version of this class saved the object\")
-    self.__dict__.update(saved[1])"
+def __reduce__(self):
+    return blank_object, (self.__class__, self.__version__), self.__dict__"
     ));
 }

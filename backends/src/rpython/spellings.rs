@@ -4,7 +4,9 @@ use passmill_framework::emit::{Level, Pattern};
 use passmill_ir::low::*;
 use passmill_ir::{BinOp, BitOp, element_type, type_of};
 
-use crate::emitter::{Declarations, Narrowing, Role, comparison, is_integer, is_mutable, is_rounded};
+use crate::emitter::{
+    Declarations, Narrowing, comparison, is_integer, is_mutable, is_natural, is_own_member, is_rounded,
+};
 
 const CHOICE: Level = 1;
 const OR: Level = 2;
@@ -33,6 +35,7 @@ pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
         Bits(BitOp::Or, ..) => Pattern::left(BIT_OR, "$0 | $1"),
         Bits(BitOp::Xor, ..) => Pattern::left(BIT_XOR, "$0 ^ $1"),
         Bits(BitOp::And, ..) => Pattern::left(BIT_AND, "$0 & $1"),
+        Binary(BinOp::Div, a, b) if is_natural(a) && is_natural(b) => Pattern::left(PRODUCT, "$0 // $1"),
         Negate(operand) if !is_integer(operand) => Pattern::operator(PREFIX, "-$0"),
         NewArray(_, ty) if !is_mutable(element_type(ty)) => Pattern::operator(PRODUCT, "[$Z] * $0"),
         Long(i64::MIN) => Pattern::left(SUM, "-9223372036854775807 - 1"),
@@ -42,7 +45,7 @@ pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
 }
 
 pub const NARROWING: Narrowing = Narrowing {
-    levels: [SHIFT, SUM, PRODUCT, PREFIX],
+    levels: [BIT_AND, SHIFT, SUM, PRODUCT, PREFIX],
     masks_longs: false,
     functions: ["int32", "intmask", "float32"],
 };
@@ -57,12 +60,13 @@ fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
         Zero(ty) => match ty.view() {
             CollectionType(..) | ArrayType(_) => "[]",
             DictType(..) => "{}",
-            ObjectType => "$T()",
+            ObjectType | ContainerType(_) => "$T()",
             NativeType(text) if ["int", "long"].contains(&text.as_str()) => "0",
             _ => "None",
         },
         StateVar(..) => "self.$N",
-        Invoke(name, ..) if program.function(name).role() != Role::Function => "self.$N($*)",
+        FieldOf(..) if is_own_member(expr) => "self.$N",
+        Invoke(name, ..) if program.function(name).takes_object() => "self.$N($*)",
         Construct(arguments) if !arguments.is_empty() => "$T.from_state($*)",
         Binary(BinOp::Div, ..) => "quotient($0, $1)",
         Binary(BinOp::Rem, ..) => "remainder($0, $1)",

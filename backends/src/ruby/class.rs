@@ -1,15 +1,17 @@
-//! The class: its types as constants, its constructor, and its methods.
+//! The class: its types as constants, its constructor, its methods, and its containers.
 
+use passmill_framework::Name;
 use passmill_framework::emit::Code;
 use passmill_framework::registry::Emitted;
 use passmill_ir::Access;
 use passmill_ir::low::*;
 
 use super::{SYNTAX, objects};
-use crate::emitter::{Definition, Emitter, Role};
+use crate::emitter::{Definition, Emitter, Members, Role, ending_in_values};
 
 pub fn function(e: &mut Emitter, function: Definition) {
-    let (params, body) = e.body(function);
+    e.page.margin += usize::from(function.access == Access::Private && !function.takes_object());
+    let (params, body) = e.body(Definition { body: ending_in_values(function.body), ..function });
     let names = || params.iter().map(|param| Code::atom(&param.name));
     e.comment(function.doc.as_str());
     if function.access == Access::Constructor {
@@ -17,12 +19,7 @@ pub fn function(e: &mut Emitter, function: Definition) {
             params.iter().map(|param| Code::atom(format!("{} = {}", param.name, e.stored(zero(param.ty)))));
         let defaults = Code::list(defaults);
         e.line(format_args!("def initialize({defaults})"));
-        e.nested(|e| {
-            e.state(|e, name, ty| {
-                let default = e.stored(zero(ty));
-                e.line(format_args!("@{name} = {default}"));
-            });
-        });
+        start_fields(e, None);
     } else if let Yields(_) = function.output.view() {
         let (name, callback) = (e.program.function_name(function.name), e.callback.clone());
         let item = e.locals.claim("item");
@@ -59,6 +56,15 @@ pub fn function(e: &mut Emitter, function: Definition) {
     }
 }
 
+fn start_fields(e: &mut Emitter, owner: Option<Name>) {
+    e.nested(|e| {
+        e.fields(owner, |e, name, ty| {
+            let default = e.stored(zero(ty));
+            e.line(format_args!("@{name} = {default}"));
+        });
+    });
+}
+
 /// A member that is named by a keyword also answers with a trailing `_`, which needs no `self.` before it.
 fn keyword_alias(name: &str, is_taken: impl Fn(&str) -> bool) -> Option<String> {
     let is_keyword = SYNTAX.reserved.split_ascii_whitespace().any(|word| word == name);
@@ -80,11 +86,7 @@ pub fn file(e: &mut Emitter) -> Emitted {
         e.functions(|function| function.access == Access::Public);
         e.page.gap();
         e.line("private");
-        e.functions(|function| function.access == Access::Private);
-        let hooks = e.aside(objects::copying_and_saving);
-        e.page.gap();
-        e.page.verbatim(&hooks);
-        e.page.lines(&e.runtime(&hooks).concat());
+        internals(e);
     });
     e.line("end");
     if let Some(main) = program.main {
@@ -97,6 +99,64 @@ pub fn file(e: &mut Emitter) -> Emitted {
     Emitted { file_name: format!("{}.rb", program.class), text: e.page.take(), companions: Vec::new() }
 }
 
+/// The private methods, and then the constants that a client cannot name.
+fn internals(e: &mut Emitter) {
+    let program = e.program;
+    let [helpers, version] = ["Helpers", "Version"].map(|name| e.locals.claim(name));
+    let mut exposed = program.exposed_members();
+    e.functions(|function| function.role() == Role::Helper && function.container.is_none());
+    let hooks = e.aside(|e| objects::copying_and_saving(e, &version, &mut exposed));
+    e.page.gap();
+    e.page.verbatim(&hooks);
+
+    e.page.gap();
+    e.comment("What the class shares with its containers.");
+    e.line(format_args!("module {helpers}"));
+    e.nested(|e| {
+        e.line("private");
+        e.functions(|function| function.role() == Role::Function && function.access == Access::Private);
+        e.page.lines(&e.runtime(&hooks).concat());
+    });
+    e.page.lines(&format!("end\ninclude {helpers}\n\n"));
+    e.constants(|e, name, _, value| e.line(format_args!("{name} = {value}")));
+    program.containers().for_each(|(name, doc)| container(e, name, doc, &helpers, &exposed));
+
+    let containers = program.containers().map(|(name, _)| program.name(Role::Type, name));
+    let names = [&*version, &helpers].into_iter().chain(program.constants().map(|(name, _)| name));
+    e.page.gap();
+    e.line(format_args!("private_constant({})", symbols(names.chain(containers))));
+}
+
+fn symbols<'a>(names: impl IntoIterator<Item = &'a str>) -> Code {
+    Code::list(names.into_iter().map(|name| Code::atom(format!(":{name}"))))
+}
+
+fn container(e: &mut Emitter, name: Name, doc: &str, helpers: &str, exposed: &Members) {
+    let (program, owner) = (e.program, Some(name));
+    e.page.gap();
+    e.comment(doc);
+    e.line(format_args!("class {}", program.name(Role::Type, name)));
+    e.nested(|e| {
+        e.line(format_args!("include {helpers}"));
+        let fields = program.fields_of(owner).into_iter().filter_map(|field| program.member(field));
+        let fields = Vec::from_iter(fields.filter(|field| exposed.contains(field)).map(|(_, name)| name));
+        if !fields.is_empty() {
+            e.line(format_args!("attr_accessor({})", symbols(fields)));
+        }
+        e.page.gap();
+        e.line("def initialize");
+        start_fields(e, owner);
+        e.line("end");
+        let is_exposed = |method: Definition| exposed.contains(&(owner, program.function_name(method.name)));
+        e.functions(|function| function.container == owner && is_exposed(function));
+        e.page.gap();
+        e.line("private");
+        e.functions(|function| function.container == owner && !is_exposed(function));
+        objects::copying(e, owner);
+    });
+    e.line("end");
+}
+
 fn types(e: &mut Emitter) {
     let program = e.program;
     for (alias, ty) in program.aliases() {
@@ -107,9 +167,11 @@ fn types(e: &mut Emitter) {
             }
             RecordType(fields) if fields.is_empty() => e.line(format_args!("{name} = Struct.new(nil)")),
             RecordType(_) | TupleType(_) => {
-                let fields = program.fields(ty).into_iter().map(|(field, _)| Code::atom(format!(":{field}")));
-                e.line(format_args!("{name} = Struct.new({})", Code::list(fields)));
                 let fields = program.fields(ty);
+                e.line(format_args!(
+                    "{name} = Struct.new({})",
+                    symbols(fields.iter().map(|(field, _)| *field))
+                ));
                 let is_field = |other: &str| fields.iter().any(|(field, _)| *field == other);
                 for alias in fields.iter().filter_map(|(field, _)| keyword_alias(field, is_field)) {
                     e.line(format_args!("{name}.{alias}"));

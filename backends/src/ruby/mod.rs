@@ -49,7 +49,7 @@ pub const SYNTAX: Syntax = Syntax {
         not or redo rescue retry return self super then true undef unless until when while yield
         clone dup enum_for freeze hash initialize initialize_clone initialize_copy initialize_dup method_missing
         instance_variable_get instance_variable_set instance_variables marshal_dump marshal_load
-        object_id raise to_ary ArgumentError Array Float Struct TraceDriver",
+        object_id raise saved_hashes to_ary ArgumentError Array Float Struct TraceDriver",
     is_reserved: |_| false,
     runtime: Runtime { marker: "#:", text: include_str!("runtime.rb.in") },
     layout: Layout { style: Style::OperatorsLast, ..Layout::FILLED },
@@ -89,8 +89,7 @@ impl Target for Ruby {
             Role::Class | Role::Type | Role::Case | Role::Constant | Role::Local => {
                 with_initial(name, role != Role::Local)
             }
-            Role::State => name + "_",
-            Role::Helper | Role::Function => name.to_snake_case(),
+            Role::State | Role::Helper | Role::Function => Common.name(role, &name.to_snake_case()),
             Role::Method | Role::Field => name,
         };
         let is_core = role == Role::Class && CORE_CONSTANTS.split_whitespace().any(|core| core == name);
@@ -102,8 +101,12 @@ impl Target for Ruby {
     }
 
     fn own_namespace(&self, role: Role) -> Option<&'static str> {
-        // After a dot, a keyword is a name.
-        matches!(role, Role::Method | Role::Field).then_some(OBJECT_METHODS)
+        match role {
+            // After a dot, a keyword is a name.
+            Role::Method | Role::Field => Some(OBJECT_METHODS),
+            Role::State => Some("saved_hashes"),
+            _ => None,
+        }
     }
 
     fn expr_spelling(&self, program: &Declarations, expr: Expr) -> Pattern<'static> {
@@ -126,13 +129,8 @@ impl Target for Ruby {
 
     fn stmt(&self, e: &mut Emitter, stmt: Stmt) {
         match stmt.view() {
-            Assign(place, sum)
-                if let Unwrapped(BinOp::Add, same, amount) = sum.view()
-                    && same == place =>
-            {
-                e.spell_stmt("$0 += $1", assign(place, amount));
-            }
-            _ => Common.stmt(e, stmt),
+            If(test, yes, no) if emitter::is_empty(no) => spellings::guarded(e, test, yes),
+            _ => e.spell_update(stmt).unwrap_or_else(|| Common.stmt(e, stmt)),
         }
     }
 

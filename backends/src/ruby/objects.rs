@@ -2,15 +2,15 @@
 
 use passmill_framework::Name;
 use passmill_framework::emit::{Code, Pattern};
+use passmill_ir::is_container;
 use passmill_ir::low::*;
-use passmill_ir::type_of;
 
-use crate::emitter::objects::{Copies, dotted, fingerprint, hashed_types, yield_hashed};
-use crate::emitter::{Emitter, is_mutable};
+use crate::emitter::objects::{Copies, dotted, hashed_types, yield_hashed};
+use crate::emitter::{Emitter, Members, is_mutable};
 
 /// These also freeze records and strings, which `Marshal` thaws.
 const COPIES: Copies = Copies {
-    changes: |ty| is_mutable(ty) || ty == string_type(),
+    changes: |ty| is_mutable(ty) || matches!(ty.view(), StringType | ContainerType(_)),
     shallow: |ty| Pattern::atom(if ty == string_type() { "$0.freeze" } else { "$0.dup" }),
     each: Pattern::atom("$0.map { |$1| $2 }"),
     record: |program, ty, fields| {
@@ -46,7 +46,12 @@ pub fn handle(e: &mut Emitter, name: &str, val: Type) {
         e.page.gap();
         e.page.lines(HANDLE_METHODS);
         // A `val` that nothing else refers to is whole by the time that it is loaded, even in a cycle.
-        e.line(format_args!("def marshal_dump() = {VARIABLES}.merge(\"@_val\": @_held ? {own} : @_val)"));
+        e.line("def marshal_dump");
+        e.nested(|e| {
+            e.line(format_args!("val = @_held ? {own} : @_val"));
+            e.line(format_args!("{VARIABLES}.merge(\"@_val\": val)"));
+        });
+        e.line("end");
         e.page.gap();
         e.page.lines(&format!("def marshal_load(variables)\n  {SET_VARIABLES}"));
         if COPIES.are_needed(val) {
@@ -76,58 +81,86 @@ def initialize_copy(_original) = release
 
 "#;
 
-pub fn copying_and_saving(e: &mut Emitter) {
-    let program = e.program;
-    let copies = e.aside(|e| {
-        e.nested(|e| {
-            for variable in program.state().filter(|&variable| COPIES.are_needed(type_of(variable))) {
-                let own = e.expr(variable);
-                e.line(format_args!("{own} = {}", COPIES.of(program, type_of(variable), own.clone())));
-            }
-        });
-    });
-    let fields = e.aside(|e| e.state(|e, name, _| e.line(name)));
-    let code = e.class_functions().map(|(_, text)| text).chain([&*fields, &copies, program.header]);
-    let version = fingerprint(code.flat_map(str::lines).filter(|line| !line.trim_start().starts_with('#')));
-    let hashed = hashed_types(program.items);
+/// The `initialize_copy` of the class or of a container.
+pub fn copying(e: &mut Emitter, owner: Option<Name>) {
+    e.page.gap();
+    e.line("def initialize_copy(_original)");
+    e.nested(|e| COPIES.replace_fields(e, owner));
+    e.line("end");
+}
 
-    e.page.lines("def initialize_copy(_original)");
+const REFUSAL: &str = r#"raise ::TypeError, "another version of this class saved the object""#;
+
+/// Adds to `exposed` the fields of containers that it needs.
+pub fn copying_and_saving<'a>(e: &mut Emitter<'a>, version: &str, exposed: &mut Members<'a>) {
+    let program = e.program;
     if program.writes_indexed_vals() {
-        e.page
-            .lines("  raise ::TypeError, \"an op on a copy would change handles that this one has indexed\"");
+        e.page.lines(
+            "def initialize_copy(_original)
+  raise ::TypeError, \"an op on a copy would change handles that this one has indexed\"
+end",
+        );
     } else {
-        e.page.verbatim(&copies);
+        copying(e, None);
     }
+    let (hashed, fields) = (hashed_types(program), program.all_fields());
     let (hashes, saved) = match hashed.is_empty() {
         true => ("", ""),
         false => (program.reworded(", hashes_in_use"), ", @saved_hashes"),
     };
-    let variables =
-        if hashed.is_empty() { VARIABLES } else { &format!("{VARIABLES}.except(:@saved_hashes)") };
+    let others = if hashed.is_empty() { "" } else { ".except(:@saved_hashes)" };
+    e.page.gap();
     e.page.lines(&format!(
-        "end\n\ndef marshal_dump() = [{version}, {variables}{hashes}]\n\ndef marshal_load(saved)
+        "def marshal_dump
+  variables = {VARIABLES}
+  [{version}.new, variables{others}{hashes}]
+end
+
+def marshal_load(saved)
   version, variables{saved} = saved
-  raise ::TypeError, \"another version of this class saved the object\" if version != {version}
+  {REFUSAL} unless version.is_a?({version})
 
   {SET_VARIABLES}"
     ));
-    e.page.verbatim(&copies);
+    e.nested(|e| {
+        COPIES.replace_fields(e, None);
+        for &container in fields.iter().filter(|&&field| is_container(field) && !hashed.is_empty()) {
+            exposed.extend(program.member(container));
+            let own = e.expr(container);
+            e.line(format_args!("{own}.instance_variable_set(:@saved_hashes, @saved_hashes)"));
+        }
+    });
     e.line("end");
     if !hashed.is_empty() {
-        each_hashed(e, &hashed);
+        let visited = fields.iter().filter(|&&field| yield_hashed(field, &hashed) != block([]));
+        exposed.extend(visited.filter_map(|&field| program.member(field)));
+        each_hashed(e, &fields, &hashed);
     }
+    let number = e.code_version();
+    e.page.gap();
+    e.page.lines(&format!(
+        "# It is loaded first, so that a changed class refuses an object before it looks for the classes of its parts.
+class {version}
+  def marshal_dump() = {number}
+
+  def marshal_load(saved)
+    {REFUSAL} if saved != marshal_dump
+  end
+end"
+    ));
 }
 
 /// Yields what is in the state, or in a handle's `val`, that may have been hashed or lead to what was.
-fn each_hashed(e: &mut Emitter, hashed: &[Type]) {
+fn each_hashed(e: &mut Emitter, fields: &[Expr], hashed: &[Type]) {
     let (program, owner) = (e.program, Name::new("owner"));
     let name = e.declare(owner);
     e.page.gap();
     e.line(format_args!("def {}({name})", program.reworded("each_hashed")));
     e.nested(|e| {
         e.line(format_args!("if {name}.equal?(self)"));
-        e.block(block(program.state().map(|variable| yield_hashed(variable, hashed))));
-        for (class, val) in program.vals_of(owner) {
+        e.block(block(fields.iter().map(|&field| yield_hashed(field, hashed))));
+        for (class, val) in program.vals_of(owner).filter(|&(_, val)| yield_hashed(val, hashed) != block([]))
+        {
             e.line(format_args!("elsif {name}.is_a?({class})"));
             e.block(yield_hashed(val, hashed));
         }

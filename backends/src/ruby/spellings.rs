@@ -4,7 +4,10 @@ use passmill_framework::emit::{Level, Pattern};
 use passmill_ir::low::*;
 use passmill_ir::{ArrayOp, BinOp, BitOp, element_type, type_of};
 
-use crate::emitter::{Declarations, Narrowing, Role, comparison, is_integer, is_mutable, is_rounded};
+use crate::emitter::{
+    Declarations, Emitter, Guarded, Narrowing, Role, comparison, is_integer, is_mutable, is_own_member,
+    is_rounded,
+};
 
 const CHOICE: Level = 1;
 const OR: Level = 2;
@@ -60,7 +63,7 @@ fn is_null(value: Expr) -> bool {
 }
 
 pub const NARROWING: Narrowing = Narrowing {
-    levels: [SHIFT, SUM, PRODUCT, PREFIX],
+    levels: [BIT_AND, SHIFT, SUM, PRODUCT, PREFIX],
     masks_longs: true,
     functions: ["int32", "int64", "float32"],
 };
@@ -74,10 +77,11 @@ fn atom(expr: Expr) -> Option<&'static str> {
             CollectionType(..) | ArrayType(_) => "[]",
             DictType(key, _) if matches!(key.view(), HandleType(_)) => "{}.compare_by_identity",
             DictType(..) => "{}",
-            ObjectType => "$T.new",
+            ObjectType | ContainerType(_) => "$T.new",
             _ => "nil",
         },
         StateVar(..) => "@$N",
+        FieldOf(..) if is_own_member(expr) => "@$N",
         MakeTuple(_) | MakeRecord(_) | Construct(_) => "$T.new($*)",
         NewHandle(..) => "$T.new($0)",
         Binary(BinOp::Div, ..) => "quotient($0, $1)",
@@ -115,6 +119,25 @@ fn atom(expr: Expr) -> Option<&'static str> {
     })
 }
 
+/// An `If` with no other branch. A short one is a statement with a modifier.
+pub fn guarded(e: &mut Emitter, test: Expr, body: Stmt) {
+    let condition = match test.view() {
+        Not(opposite) => Pattern::statement("unless $0").apply([e.expr(opposite)]),
+        Binary(BinOp::Ne, handle, null) if is_null(null) => {
+            Pattern::statement("if $0").apply([e.expr(handle)])
+        }
+        _ => Pattern::statement("if $0").apply([e.expr(test)]),
+    };
+    match e.guarded(&condition, body) {
+        Guarded::Line(line) => e.line(format_args!("{line} {condition}")),
+        Guarded::Block(lines) => {
+            e.line(condition);
+            e.page.verbatim(&lines);
+            e.line("end");
+        }
+    }
+}
+
 pub fn stmt(stmt: Stmt) -> Option<&'static str> {
     Some(match stmt.view() {
         Bind(..) | Declare(..) => "$U$N = $0",
@@ -125,6 +148,9 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
         DictDelete(..) => "$0.delete($1)",
         ForEach(..) => "$0.each do |$U$N|\n$B\nend",
         // It is twice as quick as `times`.
+        ForRange(_, _, limit, _) if let Int(_) | NamedConstant(..) = limit.view() => {
+            "$N = $0\nwhile $N < $1\n$B\n  $N += 1\nend"
+        }
         ForRange(..) => "$V = $1\n$N = $0\nwhile $N < $V\n$B\n  $N += 1\nend",
         While(..) => "while $0\n$B\nend",
         Hold(_) => "$0._held = true",

@@ -6,6 +6,7 @@ use passmill::backends::emitter::{self, Common, Declarations, Definition, Emitte
 use passmill::backends::{Backend, ruby};
 use passmill::ir::low::*;
 use passmill::ir::{Access, Capabilities, Scalar};
+use passmill_framework::Name;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 
@@ -68,6 +69,10 @@ impl Target for JavaScript {
         false
     }
 
+    fn receiver(&self) -> Option<&'static str> {
+        Some("this")
+    }
+
     fn expr_spelling(&self, program: &Declarations, expr: Expr) -> Pattern<'static> {
         spellings::expr(program, expr).unwrap_or_else(|| Common.expr_spelling(program, expr))
     }
@@ -83,8 +88,8 @@ impl Target for JavaScript {
         let name = || e.program.function_name(function.name);
         let opening = match function.role() {
             Role::Class => "fromState".to_owned(),
-            Role::Method => name().to_owned(),
-            Role::Helper => format!("#{}", name()),
+            Role::Helper if function.container.is_none() => format!("#{}", name()),
+            Role::Method | Role::Helper => name().to_owned(),
             _ => format!("function {}", name()),
         };
         e.comment(function.doc.as_str());
@@ -100,15 +105,14 @@ impl Target for JavaScript {
         program.defined_types().into_iter().for_each(|ty| define(e, ty));
         e.page.gap();
         e.comment(program.doc);
-        e.line(format_args!("export class {} {{", program.class));
-        e.nested(|e| {
-            e.state(|e, name, ty| {
-                let default = e.stored(zero(ty));
-                e.line(format_args!("#{name} = {default};"));
-            });
-            e.functions(|function| function.role() != Role::Function);
-        });
-        e.line("}");
+        class(e, None);
+        e.page.gap();
+        e.constants(|e, name, _, value| e.line(format_args!("const {name} = {value};")));
+        for (name, doc) in program.containers() {
+            e.page.gap();
+            e.comment(doc);
+            class(e, Some(name));
+        }
         e.functions(|function| function.role() == Role::Function);
         if let Some(main) = program.main {
             e.line(format_args!("{}();", program.function_name(main)));
@@ -116,6 +120,20 @@ impl Target for JavaScript {
         e.foreign_code(program.footer);
         Emitted { file_name: format!("{}.mjs", program.class), text: e.page.take(), companions: Vec::new() }
     }
+}
+
+/// The spec's class, whose fields are private, or a container's, which the module keeps to itself.
+fn class(e: &mut Emitter, container: Option<Name>) {
+    let (export, private) = if container.is_none() { ("export ", "#") } else { ("", "") };
+    e.line(format!("{export}class {} {{", e.ty(container.map_or(object_type(), container_type))));
+    e.nested(|e| {
+        e.fields(container, |e, name, ty| {
+            let default = e.stored(zero(ty));
+            e.line(format_args!("{private}{name} = {default};"));
+        });
+        e.functions(|function| function.container == container && function.role() != Role::Function);
+    });
+    e.line("}");
 }
 
 /// An enum's cases are their positions, and a record is made by a function.

@@ -1,6 +1,6 @@
 //! The spellings and precedences of JavaScript. A Long is a BigInt.
 
-use passmill::backends::emitter::{Declarations, Role, comparison};
+use passmill::backends::emitter::{Declarations, comparison};
 use passmill::ir::low::*;
 use passmill::ir::{BinOp, BitOp, type_of};
 use passmill_framework::emit::{Level, Pattern};
@@ -33,7 +33,8 @@ pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
         ),
         Binary(op, ..) if op.is_comparison() => Pattern::operator(COMPARISON, comparison(op)),
         Not(_) => Pattern::operator(PREFIX, "!$0"),
-        Unwrapped(op, a, b) => return self::expr(program, binary(op, a, b)),
+        Unwrapped(BinOp::Div, ..) if type_of(expr) == int_type() => operation(expr).inside("int32"),
+        Unwrapped(..) => operation(expr),
         Binary(BinOp::Mul, ..) if type_of(expr) == int_type() => Pattern::atom("Math.imul($0, $1)"),
         Binary(..) | Bits(..) | Negate(_) => operation(expr).inside(match type_of(expr).view() {
             IntType => "int32",
@@ -50,11 +51,13 @@ fn operation(expr: Expr) -> Pattern<'static> {
     let (is_long, bits) =
         (type_of(expr) == long_type(), |text| Pattern::operator(BITS, text).bracketing_below(PREFIX));
     match expr.view() {
-        Binary(BinOp::Add, ..) => Pattern::left(SUM, "$0 + $1"),
-        Binary(BinOp::Sub, ..) => Pattern::left(SUM, "$0 - $1"),
-        Binary(BinOp::Mul, ..) => Pattern::left(PRODUCT, "$0 * $1"),
-        Binary(BinOp::Div, ..) => Pattern::left(PRODUCT, "$0 / $1"),
-        Binary(..) => Pattern::left(PRODUCT, "$0 % $1"),
+        Binary(op, ..) | Unwrapped(op, ..) => match op {
+            BinOp::Add => Pattern::left(SUM, "$0 + $1"),
+            BinOp::Sub => Pattern::left(SUM, "$0 - $1"),
+            BinOp::Mul => Pattern::left(PRODUCT, "$0 * $1"),
+            BinOp::Div => Pattern::left(PRODUCT, "$0 / $1"),
+            _ => Pattern::left(PRODUCT, "$0 % $1"),
+        },
         Bits(BitOp::And, ..) => bits("$0 & $1"),
         Bits(BitOp::Or, ..) => bits("$0 | $1"),
         Bits(BitOp::Xor, ..) => bits("$0 ^ $1"),
@@ -78,10 +81,11 @@ fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
         Zero(ty) => match ty.view() {
             CollectionType(..) | ArrayType(_) => "[]",
             DictType(..) => "new Map()",
+            ContainerType(_) => "new $T()",
             _ => "null",
         },
         StateVar(..) => "this.#$N",
-        Invoke(name, ..) if program.function(name).role() == Role::Helper => "this.#$N($*)",
+        Invoke(name, ..) if program.function(name).takes_object() => "this.#$N($*)",
         Construct(state) => {
             if state.is_empty() {
                 "new $T()"

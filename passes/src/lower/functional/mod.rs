@@ -15,7 +15,7 @@ pub fn for_functional(target: Capabilities) -> Pipeline<low::Item, low::Item> {
     Pipeline::default()
         .then_if(!jumps && !target.cheap_returns, sink_returns::sink_returns())
         .then_if(jumps, wrap_cycles::wrap_cycles())
-        .then_if(jumps || target.pure_expressions, only_while::only_while())
+        .then_if(jumps || target.pure_expressions, only_while::only_while(target))
         .then_if(target.pure_expressions, name_reads::name_reads())
         // Binding in place of assignment shows some values to be unused, and with them their functions.
         .then_if(jumps, tail_calls::tail_calls().then(super::to_low::drop_dead_items()))

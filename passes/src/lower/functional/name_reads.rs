@@ -24,7 +24,7 @@ fn has_action(expr: Expr) -> bool {
 
 /// Whether a step in the expression could fail if its guard were skipped.
 fn needs_guard(expr: Expr) -> bool {
-    exists!(expr, low { Expr(part) => is_action(part) && !matches!(part.view(), StateVar(..) | Length(_)) })
+    exists!(expr, low { Expr(part) => is_action(part) && !matches!(part.view(), StateVar(..) | FieldOf(..) | Length(_)) })
 }
 
 fn statement(stmt: Stmt) -> Stmt {
@@ -75,10 +75,9 @@ struct Steps(Vec<(Name, Expr)>);
 
 impl Steps {
     fn named(&mut self, step: Expr) -> Expr {
-        let known = self
-            .0
-            .iter()
-            .find(|(_, other)| *other == step && matches!(step.view(), StateVar(..) | Deref(..)));
+        let known = self.0.iter().find(|(_, other)| {
+            *other == step && matches!(step.view(), StateVar(..) | FieldOf(..) | Deref(..))
+        });
         let name = known.map_or_else(|| fresh(hint(step)), |(name, _)| *name);
         if known.is_none() {
             self.0.push((name, step));
@@ -108,7 +107,7 @@ impl Steps {
 
 fn hint(step: Expr) -> &'static str {
     match step.view() {
-        StateVar(name, _) | Invoke(name, ..) => {
+        StateVar(name, _) | FieldOf(_, name, _) | Invoke(name, ..) => {
             name.as_str().rsplit('_').find(|word| !word.is_empty()).unwrap_or("value")
         }
         Length(_) => "size",

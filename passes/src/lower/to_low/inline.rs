@@ -78,6 +78,10 @@ struct Callee {
 impl Callee {
     fn of(call: Expr, callees: List<Item>) -> Option<Callee> {
         let Invoke(name, arguments, _) = call.view() else { return None };
+        // From outside a container, each of its fields would take a call.
+        if arguments.iter().any(|value| is_container(value) && !matches!(value.view(), Var(..))) {
+            return None;
+        }
         let item = callees.iter().find(|item| matches!(item.view(), Function(own, ..) if own == name))?;
         let Function(.., params, _, body) = freshen(item).view() else { return None };
         let names = params.iter().map(Param::view).map(|Param(name, _)| name);
@@ -98,7 +102,6 @@ impl Callee {
         self.arguments.iter().rfold(body, |body, &(name, value)| match value.view() {
             // The callee cannot write its caller's variables, and is done with them before the caller goes on.
             Var(..) | Int(_) | Long(_) | Bool(_) => substitute(body, name, value),
-            _ if is_container(value) => substitute(body, name, value),
             _ => bind(name, value, body),
         })
     }
