@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use passmill_framework::{Name, exists};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{Capabilities, Distribution};
+use passmill_ir::{Capabilities, DictKeys, Distribution};
 
-use super::layout::{Keys, suits_native_dict};
+use super::layout::Keys;
 use super::library::*;
 use super::reader::{Instance, Source, Value};
 use super::usage::Needs;
@@ -132,7 +132,7 @@ impl Setting {
         };
         instance.give("DISTINCT", spread == Distribution::Distinct);
         instance.give("PAGED", true);
-        let native_keys = suits_native_dict([member].into(), self.target);
+        let native_keys = self.target.dict_keys(member) == DictKeys::Native;
         instance.give("NATIVE_KEYS", native_keys);
         instance
             .give("GUARDED", is_guarded(member, self.target) && !(self.target.interpreted && native_keys));

@@ -9,7 +9,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 use passmill_framework::{List, Name, Pass, remembered, rewrite};
-use passmill_ir::loops::{self, *};
+use passmill_ir::lowering::tableless::{self, *};
 use passmill_ir::{Capabilities, container_name, container_of, is_container};
 use rustc_hash::FxHashMap;
 
@@ -81,7 +81,7 @@ struct Flat {
 fn flatten((item, receiver, spells_unwrapped): (Item, Option<Name>, bool)) -> Flat {
     let calls = std::cell::RefCell::new(Vec::new());
     let instance = |container: Expr| if let StateVar(name, _) = container.view() { Some(name) } else { None };
-    let item = rewrite!(item, loops {
+    let item = rewrite!(item, tableless {
         Var(_, ty @ ContainerType(_)) => state_var(receiver?, ty),
         FieldOf(container, field, ty) => state_var(member(instance(container)?, field), ty),
         Invoke(method, [container, arguments @ ..], ty) if is_container(container) => {

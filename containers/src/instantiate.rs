@@ -13,13 +13,15 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use passmill_framework::{List, Name, Pass, collect, remembered, rewrite};
 use passmill_ir::Capabilities;
+use passmill_ir::build::lowered;
 use passmill_ir::loops::{self, *};
+use passmill_ir::lowering::tableless;
 
 use super::layout::Layout;
 use super::operations::Operations;
 use super::usage::survey;
 
-pub fn instantiate_containers(target: Capabilities) -> Pass<Item, Item> {
+pub fn instantiate_containers(target: Capabilities) -> Pass<Item, tableless::Item> {
     let description = "Chooses the containers of each table, and writes them as fields and functions.";
     Pass::jobs(
         "instantiate-containers",
@@ -32,7 +34,7 @@ pub fn instantiate_containers(target: Capabilities) -> Pass<Item, Item> {
                 .tuples()
                 .map(|(table, uses, model)| layout_of([table, uses, model], is_within, target));
             let operations = Operations(layouts.map(|layout| (layout.name, layout)).collect());
-            Ok(match item.view() {
+            let items = match item.view() {
                 Table(name, ..) => {
                     let own = &operations.0[&name];
                     let mut items =
@@ -44,7 +46,11 @@ pub fn instantiate_containers(target: Capabilities) -> Pass<Item, Item> {
                     vec![function(name, doc, access, effect, params, output, operations.lower(body))]
                 }
                 _ => vec![item],
-            })
+            };
+            items
+                .into_iter()
+                .map(|made| lowered(item, made).map_err(|error| vec![error]))
+                .collect::<Result<Vec<_>, _>>()
         },
     )
 }

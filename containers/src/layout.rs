@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use heck::ToUpperCamelCase;
 use indexmap::IndexMap;
+use itertools::Itertools;
 use passmill_framework::{List, Name, Text, exists};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{BinOp, Capabilities, Distribution, Kind, column_name, type_of};
+use passmill_ir::{BinOp, Capabilities, DictKeys, Distribution, column_name, type_of};
 
 use super::columns::{Container, Setting, field_of, holds_memory, is_guarded, packed_record};
 use super::library::*;
@@ -72,7 +73,8 @@ impl Layout {
             _ if numbered => [int_type()].into(),
             _ => key_types,
         };
-        let hashed = keys == Keys::Other && !suits_native_dict(key_types, target);
+        let key = key_types.iter().exactly_one().unwrap_or_else(|_| tuple_type(key_types));
+        let hashed = keys == Keys::Other && target.dict_keys(key) == DictKeys::Refused;
         let bare = hashed
             && matches!(columns.to_vec()[..], [only]
                 if matches!(only.view(), Flag(flag) if !Needs::of(flag, examples).weighted));
@@ -251,14 +253,4 @@ fn cases(ty: Type) -> Option<i32> {
         EnumType(cases) => cases.len().try_into().ok(),
         _ => None,
     }
-}
-
-/// Other keys go in a table of ours, which calls the order-blind equality and hash that lowering makes.
-/// Targets differ on NaN and -0, so a Float is one of those.
-pub fn suits_native_dict(key_types: List<Type>, target: Capabilities) -> bool {
-    let has_parts = key_types.len() > 1
-        || exists!(key_types, loops { RecordType(_) | TupleType(_) | CollectionType(..) => true });
-    let has_own_equality =
-        exists!(key_types, loops { FloatType => true, CollectionType(kind, _) => kind != Kind::List });
-    target.native_dict && (target.any_key || !has_own_equality && (target.record_keys || !has_parts))
 }

@@ -12,12 +12,13 @@ mod shrink_collections;
 mod usage;
 
 use passmill_framework::Pipeline;
+use passmill_ir::lowering::tableless;
 use passmill_ir::{Capabilities, loops};
 
 pub use deques::deques;
 
 /// Leaves no table, and no form that reads or updates one.
-pub fn passes(target: Capabilities) -> Pipeline<loops::Item, loops::Item> {
+pub fn passes(target: Capabilities) -> Pipeline<loops::Item, tableless::Item> {
     // A target with a dict is a dynamic one, whose arrays shrink by themselves.
     let keeps_capacity = !target.native_dict && !target.immutable_values;
     // A container's conditions are decided by folding them.

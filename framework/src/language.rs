@@ -105,9 +105,16 @@ impl Language {
         self.forms.iter().copied().filter(|form| self.has(form))
     }
 
-    pub(crate) fn has(&self, form: &Form) -> bool {
-        let tag = usize::from(form.tag);
-        self.present.get(tag) == Some(&true) && self.forms[tag].origin == form.origin
+    /// Whether it has the form.
+    pub const fn has(&self, form: &Form) -> bool {
+        let tag = form.tag as usize;
+        tag < self.present.len() && self.present[tag] && self.forms[tag].origin == form.origin
+    }
+
+    /// Whether it is what is left of another, once some forms are removed.
+    pub fn narrows(&self, wider: &Language) -> bool {
+        let mut ancestors = std::iter::successors(self.parent, |language| language.parent);
+        ancestors.any(|ancestor| ancestor == wider) && self.own_forms().all(|form| wider.has(form))
     }
 
     /// The forms that have a smart constructor, and those that have a scope.

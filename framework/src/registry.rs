@@ -1,7 +1,7 @@
 //! Back ends by name.
 
 use crate::emit::Memo;
-use crate::{Diagnostics, List, Pipeline};
+use crate::{Diagnostics, List, Pipeline, Sort};
 
 /// A back end for programs of `Item`s. `Capabilities` is what a compiler wants to know of a target.
 #[derive(Clone, Copy)]
@@ -20,10 +20,17 @@ pub struct Backend<Item, Capabilities> {
     pub toolchain: Option<Toolchain>,
 }
 
-impl<Item, Capabilities> Backend<Item, Capabilities> {
+/// What a target can do, as far as that rules out some programs.
+pub trait Supports<Item> {
+    /// Fails if a program holds a form which a back end with these capabilities need not spell.
+    fn check(&self, program: List<Item>) -> Result<(), Diagnostics>;
+}
+
+impl<Item: Sort, Capabilities: Supports<Item>> Backend<Item, Capabilities> {
     /// Writes a program. With the memo of an earlier call, it redoes only the items that changed.
     pub fn emit(&self, program: List<Item>, memo: &mut Memo) -> Result<Emitted, Diagnostics> {
         let _span = tracing::info_span!("emit", name = self.name).entered();
+        self.capabilities.check(program)?;
         (self.write)(program, memo)
     }
 }

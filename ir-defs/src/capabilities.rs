@@ -1,5 +1,10 @@
 //! What a target can do. These, never a target's name, choose the lowering passes.
 
+use passmill_framework::registry::Supports;
+use passmill_framework::{Branch, Diagnostic, Diagnostics, Lang as _, List, Raw, collect};
+
+use crate::low::{self, Item};
+
 /// A type of the language that has no parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
@@ -21,6 +26,9 @@ pub struct Capabilities {
     pub record_keys: bool,
     /// Its own hash map compares any key by value, Bags included.
     pub any_key: bool,
+    /// It spells a `Convert` of a record, tuple or List to a String, which is equal just for equal values. Those hold no
+    /// Float, Bag, Set, handle or Native. Its own hash map can then take such keys, without `record_keys`.
+    pub text_keys: bool,
     /// A record is stored in its variable or array, not behind a reference.
     pub inline_records: bool,
     /// Each string and collection has one owner, rather than a garbage collector.
@@ -77,6 +85,7 @@ impl Capabilities {
         native_dict: false,
         record_keys: false,
         any_key: false,
+        text_keys: false,
         inline_records: false,
         ownership: false,
         borrow_checker: false,
@@ -101,4 +110,46 @@ impl Capabilities {
         early_return: true,
         null: true,
     };
+}
+
+impl Supports<Item> for Capabilities {
+    /// A node knows the forms beneath it, so this takes constant time unless it fails.
+    fn check(&self, program: List<Item>) -> Result<(), Diagnostics> {
+        let Capabilities { loops, early_return, .. } = *self;
+        let refuse = |found: Vec<Raw>, need: &str| match found
+            .first()
+            .and_then(|node| low::Lang::LANGUAGE.form(&node.node()))
+        {
+            Some(form) => Err(vec![Diagnostic::new(format!(
+                "a pass left `{}`, which is only for targets {need}",
+                form.name
+            ))]),
+            None => Ok(()),
+        };
+        macro_rules! only_if {
+            ($allowed:expr, $need:literal, $($forms:tt)*) => {
+                if !$allowed {
+                    refuse(collect!(program, low { $($forms)* => this.raw() }), $need)?
+                }
+            };
+        }
+        only_if!(self.native_dict, "with `native_dict`", DictType(..));
+        only_if!(self.immutable_values, "with `immutable_values`", Pushed(..) | Popped(_) | Replaced(..));
+        only_if!(self.vectors, "with `vectors`", Matches(..) | CountBelow(..));
+        only_if!(self.prefetches, "with `prefetches`", Prefetch(_));
+        only_if!(self.extends, "with `extends`", Extended(..));
+        only_if!(self.keyed_hashes, "with `keyed_hashes`", Entropy | UnitCount(_) | UnitAt(..));
+        only_if!(self.interpreted, "that are `interpreted`", OnArray(..));
+        only_if!(self.interpreted, "that are `interpreted`", InsertAt(..) | DeleteAt(..));
+        only_if!(self.holds_handles, "with `holds_handles`", Admitted(_) | IsHeld(_));
+        only_if!(self.holds_handles, "with `holds_handles`", Hold(_));
+        only_if!(self.container_types, "with `container_types`", ContainerType(_));
+        only_if!(
+            loops && early_return,
+            "with `loops` and `early_return`",
+            While(..) | ForEach(..) | ForRange(..) | Break
+        );
+        only_if!(!(loops && early_return), "without `loops` or `early_return`", Label(..) | Jump(..));
+        Ok(())
+    }
 }

@@ -37,13 +37,18 @@ language! { Imperative extends viewed {
         + Length(Expr) as "len({0})",
         /// That many defaults, as the array type.
         + NewArray(Expr, Type) as "new {1}({0})",
-        /// Gives up the value in a place, which is assigned before it is read again, if ever.
+        /// Gives up the value in an lvalue, which is assigned before it is read again, if ever.
         + Take(Expr) as "take({0})",
         + Bits(BitOp, Expr, Expr) as "{1} {0} {2}" by 0,
         /// A Long's low half as an Int, an enum's position as an Int, or a Float's bits as an Int and back.
+        /// For targets with `text_keys`: a dict's key as a String.
         + Convert(Expr, Type) as "{1}({0})",
         /// A Long that is equal for equal values. It need not be well mixed.
         + HashOf(Expr) as "hash({0})",
+        /// Likewise, but well mixed. With `keyed_hashes`, it cannot be foreseen without the seed, a Long.
+        + KeyedHash(seed: Expr, value: Expr) as "keyed_hash({seed}, {value})",
+        /// A Long that an outsider cannot predict; without `keyed_hashes`, 0. It stands where an `Invoke` that writes can.
+        + Entropy as "entropy()",
     }
     Stmt {
         /// A variable that can be assigned.

@@ -1,6 +1,7 @@
 //! The languages of the spec compiler, each a delta of the one before:
 //! [`surface`], [`typed`], [`kernel`], [`indexed`] (reached through [`viewed`]), [`imperative`], [`loops`],
-//! [`low`]. Code that reads several of them, such as [`type_of`], is written once on [`any`].
+//! [`low`]. Smaller steps lie between, in [`desugaring`] and [`lowering`].
+//! Code that reads several of them, such as [`type_of`], is written once on [`any`].
 
 pub mod analysis;
 pub mod any;
@@ -13,12 +14,14 @@ pub mod inferring;
 pub mod kernel;
 pub mod loops;
 pub mod low;
+pub mod lowering;
 pub mod surface;
 pub mod typed;
 pub mod verify;
 pub mod viewed;
 
 mod capabilities;
+mod keys;
 mod methods;
 mod operators;
 mod parts;
@@ -31,6 +34,7 @@ mod types;
 mod version;
 
 pub use capabilities::{Capabilities, Scalar};
+pub use keys::{DictKeys, is_canonical};
 pub use methods::{container_name, container_of, is_container};
 pub use operators::*;
 pub use parts::{assemble, direct_parts, parts};

@@ -4,9 +4,10 @@
 
 use passmill_framework::language;
 
-use crate::{ArrayOp, Misuse, imperative, smart};
+use crate::lowering::fused;
+use crate::{ArrayOp, Misuse, smart};
 
-language! { Loops extends imperative {
+language! { Loops extends fused {
     Item {
         /// Explains the items that follow.
         + Remark(Name, Text) as "{1:comment}",
@@ -17,7 +18,6 @@ language! { Loops extends imperative {
         + ContainerField(name: Name, container: Name, doc: Text, ty: Type)
             as "{doc:comment}field {container}.{name}: {ty}",
     }
-    - Rows,
     Type {
         /// An element of an array that holds 0 to 255. It is read and written as an Int.
         + ByteType as "Byte",
@@ -29,9 +29,8 @@ language! { Loops extends imperative {
         + ContainerType(Name) as "{0}",
     }
     Expr {
-        - Let, - Compute, - Collect, - Distinct, - Sum, - Exists, - First, - Best, - Reversed, - Sorted,
-        - Without, - LastByKey, - Index, - Slice,
-        /// A field of a container, and its type. It is a place.
+        - Let, - Compute,
+        /// A field of a container, and its type. It is an lvalue.
         + FieldOf(Expr, Name, Type) as "{0}.{1}" left 11,
         /// An Int or Long literal, and what it is called.
         + NamedConstant(plain Name, Expr) as "{0}/*{1}*/",
@@ -57,9 +56,7 @@ language! { Loops extends imperative {
         + CallMethod(Expr, Name, [Expr], Type) as "{0}.{1}({2})" left 11,
         /// The Long on the next line of standard input. It stands there too.
         + ReadLong as "read_long()",
-        /// For targets with `keyed_hashes`: a Long that an outsider cannot predict. It stands there too.
-        + Entropy as "entropy()",
-        /// Likewise: how many code units a String has, in the target's own encoding.
+        /// For targets with `keyed_hashes`: how many code units a String has, in the target's own encoding.
         + UnitCount(Expr) as "unit_count({0})",
         /// Likewise: the code unit at an index that is in range, as an Int that is not negative.
         + UnitAt(Expr, Expr) as "unit_at({0}, {1})",
@@ -69,7 +66,6 @@ language! { Loops extends imperative {
         + IsHeld(Expr) as "is_held({0})",
     }
     Stmt {
-        - InsertFront, - Delete, - DeleteFront,
         + Perform(Expr) as "{0};",
         /// Calls an object's method with a callback, which has that parameter and body.
         + Receive(Expr, Name, [Expr], bind Param, in Stmt) as "for {3} in {0}.{1}({2}) {4:block}",

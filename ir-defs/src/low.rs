@@ -6,21 +6,18 @@
 //!   and no Float by 0. `HashOf` takes only Strings, handles and Natives.
 //! - `Deref` is never given null, but to read on a target without `null`. `DeleteBack` is never given an
 //!   empty collection, or `ForEach` one that its body changes.
-//! - Nothing is copied but by `Duplicate`: a `Bind` or a parameter may refer to the place that it was
+//! - Nothing is copied but by `Duplicate`: a `Bind` or a parameter may refer to the lvalue that it was
 //!   given, which does not change while it is used. Numbers, Bools, enums and handles are held by value.
 //! - Without `inline_records`, no part of a record or tuple is assigned, so they can be immutable.
+//! - A dict's keys are [`Native`](crate::DictKeys::Native).
 //! - Without `ownership`, there is no `Take`, and `Duplicate` takes only a collection, and copies one level.
 
 use passmill_framework::language;
 
-use crate::loops;
+use crate::lowering::scalar_ops;
 
-language! { Low extends loops {
-    Item { - Table }
-    - Column, - Cell, - Bound, - Change,
-    Type { - ExactType }
+language! { Low extends scalar_ops {
     Expr {
-        - Lookup, - Members, - Contains, - Between, - Walk, - Extreme, - Nth,
         /// An equal value that shares nothing mutable or owned with this one. Handles are not followed.
         + Duplicate(Expr) as "copy({0})",
         /// With `immutable_values`, in place of writes: a collection with one more element at the back.
@@ -31,7 +28,7 @@ language! { Low extends loops {
         + Replaced(Expr, Expr, Expr) as "replaced({0}, {1}, {2})",
     }
     Stmt {
-        - Update, - Labelled, - Exit,
+        - Labelled, - Exit,
         /// Without `loops`: a local function, then the statement that may jump to it. The function's end
         /// is the end of the whole. No variable is then assigned, and `Return` is in tail position.
         + Label(Name, bind [Param], in Stmt, Stmt) as "label {0}({1}) {2:block}\n{3}",

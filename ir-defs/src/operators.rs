@@ -75,7 +75,7 @@ terminal! {
         Find as "find",
         /// A new array of the elements from one index to just before another, which is no less.
         Section as "section",
-        /// A sorted copy of its Ints, Longs or Strings.
+        /// A sorted copy of its Ints, Longs or Strings. That of a collection is a List.
         Sort as "sort",
         /// The sum of its Ints or Longs from one index to just before another.
         Sum as "sum",

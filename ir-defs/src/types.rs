@@ -64,7 +64,7 @@ fn of_expr(expr: Expr) -> Type {
     match expr.view() {
         Bool(_) | Not(_) | Implies(..) | Member(..) | Exists(_) | Contains(..) | IsHeld(_) => bool_type(),
         Int(_) | Length(_) | TrailingZeros(_) | Matches(..) | CountBelow(..) => int_type(),
-        Long(_) | Widen(_) | HashOf(_) | ReadLong | Entropy => long_type(),
+        Long(_) | Widen(_) | HashOf(_) | KeyedHash(..) | ReadLong | Entropy => long_type(),
         UnitCount(_) | UnitAt(..) => int_type(),
         Construct(_) => object_type(),
         CallMethod(.., ty) | FieldOf(.., ty) => ty,
@@ -76,7 +76,11 @@ fn of_expr(expr: Expr) -> Type {
         OnArray(ArrayOp::Bisect | ArrayOp::Find, _) => int_type(),
         OnArray(op, operands) => {
             let array = of_expr(operands.get(0).unwrap_or_else(|| ill_typed(expr)));
-            if op == ArrayOp::Sum { element_type(array) } else { array }
+            match (op, array.view()) {
+                (ArrayOp::Sum, _) => element_type(array),
+                (ArrayOp::Sort, CollectionType(_, element)) => collection_type(Kind::List, element),
+                _ => array,
+            }
         }
         Var(_, ty) | StateVar(_, ty) | EnumCase(_, ty) | Zero(ty) | Deref(_, ty) | Coerce(_, ty) => ty,
         Call(.., ty)

@@ -15,7 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use passmill_ir::build::with_body;
 
-/// Every `val` is one place. The state has the other low bits, and variables the high ones.
+/// Every `val` is one lvalue. The state has the other low bits, and variables the high ones.
 const HEAP: Places = Places(1);
 const STATE_BITS: usize = 48;
 const SHARED: Places = Places((1 << STATE_BITS) - 1);
@@ -25,7 +25,7 @@ pass! {
     pub fn schedule(placement: Placement): low, with callees in with_callees, optional {
         before Function { access, body, .. } if access != Access::Driver => {
             let effects = callees.iter().copied().collect();
-            let mut program = Body { effects, state: FxHashMap::default(), variables: FxHashMap::default() };
+            let mut program = Body { effects, ..Body::default() };
             schedule::schedule(&mut program, steps(body), placement).map_or(this, |body| with_body(this, body))
         }
     }
@@ -49,22 +49,25 @@ fn steps(body: Stmt) -> Vec<Stmt> {
     if let Block(stmts) = body.view() { stmts.to_vec() } else { vec![body] }
 }
 
+#[derive(Default)]
 struct Body {
+    /// The name of each variable that it has made.
+    made: FxHashMap<Expr, Name>,
     effects: FxHashMap<Name, Effect>,
     state: FxHashMap<Name, Places>,
     variables: FxHashMap<Name, Places>,
 }
 
 impl Body {
-    fn variable_place(&mut self, name: Name) -> Places {
+    fn variable_location(&mut self, name: Name) -> Places {
         let next = STATE_BITS + self.variables.len() % (128 - STATE_BITS);
         *self.variables.entry(name).or_insert(Places(1 << next))
     }
 
-    /// The place of which an expression is a part.
-    fn root(&mut self, place: Expr) -> Places {
-        match root_of(place).map(Expr::view) {
-            Some(Var(name, _)) => self.variable_place(name),
+    /// The lvalue of which an expression is a part.
+    fn root(&mut self, lvalue: Expr) -> Places {
+        match root_of(lvalue).map(Expr::view) {
+            Some(Var(name, _)) => self.variable_location(name),
             Some(StateVar(name, _) | FieldOf(_, name, _)) => {
                 let next = 1 + self.state.len() % (STATE_BITS - 1);
                 *self.state.entry(name).or_insert(Places(1 << next))
@@ -76,15 +79,15 @@ impl Body {
 
     fn written_by(&mut self, value: Expr) -> Places {
         fold!(value, Places::default(), |all: &mut Places, more| *all = *all | more, low {
-            Take(place) => self.root(place),
+            Take(lvalue) => self.root(lvalue),
             Invoke(name, _, _) if self.effects[&name] == Effect::Writes => SHARED,
         })
     }
 }
 
-/// The values that a write to a place computes.
-fn subscripts(place: Expr) -> Vec<Expr> {
-    match place.view() {
+/// The values that a write to an lvalue computes.
+fn subscripts(lvalue: Expr) -> Vec<Expr> {
+    match lvalue.view() {
         GetField(whole, _) | GetPart(whole, _) => subscripts(whole),
         Element(whole, index) => [subscripts(whole), vec![index]].concat(),
         Deref(handle, _) => vec![handle],
@@ -104,13 +107,13 @@ fn renamed(value: Expr, names: &[[Expr; 2]]) -> Expr {
     })
 }
 
-fn renamed_place(place: Expr, names: &[[Expr; 2]]) -> Expr {
-    match place.view() {
-        GetField(whole, field) => get_field(renamed_place(whole, names), field),
-        GetPart(whole, at) => get_part(renamed_place(whole, names), at),
-        Element(whole, index) => element(renamed_place(whole, names), renamed(index, names)),
+fn renamed_lvalue(lvalue: Expr, names: &[[Expr; 2]]) -> Expr {
+    match lvalue.view() {
+        GetField(whole, field) => get_field(renamed_lvalue(whole, names), field),
+        GetPart(whole, at) => get_part(renamed_lvalue(whole, names), at),
+        Element(whole, index) => element(renamed_lvalue(whole, names), renamed(index, names)),
         Deref(handle, ty) => deref(renamed(handle, names), ty),
-        _ => place,
+        _ => lvalue,
     }
 }
 
@@ -129,22 +132,26 @@ impl Program for Body {
             Block(_) => (None, Control::Always, vec![steps(stmt)]),
             _ => (None, Control::Always, Vec::new()),
         };
-        let (place, mut values) = match stmt.view() {
-            Assign(place, a) | Insert(place, a) | DictDelete(place, a) | DeleteAt(place, a) => {
-                (Some(place), vec![a])
+        let (lvalue, mut values) = match stmt.view() {
+            Assign(lvalue, a) | Insert(lvalue, a) | DictDelete(lvalue, a) | DeleteAt(lvalue, a) => {
+                (Some(lvalue), vec![a])
             }
-            DictSet(place, a, b) | InsertAt(place, a, b) => (Some(place), vec![a, b]),
-            DeleteBack(place) => (Some(place), vec![]),
-            Prefetch(place) => (None, subscripts(place)),
+            DictSet(lvalue, a, b) | InsertAt(lvalue, a, b) => (Some(lvalue), vec![a, b]),
+            DeleteBack(lvalue) => (Some(lvalue), vec![]),
+            Prefetch(lvalue) => (None, subscripts(lvalue)),
             ForRange(_, a, b, _) => (None, vec![a, b]),
             Bind(_, a, _) | Declare(_, a, _) | ForEach(_, a, _) | While(a, _) | If(a, ..) => (None, vec![a]),
             Return(Some(a)) | Yield(a) | Perform(a) | Print(a) | Hold(a) => (None, vec![a]),
             Block(_) | Break | Return(None) | Fail(_) | Refuse(_) | Receive(..) => (None, vec![]),
-            Label(..) | Jump(..) => unreachable!("labels are made after scheduling"),
+            // What is inside stays as it is, and nothing crosses it.
+            Label(..) | Jump(..) => {
+                let writes = Places(u128::MAX);
+                return StepFacts { values: Default::default(), writes, exits: true, bodies, control };
+            }
         };
-        values.extend(place.into_iter().flat_map(subscripts));
-        let mut writes = place.map(|place| self.root(place)).unwrap_or_default();
-        writes = writes | declared.map(|name| self.variable_place(name)).unwrap_or_default();
+        values.extend(lvalue.into_iter().flat_map(subscripts));
+        let mut writes = lvalue.map(|lvalue| self.root(lvalue)).unwrap_or_default();
+        writes = writes | declared.map(|name| self.variable_location(name)).unwrap_or_default();
         writes = writes | if let Hold(_) = stmt.view() { HEAP } else { Places::default() };
         writes = values.iter().fold(writes, |writes, value| writes | self.written_by(*value));
         let exits = matches!(stmt.view(), Break | Return(_) | Fail(_) | Refuse(_));
@@ -231,7 +238,10 @@ impl Program for Body {
             _ if type_of(value) == bool_type() => "holds",
             _ => "value",
         };
-        var(fresh(hint), type_of(value))
+        let name = fresh(hint);
+        let variable = var(name, type_of(value));
+        self.made.insert(variable, name);
+        variable
     }
 
     fn sequence(&mut self, steps: Vec<Stmt>) -> Stmt {
@@ -239,7 +249,7 @@ impl Program for Body {
     }
 
     fn rebuild(&mut self, stmt: Stmt, names: &[[Expr; 2]], bodies: Vec<Stmt>) -> Stmt {
-        let (value, place) = (|value| renamed(value, names), |place| renamed_place(place, names));
+        let (value, lvalue) = (|value| renamed(value, names), |lvalue| renamed_lvalue(lvalue, names));
         match stmt.view() {
             Bind(name, a, _) => bind(name, value(a), bodies[0]),
             Declare(name, a, _) => declare(name, value(a), bodies[0]),
@@ -248,15 +258,14 @@ impl Program for Body {
             While(a, _) => while_(value(a), bodies[0]),
             If(a, ..) => if_(value(a), bodies[0], bodies[1]),
             Block(_) => bodies[0],
-            Assign(a, b) => assign(place(a), value(b)),
-            Prefetch(a) => prefetch(place(a)),
+            Assign(a, b) => assign(lvalue(a), value(b)),
+            Prefetch(a) => prefetch(lvalue(a)),
             _ if names.is_empty() => stmt,
             _ => rewrite!(stmt, low { before Expr(a) => value(a) }),
         }
     }
 
     fn bind(&mut self, [value, variable]: [Expr; 2], names: &[[Expr; 2]], rest: Stmt) -> Stmt {
-        let Var(name, _) = variable.view() else { unreachable!("`variable` gives variables") };
-        bind(name, renamed(value, names), rest)
+        bind(self.made[&variable], renamed(value, names), rest)
     }
 }

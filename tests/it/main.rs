@@ -21,6 +21,7 @@ mod grown;
 mod hostile;
 mod incremental;
 mod java;
+mod keys;
 mod library_names;
 mod lsp;
 mod machines;

@@ -1,4 +1,4 @@
-//! `opt` on a dump that is in a pass's language, but has not been through the passes before it.
+//! `opt` on a dump that has not been through the passes before it.
 
 use crate::support::Scratch;
 
@@ -18,12 +18,16 @@ fn a_form_that_the_next_language_lacks_is_the_files_fault() {
     scratch.fails(
         "passmill opt early.ir --passes hoist-statements --output loops.ir",
         1,
-        "`different` needs an earlier pass first: it holds Distinct, which `Loops` lacks",
+        "`hoist-statements` needs an earlier pass: it holds Distinct, which `Fused` lacks. Run these first: ",
     );
     assert!(!scratch.path("loops.ir").exists());
     let lowered = scratch.ok("passmill opt early.ir --passes call-library,fuse-loops,hoist-statements");
     assert!(lowered.starts_with("passmill-ir 1 Loops"));
 
     scratch.ok("passmill dump tags.ds --after hoist-statements > tables.ir");
-    scratch.fails("passmill opt tables.ir --passes remove-labels", 1, "it holds Table, which `Low` lacks");
+    scratch.fails(
+        "passmill opt tables.ir --passes remove-labels",
+        1,
+        "which `ScalarOps` lacks. Run these first: instantiate-containers",
+    );
 }

@@ -7,7 +7,6 @@ use passmill_ir::loops::{self, *};
 use passmill_ir::{ArrayOp, BinOp, Kind, element_type, parts, type_of};
 
 use super::Value;
-use passmill_ir::hashing::keyed_hash;
 
 pub fn get(name: &str) -> Option<Value> {
     Some(match name {

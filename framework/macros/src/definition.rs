@@ -139,12 +139,25 @@ impl Definition {
 
     /// The Rust type of a field, as seen from outside the language's module.
     pub fn rust_type(&self, ty: &Type, module: &impl ToTokens) -> TokenStream {
-        let of = |inner| self.rust_type(inner, module);
+        self.rust_type_with(ty, module, &|sort| {
+            let sort = format_ident!("{sort}");
+            quote!(#module::#sort)
+        })
+    }
+
+    /// Likewise, with another type for each sort.
+    pub fn rust_type_with(
+        &self,
+        ty: &Type,
+        module: &impl ToTokens,
+        sort: &dyn Fn(&str) -> TokenStream,
+    ) -> TokenStream {
+        let of = |inner| self.rust_type_with(inner, module, sort);
         match ty {
             Type::Named(name) => {
                 let ident = format_ident!("{name}");
                 match self.sort(name) {
-                    Some(_) => quote!(#module::#ident),
+                    Some(_) => sort(name),
                     None if PRIMITIVES.contains(&name.as_str()) => quote!(::core::primitive::#ident),
                     None => quote!(#module::forms::#ident),
                 }

@@ -8,6 +8,7 @@ use syn::parse::{Parse, ParseStream, Parser};
 
 use crate::declaration::Declaration;
 use crate::definition::{Definition, Form, Type, with_definitions};
+use crate::generic::generic_constructors;
 use crate::tables::tables;
 
 pub struct Extension(Definition, Declaration);
@@ -38,6 +39,8 @@ pub fn extend(Extension(parent, declaration): Extension) -> syn::Result<TokenStr
     let sorts = language.sorts().map(|sort| sort_type(&language, sort));
     let conversions = language.sorts().map(|sort| conversions(&language, sort));
     let constructors = language.present().map(|(tag, form)| constructor(&language, tag, form));
+    let generic =
+        (declaration.restores && declaration.sorts.is_empty()).then(|| generic_constructors(&language));
     let root = format_ident!("{}", language.root());
     let exported = format_ident!("__passmill_language_{name}_{origin:x}");
     let literal = language.literal();
@@ -58,6 +61,7 @@ pub fn extend(Extension(parent, declaration): Extension) -> syn::Result<TokenStr
         #(#sorts)*
         #(#conversions)*
         #(#constructors)*
+        #generic
         #[doc(hidden)]
         #[macro_export]
         macro_rules! #exported {

@@ -10,6 +10,7 @@ mod declaration;
 mod definition;
 mod delta;
 mod fold;
+mod generic;
 mod held;
 mod hook;
 mod language;

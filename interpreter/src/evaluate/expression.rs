@@ -82,6 +82,8 @@ impl Scope<'_> {
             Convert(a, ty) => self.unary(a, move |a| Ok(operators::convert(a, ty))),
             TrailingZeros(a) => self.unary(a, operators::trailing_zeros),
             HashOf(a) => self.unary(a, |a| Ok(Value::Long(FxBuildHasher.hash_one(a).cast_signed()))),
+            KeyedHash(seed, a) => self
+                .binary(seed, a, |seed, a| Ok(Value::Long(FxBuildHasher.hash_one((seed, a)).cast_signed()))),
             Binary(op, a, b) => self.operator(op, a, b),
             Bits(op, a, b) => self.binary(a, b, move |a, b| operators::bits(op, &a, &b)),
 

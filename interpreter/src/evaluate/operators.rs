@@ -78,6 +78,7 @@ pub(super) fn convert(value: Value, to: Type) -> Value {
         Int(bits) if matches!(to.view(), any::FloatType) => {
             Value::of_float(f32::from_bits(bits.cast_unsigned()))
         }
+        Value::Parts(_) | Value::Collection(..) => Value::Str(format!("{value:?}").into()),
         _ => value.is_not(&format!("convertible to {to:?}")),
     }
 }

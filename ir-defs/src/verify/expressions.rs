@@ -57,13 +57,16 @@ impl Declarations {
             }
             Binary(_, a, b) => has_type(a, type_of(b)).and(is_number(type_of(a))),
             Bits(_, shifted, count) => is_integer(type_of(shifted)).and(index(count)),
+            KeyedHash(seed, _) => has_type(seed, long_type()),
             UnitCount(text) => has_type(text, string_type()),
             UnitAt(text, at) => has_type(text, string_type()).and(index(at)),
             TrailingZeros(bits) => is_integer(type_of(bits)),
             Convert(value, ty) => ensure(
                 matches!(
                     (type_of(value).view(), ty.view()),
-                    (LongType | EnumType(_) | FloatType, IntType) | (IntType, FloatType)
+                    (LongType | EnumType(_) | FloatType, IntType)
+                        | (IntType, FloatType)
+                        | (RecordType(_) | TupleType(_) | CollectionType(..), StringType)
                 ),
                 "there is no such conversion",
             ),

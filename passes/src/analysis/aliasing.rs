@@ -1,4 +1,4 @@
-//! Whether a place can change while a name refers to it.
+//! Whether an lvalue can change while a name refers to it.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use passmill_ir::{Access, Capabilities, Effect, any};
 use passmill_ir::analysis::{Code, Path, Root, callees, overlap, paths_of, written_lvalues};
 use passmill_ir::build::Operand;
 
-/// Whether two places that hold one value of this type would share something that changes or is freed.
+/// Whether two lvalues that hold one value of this type would share something that changes or is freed.
 pub fn is_shared(ty: Type, target: Capabilities) -> bool {
     exists!(ty, low {
         CollectionType(..) | ArrayType(_) | DictType(..) => true,
@@ -23,7 +23,7 @@ pub type Writers = Map<Name, Arc<Writes>>;
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct Writes {
-    /// The places that it changes itself, but for its variables.
+    /// The lvalues that it changes itself, but for its variables.
     paths: Vec<Path>,
     callees: Vec<Name>,
 }
@@ -43,7 +43,7 @@ pub fn writers<I: Sort<Shape = any::forms::ItemShape>>(program: List<I>) -> Writ
     remembered_each(any::of(program), writer).iter().filter_map(|writer| Option::clone(writer)).collect()
 }
 
-/// Some places that are referred to.
+/// Some lvalues that are referred to.
 pub struct Referents<'a> {
     pub paths: &'a [Path],
     pub writers: &'a Writers,
@@ -51,11 +51,11 @@ pub struct Referents<'a> {
 
 impl Referents<'_> {
     pub fn changed_by(&self, code: impl Code) -> bool {
-        written_lvalues(code).into_iter().any(|place| self.hold(place)) || self.changed_by_calls(code)
+        written_lvalues(code).into_iter().any(|lvalue| self.hold(lvalue)) || self.changed_by_calls(code)
     }
 
-    fn hold(&self, place: impl Operand) -> bool {
-        overlap(&paths_of(place), self.paths)
+    fn hold(&self, lvalue: impl Operand) -> bool {
+        overlap(&paths_of(lvalue), self.paths)
     }
 
     pub fn changed_by_calls(&self, code: impl Code) -> bool {
@@ -103,7 +103,8 @@ impl Referents<'_> {
     /// One step reads its operands before it writes, unless a call or a move does the writing.
     fn stale_in_step(&self, name: Name, step: impl Code<Lang = Lang>, changed: &mut bool) -> bool {
         let used = uses(step, name) > 0;
-        let during = || self.changed_by_calls(step) || exists!(step, low { Take(place) => self.hold(place) });
+        let during =
+            || self.changed_by_calls(step) || exists!(step, low { Take(lvalue) => self.hold(lvalue) });
         let stale = used && (*changed || during());
         *changed = *changed || self.changed_by(step);
         stale

@@ -3,17 +3,17 @@
 
 use std::cell::RefCell;
 
-use passmill_framework::{Name, Sort};
-use passmill_ir::any::forms::{ItemShape, TypeShape};
-use passmill_ir::any::*;
+use passmill_framework::{Name, Sort, convert};
+use passmill_ir::any::forms::ItemShape;
+use passmill_ir::any::{self, generic::*};
+use passmill_ir::build::{Operand, Statement, with_body};
 use passmill_ir::{Access, Effect, type_of};
 
 use super::type_names::Aliases;
-use passmill_ir::build::{Operand, Statement, narrow, with_body};
 
 pub struct Helpers<'a> {
     pub aliases: &'a Aliases,
-    made: RefCell<Vec<(Name, Item)>>,
+    made: RefCell<Vec<(Name, any::Item)>>,
 }
 
 /// What `make` gives, and the helpers that it asked for: a case of a pass that is `giving [Item]`.
@@ -22,11 +22,11 @@ pub fn helped<N, I: Sort<Shape = ItemShape>>(
     make: impl FnOnce(&Helpers) -> N,
 ) -> (N, Vec<I>) {
     let helpers = Helpers { aliases, made: RefCell::default() };
-    (make(&helpers), helpers.made.into_inner().into_iter().map(|(_, made)| narrow(made)).collect())
+    (make(&helpers), helpers.made.into_inner().into_iter().map(|(_, made)| convert(made)).collect())
 }
 
 /// The helpers that `make` asks for, and then a function with the body that it gives.
-pub fn with_helpers<I: Sort<Shape = ItemShape>, S: Statement>(
+pub fn with_helpers<I: Sort<Shape = ItemShape>, S: Statement<Lang = I::Lang>>(
     function: I,
     aliases: &Aliases,
     make: impl FnOnce(&Helpers) -> S,
@@ -37,25 +37,25 @@ pub fn with_helpers<I: Sort<Shape = ItemShape>, S: Statement>(
 
 impl Helpers<'_> {
     /// Calls the pure function that does `verb` for `types`, whose parameters `body` is given.
-    pub fn call<E: Operand, S: Statement, T: Sort<Shape = TypeShape>, const N: usize>(
+    pub fn call<E: Operand, const N: usize>(
         &self,
-        (verb, types): (&str, &[T]),
+        (verb, types): (&str, &[E::Type]),
         arguments: [(&str, E); N],
-        result: T,
-        body: impl FnOnce([E; N]) -> S,
+        result: E::Type,
+        body: impl FnOnce([E; N]) -> E::Stmt,
     ) -> E {
-        let (name, result) = (self.aliases.name_for(verb, types), of(result));
-        let arguments = arguments.map(|(name, value)| (name, of(value)));
+        let name = self.aliases.name_for(verb, types);
         self.make(name, || {
             let params = arguments.map(|(name, value)| (Name::new(name), type_of(value)));
-            let body = of(body(params.map(|(name, ty)| narrow(var(name, ty)))));
-            let params = params.map(|(name, ty)| param(name, ty));
-            function(name, "".into(), Access::Private, Effect::Pure, params, returns(result), body)
+            let body = any::of(body(params.map(|(name, ty)| var(name, ty))));
+            let (params, output) =
+                (params.map(|(name, ty)| param(name, any::of(ty))), returns(any::of(result)));
+            function(name, "".into(), Access::Private, Effect::Pure, params, output, body)
         });
-        narrow(invoke(name, arguments.map(|(_, value)| value), result))
+        invoke(name, arguments.map(|(_, value)| value), result)
     }
 
-    fn make(&self, name: Name, item: impl FnOnce() -> Item) {
+    fn make(&self, name: Name, item: impl FnOnce() -> any::Item) {
         if self.made.borrow().iter().all(|(known, _)| *known != name) {
             let item = item();
             self.made.borrow_mut().push((name, item));
@@ -63,9 +63,9 @@ impl Helpers<'_> {
     }
 
     /// A field that holds the type's default for good.
-    pub fn default_field<E: Operand>(&self, ty: impl Sort<Shape = TypeShape>) -> E {
-        let (name, ty) = (self.aliases.name_for("empty", &[ty]), of(ty));
-        self.make(name, || state(name, ty));
-        narrow(state_var(name, ty))
+    pub fn default_field<E: Operand>(&self, ty: E::Type) -> E {
+        let name = self.aliases.name_for("empty", &[ty]);
+        self.make(name, || state(name, any::of(ty)));
+        state_var(name, ty)
     }
 }

@@ -4,6 +4,8 @@ mod functional;
 mod guards;
 mod helpers;
 mod owners;
+mod scalar_codes;
+mod sorting;
 mod to_loops;
 mod to_low;
 mod type_names;

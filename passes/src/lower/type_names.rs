@@ -2,7 +2,7 @@
 
 use heck::ToUpperCamelCase;
 use itertools::Itertools;
-use passmill_framework::{List, Map, Name, Sort, print};
+use passmill_framework::{Branch, List, Map, Name, Sort, print};
 use passmill_ir::any::forms::{ItemShape, TypeShape};
 use passmill_ir::any::*;
 
@@ -39,7 +39,7 @@ impl Aliases {
     }
 
     /// `prefix` and the types' titles. Where those could be other types' too, the serial tells them apart.
-    pub fn name_for<T: Sort<Shape = TypeShape>>(&self, prefix: &str, types: &[T]) -> Name {
+    pub fn name_for<T: Branch<Shape = TypeShape>>(&self, prefix: &str, types: &[T]) -> Name {
         let types = types.iter().copied().dedup().map(of).collect_vec();
         let text = prefix.to_owned() + &types.iter().map(|&ty| title(ty, self)).join("To");
         let serial = match types[..] {

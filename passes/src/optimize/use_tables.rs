@@ -3,7 +3,7 @@
 //! `Lookup(Defined(view, [p]))` becomes `Lookup(Cell(edges_by_src, count, [p]))`.
 
 use itertools::Itertools;
-use passmill_framework::{List, Map, Name, collect, pass, remembered};
+use passmill_framework::{Diagnostic, List, Map, Name, collect, pass, remembered};
 use passmill_ir::indexed;
 use passmill_ir::viewed::{self, Holds, Item, Numbered, UniqueKey, View};
 
@@ -17,8 +17,8 @@ pass! {
             let (table, column) = held[&view];
             cell(table, column, walk.go(keys))
         }
-        before KeysOf(..) => unreachable!("only views run over the keys of a view"),
-        before Holds(..) | Numbered(_) | UniqueKey(..) => unreachable!("these are given no job"),
+        before KeysOf(..) => Err(Diagnostic::new("only a view can run over the keys of a view")),
+        before Holds(..) | Numbered(_) | UniqueKey(..) => [],
     }
 }
 

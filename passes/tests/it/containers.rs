@@ -5,7 +5,7 @@ use itertools::Itertools;
 use passmill_containers as containers;
 use passmill_framework::{List, Name, Session, exists};
 use passmill_interpreter::{Machine, Program, Rules, Value};
-use passmill_ir::loops::{self, *};
+use passmill_ir::loops::*;
 use passmill_ir::{Access, BinOp, Capabilities, Distribution, Effect, End, Kind, Sign, any, type_of};
 
 use crate::lowering::lower;
@@ -126,8 +126,7 @@ impl Subject {
     fn check(&self, target: Capabilities, column: Column, changes: &[Change], reads: &[Expr]) {
         let before = self.program(column, changes, reads);
         let after = Session::default().run(&containers::passes(target), before).unwrap();
-        assert!(!exists!(after, loops { Cell(..) => true, Update(..) => true, Table(..) => true }));
-        let programs = [before, after].map(|items| Program::new(any::of(items), Rules::Total));
+        let programs = [any::of(before), any::of(after)].map(|items| Program::new(items, Rules::Total));
         let mut machines = programs.each_ref().map(Machine::new);
         let mut call =
             |name: Name, arguments: &[Value]| machines.each_mut().map(|m| m.call(name, arguments).unwrap());

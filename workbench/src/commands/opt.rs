@@ -48,18 +48,26 @@ pub(crate) fn apply(
     let check = if is_source { Checks::open } else { Checks::closed };
     check(runner.checks(), language, program).map_err(in_file)?;
     let passes = runner.arrange(passes)?;
-    let result = runner.run(&passes, program, drop).map_err(|errors| {
-        in_file(errors.into_iter().map(|error| error.message).collect::<Vec<_>>().join("\n"))
-    })?;
-    Ok(print_any(passes.last().map_or(language, |pass| pass.target), result, None))
+    let (mut language, mut program) = (language, program);
+    for run in passes.chunk_by(|pass, next| pass.target == next.source) {
+        let AnyPass { name, source, .. } = run[0];
+        let refusal =
+            |why| format!("`{name}` needs an earlier pass: {why}. {}", bridge(language, source, &known));
+        source.check_forms(program).map_err(|why| in_file(refusal(why)))?;
+        program = runner.run(run, program, drop).map_err(|errors| {
+            in_file(errors.into_iter().map(|error| error.message).collect::<Vec<_>>().join("\n"))
+        })?;
+        language = run[run.len() - 1].target;
+    }
+    Ok(print_any(language, program, None))
 }
 
-/// The named passes, each of which must read the language that is there when it runs.
+/// The named passes, each of which must read the language that is there when it runs, or a part of it.
 fn sequence(mut language: &'static Language, names: &[String], known: &[AnyPass]) -> Result<Vec<AnyPass>> {
     let (mut passes, mut giver) = (Vec::new(), "the file is in".to_owned());
     for name in names {
         let pass = &known[find_pass(known, name)?];
-        if pass.source != language {
+        if pass.source != language && !pass.source.narrows(language) {
             let problem = format!("`{name}` reads {}, but {giver} {}", pass.source.name, language.name);
             return Err(Error::Usage(format!("{problem}. {}", bridge(language, pass.source, known))));
         }

@@ -3,10 +3,9 @@
 use itertools::Itertools;
 use passmill_framework::{Name, Text, collect, exists, fresh};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{BinOp, Kind, any, type_of};
+use passmill_ir::{BinOp, Kind, type_of};
 
 use super::{Driver, named};
-use passmill_ir::build::narrow;
 use passmill_ir::hashing::with_slot;
 
 /// Some targets limit the size of a function.
@@ -92,8 +91,7 @@ pub(super) fn index_of(handles: Type) -> Expr {
 /// Gives `then` a handle's entry in the index.
 pub(super) fn in_index(handle: Expr, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
     let (index, handles) = (index_of(type_of(handle)), pool(type_of(handle)));
-    let entry = |slot: any::Expr| any::of(then(element(index, narrow(slot))));
-    narrow(with_slot(any::of(index), any::of(handles), any::of(handle), entry))
+    with_slot(index, handles, handle, |slot| then(element(index, slot)))
 }
 
 fn with_index(ty: Type, body: Stmt) -> Stmt {

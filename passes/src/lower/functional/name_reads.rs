@@ -41,7 +41,7 @@ fn statement(stmt: Stmt) -> Stmt {
             statement(if_(first, if_(second, yes, no), no))
         }
         If(test, yes, no) => if_(steps.value(test), statement(yes), statement(no)),
-        Assign(place, value) => assign(steps.operands_of(place), steps.value(value)),
+        Assign(lvalue, value) => assign(steps.operands_of(lvalue), steps.value(value)),
         Yield(value) => yield_(steps.value(value)),
         Print(value) => print(steps.value(value)),
         Receive(object, method, arguments, parameter, body) => {
@@ -50,23 +50,22 @@ fn statement(stmt: Stmt) -> Stmt {
         }
         _ => stmt,
     });
-    steps.0.into_iter().rfold(last, |rest, (name, value)| match value.view() {
-        _ if is_action(value) => bind(name, value, rest),
-        _ => declaring(name, zero(type_of(value)), |result| {
-            block([statement(assign_by_cases(result, value)), rest])
+    steps.0.into_iter().rfold(last, |rest, (name, value)| match as_choice(value) {
+        Some([test, yes, no]) => declaring(name, zero(type_of(value)), |result| {
+            block([statement(if_(test, assign(result, yes), assign(result, no))), rest])
         }),
+        None => bind(name, value, rest),
     })
 }
 
-/// A choice between values, as one between assignments.
-fn assign_by_cases(result: Expr, choice: Expr) -> Stmt {
-    let (test, yes, no) = match choice.view() {
-        Binary(BinOp::And, first, second) => (first, second, bool(false)),
-        Binary(_, first, second) => (first, bool(true), second),
-        Cond(test, yes, no) => (test, yes, no),
-        _ => unreachable!("only a choice is put off"),
-    };
-    if_(test, assign(result, yes), assign(result, no))
+/// The test of an expression that is lazy, and its value either way.
+fn as_choice(value: Expr) -> Option<[Expr; 3]> {
+    match value.view() {
+        Binary(BinOp::And, first, second) => Some([first, second, bool(false)]),
+        Binary(BinOp::Or, first, second) => Some([first, bool(true), second]),
+        Cond(test, yes, no) => Some([test, yes, no]),
+        _ => None,
+    }
 }
 
 /// What runs before a statement: actions, and choices that guard some.
@@ -93,9 +92,8 @@ impl Steps {
 
     /// The expression with pure operands.
     fn operands_of(&mut self, expr: Expr) -> Expr {
-        match expr.view() {
-            Binary(BinOp::And | BinOp::Or, _, guarded) if needs_guard(guarded) => self.named(expr),
-            Cond(_, yes, no) if needs_guard(yes) || needs_guard(no) => self.named(expr),
+        match as_choice(expr) {
+            Some([_, yes, no]) if needs_guard(yes) || needs_guard(no) => self.named(expr),
             _ if !has_action(expr) => expr,
             _ => {
                 let steps = std::cell::RefCell::new(self);

@@ -1,4 +1,4 @@
-//! What some targets with `ownership` need once every value has its place: references that a borrow
+//! What some targets with `ownership` need once every value is scheduled: references that a borrow
 //! checker accepts, or an explicit end for each value.
 
 mod borrows;

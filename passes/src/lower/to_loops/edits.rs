@@ -6,14 +6,15 @@
 
 use passmill_framework::{fresh, pass};
 use passmill_ir::BinOp::*;
-use passmill_ir::imperative::{self, *};
+use passmill_ir::lowering::appending::{self, *};
+use passmill_ir::lowering::bounded;
 use passmill_ir::{Kind, type_of};
 
 use passmill_ir::build::*;
 
 pass! {
     /// Removes and inserts elements by moving the others.
-    pub fn expand_edits: imperative {
+    pub fn expand_edits: bounded -> appending {
         Delete(xs, x) => naming("unwanted", x, |x| {
             let label = fresh("removed");
             labelled(label, counting(fresh("i"), int(0), length(xs), |i| {
@@ -23,7 +24,7 @@ pass! {
         DeleteFront(xs) => provided(length(xs).op(Ne, int(0)), delete_at(xs, int(0))),
         Assign(xs @ StateVar(..), Slice(xs, Some(from), None)) => {
             binding(fresh("dropped"), cond(from.op(Lt, length(xs)), from, length(xs)), |dropped| {
-                let close_gap = counting(fresh("i"), dropped, length(xs), |i| shift(xs, i, i.op(Sub, dropped)));
+                let close_gap = counting(fresh("i"), dropped, length(xs), |i| move_element(xs, i, i.op(Sub, dropped)));
                 let shorten = counting(fresh("i"), int(0), dropped, |_| delete_back(xs));
                 provided(dropped.op(Gt, int(0)), block([close_gap, shorten]))
             })
@@ -31,23 +32,23 @@ pass! {
         DeleteBack(xs) => provided(length(xs).op(Ne, int(0)), delete_back(xs)),
         InsertFront(xs, x) => binding(fresh("first"), x, |x| {
             let shift = counting(fresh("i"), int(1), length(xs), |i| {
-                binding(fresh("to"), length(xs).op(Sub, i), |to| shift(xs, to.plus(-1), to))
+                binding(fresh("to"), length(xs).op(Sub, i), |to| move_element(xs, to.plus(-1), to))
             });
             block([insert(xs, zero(type_of(x))), shift, assign(element(xs, int(0)), x)])
         }),
     }
 }
 
-fn shift(xs: Expr, from: Expr, to: Expr) -> Stmt {
+fn move_element(xs: Expr, from: Expr, to: Expr) -> Stmt {
     assign(element(xs, to), take(element(xs, from)))
 }
 
 fn delete_at(xs: Expr, at: Expr) -> Stmt {
     let close_gap = match type_of(xs).view() {
         CollectionType(Kind::List, _) => {
-            counting(fresh("j"), at.plus(1), length(xs), |j| shift(xs, j, j.plus(-1)))
+            counting(fresh("j"), at.plus(1), length(xs), |j| move_element(xs, j, j.plus(-1)))
         }
-        _ => shift(xs, length(xs).plus(-1), at),
+        _ => move_element(xs, length(xs).plus(-1), at),
     };
     block([close_gap, delete_back(xs)])
 }

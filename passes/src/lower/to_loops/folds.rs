@@ -7,7 +7,8 @@
 
 use passmill_framework::{cases, exists, fresh, pass};
 use passmill_ir::BinOp::*;
-use passmill_ir::imperative::{self, *};
+use passmill_ir::lowering::foldless::{self, *};
+use passmill_ir::lowering::streaming;
 use passmill_ir::{End, Kind, row_type, type_of};
 
 use super::windows::{Window, is_stream};
@@ -15,14 +16,14 @@ use passmill_ir::build::*;
 
 pass! {
     /// Writes each sum, test and search as a loop.
-    pub fn expand_folds: imperative {
-        Sum(rows) => total(rows),
+    pub fn expand_folds: streaming -> foldless {
+        Sum(rows) => sum_of(rows),
         Exists(rows) => match whole(rows) {
             Some((count, _)) => count.op(Ne, int(0)),
             None => computing(fresh("found"), bool(false), |found| at_first(rows, |_| assign(found, bool(true)))),
         },
         First(rows) => computing(fresh("first"), zero(row_type(rows)), |first| at_first(rows, |row| assign(first, row))),
-        Best(end, pairs) => computing(fresh("best"), zero(type_of(this)), |best| keep_best(end, pairs, best)),
+        Best(end, pairs) => computing(fresh("best"), get_part(zero(row_type(pairs)), 1), |best| keep_best(end, pairs, best)),
     }
 }
 
@@ -37,7 +38,7 @@ fn at_first(rows: Rows, body: impl FnOnce(Expr) -> Stmt) -> Stmt {
 
 /// The number of rows and the row, if there is one row for each element of a collection that knows its length.
 fn whole(rows: Rows) -> Option<(Expr, Expr)> {
-    cases!(rows, imperative { For(_, xs, One(row)) => Some((count(xs)?, row)), _ => None })
+    cases!(rows, foldless { For(_, xs, One(row)) => Some((count(xs)?, row)), _ => None })
 }
 
 fn count(xs: Expr) -> Option<Expr> {
@@ -55,14 +56,14 @@ fn count(xs: Expr) -> Option<Expr> {
     }
 }
 
-fn total(rows: Rows) -> Expr {
+fn sum_of(rows: Rows) -> Expr {
     closed_total(rows)
         .unwrap_or_else(|| computing(fresh("total"), zero(row_type(rows)), |total| add_to(total, rows)))
 }
 
 /// Floats are left out, since adding one over and over is not multiplying.
 fn closed_total(rows: Rows) -> Option<Expr> {
-    let (times, row) = cases!(rows, imperative {
+    let (times, row) = cases!(rows, foldless {
         Repeat(times, One(row)) => (times, row),
         Repeat(times, rest) => (times, closed_total(rest)?),
         For(_, xs, One(row @ (Int(_) | Long(_)))) => (count(xs)?, row),
@@ -74,7 +75,7 @@ fn closed_total(rows: Rows) -> Option<Expr> {
         _ => return None,
     };
     // Opaque text may fail where there is no row.
-    let may_fail = exists!(row, imperative { CallExtern(..) | Invoke(..) => true });
+    let may_fail = exists!(row, foldless { CallExtern(..) | Invoke(..) => true });
     Some(if may_fail { cond(times.op(Ne, int(0)), product, zero(type_of(row))) } else { product })
 }
 

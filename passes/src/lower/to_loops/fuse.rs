@@ -8,10 +8,11 @@
 //! No loop's body may change what its source reads.
 
 use passmill_framework::{
-    Name, Walk as Walker, collect, exists, forall, fresh, freshen, pass, substitute, uses,
+    Name, Walk as Walker, cases, collect, exists, forall, fresh, freshen, pass, substitute, uses,
 };
 use passmill_ir::BinOp::*;
-use passmill_ir::imperative::{self, *};
+use passmill_ir::lowering::foldless;
+use passmill_ir::lowering::fused::{self, *};
 use passmill_ir::{Kind, type_of};
 
 use super::windows::{Window, is_stream};
@@ -22,13 +23,13 @@ const SHORT: usize = 24;
 
 pass! {
     /// Runs each loop's body where the elements are made.
-    pub fn fuse_loops: imperative {
+    pub fn fuse_loops: foldless -> fused {
         before ForEach(name, source, body) => Consumer { name, body: walk.go(body), walk }.elements(source),
-        before Length(Members(cell, ty)) => length(members(walk.go(cell), ty)),
+        before Length(Members(cell, ty)) => length(members(walk.go(cell), walk.go(ty))),
         before Collect(..) | Reversed(_) | Slice(..) | Members(..) | Walk(..) => {
-            computing(fresh("items"), zero(type_of(this)), |items| {
+            computing(fresh("items"), zero(walk.go(type_of(this))), |items| {
                 let name = fresh("x");
-                let body = insert(items, var(name, passmill_ir::element_type(type_of(this))));
+                let body = insert(items, var(name, passmill_ir::element_type(type_of(items))));
                 Consumer { name, body, walk }.elements(this)
             })
         }
@@ -39,19 +40,19 @@ pass! {
 struct Consumer<'a> {
     name: Name,
     body: Stmt,
-    walk: &'a Walker<'a, Lang, Lang>,
+    walk: &'a Walker<'a, foldless::Lang, Lang>,
 }
 
 impl Consumer<'_> {
-    fn elements(&self, source: Expr) -> Stmt {
-        let go = |value| self.walk.go(value);
-        match source.view() {
+    fn elements(&self, source: foldless::Expr) -> Stmt {
+        let go = |value: foldless::Expr| self.walk.go(value);
+        cases!(source, foldless {
             Collect(_, rows) => self.rows(freshen(rows)),
-            Members(cell, ty) => self.over(members(self.walk.go(cell), ty)),
+            Members(cell, ty) => self.over(members(self.walk.go(cell), self.walk.go(ty))),
             Walk(cell, low, high, end, ty) => {
-                self.over(walk(self.walk.go(cell), self.walk.go(low), self.walk.go(high), end, ty))
+                self.over(walk(self.walk.go(cell), self.walk.go(low), self.walk.go(high), end, self.walk.go(ty)))
             }
-            Let(..) if let Let(name, value, rest) = freshen(source).view() => {
+            Let(..) if let foldless::Let(name, value, rest) = freshen(source).view() => {
                 bind(name, go(value), self.elements(rest))
             }
             Cond(test, yes, no) if self.is_short() => if_(go(test), self.elements(yes), self.elements(no)),
@@ -61,11 +62,11 @@ impl Consumer<'_> {
                 window.around_stmt(counting(fresh("i"), int(0), window.count, |i| self.once(window.at(i))))
             }
             _ => self.over(go(source)),
-        }
+        })
     }
 
     /// Counts the elements as they come, and leaves after the last that is wanted.
-    fn between(&self, xs: Expr, from: Option<Expr>, to: Option<Expr>) -> Stmt {
+    fn between(&self, xs: foldless::Expr, from: Option<Expr>, to: Option<Expr>) -> Stmt {
         let label = fresh("enough");
         naming("from", from.unwrap_or(int(0)), |from| {
             naming("to", to.unwrap_or(int(i32::MAX)), |to| {
@@ -81,9 +82,9 @@ impl Consumer<'_> {
         })
     }
 
-    fn rows(&self, rows: Rows) -> Stmt {
+    fn rows(&self, rows: foldless::Rows) -> Stmt {
         let walk = self.walk;
-        match rows.view() {
+        cases!(rows, foldless {
             NoRows(_) => block([]),
             One(row) => self.once(walk.go(row)),
             When(test, rest) => only_when(walk.go(test), self.rows(rest)),
@@ -91,8 +92,8 @@ impl Consumer<'_> {
             For(name, source, rest) => Consumer { name, body: self.rows(rest), walk }.elements(source),
             Repeat(times, rest) => for_range(fresh("i"), int(0), walk.go(times), self.rows(rest)),
             Both(first, second) if self.is_short() => block([self.rows(first), self.rows(second)]),
-            Both(..) => self.over(walk.go(collect(Kind::List, rows))),
-        }
+            Both(..) => self.over(walk.go(foldless::collect(Kind::List, rows))),
+        })
     }
 
     fn over(&self, source: Expr) -> Stmt {
@@ -104,19 +105,19 @@ impl Consumer<'_> {
     }
 
     fn is_short(&self) -> bool {
-        collect!(self.body, imperative { Stmt(_) => () }).len() <= SHORT
+        collect!(self.body, fused { Stmt(_) => () }).len() <= SHORT
     }
 }
 
 /// Runs `body` with `name` as the value, which is written in place where that repeats no work.
 fn put(name: Name, value: Expr, body: Stmt) -> Stmt {
     let taken_apart = || {
-        forall!(body, imperative {
+        forall!(body, fused {
             stop GetPart(Var(..), _) | GetField(Var(..), _) => true,
             Var(used, _) => used != name,
         })
     };
-    let repeats = || exists!(body, imperative { ForEach(..) | ForRange(..) | While(..) => true });
+    let repeats = || exists!(body, fused { ForEach(..) | ForRange(..) | While(..) => true });
     match value.view() {
         MakeTuple(_) | MakeRecord(_) if taken_apart() => {
             let parts = parts(value).unwrap_or_default();

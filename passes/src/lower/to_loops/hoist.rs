@@ -7,42 +7,27 @@
 
 use std::iter::once;
 
-use passmill_framework::{Branch, Name, cases, exists, fresh, freshen, pass, rewrite, substitute};
+use passmill_framework::{Branch, Name, cases, exists, fresh, freshen, pass, rewrite, substitute, try_cast};
 use passmill_ir::BinOp::*;
-use passmill_ir::imperative::{self, *};
+use passmill_ir::lowering::fused::{self, *};
 use passmill_ir::{loops, type_of};
 
 use passmill_ir::build::*;
 
 pass! {
     /// Moves statements out of expressions.
-    pub fn hoist_statements: imperative -> loops {
+    pub fn hoist_statements: fused -> loops, giving [Step] {
         // A hoisted name covers more code than it did, so it must hide no other.
-        before Stmt(body) => lowered(item, if has_statements(body) { statement(freshen(body)) } else { body })?,
-    }
-}
-
-fn has_statements(code: impl Branch<Lang = Lang>) -> bool {
-    exists!(code, imperative { Let(..) | Compute(..) => true })
-}
-
-#[derive(Clone)]
-enum Step {
-    Constant(Name, Expr),
-    Variable(Name, Expr, Stmt),
-}
-
-fn statement(stmt: Stmt) -> Stmt {
-    if !has_statements(stmt) {
-        return stmt;
-    }
-    if let Some(simpler) = unfolded(stmt) {
-        return statement(simpler);
-    }
-    let (rest, steps) = rewrite!(stmt, imperative, giving [Step] {
-        before Stmt(inner) if inner != stmt => statement(inner),
+        before Function(name, doc, access, effect, params, output, body) if has_statements(body) => {
+            function(name, doc, access, effect, walk.go(params), walk.go(output), walk.go(freshen(body)))
+        }
+        before Stmt(stmt) => try_cast::<loops::Lang, _>(stmt).or_else(|| Some(walk.go(unfolded(stmt)?))),
+        Stmt((stmt, steps)) => steps.into_iter().rfold(stmt, |rest, step| match step {
+            Step::Constant(name, value) => bind(name, value, rest),
+            Step::Variable(name, start, body) => declare(name, start, block([body, rest])),
+        }),
         before Let(name, Compute(inner, start, fill), body) => {
-            walk.go(compute(name, start, substitute(fill, inner, var(name, type_of(start)))));
+            walk.go(computing(name, start, |variable| substitute(fill, inner, variable)));
             walk.go(body)
         }
         Let(name, value, (body, later)) => (body, once(Step::Constant(name, value)).chain(later)),
@@ -51,16 +36,25 @@ fn statement(stmt: Stmt) -> Stmt {
         before Cond(_, yes, no) if has_statements(yes) || has_statements(no) => walk.go(in_variable("chosen", this)),
         before OnlyIf(test, change) if has_statements(change) => {
             let (name, test) = (fresh("applies"), walk.go(test));
-            let applies = var(name, bool_type());
-            let (change, later) = walk.giving(rewrite!(change, imperative {
-                before Expr(value) => if has_statements(value) { cond(applies, value, zero(type_of(value))) } else { value },
-            }));
-            (only_if(applies, change), once(Step::Constant(name, test)).chain(later))
+            let (change, later) = walk.giving(computed_only_if(name, change));
+            (only_if(var(name, bool_type()), change), once(Step::Constant(name, test)).chain(later))
         }
-    });
-    steps.into_iter().rfold(rest, |rest, step| match step {
-        Step::Constant(name, value) => bind(name, value, rest),
-        Step::Variable(name, start, body) => declare(name, start, block([body, rest])),
+    }
+}
+
+fn has_statements(code: impl Branch<Lang = Lang>) -> bool {
+    exists!(code, fused { Let(..) | Compute(..) => true })
+}
+
+#[derive(Clone)]
+enum Step {
+    Constant(Name, loops::Expr),
+    Variable(Name, loops::Expr, loops::Stmt),
+}
+
+fn computed_only_if(test: Name, change: Change) -> Change {
+    rewrite!(change, fused {
+        before Expr(value) => if has_statements(value) { cond(var(test, bool_type()), value, zero(type_of(value))) } else { value },
     })
 }
 
@@ -68,7 +62,7 @@ fn statement(stmt: Stmt) -> Stmt {
 fn unfolded(stmt: Stmt) -> Option<Stmt> {
     let give = |value| return_(Some(value));
     let unless = |test, early, late| block([provided(test, give(early)), give(late)]);
-    Some(cases!(stmt, imperative {
+    Some(cases!(stmt, fused {
         If(Binary(And, first, second), yes, Block([])) if has_statements(second) => provided(first, provided(second, yes)),
         Bind(name, Compute(inner, start, fill), scope) => {
             declaring(name, start, |variable| block([substitute(fill, inner, variable), scope]))

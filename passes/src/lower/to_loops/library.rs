@@ -4,43 +4,57 @@
 //! sorted true (distinct xs)   =>   sortedIntBag(distinctIntBag(xs), true)
 //! ```
 
-use passmill_framework::{pass, rewrite};
+use passmill_framework::pass;
 use passmill_ir::BinOp::*;
-use passmill_ir::any::*;
-use passmill_ir::{Kind, any, imperative, type_of};
-
-use crate::lower::helpers::{Helpers, with_helpers};
-use crate::lower::type_names::aliases;
 use passmill_ir::build::*;
-use passmill_ir::hashing::{FEW, for_unmatched, with_table};
+use passmill_ir::hashing::{LONGEST_SCAN, for_unmatched, with_table};
+use passmill_ir::lowering::appending;
+use passmill_ir::lowering::streaming::{self, *};
+use passmill_ir::{Kind, element_type, row_type, type_of};
+
+use crate::lower::helpers::{Helpers, helped};
+use crate::lower::sorting::merge_sort;
+use crate::lower::type_names::aliases;
 
 pass! {
     /// Sorts, subtracts and drops repeats by calls.
-    pub fn call_library: imperative, with aliases = aliases, sharing {
-        before Function { body, .. } => with_helpers(this, &aliases, |helpers| with_calls(of(body), helpers)),
+    pub fn call_library: appending -> streaming, with aliases = aliases, sharing, giving [Item] {
+        Distinct(kind, rows) => helped(&aliases, |helpers| without_repeats(kind, rows, helpers)),
+        Without(xs, ys) => helped(&aliases, |helpers| {
+            let types @ [ty, _] = [type_of(xs), type_of(ys)];
+            helpers.call(("without", &types), [("xs", xs), ("ys", ys)], ty, |[xs, ys]| {
+                building(zero(ty), |result| for_unmatched(xs, ys, assign(result, zero(ty)), |x| insert(result, x)))
+            })
+        }),
+        Sorted(ascending, xs) => helped(&aliases, |helpers| {
+            let ty = collection_type(Kind::List, element_type(type_of(xs)));
+            helpers.call(("sorted", &[type_of(xs)]), [("xs", xs), ("ascending", ascending)], ty, |[xs, ascending]| {
+                building(zero(ty), |result| block([visiting("x", xs, |x| insert(result, x)), merge_sort(result, ascending)]))
+            })
+        }),
+        LastByKey(pairs, ty) => helped(&aliases, |helpers| {
+            helpers.call(("last_pairs", &[type_of(pairs), ty]), [("pairs", pairs)], ty, |[pairs]| last_pairs(pairs, ty, helpers))
+        }),
     }
 }
 
-fn with_calls(body: Stmt, helpers: &Helpers) -> Stmt {
-    rewrite!(body, any {
-        before Distinct(_, rows) => {
-            let (xs, result) = (stored(walk.go(rows)), type_of(this));
-            helpers.call(("distinct", &[type_of(xs), result]), [("xs", xs)], result, |[xs]| drop_repeats(xs, result))
-        }
-        Without(xs, ys) => {
-            let types = [type_of(xs), type_of(ys)];
-            helpers.call(("without", &types), [("xs", xs), ("ys", ys)], types[0], |[xs, ys]| {
-                building(types[0], |result| for_unmatched(xs, ys, assign(result, zero(types[0])), |x| insert(result, x)))
+fn without_repeats(kind: Kind, rows: Rows, helpers: &Helpers) -> Expr {
+    let (xs, ty) = (stored(rows), collection_type(kind, row_type(rows)));
+    helpers.call(("distinct", &[type_of(xs), ty]), [("xs", xs)], ty, |[xs]| drop_repeats(xs, ty))
+}
+
+/// From the back, a pair is the first with its key just when that key is the next of the distinct ones.
+fn last_pairs(pairs: Expr, ty: Type, helpers: &Helpers) -> Stmt {
+    let keys = for_("pair".into(), reversed(pairs), one(get_part(var("pair".into(), element_type(ty)), 0)));
+    binding("keys", without_repeats(Kind::List, keys, helpers), |keys| {
+        building(zero(ty), |result| {
+            visiting("pair", reversed(pairs), |pair| {
+                let next = length(result);
+                let is_last =
+                    next.op(Lt, length(keys)).op(And, get_part(pair, 0).op(Eq, element(keys, next)));
+                provided(is_last, insert(result, pair))
             })
-        }
-        Sorted(ascending, xs) => {
-            let (arguments, result) = ([("xs", xs), ("ascending", ascending)], type_of(this));
-            helpers.call(("sorted", &[type_of(xs)]), arguments, result, |[xs, ascending]| {
-                building(result, |result| {
-                    block([visiting("x", xs, |x| insert(result, x)), merge_sort(result, ascending)])
-                })
-            })
-        }
+        })
     })
 }
 
@@ -54,10 +68,6 @@ fn stored(rows: Rows) -> Expr {
     if let Collect(..) = same.view() { collect(Kind::List, rows) } else { same }
 }
 
-fn building(ty: Type, fill: impl FnOnce(Expr) -> Stmt) -> Stmt {
-    declaring("result", zero(ty), |result| block([fill(result), return_(Some(result))]))
-}
-
 fn drop_repeats(xs: Expr, ty: Type) -> Stmt {
     // A small Set that a client passes seldom has repeats, and is then just copied.
     let unchanged = declaring("repeats", int(0), |repeats| {
@@ -68,12 +78,12 @@ fn drop_repeats(xs: Expr, ty: Type) -> Stmt {
         });
         block([compare, provided(repeats.op(Eq, int(0)), return_(Some(xs)))])
     });
-    let shortcut = (type_of(xs) == ty).then(|| provided(length(xs).op(Le, int(FEW)), unchanged));
+    let shortcut = (type_of(xs) == ty).then(|| provided(length(xs).op(Le, int(LONGEST_SCAN)), unchanged));
     block(shortcut.into_iter().chain([hash_out_repeats(xs, ty)]))
 }
 
 fn hash_out_repeats(xs: Expr, ty: Type) -> Stmt {
-    building(ty, |result| {
+    building(zero(ty), |result| {
         with_table(xs, length(xs), |table| {
             let keep_firsts = visiting("x", xs, |x| {
                 table.with_slot(result, x, |slot| {
@@ -83,37 +93,5 @@ fn hash_out_repeats(xs: Expr, ty: Type) -> Stmt {
             });
             block([assign(result, zero(ty)), keep_firsts])
         })
-    })
-}
-
-/// Merges runs of twice the width each round. It is stable.
-fn merge_sort(xs: Expr, ascending: Expr) -> Stmt {
-    binding("count", length(xs), |count| {
-        let capped = |at: Expr| cond(at.op(Lt, count), at, count);
-        declaring("width", int(1), |width| {
-            let round = declaring("merged", zero(type_of(xs)), |merged| {
-                let two_runs = declaring("left", length(merged), |left| {
-                    binding("middle", capped(left.op(Add, width)), |middle| {
-                        binding("end", capped(middle.op(Add, width)), |end| {
-                            merge(xs, [left, middle, end], ascending, merged)
-                        })
-                    })
-                });
-                block([while_(length(merged).op(Lt, count), two_runs), assign(xs, take(merged))])
-            });
-            while_(width.op(Lt, count), block([round, assign(width, width.op(Mul, int(2)))]))
-        })
-    })
-}
-
-fn merge(xs: Expr, [left, middle, end]: [Expr; 3], ascending: Expr, merged: Expr) -> Stmt {
-    declaring("right", middle, |right| {
-        let (a, b) = (element(xs, left), element(xs, right));
-        let overtakes = right.op(Lt, end).op(And, cond(ascending, b.op(Lt, a), a.op(Lt, b)));
-        let advance = |at| block([insert(merged, take(element(xs, at))), increase(at, 1)]);
-        while_(
-            length(merged).op(Lt, end),
-            if_(left.op(Eq, middle).op(Or, overtakes), advance(right), advance(left)),
-        )
     })
 }

@@ -6,7 +6,6 @@ mod folds;
 mod fuse;
 mod hoist;
 mod indexing;
-mod last_pairs;
 mod library;
 mod merge_tests;
 mod methods;
@@ -25,7 +24,6 @@ pub fn to_loops() -> Pipeline<indexed::Item, loops::Item> {
         .then(share_scans::share_scans())
         .then(indexing::check_indexes())
         .then(edits::expand_edits())
-        .then(last_pairs::keep_last_pairs())
         .then(library::call_library())
         .then(folds::expand_folds())
         .then(fuse::fuse_loops())

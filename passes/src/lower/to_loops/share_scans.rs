@@ -29,24 +29,26 @@ pass! {
 fn with_shared_scans(program: List<Item>) -> Vec<(Item, Vec<(Expr, Expr)>)> {
     let mut found: IndexMap<Item, (Name, Item, usize), FxBuildHasher> = IndexMap::default();
     for item in program {
+        let Function(user, ..) = item.view() else { continue };
         for scan in remembered(item, scans).iter() {
-            found.entry(scan.shape).or_insert((name_of(item), scan.function, 0)).2 += 1;
+            found.entry(scan.shape).or_insert((user, scan.function, 0)).2 += 1;
         }
     }
     found.retain(|_, (.., count)| *count > 1);
     let helpers = found.values().zip(1..).map(|(&(first_user, function, _), serial)| {
-        renamed(function, Name::numbered(&format!("{} scan", as_written(first_user)), serial))
+        let name = Name::numbered(&format!("{} scan", as_written(first_user)), serial);
+        (name, renamed(function, name))
     });
-    let helpers: Vec<Item> = helpers.collect();
+    let helpers: Vec<(Name, Item)> = helpers.collect();
     let job = |item: Item| {
         let replaced = |scan: &Scan| {
-            let helper = helpers[found.get_index_of(&scan.shape)?];
-            let call = || invoke(name_of(helper), scan.arguments.iter().copied(), type_of(scan.written));
+            let (name, helper) = helpers[found.get_index_of(&scan.shape)?];
+            let call = || invoke(name, scan.arguments.iter().copied(), type_of(scan.written));
             (helper != item).then(|| (scan.written, call()))
         };
         (item, remembered(item, scans).iter().filter_map(replaced).collect())
     };
-    program.iter().chain(helpers.iter().copied()).map(job).collect()
+    program.iter().chain(helpers.iter().map(|&(_, helper)| helper)).map(job).collect()
 }
 
 struct Scan {
@@ -82,11 +84,6 @@ impl Scan {
 fn scans(item: Item) -> Vec<Scan> {
     let Function(.., Effect::Reads, _, _, body) = item.view() else { return Vec::new() };
     collect!(body, imperative { Exists(_) | Sum(_) => Scan::of(this) }).into_iter().flatten().collect()
-}
-
-fn name_of(function: Item) -> Name {
-    let Function(name, ..) = function.view() else { unreachable!("only functions hold scans") };
-    name
 }
 
 fn renamed(item: Item, name: Name) -> Item {

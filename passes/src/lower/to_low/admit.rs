@@ -12,7 +12,7 @@ use indexmap::{IndexMap, IndexSet};
 use passmill_framework::{List, Map, Name, collect, exists, pass, remembered, rewrite, uses};
 use passmill_ir::BinOp::{And, Gt, Ne, Or};
 use passmill_ir::analysis::reachable;
-use passmill_ir::loops::{self, *};
+use passmill_ir::lowering::scalar_ops::{self, *};
 use passmill_ir::{Access, Capabilities, Effect, Kind, Scalar, type_of};
 use rustc_hash::FxBuildHasher;
 
@@ -22,7 +22,7 @@ use passmill_ir::build::*;
 
 pass! {
     /// Narrows and copies what a client gives.
-    pub fn admit_values(target: Capabilities): loops,
+    pub fn admit_values(target: Capabilities): scalar_ops,
         with (aliases, vals) = |program| (aliases(program), followed_vals(program)), sharing {
         before Function { access, effect, params, body, .. } => {
             let made = RefCell::default();
@@ -37,12 +37,12 @@ pass! {
 /// The type of each handle type's `val`, if the class or an extern may read that.
 fn followed_vals(program: List<Item>) -> Map<Type, Type> {
     let followed = |item: Item| match item.view() {
-        Extern(..) => collect!(item, loops { HandleType(_) => this }),
+        Extern(..) => collect!(item, scalar_ops { HandleType(_) => this }),
         Function(_, _, Access::Driver, ..) => Vec::new(),
-        _ => collect!(item, loops { Deref(handle, _) => type_of(handle) }),
+        _ => collect!(item, scalar_ops { Deref(handle, _) => type_of(handle) }),
     };
     let mut types = IndexSet::new();
-    for item in program.iter().filter(|&item| exists!(item, loops { HandleType(_) => true })) {
+    for item in program.iter().filter(|&item| exists!(item, scalar_ops { HandleType(_) => true })) {
         types.extend(remembered(item, followed).iter().copied());
     }
     let val = |item: Item| {
@@ -62,10 +62,10 @@ struct Border<'a> {
 
 impl Border<'_> {
     fn function(&self, access: Access, effect: Effect, params: List<Param>, body: Stmt) -> Stmt {
-        let mut body = rewrite!(body, loops { CallExtern(..) => self.admit(this) });
+        let mut body = rewrite!(body, scalar_ops { CallExtern(..) => self.admit(this) });
         if let Access::Public | Access::Constructor = access {
             if self.target.mutable_records && !self.target.freezes_records {
-                body = rewrite!(body, loops {
+                body = rewrite!(body, scalar_ops {
                     Return(Some(value)) => return_(Some(self.export(value))),
                     Yield(value) => yield_(self.export(value)),
                 });
@@ -87,7 +87,7 @@ impl Border<'_> {
     /// Whether what a client gives for this type may be out of range, or change later.
     fn is_loose(&self, ty: Type) -> bool {
         let is_listed = |scalar| self.target.loose_scalars.contains(&scalar);
-        exists!(ty, loops {
+        exists!(ty, scalar_ops {
             BoolType => is_listed(Scalar::Bool),
             IntType => is_listed(Scalar::Int),
             LongType => is_listed(Scalar::Long),
@@ -108,7 +108,7 @@ impl Border<'_> {
     /// A value whose records are the client's own.
     fn export(&self, value: Expr) -> Expr {
         match parts(value) {
-            _ if !exists!(type_of(value), loops { RecordType(_) | TupleType(_) => true }) => value,
+            _ if !exists!(type_of(value), scalar_ops { RecordType(_) | TupleType(_) => true }) => value,
             Some(parts) if is_literal(value) => {
                 assemble(value, parts.into_iter().map(|part| self.export(part)))
             }
@@ -133,9 +133,7 @@ impl Border<'_> {
                 let tested = parts.iter().enumerate().filter(|&(_, &part)| is_tested(part));
                 tested.rfold(whole, |rest, (at, &part)| bind(name(at), part, rest))
             }
-            None => declaring("result", zero(ty), |result| {
-                block([visiting("x", value, |x| insert(result, each(self, x))), return_(Some(result))])
-            }),
+            None => building(zero(ty), |result| visiting("x", value, |x| insert(result, each(self, x)))),
         })
     }
 
@@ -145,7 +143,7 @@ impl Border<'_> {
     }
 
     fn handles_in(&self, ty: Type) -> Vec<Type> {
-        collect!(ty, loops { HandleType(_) if self.val_type(this).is_some() => this })
+        collect!(ty, scalar_ops { HandleType(_) if self.val_type(this).is_some() => this })
     }
 
     /// Runs a statement for each handle in a value that is neither null nor held.
@@ -197,7 +195,7 @@ impl Border<'_> {
 
     /// Whether a client that has the value can change a collection in it.
     fn is_shared(&self, ty: Type) -> bool {
-        !self.target.immutable_values && exists!(ty, loops { CollectionType(..) => true })
+        !self.target.immutable_values && exists!(ty, scalar_ops { CollectionType(..) => true })
     }
 
     /// Holds a handle and all that it leads to. A chain may be longer than the target's stack is deep.

@@ -1,5 +1,5 @@
 //! Takes values that never alias, and leaves a `Duplicate` wherever sharing would show: where a value that
-//! lives on is stored, and where a name refers to a place that changes while the name is in use.
+//! lives on is stored, and where a name refers to an lvalue that changes while the name is in use.
 //!
 //! ```text
 //! saved = draft                                =>   saved = copy(draft)
@@ -69,8 +69,8 @@ impl Copier<'_> {
             FieldValue(name, value) => field_value(name, self.own(value)),
             NewHandle(value, ty) => new_handle(self.own(value), ty),
             Declare(name, value, scope) if self.can_alias(value) => declare(name, self.own(value), scope),
-            Assign(place, value) if self.can_alias(value) => assign(place, self.own(value)),
-            Insert(place, value) => insert(place, self.own(value)),
+            Assign(lvalue, value) if self.can_alias(value) => assign(lvalue, self.own(value)),
+            Insert(lvalue, value) => insert(lvalue, self.own(value)),
             InsertAt(array, at, value) => insert_at(array, at, self.own(value)),
             DictSet(dict, key, value) => dict_set(dict, self.own(key), self.own(value)),
             Return(Some(value)) if self.can_alias(value) => return_(Some(self.own(value))),
@@ -106,7 +106,7 @@ impl Copier<'_> {
         }
     }
 
-    /// The value and the places that it refers to; or, if those `change`, a copy.
+    /// The value and the lvalues that it refers to; or, if those `change`, a copy.
     fn borrow(
         &self,
         value: Expr,
@@ -133,7 +133,7 @@ impl Copier<'_> {
         }
     }
 
-    /// Where values have owners, both branches must be places, or neither. A field stands for a default.
+    /// Where values have owners, both branches must be lvalues, or neither. A field stands for a default.
     fn choose(&self, test: Expr, yes: Expr, no: Expr) -> Option<Expr> {
         let ty = type_of(yes);
         if !self.target.ownership || !is_shared(ty, self.target) || may_refer(yes) == may_refer(no) {
@@ -152,9 +152,9 @@ impl Copier<'_> {
         params.iter().map(Param::view).filter(|Param(_, ty)| is_shared(*ty, self.target)).fold(
             body,
             |body, Param(name, ty)| {
-                let related = |place: &&Expr| holds(type_of(**place), ty) || holds(ty, type_of(**place));
+                let related = |lvalue: &&Expr| holds(type_of(**lvalue), ty) || holds(ty, type_of(**lvalue));
                 let mut paths: Vec<Path> =
-                    written.iter().filter(related).flat_map(|&place| paths_of(place)).collect();
+                    written.iter().filter(related).flat_map(|&lvalue| paths_of(lvalue)).collect();
                 paths.retain(|path| matches!(path.root, Root::Val(_)));
                 match (Referents { paths: &paths, writers: self.writers }).change_under(name, body) {
                     true => binding(fresh(name.as_str()), duplicate(var(name, ty)), |own| {

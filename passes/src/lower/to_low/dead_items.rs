@@ -76,8 +76,8 @@ enum Purpose {
 fn mentions(body: Stmt) -> Vec<(Purpose, Vec<Key>)> {
     let keys = |stmt: Stmt| collect!(stmt, low { Invoke(name, ..) => Key::Function(name), StateVar(name, _) | FieldOf(_, name, _) => Key::State(name) });
     let found = collect!(body, low {
-        stop Assign(place, _) | Insert(place, _) | DictSet(place, ..) | DictDelete(place, _)
-            if let Some(state) = state_of(place) => (Purpose::Write(state), keys(this)),
+        stop Assign(lvalue, _) | Insert(lvalue, _) | DictSet(lvalue, ..) | DictDelete(lvalue, _)
+            if let Some(state) = state_of(lvalue) => (Purpose::Write(state), keys(this)),
         stop Perform(Invoke(callee, ..)) => (Purpose::Perform(callee), keys(this)),
         Invoke(name, ..) => (Purpose::Other, vec![Key::Function(name)]),
         StateVar(name, _) | FieldOf(_, name, _) => (Purpose::Other, vec![Key::State(name)]),
@@ -140,8 +140,8 @@ fn swept(item: Item, live: &Live) -> Option<Item> {
 
 fn without((body, idle): (Stmt, Vec<Purpose>)) -> Stmt {
     without_dead_variables(rewrite!(body, low {
-        Assign(place, _) | Insert(place, _) | DictSet(place, ..) | DictDelete(place, _)
-            if state_of(place).is_some_and(|state| idle.contains(&Purpose::Write(state))) => block([]),
+        Assign(lvalue, _) | Insert(lvalue, _) | DictSet(lvalue, ..) | DictDelete(lvalue, _)
+            if state_of(lvalue).is_some_and(|state| idle.contains(&Purpose::Write(state))) => block([]),
         Perform(Invoke(callee, ..)) if idle.contains(&Purpose::Perform(callee)) => block([]),
     }))
 }

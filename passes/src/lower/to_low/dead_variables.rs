@@ -35,7 +35,7 @@ fn mentions(code: impl Branch<Lang = Lang>, name: Name) -> bool {
 }
 
 fn without_writes(scope: Stmt, name: Name, variable: Expr) -> Stmt {
-    rewrite!(scope, low { Assign(place, _) if place == variable && !env.binds(name) => block([]) })
+    rewrite!(scope, low { Assign(lvalue, _) if lvalue == variable && !env.binds(name) => block([]) })
 }
 
 /// A call stays, since it may write.

@@ -31,9 +31,7 @@ fn copy(value: Expr, helpers: &Helpers) -> Expr {
         CollectionType(_, element) if !can_change(element) => duplicate(value),
         _ => helpers.call(("copy", &[ty]), [("value", value)], ty, |[value]| match parts(value) {
             Some(parts) => return_(Some(assemble(value, parts.into_iter().map(|part| copy(part, helpers))))),
-            None => declaring("result", zero(ty), |result| {
-                block([visiting("x", value, |x| insert(result, copy(x, helpers))), return_(Some(result))])
-            }),
+            None => building(zero(ty), |result| visiting("x", value, |x| insert(result, copy(x, helpers)))),
         }),
     }
 }

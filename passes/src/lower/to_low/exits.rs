@@ -5,8 +5,8 @@
 //!     =>   for x in xs { if p { return true } } return found
 //! ```
 
-use passmill_framework::{Name, collect, exists, fresh, pass, rewrite, substitute, uses};
-use passmill_ir::loops::{self, *};
+use passmill_framework::{Diagnostic, Name, collect, exists, fresh, pass, rewrite, substitute, uses};
+use passmill_ir::lowering::scalar_ops::{self, *};
 use passmill_ir::{low, type_of};
 
 use passmill_ir::analysis::{Root, writes};
@@ -14,16 +14,17 @@ use passmill_ir::build::*;
 
 pass! {
     /// Turns labelled exits into returns, breaks and flags.
-    pub fn remove_labels: loops -> low {
-        before Function { body, .. } if exists!(body, loops { Labelled(..) => true }) => {
-            lowered::<_, low::Item>(item, with_body(this, with_flags(with_returns(body))))?
+    pub fn remove_labels: scalar_ops -> low {
+        before Function { body, .. } if exists!(body, scalar_ops { Labelled(..) => true }) => {
+            walk.go(with_body(this, with_flags(with_returns(body))))
         }
-        before Item(_) => lowered::<_, low::Item>(item, this)?,
+        Labelled(_, body) => body,
+        Exit(label) => Err(Diagnostic::new(format!("an `Exit` is outside its label `{label}`"))),
     }
 }
 
 fn with_returns(body: Stmt) -> Stmt {
-    rewrite!(body, loops {
+    rewrite!(body, scalar_ops {
         Declare(name, start, Block([Labelled(label, body), Return(Some(result))])) => {
             return_early((name, start), label, body, result)
         }
@@ -31,7 +32,7 @@ fn with_returns(body: Stmt) -> Stmt {
 }
 
 fn with_flags(body: Stmt) -> Stmt {
-    rewrite!(body, loops {
+    rewrite!(body, scalar_ops {
         before Declare(name, Bool(false), Block([Labelled(label, body), rest @ ..])) if raised_by_exits(name, label, body) => {
             declaring(name, bool(false), |flag| {
                 block([Exits { label, flag, raised: true }.leave(walk.go(body), false), walk.go(block(rest))])
@@ -48,8 +49,8 @@ fn return_early((name, start): (Name, Expr), label: Name, body: Stmt, result: Ex
     let variable = var(name, type_of(start));
     (start == zero(type_of(start)) && (result == variable || result == not(variable))).then_some(())?;
     let give = |value| substitute(return_(Some(result)), name, value);
-    let body = rewrite!(body, loops {
-        Block([first @ .., Assign(place, value), Exit(to)]) if place == variable && to == label => {
+    let body = rewrite!(body, scalar_ops {
+        Block([first @ .., Assign(lvalue, value), Exit(to)]) if lvalue == variable && to == label => {
             block(first.iter().chain([give(value)]))
         }
     });
@@ -58,16 +59,16 @@ fn return_early((name, start): (Name, Expr), label: Name, body: Stmt, result: Ex
 
 /// Whether `flag` is set at each exit, and nowhere else.
 fn raised_by_exits(flag: Name, label: Name, body: Stmt) -> bool {
-    let raising = collect!(body, loops {
+    let raising = collect!(body, scalar_ops {
         Block([.., Assign(Var(name, _), Bool(true)), Exit(to)]) if name == flag && to == label => (),
     });
     let assignments = writes(body).iter().filter(|path| path.root == Root::Local(flag)).count();
     raising.len() == assignments
-        && raising.len() == collect!(body, loops { Exit(to) if to == label => () }).len()
+        && raising.len() == collect!(body, scalar_ops { Exit(to) if to == label => () }).len()
 }
 
 fn exits(stmt: Stmt, label: Name) -> bool {
-    exists!(stmt, loops { Exit(to) => to == label })
+    exists!(stmt, scalar_ops { Exit(to) => to == label })
 }
 
 struct Exits {
@@ -81,7 +82,7 @@ impl Exits {
     fn leave(&self, stmt: Stmt, in_loop: bool) -> Stmt {
         let stop = if in_loop { break_() } else { block([]) };
         let then_stop = |inner| block([inner, provided(self.flag, stop)]);
-        rewrite!(stmt, loops {
+        rewrite!(stmt, scalar_ops {
             before Exit(to) if to == self.label => match self.raised {
                 true => stop,
                 false => block([assign(self.flag, bool(true)), stop]),

@@ -7,15 +7,15 @@
 //! ```
 
 use passmill_framework::{List, exists, fresh, pass, substitute_all};
-use passmill_ir::loops::{self, *};
+use passmill_ir::lowering::tableless::{self, *};
 use passmill_ir::{Access, type_of};
 
 use passmill_ir::build::parts;
 
 pass! {
     /// Passes a tuple to a private function part by part.
-    pub fn flatten_parameters: loops {
-        Invoke(name, arguments, ty) if exists!(arguments, loops { TupleType(_) => true, MakeTuple(_) => true }) => {
+    pub fn flatten_parameters: tableless {
+        Invoke(name, arguments, ty) if exists!(arguments, tableless { TupleType(_) => true, MakeTuple(_) => true }) => {
             invoke(name, arguments.iter().flat_map(spread), ty)
         }
         Function(name, doc, access @ (Access::Private | Access::Driver), effect, params, output, body) => {

@@ -8,7 +8,7 @@
 use passmill_framework::{
     List, Name, cases, exists, freshen, pass, rewrite, substitute, substitute_all, uses,
 };
-use passmill_ir::loops::{self, *};
+use passmill_ir::lowering::scalar_ops::{self, *};
 use passmill_ir::{Access, Effect, is_container};
 use rustc_hash::FxHashMap;
 
@@ -20,7 +20,7 @@ const SMALL: usize = 48;
 
 pass! {
     /// Writes out the calls of small functions.
-    pub fn inline_calls: loops, with callees in with_small_callees, optional {
+    pub fn inline_calls: scalar_ops, with callees in with_small_callees, optional {
         before Stmt(body) => if callees.is_empty() { body } else { inline(body, callees) },
     }
 }
@@ -30,7 +30,7 @@ fn with_small_callees(program: List<Item>) -> Vec<(Item, List<Item>)> {
     let small = |item: Item| {
         let Function(name, _, Access::Private, .., body) = item.view() else { return None };
         let mut size = 0;
-        let is_large = exists!(body, loops {
+        let is_large = exists!(body, scalar_ops {
             While(..) | ForRange(..) | ForEach(..) => true,
             Expr(_) => { size += 1; size > SMALL },
             Stmt(_) => { size += 1; false },
@@ -44,7 +44,7 @@ fn with_small_callees(program: List<Item>) -> Vec<(Item, List<Item>)> {
 
 fn inline(body: Stmt, callees: List<Item>) -> Stmt {
     let callee = |call: Expr| Callee::of(call, callees);
-    rewrite!(body, loops {
+    rewrite!(body, scalar_ops {
         before Invoke(name, arguments, ty) => {
             let call = invoke(name, walk.go(arguments), ty);
             callee(call).and_then(Callee::into_expression).unwrap_or(call)
@@ -94,7 +94,7 @@ impl Callee {
     fn into_expression(self) -> Option<Expr> {
         let result = result_of(self.body)?;
         let is_free = |&(name, value): &(Name, Expr)| is_atom(value) || uses(result, name) <= 1;
-        let moves = exists!(result, loops { Take(_) => true });
+        let moves = exists!(result, scalar_ops { Take(_) => true });
         (!moves && self.arguments.iter().all(is_free)).then(|| substitute_all(result, self.arguments))
     }
 
@@ -122,7 +122,7 @@ fn is_atom(value: Expr) -> bool {
 
 /// What a body gives, if it only tests and returns.
 fn result_of(body: Stmt) -> Option<Expr> {
-    cases!(body, loops {
+    cases!(body, scalar_ops {
         // A call may write, and must then stay the whole of its value.
         Return(Some(Invoke(..))) => None,
         Return(result) => result,
@@ -133,8 +133,8 @@ fn result_of(body: Stmt) -> Option<Expr> {
 }
 
 fn at_end(body: Stmt, sequel: impl FnOnce(Option<Expr>) -> Option<Stmt>) -> Option<Stmt> {
-    let returns = |stmt: Stmt| exists!(stmt, loops { Return(_) => true });
-    cases!(body, loops {
+    let returns = |stmt: Stmt| exists!(stmt, scalar_ops { Return(_) => true });
+    cases!(body, scalar_ops {
         Return(result) => sequel(result),
         _ if !returns(body) => Some(block([body, sequel(None)?])),
         Bind(name, value, scope) => Some(bind(name, value, at_end(scope, sequel)?)),

@@ -9,35 +9,38 @@ mod dead_variables;
 mod deep_copies;
 mod exits;
 mod flatten;
-mod handle_chains;
+mod handles;
 mod hold_vals;
 mod inline;
+mod keyed_hashes;
 mod moves;
 mod name_types;
-mod nulls;
 mod parallel_arrays;
 mod rebuild_collections;
 mod rebuild_records;
 mod scalars;
 mod single_rounds;
 mod unreachable;
+mod wrap_keys;
 
 pub(super) use dead_items::drop_dead_items;
 pub(super) use moves::move_parameters;
 use passmill_framework::Pipeline;
-use passmill_ir::{Capabilities, loops, low};
+use passmill_ir::lowering::tableless;
+use passmill_ir::{Capabilities, low};
 
-/// The second half of lowering, for a program that has no tables left.
-pub fn to_low(target: Capabilities) -> Pipeline<loops::Item, low::Item> {
+/// The second half of lowering.
+pub fn to_low(target: Capabilities) -> Pipeline<tableless::Item, low::Item> {
     let collected = !target.ownership && !target.immutable_values;
-    Pipeline::from(flatten::flatten_parameters())
+    Pipeline::default()
+        .then_if(target.native_dict, wrap_keys::wrap_keys(target))
+        .then(flatten::flatten_parameters())
         .then_if(!target.inline_records, Pipeline::from(parallel_arrays::parallel_arrays()).always_smart())
         .then(comparisons::expand_comparisons(target))
         .then(scalars::make_operators_total())
         .then_if(!target.cheap_calls, inline::inline_calls())
-        .then_if(target.null && target.cheap_calls, handle_chains::name_handle_chains())
         .then_if(target.interpreted, hold_vals::hold_vals())
-        .then(nulls::guard_nulls())
+        .then(handles::lower_handles(target))
         .then_if(target.holds_handles, admit::admit_values(target))
         .then(exits::remove_labels())
         .then(unreachable::drop_unreachable())

@@ -17,7 +17,7 @@ pass! {
     pub fn move_last_uses(target: Capabilities): low {
         let shared = |value: Expr| is_shared(type_of(value), target);
         before Function { body, .. } => with_body(this, walk.go(with_moves(body, target))),
-        Take(place) if !(target.ownership && shared(place)) => place,
+        Take(lvalue) if !(target.ownership && shared(lvalue)) => lvalue,
         Return(Some(Take(variable @ Var(..)))) => return_(Some(variable)),
     }
 }
@@ -101,10 +101,10 @@ impl Owner {
         }
     }
 
-    fn holds(self, place: Expr) -> bool {
-        match place.view() {
+    fn holds(self, lvalue: Expr) -> bool {
+        match lvalue.view() {
             GetField(whole, _) | GetPart(whole, _) => self.holds(whole),
-            _ => place == self.variable,
+            _ => lvalue == self.variable,
         }
     }
 

@@ -7,7 +7,7 @@
 //! ```
 
 use passmill_framework::{Name, fresh, pass, remembered, rewrite, substitute};
-use passmill_ir::loops::{self, *};
+use passmill_ir::lowering::tableless::{self, *};
 use passmill_ir::type_of;
 
 use passmill_ir::analysis::{overlap, paths_of, reads};
@@ -15,7 +15,7 @@ use passmill_ir::build::*;
 
 pass! {
     /// Stores an array of slots as an array for each field.
-    pub fn parallel_arrays: loops {
+    pub fn parallel_arrays: tableless {
         before Item(_) => split_item(transpose(this)),
     }
 }
@@ -42,7 +42,7 @@ fn leaves(value: Expr) -> Vec<Expr> {
 /// An array of records becomes a record of arrays.
 fn transpose(item: Item) -> Item {
     let is_split = |array| is_slot(type_of(array));
-    rewrite!(item, loops {
+    rewrite!(item, tableless {
         // To read one field of a wide slot, the others are not built.
         before GetField(Element(arrays, at), name) if is_array_of_slots(type_of(arrays)) => {
             let at = walk.go(at);
@@ -55,7 +55,7 @@ fn transpose(item: Item) -> Item {
         Length(arrays) if is_split(arrays) => length(leaves(arrays)[0]),
         StateVar(name, ty) if is_slot(ty) => *remembered(state_var(name, ty), split_state),
         FieldOf(container, name, ty) if is_slot(ty) => fields_of(name, ty, |name, ty| field_of(container, name, ty)),
-        Take(place) if is_literal(place) => map_leaves(place, &mut take),
+        Take(lvalue) if is_literal(lvalue) => map_leaves(lvalue, &mut take),
     })
 }
 
@@ -105,14 +105,14 @@ fn split_item(item: Item) -> Vec<Item> {
             split(name, ty).map(|(name, ty)| container_field(name, container, "".into(), ty)).collect()
         }
         Alias(_, ty) if is_slot(ty) => Vec::new(),
-        _ => vec![rewrite!(item, loops {
+        _ => vec![rewrite!(item, tableless {
             before Bind(name, value, scope) if is_spread(value) => walk.go(split_variable(name, value, scope, bind)),
-            before Declare(name, value, scope) if is_spread(value) => walk.go(split_variable(name, value, scope, loops::declare)),
-            Take(place) if is_literal(place) => map_leaves(place, &mut take),
+            before Declare(name, value, scope) if is_spread(value) => walk.go(split_variable(name, value, scope, tableless::declare)),
+            Take(lvalue) if is_literal(lvalue) => map_leaves(lvalue, &mut take),
             Insert(arrays, slot) if is_literal(arrays) => {
                 block(leaves(arrays).into_iter().zip(leaves(slot)).map(|(array, field)| insert(array, field)))
             }
-            Assign(place, value) if is_literal(place) => assign_parts(place, value),
+            Assign(lvalue, value) if is_literal(lvalue) => assign_parts(lvalue, value),
         })],
     }
 }
@@ -131,20 +131,20 @@ fn split_variable(name: Name, value: Expr, scope: Stmt, binder: fn(Name, Expr, S
 }
 
 /// Assigns the parts in turn, after naming whatever an earlier write would change.
-fn assign_parts(place: Expr, value: Expr) -> Stmt {
-    let (targets, values) = (leaves(place), leaves(value));
+fn assign_parts(lvalue: Expr, value: Expr) -> Stmt {
+    let (targets, values) = (leaves(lvalue), leaves(value));
     let written: Vec<_> = targets.iter().map(|&target| paths_of(target)).collect();
     let is_stale = |at: usize, value: Expr| overlap(&reads(value), &written[..at].concat());
     if let Some(Element(_, index)) = targets.first().map(|target| target.view())
         && (!index.is_cheap() || is_stale(targets.len(), index))
     {
         return binding(fresh("at"), index, |at| {
-            assign_parts(rewrite!(place, loops { before Expr(same) if same == index => at }), value)
+            assign_parts(rewrite!(lvalue, tableless { before Expr(same) if same == index => at }), value)
         });
     }
     let is_costly = !is_literal(value) && !value.is_cheap() && !matches!(value.view(), Take(_));
     if is_costly || values.iter().enumerate().any(|(at, &value)| is_stale(at, value)) {
-        return binding(fresh("whole"), value, |value| assign_parts(place, value));
+        return binding(fresh("whole"), value, |value| assign_parts(lvalue, value));
     }
     block(targets.into_iter().zip(values).map(|(target, value)| assign(target, value)))
 }

@@ -14,29 +14,29 @@ use passmill_ir::build::whole_write;
 pass! {
     /// Replaces a collection instead of changing it.
     pub fn rebuild_collections: low {
-        Insert(place, value) if is_collection(place) => replace(place, pushed(place, value)),
-        DeleteBack(place) if is_collection(place) => replace(place, popped(place)),
-        Assign(place, value) => replace(place, value),
+        Insert(lvalue, value) if is_collection(lvalue) => replace(lvalue, pushed(lvalue, value)),
+        DeleteBack(lvalue) if is_collection(lvalue) => replace(lvalue, popped(lvalue)),
+        Assign(lvalue, value) => replace(lvalue, value),
         Block(stmts) => block(stmts.iter().coalesce(|first, second| chained(first, second).ok_or((first, second)))),
     }
 }
 
-fn replace(place: Expr, value: Expr) -> Stmt {
-    let (place, value) = whole_write(place, value);
-    match place.view() {
+fn replace(lvalue: Expr, value: Expr) -> Stmt {
+    let (lvalue, value) = whole_write(lvalue, value);
+    match lvalue.view() {
         Element(whole, at) if is_collection(whole) => replace(whole, replaced(whole, at, value)),
-        _ => assign(place, value),
+        _ => assign(lvalue, value),
     }
 }
 
 /// One write for two, if the second only sorts what the first made longer.
 fn chained(first: Stmt, second: Stmt) -> Option<Stmt> {
-    let (Assign(place, longer), Assign(again, sorted)) = (first.view(), second.view()) else { return None };
+    let (Assign(lvalue, longer), Assign(again, sorted)) = (first.view(), second.view()) else { return None };
     let Pushed(..) = longer.view() else { return None };
-    (again == place && sorted == on_array(ArrayOp::Sort, [place]))
-        .then(|| assign(place, on_array(ArrayOp::Sort, [longer])))
+    (again == lvalue && sorted == on_array(ArrayOp::Sort, [lvalue]))
+        .then(|| assign(lvalue, on_array(ArrayOp::Sort, [longer])))
 }
 
-fn is_collection(place: Expr) -> bool {
-    matches!(type_of(place).view(), CollectionType(..))
+fn is_collection(lvalue: Expr) -> bool {
+    matches!(type_of(lvalue).view(), CollectionType(..))
 }

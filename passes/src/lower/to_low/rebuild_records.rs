@@ -13,8 +13,8 @@ use passmill_ir::build::whole_write;
 pass! {
     /// Replaces a record instead of changing its field.
     pub fn rebuild_records: low {
-        Assign(place, value) => {
-            let (whole, value) = whole_write(place, value);
+        Assign(lvalue, value) => {
+            let (whole, value) = whole_write(lvalue, value);
             assign(whole, value)
         }
     }

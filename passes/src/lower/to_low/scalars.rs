@@ -7,22 +7,23 @@
 
 use passmill_framework::{pass, rewrite};
 use passmill_ir::BinOp::{self, *};
-use passmill_ir::loops::{self, *};
-use passmill_ir::{BitOp, type_of};
+use passmill_ir::lowering::scalar_ops::{self, *};
+use passmill_ir::type_of;
 
 use crate::lower::helpers::{Helpers, with_helpers};
+use crate::lower::scalar_codes::{canonical_bits, position};
 use crate::lower::type_names::aliases;
 use passmill_ir::build::*;
 
 pass! {
     /// Guards division, orders Floats, Bools and enums, and hashes numbers.
-    pub fn make_operators_total: loops, with aliases = aliases, sharing {
+    pub fn make_operators_total: scalar_ops, with aliases = aliases, sharing {
         before Function { body, .. } => with_helpers(this, &aliases, |helpers| total(body, helpers)),
     }
 }
 
 fn total(body: Stmt, helpers: &Helpers) -> Stmt {
-    rewrite!(body, loops {
+    rewrite!(body, scalar_ops {
         Binary(op @ (Div | Rem), a, b) if !is_safe_divisor(b) => divide(op, a, b, helpers),
         Binary(op, a, b) if op.is_comparison() => match type_of(b).view() {
             FloatType => Some(compare_floats(op, a, b, helpers)),
@@ -37,16 +38,6 @@ fn total(body: Stmt, helpers: &Helpers) -> Stmt {
             _ => None,
         },
     })
-}
-
-fn position(value: Expr) -> Expr {
-    match (value.view(), type_of(value).view()) {
-        (EnumCase(case, _), EnumType(cases)) => {
-            int(cases.iter().take_while(|&other| other != case).count() as i32)
-        }
-        (_, BoolType) => cond(value, int(1), int(0)),
-        _ => convert(value, int_type()),
-    }
 }
 
 fn is_safe_divisor(divisor: Expr) -> bool {
@@ -96,16 +87,4 @@ fn compare_floats(op: BinOp, a: Expr, b: Expr, helpers: &Helpers) -> Expr {
         Le => not(less(b, a)),
         _ => not(less(a, b)),
     }
-}
-
-/// A Float's bits, the same for both zeros and every NaN.
-fn canonical_bits(value: Expr, helpers: &Helpers) -> Expr {
-    helpers.call(("hash", &[float_type()]), [("value", value)], int_type(), |[value]| {
-        binding("bits", convert(value, int_type()), |all| {
-            binding("magnitude", bits(BitOp::And, all, int(i32::MAX)), |magnitude| {
-                let is_nan = magnitude.op(Gt, int(f32::INFINITY.to_bits().cast_signed()));
-                return_(Some(cond(magnitude.op(Eq, int(0)).op(Or, is_nan), int(0), all)))
-            })
-        })
-    })
 }

@@ -17,6 +17,6 @@ pass! {
             (last + 1 < stmts.len()).then(|| block(stmts.iter().take(last + 1)))
         }
         While(Bool(false), _) => block([]),
-        Assign(place, place) => block([]),
+        Assign(lvalue, lvalue) => block([]),
     }
 }

@@ -1,0 +1,40 @@
+//! Which types a target's own hash map can have as keys.
+
+use passmill_framework::{Branch, exists};
+
+use crate::any::forms::TypeShape;
+use crate::any::{self, *};
+use crate::{Capabilities, Kind};
+
+/// How a target's own hash map takes the keys of some type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DictKeys {
+    /// As they are.
+    Native,
+    /// In the canonical form that `wrap-keys` gives them.
+    Wrapped,
+    /// Not at all, so they need a table of ours.
+    Refused,
+}
+
+impl Capabilities {
+    /// How its own hash map takes the keys of a type.
+    pub fn dict_keys(self, key: impl Branch<Shape = TypeShape>) -> DictKeys {
+        let key = of(key);
+        let has_parts = matches!(key.view(), RecordType(_) | TupleType(_) | CollectionType(..));
+        let is_unordered = |ty: Type| exists!(ty, any { HandleType(_) | NativeType(_) => true });
+        let can_sort =
+            !exists!(key, any { CollectionType(Kind::Bag | Kind::Set, element) => is_unordered(element) });
+        match () {
+            _ if !self.native_dict => DictKeys::Refused,
+            _ if self.any_key || is_canonical(key) && (self.record_keys || !has_parts) => DictKeys::Native,
+            _ if self.record_keys && can_sort || self.text_keys && !is_unordered(key) => DictKeys::Wrapped,
+            _ => DictKeys::Refused,
+        }
+    }
+}
+
+/// Whether equal values of a type are alike part by part. Targets differ on NaN and -0, so Floats are not.
+pub fn is_canonical(ty: impl Branch<Shape = TypeShape>) -> bool {
+    !exists!(of(ty), any { FloatType | CollectionType(Kind::Bag | Kind::Set, _) => true })
+}

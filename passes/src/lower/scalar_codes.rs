@@ -1,0 +1,33 @@
+//! An Int for a scalar, which is equal just for equal values.
+
+use passmill_ir::BinOp::*;
+use passmill_ir::any::generic::*;
+use passmill_ir::any::{self, ExprView::EnumCase, TypeView::*};
+use passmill_ir::build::*;
+use passmill_ir::{BitOp, type_of};
+
+use super::helpers::Helpers;
+
+/// That of a Bool or an enum's case.
+pub fn position<E: Operand>(value: E) -> E {
+    let widened = any::of(value);
+    match (widened.view(), type_of(widened).view()) {
+        (EnumCase(case, _), EnumType(cases)) => {
+            int(cases.iter().take_while(|&other| other != case).count() as i32)
+        }
+        (_, BoolType) => cond(value, int(1), int(0)),
+        _ => convert(value, int_type()),
+    }
+}
+
+/// A Float's bits, the same for both zeros and every NaN.
+pub fn canonical_bits<E: Operand>(value: E, helpers: &Helpers) -> E {
+    helpers.call(("hash", &[float_type()]), [("value", value)], int_type(), |[value]| {
+        binding("bits", convert(value, int_type()), |all| {
+            binding("magnitude", bits(BitOp::And, all, int(i32::MAX)), |magnitude| {
+                let is_nan = magnitude.op(Gt, int(f32::INFINITY.to_bits().cast_signed()));
+                return_(Some(cond(magnitude.op(Eq, int(0)).op(Or, is_nan), int(0), all)))
+            })
+        })
+    })
+}

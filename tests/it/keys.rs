@@ -1,0 +1,21 @@
+//! Bags, Sets and Floats as the keys of a target's own hash map.
+
+use crate::support::Scratch;
+
+#[test]
+fn a_targets_own_map_is_blind_to_the_order_of_a_key() {
+    let scratch = Scratch::new();
+    scratch.write("keys.ds", include_str!("../specs/keys.ds"));
+    scratch.write("keys.jsonl", include_str!("../specs/keys.jsonl"));
+    for backend in ["ruby", "rpython"] {
+        scratch.ok(&format!("passmill run keys.ds keys.jsonl --backend {backend}"));
+    }
+    for query in ["byBag", "byWords", "byTones", "byNest"] {
+        let change =
+            scratch.ok(&format!("passmill dump keys.ds -b ruby --after wrap-keys --diff --item {query}"));
+        assert!(
+            change.lines().any(|line| line.starts_with('+') && !line.starts_with("+++")),
+            "{query}: {change}"
+        );
+    }
+}
