@@ -56,10 +56,6 @@ struct Arguments {
     experiments: Experiments,
 }
 
-pub(crate) fn definition() -> clap::Command {
-    Arguments::command()
-}
-
 /// The `passmill` command.
 ///
 /// ```no_run
@@ -132,7 +128,7 @@ impl Cli {
             |compiler| {
                 check_insertions(compiler)?;
                 match command {
-                    Some(command) => command.run(compiler),
+                    Some(command) => command.run(compiler, Arguments::command),
                     None => compile.run(compiler),
                 }
             },

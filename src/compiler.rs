@@ -248,3 +248,13 @@ impl Workbench for Compiler {
         &mut self.runner
     }
 }
+
+/// Compiles a spec with the default options, for the back end of that name.
+pub fn compile(spec: &Source, backend: &str) -> Result<Emitted> {
+    let work = || {
+        let mut compiler = Compiler::default();
+        compiler.runner().expect_no_edits();
+        compiler.compile(spec, backend)
+    };
+    crate::process::on_deep_stack(|| passmill_framework::Store::default().enter(work))
+}

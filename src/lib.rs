@@ -25,7 +25,7 @@ mod solver;
 
 pub use cargo::build;
 pub use cli::Cli;
-pub use compiler::{Compiler, Settings};
+pub use compiler::{Compiler, Settings, compile};
 pub use passmill_backends as backends;
 pub use passmill_checker as checker;
 pub use passmill_containers as containers;
@@ -38,13 +38,3 @@ pub use passmill_passes::pipeline::Options;
 pub use passmill_workbench as workbench;
 pub use passmill_workbench::{Error, Result, Source, toolchain};
 use passmill_workbench::{files, process};
-
-/// Compiles a spec with the default options, for the back end of that name.
-pub fn compile(spec: &Source, backend: &str) -> Result<Emitted> {
-    let work = || {
-        let mut compiler = Compiler::default();
-        workbench::Workbench::runner(&mut compiler).expect_no_edits();
-        compiler.compile(spec, backend)
-    };
-    process::on_deep_stack(|| framework::Store::default().enter(work))
-}

@@ -14,7 +14,7 @@ mod run;
 mod watch;
 
 use crate::workbench::{Tool, table};
-use crate::{Compiler, Result, cli};
+use crate::{Compiler, Result};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
@@ -44,7 +44,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, compiler: &mut Compiler) -> Result<()> {
+    /// `definition` gives the whole command line.
+    pub fn run(self, compiler: &mut Compiler, definition: fn() -> clap::Command) -> Result<()> {
         match self {
             Command::Check(command) => command.run(compiler),
             Command::Run(command) => command.run(compiler),
@@ -55,8 +56,8 @@ impl Command {
             Command::Lsp(command) => command.run(compiler),
             Command::Backends => backends::run(compiler),
             Command::Tool(command) => command.run(compiler),
-            Command::Completions { shell } => manual::completions(shell, cli::definition()),
-            Command::Man => manual::man(cli::definition()),
+            Command::Completions { shell } => manual::completions(shell, definition()),
+            Command::Man => manual::man(definition()),
         }
     }
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use itertools::Itertools;
-use passmill_framework::{AnyPass, Diagnostics, Language, Raw, Span, Store, Text};
-use rustc_hash::FxHashMap;
+use passmill_framework::{AnyPass, Diagnostics, Language, Raw, Span, Store};
 
+use crate::lookup::numbered;
 use crate::{Error, Hints, Interpreter, Result, Runner, Source};
 
 /// A compiler. Only the first four methods are needed.
@@ -131,7 +131,7 @@ pub fn main<W: Workbench>(
 ) -> std::process::ExitCode {
     let outcome = crate::process::on_deep_stack(|| {
         let mut compiler = compiler();
-        compiler.runner().experiments().clone().check(&mut compiler)?;
+        compiler.runner().experiments().clone().check(|| compiler.catalogue(None))?;
         let outcome = command(&mut compiler);
         let reported = compiler.runner().report();
         // The process is about to end, which frees all that was remembered at once.
@@ -150,34 +150,7 @@ pub fn with_own_store<W: Workbench, R>(compiler: &mut W, work: impl FnOnce(&mut 
     })
 }
 
-/// Calls a pass that runs a second time `name.2`, and so on.
-pub(crate) fn numbered(mut passes: Vec<AnyPass>) -> Vec<AnyPass> {
-    let mut counts = FxHashMap::default();
-    for pass in &mut passes {
-        let count = *counts.entry(pass.name).and_modify(|count| *count += 1).or_insert(1);
-        if count > 1 {
-            pass.name = Text::new(&format!("{}.{count}", pass.name)).as_str();
-        }
-    }
-    passes
-}
-
 /// The languages that the passes read and write, in order.
 pub(crate) fn languages_of(passes: &[AnyPass]) -> Vec<&'static Language> {
     passes.iter().flat_map(|pass| [pass.source, pass.target]).unique_by(|language| language.name).collect()
-}
-
-/// Where the first pass of that name is.
-pub fn find_pass(passes: &[AnyPass], name: &str) -> Result<usize> {
-    position("pass", name, &passes.iter().map(|pass| pass.name).collect_vec())
-}
-
-/// Where a name that the user typed is among those known.
-pub fn position(what: &str, name: &str, known: &[&str]) -> Result<usize> {
-    known.iter().position(|other| *other == name).ok_or_else(|| {
-        let likeness = |other: &str| strsim::jaro_winkler(name, other);
-        let nearest = known.iter().unique().sorted_by(|a, b| likeness(b).total_cmp(&likeness(a)));
-        let (some, shown) = if known.len() > 12 { ("The nearest are", 3) } else { ("There are", 12) };
-        Error::Usage(format!("there is no {what} `{name}`. {some}: {}", nearest.take(shown).join(", ")))
-    })
 }

@@ -1,12 +1,10 @@
 //! The ways in which a command fails, each with its exit code.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use annotate_snippets::{Group, Level, Renderer};
-
-use crate::process::tell;
 
 /// What a command gives.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -65,4 +63,9 @@ impl Error {
 
 pub(crate) fn titled(level: Level, message: &str) -> String {
     Renderer::styled().render(&[Group::with_title(level.primary_title(message))])
+}
+
+/// Writes lines to standard error. If that is closed, there is nobody left to tell.
+pub fn tell(lines: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", lines.trim_end());
 }

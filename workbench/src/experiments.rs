@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use passmill_framework::{AnyPass, without_smart_constructors};
 
-use crate::compiler::{Workbench, find_pass, numbered};
+use crate::lookup::{find_pass, numbered};
 use crate::{Error, Result};
 
 /// What to change about a pipeline, and what to report of it.
@@ -41,11 +41,11 @@ fn json_path(written: &str) -> std::result::Result<PathBuf, &'static str> {
 
 impl Experiments {
     /// Refuses names that would otherwise be silently ignored.
-    pub(crate) fn check(&self, compiler: &mut impl Workbench) -> Result<()> {
+    pub(crate) fn check(&self, catalogue: impl FnOnce() -> Result<Vec<AnyPass>>) -> Result<()> {
         if self.skip.is_empty() && self.fixpoint.is_none() {
             return Ok(());
         }
-        let passes = compiler.catalogue(None)?;
+        let passes = catalogue()?;
         for name in &self.skip {
             if !passes[find_pass(&passes, name)?].optional {
                 return Err(Error::Usage(format!("`{name}` is not optional; `passes` marks those that are")));

@@ -1,4 +1,5 @@
 //! Tests of passes, each a file: a line `; passes: a,b`, an input, a line `; expect`, and the output.
+//! A line `; backend: NAME` chooses the capabilities, and an output that starts with `error` is a refusal.
 
 use std::path::{Path, PathBuf};
 
@@ -28,10 +29,16 @@ fn test_file(compiler: &mut impl Workbench, path: PathBuf) -> Result<()> {
     let Source { name, text } = Source::read(&path)?;
     let text = text.replace("\r\n", "\n");
     let (input, expected) = text.split_once(DIVIDER).unwrap_or((&text, ""));
-    let passes = input.lines().find_map(|line| line.strip_prefix("; passes:"));
-    let passes = passes.ok_or_else(|| Error::Failed(format!("{name} has no line `; passes: a,b`")))?;
+    let setting = |key: &str| input.lines().find_map(|line| Some(line.strip_prefix(key)?.trim()));
+    let passes =
+        setting("; passes:").ok_or_else(|| Error::Failed(format!("{name} has no line `; passes: a,b`")))?;
     let passes = passes.split(',').map(|pass| pass.trim().to_owned()).collect_vec();
-    let output = opt::apply(compiler, &Source::new(&name, input), &passes, None)?;
+    let output = match opt::apply(compiler, &Source::new(&name, input), &passes, setting("; backend:")) {
+        Err(error) if expected.starts_with("error") => {
+            format!("error: {}\n", error.to_string().trim_start_matches(&format!("{name}: ")))
+        }
+        outcome => outcome?,
+    };
     if output == expected {
         Ok(())
     } else if std::env::var_os("UPDATE_EXPECT").is_some() {

@@ -1,22 +1,17 @@
 //! What a command needs of its process: a deep stack, panics caught, and standard error.
 
-use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use annotate_snippets::Level;
 use passmill_framework::panic_message;
 
+pub use crate::error::tell;
 use crate::error::titled;
 use crate::{Error, Result};
 
 /// Writes a remark to standard error.
 pub fn note(message: &str) {
     tell(&titled(Level::NOTE, message));
-}
-
-/// Writes lines to standard error. If that is closed, there is nobody left to tell.
-pub fn tell(lines: &str) {
-    let _ = writeln!(anstream::stderr(), "{}", lines.trim_end());
 }
 
 /// Makes an error of a panic.

@@ -7,6 +7,7 @@ pub mod languages;
 pub mod parse;
 pub mod passes;
 pub mod pipeline;
+mod stack;
 pub mod unparse;
 
 use passmill_framework::Pipeline;
@@ -20,9 +21,4 @@ pub fn driver(passes: Pipeline<source::Item, x86::Item>) -> Driver<source::Item,
         .interpreter(interpret::interpret)
         .unparser(unparse::unparse)
         .hints(hints::hints())
-}
-
-/// Runs one level of a hand-written recursion, on more stack if it is running out.
-fn with_stack<R>(level: impl FnOnce() -> R) -> R {
-    stacker::maybe_grow(256 << 10, 8 << 20, level)
 }

@@ -55,7 +55,7 @@ struct Sexp<'a> {
 /// The derived one would recurse as deep as the program nests.
 impl Drop for Sexp<'_> {
     fn drop(&mut self) {
-        crate::with_stack(|| self.items = None);
+        crate::stack::with_stack(|| self.items = None);
     }
 }
 
@@ -147,7 +147,7 @@ impl Sexp<'_> {
     fn expr(&self) -> Result<Expr> {
         let bare = match (self.word, self.items.as_deref()) {
             (_, Some([])) => return fault(self.span, "expected an expression, but the list is empty"),
-            (_, Some([head, operands @ ..])) => crate::with_stack(|| self.form(head, operands))?,
+            (_, Some([head, operands @ ..])) => crate::stack::with_stack(|| self.form(head, operands))?,
             ("#t" | "#f", _) => source::bool(self.word == "#t"),
             _ if self.is_number() => {
                 source::int(self.word.parse().or_else(|_| fault(self.span, "this does not fit in 64 bits"))?)

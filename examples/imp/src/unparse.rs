@@ -22,7 +22,7 @@ fn form(head: &str, operands: impl IntoIterator<Item = Expr>) -> String {
 }
 
 fn expr(e: Expr) -> String {
-    crate::with_stack(|| {
+    crate::stack::with_stack(|| {
         cases!(e, source {
             At(_, e) => expr(e),
             Int(n) => n.to_string(),

@@ -16,7 +16,7 @@ pub struct Bisect {
     #[arg(short, long, value_name = "NAME")]
     backend: Option<String>,
     /// The most steps that the program may take, as it is written
-    #[arg(long, value_name = "STEPS", default_value_t = super::MUCH_FUEL)]
+    #[arg(long, value_name = "STEPS", default_value_t = super::shared::MUCH_FUEL)]
     fuel: u64,
 }
 

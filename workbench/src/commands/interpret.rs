@@ -16,7 +16,7 @@ pub struct Interpret {
     #[arg(short, long, value_name = "NAME")]
     backend: Option<String>,
     /// The most steps that it may take
-    #[arg(long, value_name = "STEPS", default_value_t = super::MUCH_FUEL)]
+    #[arg(long, value_name = "STEPS", default_value_t = super::shared::MUCH_FUEL)]
     fuel: u64,
 }
 

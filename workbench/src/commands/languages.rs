@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::compiler::{Workbench, languages_of, position};
+use crate::compiler::{Workbench, languages_of};
+use crate::lookup::position;
 use crate::{Result, files};
 
 #[derive(clap::Args)]

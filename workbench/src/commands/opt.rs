@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use passmill_framework::text::{parse_any, print_any};
 use passmill_framework::{AnyPass, Language};
 
-use crate::compiler::{Workbench, find_pass, languages_of};
+use crate::compiler::{Workbench, languages_of};
+use crate::lookup::find_pass;
 use crate::{Checks, Error, Result, Source, files};
 
 #[derive(clap::Args)]

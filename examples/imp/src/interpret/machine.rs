@@ -6,9 +6,10 @@ use passmill_framework::flow::Graph;
 use passmill_framework::{List, Name, cases, collect};
 
 use self::any::{Arg, Instr, Item};
-use super::{Meter, Result, Stop, apply, defined, holds, require};
+use super::runtime::{Meter, Result, apply, defined, holds, require};
 use crate::languages::Reg::{self, Rax, Rsp};
 use crate::languages::{ARGUMENTS, CALLEE_SAVED, CALLER_SAVED, Op};
+use passmill_workbench::Stop;
 
 mod any {
     passmill_framework::language! { AnyX86 restores crate::languages::x86 {} }
@@ -109,13 +110,13 @@ impl Machine<'_, '_> {
             let function = defined(self.functions.get(&f), f)?;
             if function.makes_frame {
                 self.push(RETURN_ADDRESS)?;
-                next = crate::with_stack(|| self.execute(function))?;
+                next = crate::stack::with_stack(|| self.execute(function))?;
                 require(self.pop()? == RETURN_ADDRESS, "a function loses its return address")?;
                 let restored = preserved().map(|register| self.read(register)).collect::<Result<Vec<_>>>()?;
                 require(restored == saved, "a function does not restore a register")?;
             } else {
                 self.write(Rsp, stack.wrapping_sub(1 << 36))?;
-                next = crate::with_stack(|| self.execute(function))?;
+                next = crate::stack::with_stack(|| self.execute(function))?;
                 preserved().zip(&saved).try_for_each(|(register, &value)| self.write(register, value))?;
             }
             self.meter.depth -= 1;

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use passmill_framework::flow::Graph;
 use passmill_framework::{List, Name, cases};
 
-use super::{Meter, Result, Stop, apply, bind, defined, holds};
+use super::runtime::{Meter, Result, apply, bind, defined, holds};
 use crate::languages::flat::{self, Atom, Expr, Item, Stmt};
+use passmill_workbench::Stop;
 
 type Functions = HashMap<Name, (List<Name>, List<Stmt>, Graph<Stmt>)>;
 
@@ -44,7 +45,7 @@ fn eval(functions: &Functions, e: Expr, vars: &HashMap<Name, i64>, meter: &mut M
         Compare(cond, a, b) => Ok(holds(cond, value(a)?, value(b)?).into()),
         Call(f, arguments) => {
             let arguments = arguments.iter().map(value).collect::<Result<_>>()?;
-            crate::with_stack(|| call(functions, f, arguments, meter))
+            crate::stack::with_stack(|| call(functions, f, arguments, meter))
         }
     })
 }

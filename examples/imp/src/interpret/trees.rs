@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use passmill_framework::{List, Name, cases, rewrite};
 
-use super::{Meter, Result, apply, bind, defined, holds};
+use super::runtime::{Meter, Result, apply, bind, defined, holds};
 use crate::languages::anf;
 use crate::languages::source::{self, Expr, Item};
 
@@ -39,7 +39,7 @@ impl Evaluator<'_> {
     }
 
     fn eval(&mut self, e: Expr, vars: &mut Variables) -> Result<i64> {
-        crate::with_stack(|| {
+        crate::stack::with_stack(|| {
             Ok(cases!(e, source {
                 At(_, e) => self.eval(e, vars)?,
                 Int(n) => n,

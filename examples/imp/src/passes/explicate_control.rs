@@ -15,7 +15,7 @@ enum Use {
 
 fn explicate(e: anf::Expr, used: Use, code: &mut Vec<Stmt>) {
     let void = anf::Expr::from(anf::int(0));
-    crate::with_stack(|| {
+    crate::stack::with_stack(|| {
         cases!(e, anf {
             Let(x, value, body) => {
                 explicate(value, Use::AssignedTo(x), code);

@@ -1,6 +1,5 @@
 //! The front end and desugaring.
 
-mod desugaring;
 mod diagnostics;
 mod editor;
 mod limits;

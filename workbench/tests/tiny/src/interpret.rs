@@ -1,7 +1,7 @@
 use passmill_framework::{Branch, Language, List, Name, Raw};
 use passmill_workbench::{Fuel, Stop};
 
-use crate::source::*;
+use crate::languages::source::*;
 
 /// Both languages have only forms of `Source`.
 pub fn interpret(_: &'static Language, program: Raw, fuel: &mut Fuel) -> Result<String, Stop> {

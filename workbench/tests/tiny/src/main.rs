@@ -1,30 +1,14 @@
 //! `tiny FAULT ARGUMENTS..` is a compiler with that fault, or with `none`. Its sources are dumps.
 
 mod interpret;
+mod languages;
 mod passes;
 
 use passmill_framework::text::{parse_program, print_program};
 use passmill_framework::{Diagnostic, Diagnostics, List, Span};
 use passmill_workbench::{Driver, Hints};
 
-mod source {
-    use passmill_framework::{Name, Span, language, terminal};
-
-    terminal! { pub enum Op { Add, Sub, Mul, Less } }
-
-    language! { Source {
-        Item { Define(def Name, bind [Name], in Expr) }
-        Expr {
-            At(Span, Expr), Num(i64), Truth(bool), Var(use Name), Neg(Expr), Prim(Op, Expr, Expr),
-            If(Expr, Expr, Expr), Let(bind Name, Expr, in Expr), Call(use Name, [Expr]),
-            Set(set Name, Expr), Then(Expr, Expr), While(Expr, Expr),
-        }
-    } }
-}
-
-mod plain {
-    passmill_framework::language! { Plain extends super::source { Expr { - At, - Neg } } }
-}
+use languages::source;
 
 fn parse(text: &str) -> Result<List<source::Item>, Diagnostics> {
     parse_program(text).map_err(|error| {

@@ -1,7 +1,7 @@
 use passmill_framework::{Diagnostic, Pipeline, pass, rewrite};
 
-use crate::source::Op;
-use crate::{plain, source};
+use crate::languages::source::Op;
+use crate::languages::{plain, source};
 
 pub fn pipeline(fault: &str) -> Pipeline<source::Item, plain::Item> {
     let planted = [
