@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::Name;
 use crate::field::plain_terminal;
-use crate::symbol::Interner;
+use crate::interner::Interner;
 
 /// A run of tokens, counted from the start of an item, so that moving text does not change it.
 /// The parser's side table turns it into bytes.

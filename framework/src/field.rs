@@ -1,8 +1,8 @@
 //! What a form can hold: nodes, lists and terminals, each stored as one word.
 
+use crate::Role;
+use crate::interner::Interner;
 use crate::notation::Spelling;
-use crate::symbol::Interner;
-use crate::{Data, Lang, Raw, Role};
 
 /// A type that forms can hold. Equal values have equal words. [`terminal!`](crate::terminal) implements it for enums.
 #[diagnostic::on_unimplemented(
@@ -19,37 +19,6 @@ pub trait Field: Copy + 'static {
     /// The value of a word that `encode` gave.
     fn decode(word: u32) -> Self;
 }
-
-/// A node, or a list of nodes: where a traversal can start.
-pub trait Branch: Field + Data {
-    /// Its language.
-    type Lang: Lang;
-
-    /// Its id, without the type.
-    #[inline]
-    fn raw(self) -> Raw {
-        Raw::from_word(self.encode())
-    }
-
-    /// Gives an id its type back.
-    #[inline]
-    fn from_raw(raw: Raw) -> Self {
-        Self::decode(raw.word())
-    }
-}
-
-/// A sort of a language, such as its expressions.
-pub trait Sort: Branch {}
-
-/// A language that has a sort, or a list, of this shape.
-#[diagnostic::on_unimplemented(message = "`{Self}` has no sort of the shape `{Shape}`")]
-pub trait Has<Shape> {
-    /// That sort.
-    type Field: Branch<Shape = Shape>;
-}
-
-/// What `F` is called in the language `L`.
-pub type In<L, F> = <L as Has<<F as Field>::Shape>>::Field;
 
 /// What a field holds.
 #[derive(Clone, Copy)]

@@ -3,13 +3,15 @@
 /// How many tags have a bit in a node's own slot.
 const FIRST: u16 = 31;
 const LAST: u16 = 255;
+/// The tag of a list, which is above that of any form.
+pub(crate) const LIST: u16 = (1 << 13) - 1;
 
 /// A set of forms. It is exact for a language's first 255; any after those share one bit.
 #[derive(Clone, Copy)]
 pub struct FormSet {
     /// The first tags, and whether there are later ones. Most tests of a node need no more.
     pub(crate) first: u64,
-    all: [u64; 4],
+    pub(crate) all: [u64; 4],
 }
 
 impl FormSet {
@@ -49,7 +51,7 @@ impl FormSet {
             }
             bits
         };
-        BITS[position(tag) + usize::from(tag == crate::store::LIST)]
+        BITS[position(tag) + usize::from(tag == LIST)]
     }
 
     /// The forms with this tag or a later one.
@@ -81,12 +83,6 @@ impl FormSet {
     pub(crate) fn meets_later(&self, b: [u64; 4]) -> bool {
         let a = &self.all;
         a[0] & b[0] | a[1] & b[1] | a[2] & b[2] | a[3] & b[3] != 0
-    }
-
-    /// Likewise, for a set of forms of `L`.
-    #[inline(always)]
-    pub(crate) fn has_of<L: crate::Lang>(&self, tag: u16) -> bool {
-        if L::IS_SMALL { self.all[0] >> (tag % 64) & 1 == 1 } else { self.has(tag) }
     }
 
     /// It may say so of a list too.

@@ -1,8 +1,10 @@
 //! A language as data: the tables that `language!` writes and that traversals read.
 
 use crate::notation::Notation;
-use crate::smart::{self, SmartConstructor};
 use crate::{FormSet, Kind, Name, Node, Raw, Role};
+
+/// Looks at the fields of a node about to be built in a language, and may give a simpler one.
+pub(crate) type SmartConstructor = fn(&'static Language, &[u32]) -> Option<Raw>;
 
 /// The type that stands for a language.
 pub trait Lang: 'static {
@@ -164,13 +166,6 @@ impl Language {
         self.forms.get(usize::from(node.tag())).copied()
     }
 
-    /// Builds a node of one of its forms, through the form's smart constructor.
-    #[inline(always)]
-    pub fn build(&'static self, form: &Form, words: &[u32]) -> Raw {
-        let simpler = form.smart.filter(|_| smart::is_on()).and_then(|smart| smart(self, words));
-        simpler.unwrap_or_else(|| Raw::of_form(form, words))
-    }
-
     /// The name of an item: its first field, if that is a name.
     pub fn item_name(&self, item: Raw) -> Option<Name> {
         let node = item.node();
@@ -186,5 +181,13 @@ impl Language {
     /// A program's items.
     pub fn items(&self, program: Raw) -> impl Iterator<Item = Raw> {
         program.node().children()
+    }
+}
+
+impl FormSet {
+    /// Whether a set of forms of `L` has this one.
+    #[inline(always)]
+    pub(crate) fn has_of<L: Lang>(&self, tag: u16) -> bool {
+        if L::IS_SMALL { self.all[0] >> (tag % 64) & 1 == 1 } else { self.has(tag) }
     }
 }

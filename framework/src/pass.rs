@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::names::{Supply, qualified, replace_names};
-use crate::session::{Value, run_once};
+use crate::session::Value;
 use crate::smart::with_smart;
 use crate::{Branch, Data, Diagnostic, Diagnostics, Kind, Lang, Language, List, Name, Raw, Sort};
 
@@ -261,11 +261,6 @@ impl AnyPass {
         let split = |program| Jobs { inputs: vec![program], contexts: Contexts::Shared(Value::new(())) };
         let work = Work { split: Box::new(split), run: Box::new(run) };
         Some(AnyPass { source: first.source, work: Arc::new(work), ..last.clone() })
-    }
-
-    /// Runs the pass on a program of its source language, remembering nothing.
-    pub fn apply_once(&self, program: Raw) -> Result<Raw, Diagnostics> {
-        run_once(self, program)
     }
 }
 

@@ -3,10 +3,7 @@
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use crate::{Branch, FormSet, Lang, Language, Raw};
-
-/// Looks at the fields of a node about to be built in a language, and may give a simpler one.
-pub(crate) type SmartConstructor = fn(&'static Language, &[u32]) -> Option<Raw>;
+use crate::{Branch, Form, FormSet, Lang, Language, Raw};
 
 thread_local! {
     static IS_ON: Cell<bool> = const { Cell::new(true) };
@@ -33,6 +30,15 @@ pub(crate) fn with_smart<R>(on: bool, run: impl FnOnce() -> R) -> R {
     }
     let _even_on_a_panic = Restore(IS_ON.replace(on));
     run()
+}
+
+impl Language {
+    /// Builds a node of one of its forms, through the form's smart constructor.
+    #[inline(always)]
+    pub fn build(&'static self, form: &Form, words: &[u32]) -> Raw {
+        let simpler = form.smart.filter(|_| is_on()).and_then(|smart| smart(self, words));
+        simpler.unwrap_or_else(|| Raw::of_form(form, words))
+    }
 }
 
 /// What `constructor` makes of the fields of a `Declared` in the language `built`. It has no answer if

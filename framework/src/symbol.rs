@@ -1,47 +1,15 @@
 //! Interned text and names.
 
-use std::borrow::Borrow;
 use std::cell::Cell;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::str::FromStr;
-use std::sync::{Mutex, PoisonError};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use crate::field::plain_terminal;
-use crate::names::serials;
-
-/// Gives each distinct value a word, for the life of the process. Reading takes no lock.
-pub(crate) struct Interner<T> {
-    words: Mutex<FxHashMap<T, u32>>,
-    values: boxcar::Vec<T>,
-}
-
-impl<T: Copy + Eq + Hash> Interner<T> {
-    pub(crate) const fn new() -> Self {
-        Interner { words: Mutex::new(FxHashMap::with_hasher(FxBuildHasher)), values: boxcar::Vec::new() }
-    }
-
-    pub(crate) fn intern<K: Eq + Hash + ?Sized>(&self, key: &K, value: impl FnOnce() -> T) -> u32
-    where
-        T: Borrow<K>,
-    {
-        let mut words = self.words.lock().unwrap_or_else(PoisonError::into_inner);
-        words.get(key).copied().unwrap_or_else(|| {
-            // Even a small program has hundreds.
-            let room = 1024_usize.saturating_sub(words.len());
-            words.reserve(room);
-            let value = value();
-            *words.entry(value).or_insert(self.values.push(value) as u32)
-        })
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, word: u32) -> T {
-        self.values[word as usize]
-    }
-}
+use crate::interner::Interner;
+use crate::names::probe;
 
 static TEXTS: Interner<&'static str> = Interner::new();
 /// The names whose parts do not fit side by side in a word.
@@ -85,7 +53,7 @@ pub struct Name(u32);
 impl Hash for Name {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        serials::show::<H>(|| self.serial());
+        probe::show::<H>(|| self.serial());
         state.write_u32(self.0);
     }
 }

@@ -7,7 +7,6 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Error, Expr, Ident, Pat, Path, Stmt, Token, braced};
 
 use crate::definition::{Definition, Form};
-use crate::pattern::{is_variable, positional};
 
 /// `{ bind(name, binder) => value, before Form(a, b) if guard => body, ... }`
 pub struct Cases {
@@ -257,4 +256,22 @@ pub fn visible(name: &str, language: &Path) -> Ident {
 /// A variable that they cannot.
 pub fn hidden(name: &str) -> Ident {
     Ident::new(name, Span::mixed_site())
+}
+
+pub fn is_variable(binding: &syn::PatIdent) -> bool {
+    !binding.ident.to_string().starts_with(char::is_uppercase)
+}
+
+/// Fails with the number of patterns, if they cannot stand for `count` fields.
+pub fn positional(pattern: &Pat, count: usize) -> Result<Vec<Option<&Pat>>, usize> {
+    let mut given: Vec<Option<&Pat>> = match pattern {
+        Pat::TupleStruct(form) => form.elems.iter().map(Some).collect(),
+        Pat::Tuple(tuple) => tuple.elems.iter().map(Some).collect(),
+        _ => Vec::new(),
+    };
+    if let Some(at) = given.iter().position(|field| matches!(field, Some(Pat::Rest(_)))) {
+        let skipped = (count + 1).saturating_sub(given.len());
+        given.splice(at..=at, std::iter::repeat_n(None, skipped));
+    }
+    if given.len() == count { Ok(given) } else { Err(given.len()) }
 }

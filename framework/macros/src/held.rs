@@ -5,7 +5,6 @@ use quote::{format_ident, quote};
 use syn::{Error, Ident, Path};
 
 use crate::definition::{Definition, Type};
-use crate::translation::Translation;
 
 /// A language, and the module by which the user names it.
 #[derive(Clone, Copy)]
@@ -28,6 +27,21 @@ pub enum Held<'a> {
     List(Box<Held<'a>>),
     Optional(Box<Held<'a>>),
     Tuple(Vec<Held<'a>>),
+}
+
+pub struct Translation<'a> {
+    pub source: Side<'a>,
+    pub target: Side<'a>,
+    pub images: Vec<(&'a str, Image<'a>)>,
+    /// The sorts of the target, `(Expr, Atom)`, that cases such as `Expr(e) as Atom` turn into each other.
+    pub coercions: Vec<(&'a str, &'a str)>,
+}
+
+/// A sort of the target, or a list of them.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Image<'a> {
+    pub sort: &'a str,
+    pub is_list: bool,
 }
 
 impl<'a> Side<'a> {

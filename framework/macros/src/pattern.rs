@@ -9,7 +9,7 @@ use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Error, Ident, Lit, Member, Pat, PatIdent};
 
-use crate::cases::{Head, hidden};
+use crate::cases::{Head, hidden, is_variable, positional};
 use crate::definition::Form;
 use crate::held::{Held, Side};
 
@@ -131,10 +131,6 @@ impl VisitMut for Bindings {
     }
 }
 
-pub fn is_variable(binding: &PatIdent) -> bool {
-    !binding.ident.to_string().starts_with(char::is_uppercase)
-}
-
 fn has_string(pattern: &Pat) -> bool {
     match pattern {
         Pat::Lit(literal) => matches!(literal.lit, Lit::Str(_)),
@@ -174,20 +170,6 @@ pub fn field_patterns<'p>(pattern: &'p Pat, form: &Form) -> syn::Result<Vec<Opti
         return Err(Error::new_spanned(&named.path, format!("`{name}` has more fields: add them, or `..`")));
     }
     Ok(patterns)
-}
-
-/// Fails with the number of patterns, if they cannot stand for `count` fields.
-pub fn positional(pattern: &Pat, count: usize) -> Result<Vec<Option<&Pat>>, usize> {
-    let mut given: Vec<Option<&Pat>> = match pattern {
-        Pat::TupleStruct(form) => form.elems.iter().map(Some).collect(),
-        Pat::Tuple(tuple) => tuple.elems.iter().map(Some).collect(),
-        _ => Vec::new(),
-    };
-    if let Some(at) = given.iter().position(|field| matches!(field, Some(Pat::Rest(_)))) {
-        let skipped = (count + 1).saturating_sub(given.len());
-        given.splice(at..=at, std::iter::repeat_n(None, skipped));
-    }
-    if given.len() == count { Ok(given) } else { Err(given.len()) }
 }
 
 impl<'a> Slot<'a> {

@@ -4,22 +4,8 @@ use syn::Error;
 
 use crate::definition::{Form, Type};
 use crate::held::{Held, Side};
+pub use crate::held::{Image, Translation};
 use crate::signature::WrittenImage;
-
-pub struct Translation<'a> {
-    pub source: Side<'a>,
-    pub target: Side<'a>,
-    images: Vec<(&'a str, Image<'a>)>,
-    /// The sorts of the target, `(Expr, Atom)`, that cases such as `Expr(e) as Atom` turn into each other.
-    coercions: Vec<(&'a str, &'a str)>,
-}
-
-/// A sort of the target, or a list of them.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Image<'a> {
-    pub sort: &'a str,
-    pub is_list: bool,
-}
 
 impl<'a> Translation<'a> {
     /// A sort that is not written becomes the one of its name, or else what a sort that includes it does.

@@ -1,7 +1,9 @@
 //! Free variables, substitution and fresh names, for every language that declares its binders.
 
+mod fields;
 mod free;
 mod fresh;
+pub(crate) mod probe;
 mod scopes;
 pub(crate) mod serials;
 mod substitute;

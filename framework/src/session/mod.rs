@@ -55,9 +55,11 @@ impl Statistics {
     }
 }
 
-/// Runs one pass, remembering nothing.
-pub(crate) fn run_once(pass: &AnyPass, program: Raw) -> Result<Raw, Diagnostics> {
-    Stage::default().run(pass, program, &mut Memory::default(), false).output
+impl AnyPass {
+    /// Runs the pass on a program of its source language, remembering nothing.
+    pub fn apply_once(&self, program: Raw) -> Result<Raw, Diagnostics> {
+        Stage::default().run(self, program, &mut Memory::default(), false).output
+    }
 }
 
 impl Session {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxBuildHasher;
 
-use crate::names::serials;
+use crate::names::probe;
 
 /// What a session can keep and compare: a job's context, or the key or result of an analysis.
 pub trait Data: Hash + Eq + Send + Sync + 'static {}
@@ -29,7 +29,7 @@ impl<T: Data> AnyData for T {
     }
 
     fn highest_serial(&self) -> u32 {
-        serials::highest_in(self)
+        probe::highest_in(self)
     }
 }
 
@@ -72,7 +72,7 @@ impl Eq for Value {}
 
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        serials::show::<H>(|| self.highest_serial());
+        probe::show::<H>(|| self.highest_serial());
         state.write_u64(*self.0.digest.get_or_init(|| self.0.data.digest()));
     }
 }

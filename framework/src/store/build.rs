@@ -1,81 +1,14 @@
 //! Building nodes.
 
-use std::cell::Cell;
 use std::hint::select_unpredictable;
-use std::ops::Range;
 
+use super::cursor::{ATOMS, LEAVES, Leaf, SETS, with_cursor};
 use super::digest::{Digest, Fields};
 use super::entry::pair;
 use super::node::{Header, WORDS_IN_SLOT};
-use super::page::{self, Frame, NO_FRAME, SLOTS};
+use super::page::{self, Frame, SLOTS};
 use super::{Entry, INLINE, LIST, Node, Raw, owner};
 use crate::{Form, FormSet, Kind};
-
-const LEAVES: usize = 1024;
-const ATOMS: usize = 512;
-const SETS: usize = 1024;
-
-/// Where this thread builds.
-struct Cursor {
-    frame: Cell<&'static Frame>,
-    /// The ids from `next` to `end` are free.
-    next: Cell<u32>,
-    end: Cell<u32>,
-    built: Cell<usize>,
-    /// By hash, the last node built that has no children. Programs say the same few again and again.
-    leaves: [Leaf; LEAVES],
-    /// By tag, the node of each form that has no fields. Most are types, which are asked for all the time.
-    atoms: [Cell<u32>; ATOMS],
-    /// By hash, the last slot that was given a set of later forms.
-    sets: [Cell<u32>; SETS],
-}
-
-/// A copy of its header and words saves looking it up.
-struct Leaf {
-    content: Cell<[u64; 2]>,
-    id: Cell<u32>,
-}
-
-thread_local! {
-    static CURSOR: Cursor = const {
-        Cursor {
-            frame: Cell::new(&NO_FRAME),
-            next: Cell::new(0),
-            end: Cell::new(0),
-            built: Cell::new(0),
-            leaves: [const { Leaf { content: Cell::new([0; 2]), id: Cell::new(0) } }; LEAVES],
-            atoms: [const { Cell::new(0) }; ATOMS],
-            sets: [const { Cell::new(0) }; SETS],
-        }
-    };
-}
-
-/// `LocalKey::with` is not marked for inlining.
-#[inline(always)]
-fn with_cursor<R>(access: impl FnOnce(&Cursor) -> R) -> R {
-    CURSOR.try_with(access).expect("a cursor has no destructor")
-}
-
-/// A cursor, while its store is not the current one.
-#[derive(Default)]
-pub(super) struct Position {
-    free: Range<u32>,
-    pub(super) built: usize,
-}
-
-/// Goes on building elsewhere. The known leaves are forgotten, since they are another store's.
-pub(super) fn move_to(Position { free, built }: Position) -> Position {
-    with_cursor(|cursor| {
-        cursor.leaves.iter().map(|leaf| &leaf.id).chain(&cursor.atoms).for_each(|known| known.set(0));
-        cursor.frame.set(if free.is_empty() { &NO_FRAME } else { Frame::of(free.start) });
-        let free = cursor.next.replace(free.start)..cursor.end.replace(free.end);
-        Position { free, built: cursor.built.replace(built) }
-    })
-}
-
-pub(super) fn built() -> usize {
-    with_cursor(|cursor| cursor.built.get())
-}
 
 /// The first of so many slots in a row.
 #[inline(always)]

@@ -4,9 +4,11 @@
 //! shared with the pass's output, even in another language.
 
 mod build;
+mod cursor;
 mod digest;
 mod edit;
 mod entry;
+mod id;
 mod node;
 mod owner;
 mod page;
@@ -17,9 +19,9 @@ mod stack;
 pub(crate) use build::assemble;
 pub(crate) use digest::{Digest, Fields};
 pub(crate) use entry::Entry;
+pub use id::Raw;
 pub use node::Node;
 pub(crate) use node::{INLINE, LIST, Words};
 pub use owner::Store;
 pub(crate) use owner::{Pages, with_facts, with_helpers};
-pub use raw::Raw;
 pub(crate) use stack::{descend, grow, on_new_stack};

@@ -3,13 +3,11 @@
 use smallvec::SmallVec;
 
 use super::{Raw, page};
+pub(crate) use crate::form_set::LIST;
 
 /// How many words a node holds itself. One with more holds their first slot and their number.
 pub(crate) const INLINE: usize = 3;
 pub(super) const WORDS_IN_SLOT: usize = 8;
-/// The tag of a list, which is above that of any form.
-pub(crate) const LIST: u16 = (1 << 13) - 1;
-
 pub(crate) type Words = SmallVec<[u32; WORDS_IN_SLOT]>;
 
 /// A node as it is stored: one word for each field.

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::build::{self, Position};
+use super::cursor::{self, Position};
 use super::page;
 
 /// Owns nodes, and frees them when it is dropped. To use one of them after that is a panic.
@@ -42,7 +42,7 @@ struct Current(Store);
 
 impl Drop for Current {
     fn drop(&mut self) {
-        build::move_to(Position::default());
+        cursor::move_to(Position::default());
     }
 }
 
@@ -70,7 +70,7 @@ impl Store {
 
     fn swap_with_current(&mut self) {
         with_current(|current| {
-            current.pages.position = build::move_to(take(&mut self.pages.position));
+            current.pages.position = cursor::move_to(take(&mut self.pages.position));
             swap(current, self);
         });
     }
@@ -117,5 +117,5 @@ pub(super) fn claim(count: u32) -> Range<u32> {
 
 pub(super) fn built() -> usize {
     let by_helpers = |store: &mut Store| store.pages.helpers.iter().map(|pages| pages.position.built).sum();
-    build::built() + with_current::<usize>(by_helpers)
+    cursor::built() + with_current::<usize>(by_helpers)
 }

@@ -1,35 +1,19 @@
-//! Ids, and their structural equality.
+//! What an id tells of its node, and structural equality.
 
 use std::hash::{Hash, Hasher};
 use std::iter::zip;
 
 use smallvec::SmallVec;
 
-use super::{Entry, INLINE, Node, owner};
+use super::{Entry, INLINE, Node, Raw, owner};
 use crate::FormSet;
-use crate::names::serials;
-
-/// The id of a node of any sort and language. Equality and hashing are structural.
-#[derive(Clone, Copy)]
-pub struct Raw(u32);
+use crate::names::{probe, serials};
 
 impl Raw {
     /// The stored node.
     #[inline]
     pub fn node(self) -> Node {
         Entry::of(self).node()
-    }
-
-    /// This id as a field of its parent.
-    #[inline(always)]
-    pub fn word(self) -> u32 {
-        self.0
-    }
-
-    /// The child that a field holds.
-    #[inline(always)]
-    pub fn from_word(word: u32) -> Raw {
-        Raw(word)
     }
 
     /// Whether the tree has over `limit` nodes. A shared node counts each time that it is met.
@@ -101,7 +85,7 @@ fn same_structure(left: Raw, right: Raw) -> bool {
 impl Hash for Raw {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        serials::show::<H>(|| serials::highest_under(*self));
+        probe::show::<H>(|| serials::highest_under(*self));
         state.write_u32(Entry::of(*self).hash());
     }
 }

@@ -21,15 +21,11 @@ mod s_expression;
 mod shorthand;
 mod tokens;
 
-pub use parse::{ParseError, parse_any, parse_program};
+pub use parse::{parse_any, parse_program};
 pub use pretty::{Pretty, Printed, print_pretty};
 pub use print::{print, print_any, print_items, print_program};
-
-/// The first word of a program's text.
-const MAGIC: &str = "passmill-ir";
-
-/// The version of the format, which is the second.
-pub const VERSION: u32 = 1;
+use tokens::MAGIC;
+pub use tokens::{ParseError, VERSION};
 
 /// Whether a text starts as a printed program does, after any comments.
 pub fn is_dump(text: &str) -> bool {

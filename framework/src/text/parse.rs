@@ -1,32 +1,13 @@
 //! The parser. It builds just what is written, without smart constructors.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
-use super::tokens::{Token, tokenize};
-use super::{MAGIC, VERSION};
+use super::tokens::{MAGIC, ParseError, Token, VERSION, tokenize};
 use crate::store::grow;
 use crate::{Branch, Field, Form, Kind, Lang, Language, List, Name, Raw, Sort};
 
 /// Abbreviations of abbreviations could make a small text stand for more nodes than any pass could visit.
 const MOST_NODES_IN_SHORTHAND: usize = 1_000_000;
-
-/// Why a text is not a program.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct ParseError {
-    /// The bytes at fault.
-    pub span: Range<usize>,
-    /// What is wrong with them.
-    pub message: String,
-}
-
-impl ParseError {
-    pub(super) fn new(span: Range<usize>, message: impl Into<String>) -> ParseError {
-        ParseError { span, message: message.into() }
-    }
-}
 
 type Result<T> = std::result::Result<T, ParseError>;
 

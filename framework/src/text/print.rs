@@ -4,7 +4,7 @@ use pretty::DocAllocator;
 
 use super::s_expression::{self, Arena, Doc, WIDTH};
 use super::shorthand::Shorthand;
-use super::{MAGIC, VERSION};
+use super::tokens::{MAGIC, VERSION};
 use crate::store::grow;
 use crate::{Branch, Form, Kind, Lang, Language, List, Name, Raw, Role, Sort};
 

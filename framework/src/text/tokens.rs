@@ -4,7 +4,27 @@ use std::ops::Range;
 
 use logos::Logos;
 
-use super::ParseError;
+/// The first word of a program's text.
+pub(super) const MAGIC: &str = "passmill-ir";
+
+/// The version of the format, which is the second.
+pub const VERSION: u32 = 1;
+
+/// Why a text is not a program.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct ParseError {
+    /// The bytes at fault.
+    pub span: Range<usize>,
+    /// What is wrong with them.
+    pub message: String,
+}
+
+impl ParseError {
+    pub(super) fn new(span: Range<usize>, message: impl Into<String>) -> ParseError {
+        ParseError { span, message: message.into() }
+    }
+}
 
 #[derive(Logos, Clone, Copy, PartialEq)]
 #[logos(skip r"[\s\u{feff}]+")]

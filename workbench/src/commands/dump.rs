@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use crate::compiler::Workbench;
-use crate::lookup::{find_pass, position};
 use crate::difference::{Format, PRETTY_HEADING, Stage};
+use crate::lookup::{find_pass, position};
 use crate::process::catching_panics;
 use crate::{Error, Result, files};
 
