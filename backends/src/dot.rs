@@ -19,7 +19,6 @@ pub const BACKEND: Backend = Backend {
         prefetches: false,
         extends: false,
         keyed_hashes: false,
-        container_types: false,
         ..cxx::BACKEND.capabilities
     },
     passes: Default::default,
@@ -48,7 +47,7 @@ impl Target for Dot {
 
     fn expr_spelling(&self, program: &Declarations, expr: Expr) -> Pattern<'static> {
         cxx::operator(expr).unwrap_or_else(|| match expr.view() {
-            Long(_) | Str(_) | Widen(_) | Take(_) => Common.expr_spelling(program, expr),
+            Long(_) | Str(_) | Widen(_) | Take(_) | Element(..) => Common.expr_spelling(program, expr),
             Bits(BitOp::ShiftLeft, ..) => Pattern::atom("($0 << $1)"),
             Bits(BitOp::ShiftRight, ..) => Pattern::atom("($0 >> $1)"),
             _ => self.base().expr_spelling(program, expr),
@@ -57,6 +56,7 @@ impl Target for Dot {
 
     fn stmt_spelling(&self, program: &Declarations, stmt: Stmt) -> &'static str {
         match stmt.view() {
+            Yield(_) => "yield $0",
             Assign(..) | Return(_) | Perform(_) => Common.stmt_spelling(program, stmt),
             _ => self.base().stmt_spelling(program, stmt).trim_end_matches(';'),
         }
@@ -69,17 +69,23 @@ impl Target for Dot {
         }
     }
 
+    fn stmt(&self, e: &mut Emitter, stmt: Stmt) {
+        Common.stmt(e, stmt);
+    }
+
     fn function(&self, e: &mut Emitter, function: Definition) {
         let program = e.program;
-        let name = if function.role() == Role::Class {
-            &program.class
-        } else {
-            program.function_name(function.name)
+        let name = &match function.container {
+            _ if function.role() == Role::Class => program.class.clone(),
+            Some(container) => {
+                format!("{}.{}", program.name(Role::Type, container), program.function_name(function.name))
+            }
+            None => program.function_name(function.name).to_owned(),
         };
         let params = Code::list(
             function.params.iter().map(Param::view).map(|Param(name, _)| Code::atom(e.declare(name))),
         );
-        e.line(format_args!("subgraph cluster_{name} {{"));
+        e.line(format_args!("subgraph \"cluster_{name}\" {{"));
         e.nested(|e| {
             let mut flow = Flow {
                 function: name,
@@ -101,9 +107,25 @@ impl Target for Dot {
         e.line(format_args!("digraph \"{class}\" {{"));
         e.nested(|e| {
             e.line("node [fontname=monospace]");
-            let state = margin_text(e, |e| e.state(|e, name, ty| e.line(format!("{} {name}", e.ty(ty)))));
+            let field = |e: &mut Emitter, name: &str, ty| e.line(format!("{} {name}", e.ty(ty)));
+            let state = margin_text(e, |e| e.state(field));
             e.line(format_args!("state [shape=cylinder, label={}]", label(&state)));
-            e.functions(|_| true);
+            e.functions(|function| function.container.is_none());
+            for (container, doc) in e.program.containers() {
+                let name = e.program.name(Role::Type, container);
+                let fields = margin_text(e, |e| {
+                    e.comment(doc);
+                    e.line(name);
+                    e.nested(|e| e.container_fields(container, field));
+                });
+                e.page.gap();
+                e.line(format_args!("subgraph \"cluster_{name}\" {{"));
+                e.nested(|e| {
+                    e.line(format_args!("\"{name}:fields\" [shape=cylinder, label={}]", label(&fields)));
+                    e.functions(|function| function.container == Some(container));
+                });
+                e.line("}");
+            }
         });
         e.line("}");
         Emitted { file_name: format!("{class}.dot"), text: e.page.take(), companions: Vec::new() }
@@ -163,7 +185,6 @@ impl Flow<'_> {
                 self.breaks.append(&mut self.open);
             }
             _ => {
-                e.callback = "yield".into();
                 self.straight += &margin_text(e, |e| e.stmt(stmt));
                 if let Return(_) | Fail(_) | Refuse(_) = stmt.view() {
                     self.end_block(e);

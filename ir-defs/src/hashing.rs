@@ -2,12 +2,14 @@
 //! A slot holds a position in the collection, plus one, or 0.
 //!
 //! The work is first tried with the fast hash and a budget of probes. Elements that were chosen to collide
-//! exhaust that, and it starts again with a keyed hash.
+//! exhaust that, and it starts again with a keyed hash. No outsider chooses handles, so those get one try.
+
+use passmill_framework::forall;
 
 use crate::BinOp::*;
-use crate::BitOp;
 use crate::any::generic::*;
 use crate::build::*;
+use crate::{BitOp, any, element_type, type_of};
 
 /// Up to this many elements, a scan is quicker than making a table.
 pub const LONGEST_SCAN: i32 = 8;
@@ -26,41 +28,65 @@ fn counters<E: Operand>(length: E) -> E {
 #[derive(Clone, Copy)]
 pub struct Table<E> {
     pub slots: E,
-    seed: E,
-    probes_left: E,
+    /// The seed, and how many probes are left, if the elements could be chosen to collide.
+    defence: Option<(E, E)>,
 }
 
 /// Gives `attempt` a table for the elements of `xs`, and for `searches` searches in all. It may be cut short and
 /// run again, so it must first undo what it does.
 pub fn with_table<E: Operand>(xs: E, searches: E, attempt: impl FnOnce(Table<E>) -> E::Stmt) -> E::Stmt {
+    if is_made_of_handles(element_type(type_of(any::of(xs)))) {
+        let once = |slots| attempt(Table { slots, defence: None });
+        return with_size(xs, |size| declaring("slots", counters(size), once));
+    }
     let attempts = |size: E, seed: E| {
         let once = declaring("slots", counters(size), |slots| {
             declaring("probes_left", searches.op(Mul, int(PROBES_PER_ELEMENT)).plus(64), |probes_left| {
-                let table = Table { slots, seed, probes_left };
-                block([attempt(table), provided(not(table.is_flooded()), break_())])
+                let table = Table { slots, defence: Some((seed, probes_left)) };
+                block([attempt(table), provided(not(is_flooded(seed, probes_left)), break_())])
             })
         });
         let reseed = binding("secret", entropy(), |secret: E| assign(seed, bits(BitOp::Or, secret, long(1))));
         while_(bool::<E>(true), block([once, reseed]))
     };
+    with_size(xs, |size| declaring("seed", long::<E>(0), |seed| attempts(size, seed)))
+}
+
+fn with_size<E: Operand>(xs: E, scope: impl FnOnce(E) -> E::Stmt) -> E::Stmt {
     declaring("size", int(2), |size: E| {
         let grow = while_(size.op(Lt, length(xs).op(Mul, int(2))), assign(size, size.op(Mul, int(2))));
-        block([grow, declaring("seed", long::<E>(0), |seed| attempts(size, seed))])
+        block([grow, scope(size)])
     })
 }
 
+fn is_made_of_handles(ty: any::Type) -> bool {
+    forall!(ty, any { IntType | LongType | FloatType | StringType | NativeType(_) | CollectionType(..) => false })
+}
+
+fn is_flooded<E: Operand>(seed: E, probes_left: E) -> E {
+    probes_left.op(Lt, int(0)).op(And, seed.op(Eq, long(0)))
+}
+
 impl<E: Operand> Table<E> {
-    fn is_flooded(self) -> E {
-        self.probes_left.op(Lt, int(0)).op(And, self.seed.op(Eq, long(0)))
+    /// What undoes an earlier attempt, if there can be one.
+    pub fn restart(self, undo: E::Stmt) -> E::Stmt {
+        block(self.defence.map(|_| undo))
     }
 
     /// Gives `body` the slot of an element of `xs` that equals `x`, or else a free one. It stands in a loop, which
     /// it leaves if the attempt has failed.
     pub fn with_slot(self, xs: E, x: E, body: impl FnOnce(E) -> E::Stmt) -> E::Stmt {
-        let Table { slots, seed, probes_left } = self;
+        let slots = self.slots;
+        let Some((seed, probes_left)) = self.defence else {
+            // One multiplication would crowd the addresses of some strides.
+            return binding("hash", fast_hash(x), |hash: E| {
+                let folded = bits(BitOp::Xor, hash, bits(BitOp::ShiftRight, hash, int(32)));
+                probe(slots, xs, x, folded.op(Mul, long(GOLDEN)), block([]), body)
+            });
+        };
         let hash = cond(seed.op(Eq, long(0)), fast_hash(x), keyed_hash(seed, x));
         let search = probe(slots, xs, x, hash, increase(probes_left, -1), body);
-        block([provided(self.is_flooded(), break_()), search])
+        block([provided(is_flooded(seed, probes_left), break_()), search])
     }
 }
 
@@ -110,7 +136,7 @@ pub fn for_unmatched<E: Operand>(
                     if_(left.op(Eq, int(0)), unmatched(x), increase(left, -1))
                 })
             });
-            block([restart, count, spend])
+            block([table.restart(restart), count, spend])
         })
     })
 }

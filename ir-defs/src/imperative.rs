@@ -39,7 +39,7 @@ language! { Imperative extends viewed {
         + NewArray(Expr, Type) as "new {1}({0})",
         /// Gives up the value in an lvalue, which is assigned before it is read again, if ever.
         + Take(Expr) as "take({0})",
-        + Bits(BitOp, Expr, Expr) as "{1} {0} {2}" by 0,
+        + Bits(BitOp, Expr, Expr) as "{1} {0} {2}" by 0 => smart::bits,
         /// A Long's low half as an Int, an enum's position as an Int, or a Float's bits as an Int and back.
         /// For targets with `text_keys`: a dict's key as a String.
         + Convert(Expr, Type) as "{1}({0})",

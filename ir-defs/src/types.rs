@@ -47,6 +47,11 @@ pub fn parts_first<T: Branch<Shape = forms::TypeShape>>(
     met.into_iter().map(narrow)
 }
 
+/// Whether every target holds a value of the type by value: a number, a Bool, an enum or a handle.
+pub fn is_register_sized(ty: impl Branch<Shape = forms::TypeShape>) -> bool {
+    matches!(of(ty).view(), BoolType | IntType | LongType | FloatType | EnumType(_) | HandleType(_))
+}
+
 /// Whether the outermost form reads or makes mutable storage, or calls a function.
 pub fn is_action(expr: impl Branch<Shape = forms::ExprShape>) -> bool {
     match of(expr).view() {

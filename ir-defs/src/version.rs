@@ -11,7 +11,7 @@ pub fn version_name() -> Name {
     Name::numbered("state version", 1)
 }
 
-/// A version that is not negative, and that follows this one.
+/// A positive version that follows this one. The sum cannot wrap, so no target has to narrow it.
 pub fn next_version(seen: Expr) -> Expr {
-    bits(BitOp::And, seen.plus(1), int(i32::MAX))
+    bits(BitOp::And, seen, int(0x3fff_ffff)).plus(1)
 }

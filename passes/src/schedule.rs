@@ -10,9 +10,10 @@ use passmill_framework::schedule::{self, Control, Placement, Places, Program, St
 use passmill_framework::{List, Name, fold, fresh, pass, remembered_each, rewrite};
 use passmill_ir::analysis::{callees, root_of};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, BinOp, BitOp, Effect, given_parts, type_of};
+use passmill_ir::{Access, BinOp, BitOp, Effect, given_parts, is_register_sized, type_of};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::lower::name_for;
 use passmill_ir::build::with_body;
 
 /// Every `val` is one lvalue. The state has the other low bits, and variables the high ones.
@@ -219,26 +220,11 @@ impl Program for Body {
     }
 
     fn can_name(&self, value: Expr) -> bool {
-        matches!(
-            type_of(value).view(),
-            BoolType | IntType | LongType | FloatType | EnumType(_) | HandleType(_)
-        )
+        is_register_sized(type_of(value))
     }
 
     fn variable(&mut self, value: Expr) -> Expr {
-        let hint = match value.view() {
-            GetField(_, field) => field.as_str(),
-            Length(_) => "length",
-            HashOf(_) => "hash",
-            Element(..) => "element",
-            Invoke(..) | CallExtern(..) => "result",
-            Binary(BinOp::Sub, _, one) if one == int(1) => "last",
-            Binary(BinOp::Add, ..) => "sum",
-            Binary(BinOp::Mul, ..) => "product",
-            _ if type_of(value) == bool_type() => "holds",
-            _ => "value",
-        };
-        let name = fresh(hint);
+        let name = fresh(&name_for(value));
         let variable = var(name, type_of(value));
         self.made.insert(variable, name);
         variable

@@ -137,12 +137,8 @@ fn each_instance_has_its_own_fields_in_every_target() {
             "{}",
             backend.name
         );
-        let is_shared =
-            emitted.text.matches("Numbers, and their sum.").count() == 1 && emitted.text.contains("0xfffff");
-        assert!(
-            is_shared || !backend.capabilities.container_types || backend.name == "ll",
-            "{}",
-            emitted.text
-        );
+        let is_shared = emitted.text.matches("Numbers, and their sum.").count() == 1;
+        let is_in_hex = emitted.text.contains("0xfffff") || backend.name == "ll";
+        assert!(is_shared && is_in_hex || !backend.capabilities.container_types, "{}", emitted.text);
     }
 }

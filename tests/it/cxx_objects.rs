@@ -5,7 +5,7 @@ use crate::support::Scratch;
 /// What the client prints, under each compiler.
 fn run(scratch: &Scratch, client: &str) -> String {
     scratch.write("main.cpp", client);
-    let flags = "-std=c++17 -Wall -Wextra -Werror main.cpp";
+    let flags = "-std=c++17 -Wall -Wextra -Wshadow -Wconversion -Werror main.cpp";
     scratch.ok(&format!("clang++ -fsyntax-only {flags} && g++ -fsanitize=address {flags} && ./a.out"))
 }
 
@@ -82,7 +82,7 @@ fn a_native_needs_no_copy_or_default_that_the_spec_does_not_use() {
         "ports.ds",
         r#"{{
         #include <memory>
-        struct Badge { const int number; explicit Badge(int number) : number(number) {} };
+        struct Badge { const int number; explicit Badge(int given) : number(given) {} };
         struct Seal { const int mark = 6; };
         }}
         Ports: type Buffer = Native "std::unique_ptr<int>"

@@ -13,6 +13,7 @@ mod compile;
 mod container_types;
 mod costs;
 mod cxx_objects;
+mod cxx_review;
 mod docs;
 mod explore;
 mod externs;

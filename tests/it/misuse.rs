@@ -49,6 +49,22 @@ fn a_query_notices_an_op_in_its_callback_in_every_target() {
 }
 
 #[test]
+fn optimized_llvm_ir_still_notices() {
+    let scratch = Scratch::new();
+    scratch.write("pile.ds", "Pile: state xs : List<Int> query each() xs op put(x : Int) xs.add(x);");
+    scratch.write(
+        "client.c",
+        r#"#include "pile.h"
+        static void again(void *pile, int32_t x) { Pile_put(pile, x); }
+        int main(void) { Pile *pile = Pile_new(); Pile_put(pile, 1); Pile_each(pile, again, pile); }"#,
+    );
+    scratch.ok(
+        "passmill pile.ds --output-ll pile.ll && clang -O2 -Wno-override-module client.c pile.ll -o client",
+    );
+    assert!(scratch.sh("./client").stderr.contains(NOTICED));
+}
+
+#[test]
 fn the_object_stays_right_after_a_query_has_failed() {
     let scratch = Scratch::new();
     scratch.write("notes.ds", NOTES);

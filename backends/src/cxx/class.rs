@@ -1,16 +1,16 @@
 //! The header: types nested in the class, its methods, and its state.
 
 use itertools::Itertools;
-use passmill_framework::emit::{Code, Runtime};
+use passmill_framework::emit::{Runtime, respelled, words};
 use passmill_framework::registry::Emitted;
-use passmill_framework::{Name, exists, uses};
+use passmill_framework::{Name, exists};
 use passmill_ir::analysis::IndexedVals;
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect, version_name};
+use passmill_ir::{Access, next_version, version_name};
 
-use super::floats;
-use super::spellings::{allocates, holds_object, is_heavy};
-use crate::emitter::{Declarations, Definition, Emitter, Inlining, Parameter, Role, is_mutable};
+use super::spellings::{allocates, holds_object};
+use super::{containers, floats, records};
+use crate::emitter::{Emitter, Role};
 
 const INCLUDES: Runtime = Runtime { marker: "//:", text: include_str!("includes.h") };
 
@@ -20,11 +20,9 @@ const NO_FAST_MATH: &str = "\
 #endif
 ";
 
-/// Clang's pragma goes in the body, and gives way to `-ffp-contract=fast`.
-const UNFUSED: [&str; 2] = [
-    "#ifndef __clang__\n[[gnu::noclone, gnu::flatten, gnu::optimize(\"fp-contract=off\")]]\n#endif\n",
-    "#ifdef __clang__\n#pragma clang fp contract(off)\n#endif\n",
-];
+/// The runtime's variables, which must not hide a type or an enum's case.
+const RUNTIME_LOCALS: &str = "a add address at b below bits count device digest divisor equal group handle i lane lanes \
+    length load made result stored text value values word";
 
 /// Clang warns of a defaulted copy that a Native turns out to forbid.
 const COPY_IF_POSSIBLE: &str = "\
@@ -35,67 +33,6 @@ const COPY_IF_POSSIBLE: &str = "\
 $CLASS(const $CLASS&) = default;
 #pragma GCC diagnostic pop
 ";
-
-pub fn function(e: &mut Emitter, function: Definition) {
-    let (params, body) = e.body(function);
-    let params = params.iter().zip(function.params);
-    let mut params = params
-        .map(|(param, source)| Code::atom(parameter(e, param, is_lent(function, source))))
-        .collect_vec();
-    e.comment(function.doc.as_str());
-    let result = match function.output.view() {
-        Returns(ty) => e.ty(ty),
-        NoOutput => "void".into(),
-        Yields(_) => {
-            e.line("template <class Callback>");
-            let unused = if exists!(function.body, low { Yield(_) => true }) { "" } else { e.syntax.unused };
-            params.push(Code::atom(format!("{unused}Callback&& {}", e.callback)));
-            "void".into()
-        }
-    };
-    let (program, params) = (e.program, Code::list(params));
-    let name = || program.function_name(function.name);
-    let hint = match function.inlining() {
-        Inlining::Always => "[[gnu::always_inline]] ",
-        Inlining::Never => "[[gnu::noinline]] ",
-        Inlining::Default => "",
-    };
-    let is_unfused = floats::isolates_an_extern(function);
-    if is_unfused {
-        e.page.lines(UNFUSED[0]);
-    }
-    e.line(match function.role() {
-        Role::Function if is_unfused => format!("[[gnu::noinline]] static {result} {}({params}) {{", name()),
-        Role::Class => format!("explicit {}({params}) {{", program.class),
-        Role::Function => format!("static {result} {}({params}) {{", name()),
-        _ if function.effect == Effect::Writes => format!("{hint}{result} {}({params}) {{", name()),
-        _ => format!("{hint}{result} {}({params}) const {{", name()),
-    });
-    if is_unfused {
-        e.page.lines(UNFUSED[1]);
-    }
-    e.page.verbatim(&body);
-    e.line("}");
-}
-
-/// A client passes a Native by value, as in Cozy, and anything that holds one if the method moves from it.
-fn is_lent(function: Definition, param: Param) -> bool {
-    let Param(name, ty) = param.view();
-    let is_moved = || exists!(function.body, low { Take(place) => uses(place, name) > 0 });
-    match function.access {
-        Access::Public | Access::Constructor => allocates(ty) && !(holds_object(ty) && is_moved()),
-        _ => is_heavy(ty),
-    }
-}
-
-fn parameter(e: &Emitter, Parameter { name, ty, used }: &Parameter, is_lent: bool) -> String {
-    let (unused, spelled) = (if *used { "" } else { e.syntax.unused }, e.ty(*ty));
-    match ty.view() {
-        ObjectType => format!("{unused}{spelled}& {name}"),
-        _ if is_lent => format!("{unused}const {spelled}& {name}"),
-        _ => format!("{unused}{spelled} {name}"),
-    }
-}
 
 pub fn file(e: &mut Emitter) -> Emitted {
     let program = e.program;
@@ -121,64 +58,72 @@ pub fn file(e: &mut Emitter) -> Emitted {
     Emitted { file_name: format!("{}.h", program.class), text: e.page.take(), companions: Vec::new() }
 }
 
+/// The spec's types and methods come first. What serves them follows, each type before what holds it.
 fn class(e: &mut Emitter) {
     let (program, class) = (e.program, &e.program.class);
     let state = |item: Item| if let State(name, ty) = item.view() { Some((name, ty)) } else { None };
     let fields = program.items.iter().filter_map(state).collect_vec();
-    e.nested(|e| {
-        public_types(e);
-        e.page.gap();
-        e.line(format_args!("{class}() = default;"));
-        e.functions(|function| function.access == Access::Constructor);
-        if !fields.is_empty() {
-            copies_and_moves(e, &fields);
-        }
-        e.functions(|function| function.access == Access::Public);
+    let public = e.aside(|e| {
+        e.nested(|e| {
+            records::public_types(e);
+            e.page.gap();
+            e.line(format_args!("{class}() = default;"));
+            e.functions(|function| function.access == Access::Constructor);
+            e.functions(|function| function.access == Access::Public);
+            if !fields.is_empty() {
+                copies_and_moves(e, &fields);
+            }
+        })
     });
+    let own = e.aside(|e| {
+        e.nested(|e| {
+            e.constants(|e, name, ty, value| {
+                e.line(format!("static constexpr {} {name} = {value};", e.ty(ty)))
+            });
+            containers::internal_types(e);
+            e.page.gap();
+            e.state(containers::field);
+            e.functions(|function| function.access == Access::Private && function.container.is_none());
+            if !fields.is_empty() {
+                swap_state(e, &fields);
+            }
+        })
+    });
+    let driver = e.written.iter().filter(|(function, _)| function.access == Access::Driver);
+    let driver: String = driver.map(|(_, text)| &**text).collect();
+    let code = [&*public, &own, &driver];
+    let template = |e: &mut Emitter, name: &str, text: &str| {
+        if code.iter().any(|code| code.contains(name)) {
+            e.nested(|e| e.page.lines(text));
+            e.page.gap();
+        }
+    };
+    e.comment(program.doc);
+    e.line(format_args!("class {class} {{"));
+    e.line("public:");
+    template(e, "SetOf<", include_str!("set.h"));
+    e.page.verbatim(&public);
     e.page.gap();
     e.line("protected:");
-    e.nested(|e| {
-        aliases(e, false);
-        e.page.gap();
-        e.constants(|e, name, ty, value| e.line(format!("static constexpr {} {name} = {value};", e.ty(ty))));
-        program.containers().for_each(|(name, doc)| container(e, name, doc));
-        e.page.gap();
-        e.state(field);
-        if !fields.is_empty() {
-            swap_state(e, &fields);
-        }
-        e.functions(|function| function.access == Access::Private && function.container.is_none());
-        let helpers = e.runtime("").concat();
-        if !helpers.is_empty() {
-            e.page.gap();
-            e.page.lines(&helpers);
-        }
-    });
+    template(e, "ArrayOf<", include_str!("array.h"));
+    e.page.verbatim(&own);
+    runtime(e, &program.runtime.needed_by(code).concat());
     e.line("};");
-    e.prepend(|e, members| {
-        e.comment(e.program.doc);
-        e.line(format_args!("class {class} {{"));
-        e.line("public:");
-        if members.contains("SetOf<") {
-            e.nested(|e| e.page.lines(include_str!("set.h")));
-            e.page.gap();
-        }
-    });
 }
 
-fn field(e: &mut Emitter, name: &str, ty: Type) {
-    e.line(format!("{} {name}{{}};", e.ty(ty)));
-}
-
-fn container(e: &mut Emitter, name: Name, doc: &str) {
+fn runtime(e: &mut Emitter, helpers: &str) {
+    if helpers.is_empty() {
+        return;
+    }
+    let program = e.program;
+    let hiding = words(RUNTIME_LOCALS).filter(|local| program.has_type_or_case(local));
+    let renamed = hiding.map(|local| (local, e.locals.claim(&format!("{local}_")))).collect_vec();
+    let new_name = |word: &str| renamed.iter().find(|(old, _)| *old == word).map(|(_, new)| new.as_str());
     e.page.gap();
-    e.comment(doc);
-    e.line(format!("struct {} {{", e.program.name(Role::Type, name)));
-    e.nested(|e| {
-        e.container_fields(name, field);
-        e.functions(|function| function.container == Some(name));
-    });
-    e.line("};");
+    match renamed.is_empty() {
+        true => e.nested(|e| e.page.lines(helpers)),
+        false => e.nested(|e| e.page.lines(&respelled(helpers, new_name))),
+    }
 }
 
 /// The implicit move would empty the vectors and leave their counts, so a move swaps with a new object.
@@ -197,38 +142,47 @@ fn copies_and_moves(e: &mut Emitter, fields: &[(Name, Type)]) {
     } else {
         e.line(format_args!("{class}(const {class}&) = default;"));
     }
-    e.line(format_args!("{class}({class}&& other) noexcept {{ swap_state_with(other); }}"));
-    e.line(format_args!("{class}& operator=({class} other) noexcept {{"));
+    let opened = e.locals.open();
+    let other = e.locals.claim("other");
+    e.line(format_args!("{class}({class}&& {other}) noexcept {{ swap_state_with({other}); }}"));
+    e.line(format_args!("{class}& operator=({class} {other}) noexcept {{"));
     e.nested(|e| {
-        e.line(format_args!("swap_state_with(other);"));
+        e.line(format_args!("swap_state_with({other});"));
         e.line("return *this;");
     });
     e.line("}");
+    e.locals.close(opened);
 }
-
-const NEW_VERSIONS: &str = "// A query of either object that is under way must notice.
-const int next_version = ($V > other.$V ? $V : other.$V) % 0x7fffffff + 1;
-if ($V >= 0) $V = next_version;
-if (other.$V >= 0) other.$V = next_version;";
 
 /// A Native that only stands for the null handle's is left where it is, so that it needs no assignment.
 fn swap_state(e: &mut Emitter, fields: &[(Name, Type)]) {
     let program = e.program;
     let is_assigned = |field| exists!(program.items, low { Assign(place, _) => exists!(place, low { StateVar(name, _) => name == field }) });
+    let swapped =
+        fields.iter().filter(|&&(field, ty)| allocates(ty) || !holds_object(ty) || is_assigned(field));
+    let swapped = swapped.map(|&(field, _)| field).collect_vec();
+    let (other, unused) = (e.locals.claim("other"), if swapped.is_empty() { e.syntax.unused } else { "" });
     e.page.gap();
-    e.line(format!("void swap_state_with([[maybe_unused]] {}& other) noexcept {{", program.class));
+    e.line(format!("void swap_state_with({unused}{}& {other}) noexcept {{", program.class));
     e.nested(|e| {
-        for &(field, _) in
-            fields.iter().filter(|&&(field, ty)| allocates(ty) || !holds_object(ty) || is_assigned(field))
-        {
-            let field = program.name(Role::State, field);
-            e.line(format_args!("std::swap({field}, other.{field});"));
+        for field in swapped.iter().map(|&field| program.name(Role::State, field)) {
+            e.line(format_args!("std::swap({field}, {other}.{field});"));
         }
-        if fields.iter().any(|&(field, _)| field == version_name()) {
-            e.page.lines(&NEW_VERSIONS.replace("$V", program.name(Role::State, version_name())));
+        if swapped.contains(&version_name()) {
+            new_versions(e, program.name(Role::State, version_name()), &other);
         }
     });
     e.line("}");
+}
+
+fn new_versions(e: &mut Emitter, version: &str, other: &str) {
+    let variable = Name::new("newest");
+    let newest = e.declare(variable);
+    let next = e.expr(next_version(var(variable, int_type())));
+    e.line("// A query of either object that is under way must notice.");
+    e.line(format_args!("int {newest} = {version} > {other}.{version} ? {version} : {other}.{version};"));
+    e.line(format_args!("if ({version} >= 0) {version} = {next};"));
+    e.line(format_args!("if ({other}.{version} >= 0) {other}.{version} = {next};"));
 }
 
 /// A subclass sees the types and the static helpers, but reaches an object only as a client does.
@@ -239,91 +193,4 @@ fn driver(e: &mut Emitter, main: Name) {
     e.line("};");
     e.page.gap();
     e.line(format!("int main() {{ TraceDriver::{}(); }}", e.program.function_name(main)));
-}
-
-/// A handle's `val` may hold any type, and any type may point to a handle.
-fn public_types(e: &mut Emitter) {
-    let program = e.program;
-    program.handles().for_each(|(name, _)| e.line(format_args!("struct {name};")));
-    aliases(e, true);
-    for (name, val) in program.handles() {
-        let has_own_default = holds_object(val) && matches!(val.view(), RecordType(_) | TupleType(_));
-        e.line(format!("struct {name} {{ {} val{}; }};", e.ty(val), if has_own_default { "" } else { "{}" }));
-    }
-}
-
-/// Defines the types that a client can meet, or else the others.
-fn aliases(e: &mut Emitter, public: bool) {
-    let program = e.program;
-    let is_public =
-        |alias: Name, ty| program.is_public(ty) && (alias.serial() == 0 || program.defines(alias, ty));
-    for (alias, ty) in program.aliases().filter(|&(alias, ty)| is_public(alias, ty) == public) {
-        let name = program.name(Role::Type, alias);
-        match ty.view() {
-            _ if !program.defines(alias, ty) => e.line(format!("using {name} = {};", e.ty(ty))),
-            EnumType(cases) => {
-                let cases = Code::list(cases.iter().map(|case| Code::atom(program.case_name(ty, case))));
-                e.line(format_args!("enum {name} {{ {cases} }};"));
-            }
-            _ => record(e, name, ty, alias.serial() == 0),
-        }
-    }
-}
-
-/// Whether a record is one of the class's own that needs no constructor.
-pub fn is_aggregate(program: &Declarations, ty: Type) -> bool {
-    !program.is_public(ty) && !holds_object(ty)
-}
-
-fn record(e: &mut Emitter, name: &str, ty: Type, is_declared: bool) {
-    let fields = e.program.fields(ty);
-    let each = |spell: &dyn Fn(&str, Type) -> String| {
-        Code::list(fields.iter().map(|&(field, ty)| Code::atom(spell(field, ty))))
-    };
-    e.page.gap();
-    e.line(format_args!("struct {name} {{"));
-    e.nested(|e| {
-        fields.iter().for_each(|&(field, ty)| e.line(format!("{} {field};", e.ty(ty))));
-        if fields.is_empty() || is_aggregate(e.program, ty) {
-            return;
-        }
-        // As a template, this asks a Native for its default only if it is called.
-        if holds_object(ty) {
-            e.line("template <class... NoArguments>");
-        }
-        let default =
-            |field: &str, ty| format!("{field}({})", if holds_object(ty) { "NoArguments()..." } else { "" });
-        e.line(format!("{name}() : {} {{}}", each(&default)));
-        // A string is made in place, from whatever is given. With one field, that would catch copies too.
-        let is_forwarded = |ty| is_declared && ty == string_type() && fields.len() > 1;
-        let forwarded = fields.iter().filter(|(_, ty)| is_forwarded(*ty));
-        let types = forwarded.map(|(field, _)| format!("class Given_{field} = std::string")).join(", ");
-        if !types.is_empty() {
-            e.line(format!("template <{types}> [[gnu::flatten]]"));
-        }
-        let taken = |field: &str, ty| {
-            if is_forwarded(ty) {
-                format!("Given_{field}&& {field}")
-            } else {
-                format!("{} {field}", e.ty(ty))
-            }
-        };
-        e.line(format!("{name}({})", each(&taken)));
-        let moved = |field: &str, ty| match is_heavy(ty) {
-            _ if is_forwarded(ty) => format!("{field}(std::forward<Given_{field}>({field}))"),
-            true => format!("{field}(std::move({field}))"),
-            false => format!("{field}({field})"),
-        };
-        e.line(format_args!("    : {} {{}}", each(&moved)));
-        let is_scalar = |ty: Type| !is_mutable(ty) && !matches!(ty.view(), NativeType(_));
-        if is_declared && fields.iter().all(|&(_, ty)| is_scalar(ty)) {
-            e.line(format_args!("friend bool operator==(const {name}& left_, const {name}& right_) {{"));
-            let same =
-                fields.iter().map(|(field, _)| format!("left_.{field} == right_.{field}")).join(" && ");
-            e.nested(|e| e.line(format_args!("return {same};")));
-            e.line("}");
-        }
-    });
-    e.line("};");
-    e.page.gap();
 }

@@ -1,5 +1,5 @@
 // The headers of the standard library, by the names for which each is included.
-//: int64_t uint8_t
+//: int64_t uint8_t INT32_MIN INT64_MIN INT64_MAX
 #include <cstdint>
 //: scanf fwrite printf
 #include <cstdio>
@@ -21,7 +21,7 @@
 #include <string>
 //: conditional_t
 #include <type_traits>
-//: move forward exchange
+//: move forward exchange swap
 #include <utility>
 //: vector
 #include <vector>

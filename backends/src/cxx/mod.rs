@@ -1,11 +1,16 @@
 //! C++17: one header, with Cozy's API.
 
 mod class;
+mod containers;
 mod floats;
+mod functions;
+mod records;
+mod references;
 pub(crate) mod reserved;
 pub(crate) mod spellings;
+mod statements;
 
-use heck::ToSnakeCase;
+use passmill_framework::Pipeline;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
@@ -14,7 +19,7 @@ use passmill_ir::{Capabilities, Kind, type_of};
 pub use spellings::operator;
 
 use crate::Backend;
-use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
+use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target, snake_case};
 
 const COMPILER: Tool = Tool {
     program: "g++",
@@ -38,18 +43,21 @@ pub const BACKEND: Backend = Backend {
         container_types: true,
         ..Capabilities::COLLECTED
     },
-    passes: || floats::isolate_float_externs().into(),
+    passes: || Pipeline::from(floats::isolate_float_externs()).then(references::name_large_reads()),
     write: |items, memo| emitter::emit(&Cxx, items, memo),
     toolchain: Some(Toolchain {
         quick: &[
-            Step::Tool(COMPILER, "-std=c++17 -Wall -Wextra -Werror -x c++ $FILE -o replay"),
+            Step::Tool(
+                COMPILER,
+                "-std=c++17 -Wall -Wextra -Wshadow -Wconversion -Werror -x c++ $FILE -o replay",
+            ),
             Step::Built("replay"),
         ],
         thorough: &[
             Step::Tool(
                 COMPILER,
-                "-std=c++17 -Wall -Wextra -Werror -O2 -fsanitize=address,undefined -fno-sanitize-recover=all \
-                 -D_GLIBCXX_ASSERTIONS -x c++ $FILE -o replay",
+                "-std=c++17 -Wall -Wextra -Wshadow -Wconversion -Wsign-conversion -Werror -O2 \
+                 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -x c++ $FILE -o replay",
             ),
             Step::Built("replay"),
         ],
@@ -84,7 +92,7 @@ impl Target for Cxx {
         let is_the_compilers = name.starts_with("__") || name.chars().nth(1).is_some_and(char::is_uppercase);
         match role {
             Role::State => Common.name(role, name) + "_",
-            Role::Helper | Role::Function => Common.name(role, &name.to_snake_case()),
+            Role::Helper | Role::Function => Common.name(role, &snake_case(name)),
             Role::Local => Common.name(role, name),
             Role::Type if name == "val" => "val_".into(),
             Role::Class if reserved::is_global(name) => format!("{name}_"),
@@ -104,15 +112,16 @@ impl Target for Cxx {
             HandleType(_) => format!("{}*", e.program.type_name(ty)),
             CollectionType(Kind::Set, element) => format!("SetOf<{}>", e.ty(element)),
             // A vector of bool packs bits, which is slower.
-            ArrayType(element) if element == bool_type() => "std::vector<char>".into(),
-            CollectionType(_, element) | ArrayType(element) => format!("std::vector<{}>", e.ty(element)),
+            ArrayType(element) if element == bool_type() => "ArrayOf<char>".into(),
+            ArrayType(element) => format!("ArrayOf<{}>", e.ty(element)),
+            CollectionType(_, element) => format!("std::vector<{}>", e.ty(element)),
             _ => Common.ty(e, ty),
         }
     }
 
     fn expr_spelling(&self, program: &Declarations, expr: Expr) -> Pattern<'static> {
         match expr.view() {
-            MakeTuple(_) | MakeRecord(_) if class::is_aggregate(program, type_of(expr)) => {
+            MakeTuple(_) | MakeRecord(_) if records::is_aggregate(program, type_of(expr)) => {
                 Pattern::atom("$T{$*}")
             }
             _ => spellings::expr(expr).unwrap_or_else(|| Common.expr_spelling(program, expr)),
@@ -138,6 +147,12 @@ impl Target for Cxx {
                     e.program.type_name(ty)
                 ))
             }
+            // The other operand makes it a Long.
+            Binary(_, left, right) | Unwrapped(_, left, right) if is_small_long(right) => {
+                let spelling =
+                    e.target.expr_spelling(e.program, expr).reworded(|text| e.program.reworded(text));
+                spelling.apply([e.expr(left), e.spell(Pattern::atom("$N"), right)])
+            }
             _ => Common.expr(e, expr),
         }
     }
@@ -147,15 +162,24 @@ impl Target for Cxx {
         match expr.view() {
             Duplicate(original) => e.stored(original),
             Str(text) if !text.as_str().contains('\0') => e.spell(Pattern::atom("$N"), expr),
+            _ if is_small_long(expr) => e.spell(Pattern::atom("$N"), expr),
             _ => e.expr(expr),
         }
     }
 
+    fn stmt(&self, e: &mut Emitter, stmt: Stmt) {
+        statements::write(e, stmt);
+    }
+
     fn function(&self, e: &mut Emitter, function: Definition) {
-        class::function(e, function);
+        functions::define(e, function);
     }
 
     fn file(&self, e: &mut Emitter) -> Emitted {
         class::file(e)
     }
+}
+
+fn is_small_long(value: Expr) -> bool {
+    matches!(value.view(), Long(-0xffff..=0xffff))
 }

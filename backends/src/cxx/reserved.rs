@@ -2,8 +2,7 @@
 
 use std::sync::LazyLock;
 
-use itertools::Itertools;
-use passmill_framework::emit::words;
+use passmill_framework::emit::{has_word, words};
 use rustc_hash::FxHashSet;
 
 /// Keywords, and the names in the header itself.
@@ -15,7 +14,7 @@ pub const WORDS: &str = "
     reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template
     this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile
     wchar_t while xor xor_eq
-    std Callback NoArguments SetOf TraceDriver swap_state_with NDEBUG";
+    std ArrayOf Callback NoArguments SetOf TraceDriver swap_state_with NDEBUG";
 
 const MACRO_PREFIXES: &str = "ADJ_ ATOMIC_ CLOCK_ CLOCKS_ CLONE_ CPU_ EADDR EBAD ECONN EHOST EKEY EL2 EL3 ELIB ENET ENO \
     EPROTO EXIT_ FD_ FP_ HUGE_ LC_ M_ MOD_ PTHREAD_ RENAME_ SCHED_ SEEK_ STA_ TIME_ TIMER_";
@@ -23,7 +22,6 @@ const MACRO_SUFFIXES: &str = "_C _ENDIAN _MAX _MIN _WIDTH";
 
 /// What the headers of ISO C and C++, and the commonest of POSIX, define with the GNU libraries.
 static MACROS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| words(include_str!("macros.txt")).collect());
-static GLOBALS: LazyLock<Vec<&str>> = LazyLock::new(|| words(include_str!("globals.txt")).sorted().collect());
 
 /// Whether a header that a client may include defines the name as a macro.
 pub fn is_macro(name: &str) -> bool {
@@ -32,7 +30,7 @@ pub fn is_macro(name: &str) -> bool {
 
 /// Whether such a header declares the name outside any namespace, where the class is.
 pub fn is_global(name: &str) -> bool {
-    GLOBALS.binary_search(&name).is_ok()
+    has_word(&[include_str!("globals.txt")], name)
 }
 
 /// Such as `INT32_MAX` and `SEEK_SET`.

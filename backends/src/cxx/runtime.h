@@ -1,24 +1,28 @@
 // Members of the generated class. It gets only those that it mentions.
 //: add32
-static int add32(int a, int b) { return static_cast<int>(static_cast<unsigned>(a) + static_cast<unsigned>(b)); }
+static int add32(int a, int b) { return int(unsigned(a) + unsigned(b)); }
 //: sub32
-static int sub32(int a, int b) { return static_cast<int>(static_cast<unsigned>(a) - static_cast<unsigned>(b)); }
+static int sub32(int a, int b) { return int(unsigned(a) - unsigned(b)); }
 //: mul32
-static int mul32(int a, int b) { return static_cast<int>(static_cast<unsigned>(a) * static_cast<unsigned>(b)); }
+static int mul32(int a, int b) { return int(unsigned(a) * unsigned(b)); }
 //: shl32
-static int shl32(int a, int count) { return static_cast<int>(static_cast<unsigned>(a) << count); }
+static int shl32(int a, int count) { return int(unsigned(a) << count); }
 //: shr32
-static int shr32(int a, int count) { return static_cast<int>(static_cast<unsigned>(a) >> count); }
+static int shr32(int a, int count) { return int(unsigned(a) >> count); }
 //: add64
-static std::int64_t add64(std::uint64_t a, std::uint64_t b) { return static_cast<std::int64_t>(a + b); }
+static std::int64_t add64(std::int64_t a, std::int64_t b) { return std::int64_t(std::uint64_t(a) + std::uint64_t(b)); }
 //: sub64
-static std::int64_t sub64(std::uint64_t a, std::uint64_t b) { return static_cast<std::int64_t>(a - b); }
+static std::int64_t sub64(std::int64_t a, std::int64_t b) { return std::int64_t(std::uint64_t(a) - std::uint64_t(b)); }
 //: mul64
-static std::int64_t mul64(std::uint64_t a, std::uint64_t b) { return static_cast<std::int64_t>(a * b); }
+static std::int64_t mul64(std::int64_t a, std::int64_t b) { return std::int64_t(std::uint64_t(a) * std::uint64_t(b)); }
 //: shl64
-static std::int64_t shl64(std::uint64_t a, int count) { return static_cast<std::int64_t>(a << count); }
+static std::int64_t shl64(std::int64_t a, int count) { return std::int64_t(std::uint64_t(a) << count); }
 //: shr64
-static std::int64_t shr64(std::uint64_t a, int count) { return static_cast<std::int64_t>(a >> count); }
+static std::int64_t shr64(std::int64_t a, int count) { return std::int64_t(std::uint64_t(a) >> count); }
+//: trailing_zeros
+static int trailing_zeros(int bits) { return __builtin_ctz(unsigned(bits)); }
+//: trailing_zeros64
+static int trailing_zeros64(std::int64_t bits) { return __builtin_ctzll(std::uint64_t(bits)); }
 //: roundf32
 /** Hides a number from the compiler, which then cannot fuse, reorder or widen the operations around it. */
 static float roundf32(float value) {
@@ -44,13 +48,16 @@ static float divf32(float a, float b) {
   return roundf32(roundf32(a) / divisor);
 }
 //: length_of
-template <class T> static int length_of(const std::vector<T>& values) { return static_cast<int>(values.size()); }
+template <class T> static int length_of(const std::vector<T>& values) { return int(values.size()); }
+//: item_at
+template <class T> static auto item_at(T&& values, int at) -> decltype(values[0]) { return values[std::size_t(at)]; }
 //: extended
-template <class T> static std::vector<T> extended(std::vector<T> values, int length) {
-  values.reserve(static_cast<std::size_t>(length));
-  values.resize(static_cast<std::size_t>(length));
+template <class T> static T extended(T values, int length) {
+  values.extend(length);
   return values;
 }
+//: read_only
+template <class T> static const T& read_only(const T& value) { return value; }
 //: default_of
 template <class T> static T default_of() { return T(); }
 //: copy_if_possible
@@ -70,26 +77,26 @@ template <class T> static std::int64_t hash_of(const T& value) {
 }
 //: hash_text
 static std::int64_t hash_text(const std::string& text) {
-  const std::size_t size = text.size();
+  const std::size_t length = text.size();
   auto load = [&](auto word, std::size_t at) -> std::uint64_t {
     std::memcpy(&word, text.data() + at, sizeof word);
     return word;
   };
-  std::uint64_t hash = size * 0xc2b2ae3d27d4eb4f;
+  std::uint64_t digest = length * 0xc2b2ae3d27d4eb4f;
   auto add = [&](std::uint64_t word) {
-    hash = (hash ^ word) * 0x9fb21c651e98df25;
-    hash ^= hash >> 29;
+    digest = (digest ^ word) * 0x9fb21c651e98df25;
+    digest ^= digest >> 29;
   };
   // The last word may overlap the one before it.
-  if (size >= 8) {
-    for (std::size_t at = 0; at + 8 < size; at += 8) add(load(std::uint64_t(), at));
-    add(load(std::uint64_t(), size - 8));
-  } else if (size >= 4) {
-    add(load(std::uint32_t(), 0) << 32 | load(std::uint32_t(), size - 4));
-  } else if (size > 0) {
-    add(load(std::uint8_t(), 0) << 16 | load(std::uint8_t(), size / 2) << 8 | load(std::uint8_t(), size - 1));
+  if (length >= 8) {
+    for (std::size_t at = 0; at + 8 < length; at += 8) add(load(std::uint64_t(), at));
+    add(load(std::uint64_t(), length - 8));
+  } else if (length >= 4) {
+    add(load(std::uint32_t(), 0) << 32 | load(std::uint32_t(), length - 4));
+  } else if (length > 0) {
+    add(load(std::uint8_t(), 0) << 16 | load(std::uint8_t(), length / 2) << 8 | load(std::uint8_t(), length - 1));
   }
-  return static_cast<std::int64_t>(hash);
+  return static_cast<std::int64_t>(digest);
 }
 //: unit_at
 static int unit_at(const std::string& text, int at) {
@@ -105,7 +112,8 @@ static int matches16(const int* group, int value) {
 #ifdef __SSE2__
   const auto* lanes = reinterpret_cast<const __m128i*>(group);
   auto equal = [&](int at) { return _mm_cmpeq_epi32(_mm_loadu_si128(lanes + at), _mm_set1_epi32(value)); };
-  return _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(equal(0), equal(1)), _mm_packs_epi32(equal(2), equal(3))));
+  return _mm_movemask_epi8(
+      _mm_packs_epi16(_mm_packs_epi32(equal(0), equal(1)), _mm_packs_epi32(equal(2), equal(3))));
 #else
   int bits = 0;
   for (int i = 0; i < 16; ++i) bits |= (group[i] == value) << i;
@@ -122,11 +130,7 @@ template <class T, class Value> static int count_below16(const T* group, Value v
   return count;
 }
 //: prefetch
-static void prefetch([[maybe_unused]] const void* address) {
-#ifdef __GNUC__
-  __builtin_prefetch(address);
-#endif
-}
+static void prefetch(const void* address) { __builtin_prefetch(address); }
 //: new_handle
 template <class Handle> static Handle* new_handle(Handle handle) {
   static std::vector<std::unique_ptr<Handle>> made;

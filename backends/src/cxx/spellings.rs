@@ -6,7 +6,8 @@ use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, BitOp, element_type, type_of};
 
-use crate::emitter::{cannot_wrap, comparison, is_integer};
+use crate::emitter::functional::is_array;
+use crate::emitter::{cannot_wrap, comparison, has_steady_limit, is_integer, is_natural};
 
 pub const CHOICE: Level = 1;
 const OR: Level = 2;
@@ -88,8 +89,10 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
     let by_width = |int, long| if type_of(expr) == int_type() { int } else { long };
     let is_native = |value: Expr| matches!(type_of(value).view(), NativeType(_));
     Some(Pattern::atom(match expr.view() {
-        Int(i32::MIN) => "std::numeric_limits<int>::min()",
-        Long(i64::MIN) => "std::numeric_limits<std::int64_t>::min()",
+        Var(..) => "$N",
+        Int(i32::MIN) => "INT32_MIN",
+        Long(i64::MIN) => "INT64_MIN",
+        Long(i64::MAX) => "INT64_MAX",
         Long(value) if value < 0 => return Some(Pattern::operator(PREFIX, "$NLL")),
         Long(_) => "$NLL",
         Float(value) if value.is_nan() => "std::numeric_limits<float>::quiet_NaN()",
@@ -117,18 +120,27 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Binary(BinOp::Mul, ..) => "mulf32($0, $1)",
         Binary(BinOp::Div, _, right) if !is_integer(right) => "divf32($0, $1)",
         Bits(BitOp::ShiftLeft, ..) => by_width("shl32($0, $1)", "shl64($0, $1)"),
+        Bits(BitOp::ShiftRight, value, _) if is_natural(value) => {
+            return Some(Pattern::operator(AND, "$0 >> $1").bracketing_below(PREFIX));
+        }
         Bits(BitOp::ShiftRight, ..) => by_width("shr32($0, $1)", "shr64($0, $1)"),
-        TrailingZeros(operand) if type_of(operand) == int_type() => "__builtin_ctz($0)",
-        TrailingZeros(_) => "__builtin_ctzll($0)",
+        TrailingZeros(operand) if type_of(operand) == int_type() => "trailing_zeros($0)",
+        TrailingZeros(_) => "trailing_zeros64($0)",
         Convert(from, to) if to == float_type() || type_of(from) == float_type() => "cast_bits<$T>($0)",
-        Widen(_) | Convert(..) => "static_cast<$T>($0)",
+        Widen(_) => "std::int64_t{$0}",
+        Convert(..) => "static_cast<$T>($0)",
         CallExtern(..) => "static_cast<$T>($N)",
         HashOf(value) if type_of(value) == string_type() => "hash_text($0)",
         HashOf(_) => "hash_of($0)",
         Deref(..) => "$0->val",
+        Element(whole, _) if is_array(whole) && is_lvalue(whole) => "$0[$1]",
         // An element of a temporary must not be referred to after it.
-        Element(whole, _) if !is_lvalue(whole) && is_native(expr) => "static_cast<$T>($0[$1])",
-        Element(whole, _) if !is_lvalue(whole) && is_heavy(type_of(expr)) => "$T($0[$1])",
+        Element(whole, _) if !is_lvalue(whole) && is_array(whole) => "static_cast<$T>($0[$1])",
+        Element(whole, _) if !is_lvalue(whole) && is_native(expr) => "static_cast<$T>(item_at($0, $1))",
+        Element(whole, _) if !is_lvalue(whole) && is_heavy(type_of(expr)) => "$T(item_at($0, $1))",
+        Element(_, at) if matches!(at.view(), Int(0..)) => "$0[$1]",
+        Element(..) => "item_at($0, $1)",
+        Length(whole) if is_array(whole) => "$0.size()",
         Length(_) => "length_of($0)",
         NewArray(..) => "$T($0)",
         Extended(..) => "extended($0, $1)",
@@ -186,15 +198,13 @@ pub fn stmt(stmt: Stmt) -> &'static str {
             "for ($Uconst $T& $N : $0) {\n$B\n}"
         }
         ForEach(..) => "for ($U$T $N : $0) {\n$B\n}",
-        ForRange(_, _, limit, _) if matches!(limit.view(), Int(_)) => {
-            "for (int $N = $0; $N < $1; ++$N) {\n$B\n}"
-        }
+        ForRange(..) if has_steady_limit(stmt) => "for (int $N = $0; $N < $1; ++$N) {\n$B\n}",
         ForRange(..) => "for (int $N = $0, $V = $1; $N < $V; ++$N) {\n$B\n}",
         While(..) => "while ($0) {\n$B\n}",
         Break => "break;",
         Return(None) => "return;",
         Return(Some(_)) => "return $0;",
-        Yield(_) => "$C($0);",
+        Yield(_) => "$C(read_only($0));",
         Perform(_) => "$0;",
         Prefetch(_) => "prefetch(&$0);",
         Receive(_, _, arguments, ..) if arguments.is_empty() => "$0.$C([&]($U$T const& $N) {\n$B\n});",

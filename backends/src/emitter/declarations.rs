@@ -128,7 +128,8 @@ impl Declarations {
 
     /// Fills the tables, and lists the global names that are wanted.
     fn gather(&mut self, target: &dyn Target) -> Vec<(Role, Name)> {
-        let mut wanted = Vec::new();
+        let (mut wanted, mut counts) = (Vec::new(), FxHashMap::<Option<Name>, usize>::default());
+        let mut next_position = |owner| *counts.entry(owner).and_modify(|count| *count += 1).or_default();
         for item in self.items {
             match item.view() {
                 Class(name, doc, header, footer) => {
@@ -150,7 +151,7 @@ impl Declarations {
                     self.externs.extend(target.extern_text(spellings).map(|text| (name, (params, text))));
                 }
                 State(name, _) => {
-                    self.state_positions.insert(name, self.state_positions.len());
+                    self.state_positions.insert(name, next_position(None));
                     wanted.push((Role::State, name));
                 }
                 Function(name, _, access, ..) if access != Access::Constructor => {
@@ -161,7 +162,10 @@ impl Declarations {
                     wanted.extend(function.container.is_none().then_some((function.role(), name)));
                 }
                 Container(name, _) => wanted.push((Role::Type, name)),
-                Function(..) | Remark(..) | ContainerField(..) => {}
+                ContainerField(name, container, ..) => {
+                    self.state_positions.insert(name, next_position(Some(container)));
+                }
+                Function(..) | Remark(..) => {}
             }
         }
         wanted.sort_by_key(|(_, name)| name.serial() != 0);
@@ -176,6 +180,12 @@ impl Declarations {
     /// Whether a method or a helper has that name in the target.
     pub fn has_method(&self, text: &str) -> bool {
         self.functions.values().any(|own| own.container.is_none() && self.function_name(own.name) == text)
+    }
+
+    /// Whether a type or an enum's case has that name in the target.
+    pub fn has_type_or_case(&self, text: &str) -> bool {
+        let types = self.names.iter().filter(|((role, _), _)| matches!(role, Role::Type | Role::Class));
+        types.map(|(_, name)| name).chain(self.cases.values()).any(|name| name == text)
     }
 
     /// The function of that name. A spelling may not depend on its body.
@@ -261,7 +271,7 @@ impl Declarations {
         parts(ty).into_iter().map(|(name, ty)| (self.name(Role::Field, name), ty)).collect()
     }
 
-    /// How many state variables are declared before this one.
+    /// How many state variables, or fields of its container, are declared before this one.
     pub fn state_position(&self, name: Name) -> usize {
         self.state_positions[&name]
     }

@@ -56,13 +56,6 @@ impl Emitter<'_> {
             ('0', NewHandle(val, _)) => self.stored(val),
             ('0', Bits(BitOp::And | BitOp::Or | BitOp::Xor, mask, _))
             | ('1', Bits(BitOp::And | BitOp::Or | BitOp::Xor, _, mask)) => self.mask(mask),
-            ('0' | '1', Binary(BinOp::Add | BinOp::Mul, a, b))
-                if let factor = if hole == '0' { a } else { b }
-                    && self.function.is_some_and(|function| function.container.is_some())
-                    && is_bit_pattern(factor) =>
-            {
-                self.mask(factor)
-            }
             ('*', Invoke(_, arguments, _)) => {
                 self.arguments(arguments.iter().filter(|&value| !is_container(value)))
             }
@@ -89,10 +82,9 @@ impl Emitter<'_> {
 
     fn integer(&self, value: i64) -> Code {
         let sign = if value < 0 { "-" } else { "" };
+        let is_mask = self.in_hex && !(-0xffff..=9).contains(&value);
         number(match value.unsigned_abs() {
-            magnitude if self.in_hex && value > 9 || self.in_hex && value < -0xffff => {
-                format!("{sign}{magnitude:#x}")
-            }
+            magnitude if is_mask || is_bit_pattern(magnitude) => format!("{sign}{magnitude:#x}"),
             _ => value.to_string(),
         })
     }
@@ -132,13 +124,10 @@ impl Emitter<'_> {
     }
 }
 
-/// Whether it is a literal too large to be a count.
-pub(super) fn is_bit_pattern(value: Expr) -> bool {
-    match value.view() {
-        Int(value) => value.unsigned_abs() > 0xffff,
-        Long(value) => value.unsigned_abs() > 0xffff,
-        _ => false,
-    }
+/// Whether a number is not round in decimal, and is either round in binary or too large to be a quantity.
+fn is_bit_pattern(magnitude: u64) -> bool {
+    let is_round = magnitude.trailing_zeros().max(magnitude.trailing_ones()) >= 20;
+    magnitude >= 0xfffff && (is_round || magnitude >> 56 != 0) && !matches!(magnitude % 1000, 0 | 999)
 }
 
 /// The container whose method an `Invoke` calls, or whose field a `FieldOf` is.

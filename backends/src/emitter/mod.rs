@@ -25,11 +25,11 @@ use passmill_ir::type_of;
 pub use arithmetic::{Narrowing, cannot_wrap, is_natural, is_rounded};
 pub use declarations::Declarations;
 pub use definition::{Definition, Inlining, Role};
-use expressions::is_bit_pattern;
 pub(crate) use expressions::operand;
 pub use expressions::{comparison, is_integer, is_mutable, is_own_member, receiver};
 pub use fields::{Members, is_foreign_member};
-pub use statements::Guarded;
+pub use naming::snake_case;
+pub use statements::{Guarded, has_steady_limit};
 pub(crate) use statements::{ending_in_values, is_empty};
 pub use target::{Common, Syntax, Target};
 
@@ -220,11 +220,22 @@ impl<'a> Emitter<'a> {
     }
 
     /// Has `field` write each field of a container, given its name and type, under its comment.
-    pub fn container_fields(&mut self, container: Name, mut field: impl FnMut(&mut Self, &str, Type)) {
+    pub fn container_fields(&mut self, container: Name, field: impl FnMut(&mut Self, &str, Type)) {
+        self.container_fields_where(container, |_| true, field);
+    }
+
+    /// Likewise, for the chosen fields.
+    pub fn container_fields_where(
+        &mut self,
+        container: Name,
+        is_chosen: impl Fn(Name) -> bool,
+        mut field: impl FnMut(&mut Self, &str, Type),
+    ) {
         let program = self.program;
         for item in program.items {
             if let ContainerField(name, owner, doc, ty) = item.view()
                 && owner == container
+                && is_chosen(name)
             {
                 self.comment(doc.as_str());
                 field(self, program.name(Role::State, name), ty);
@@ -236,7 +247,7 @@ impl<'a> Emitter<'a> {
     pub fn constants(&mut self, mut constant: impl FnMut(&mut Self, &str, Type, Code)) {
         for (name, named) in self.program.constants() {
             let NamedConstant(_, value) = named.view() else { continue };
-            let code = if is_bit_pattern(value) { self.mask(value) } else { self.expr(value) };
+            let code = self.expr(value);
             constant(self, name, type_of(value), code);
         }
     }

@@ -1,6 +1,8 @@
 //! Chooses the target's name for each declared thing. The API's names have first choice, and among them
 //! those that the target takes as they are written.
 
+use std::borrow::Cow;
+
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use itertools::Itertools;
 use passmill_framework::emit::{Names, respelled, words};
@@ -133,7 +135,7 @@ impl Declarations {
 
     /// A spelling, with the new name of each function of the runtime that gave way to a method.
     pub fn reworded<'a>(&self, spelling: &'a str) -> &'a str {
-        if !self.renamed.keys().any(|name| spelling.contains(name)) {
+        if self.renamed.is_empty() || !self.renamed.keys().any(|name| spelling.contains(name)) {
             return spelling;
         }
         Text::new(&respelled(spelling, |word| self.renamed.get(word).map(String::as_str))).as_str()
@@ -180,6 +182,14 @@ pub(super) fn styled(target: &dyn Target, role: Role, name: Name) -> String {
         }
         _ => target.name(role, text),
     }
+}
+
+/// The name in snake case, which most are in already.
+pub fn snake_case(name: &str) -> Cow<'_, str> {
+    let is_word = |word: &str| {
+        !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+    };
+    if name.split('_').all(is_word) { name.into() } else { name.to_snake_case().into() }
 }
 
 /// Whether underscores come before its first letter. Many targets have their own use for a `__name__`.

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use passmill_framework::emit::{Code, Layout, Pattern};
-use passmill_framework::{Name, cases};
+use passmill_framework::{Name, cases, exists};
 use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::{self, *};
 use passmill_ir::{element_type, type_of};
 
-use super::Emitter;
+use super::{Emitter, Role};
 
 /// The text of a branch.
 pub enum Guarded {
@@ -80,7 +80,8 @@ impl Emitter<'_> {
         };
         let (variable, body) = scope(stmt);
         let nests = has_hole(spelling, b'B');
-        let helper = has_hole(spelling, b'V').then(|| self.locals.claim(helper_hint(stmt)));
+        let helper = has_hole(spelling, b'V')
+            .then(|| self.locals.claim(&self.target.name(Role::Local, &helper_hint(stmt))));
         let opened = self.locals.open();
         let name = variable.map(|name| self.declare(name));
         let body = body
@@ -167,8 +168,21 @@ fn scope(stmt: Stmt) -> (Option<Name>, Option<Stmt>) {
     }
 }
 
-fn helper_hint(stmt: Stmt) -> &'static str {
-    if let ForRange(..) = stmt.view() { "limit" } else { "items" }
+fn helper_hint(stmt: Stmt) -> String {
+    match stmt.view() {
+        ForRange(counter, ..) => format!("{}_end", counter.as_str().trim_matches('_')),
+        _ => "items".into(),
+    }
+}
+
+/// Whether a `ForRange` may test its limit in each round, as a number or a variable that its body leaves alone.
+pub fn has_steady_limit(stmt: Stmt) -> bool {
+    let ForRange(_, _, limit, body) = stmt.view() else { return false };
+    match limit.view() {
+        Int(_) | NamedConstant(..) => true,
+        Var(..) => !exists!(body, low { Assign(lvalue, _) => lvalue == limit }),
+        _ => false,
+    }
 }
 
 fn subject_type(stmt: Stmt) -> Type {

@@ -6,7 +6,7 @@ use passmill_framework::emit::Pattern;
 use passmill_framework::{List, Name};
 use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, field_position, given_parts, type_of};
+use passmill_ir::{BinOp, field_position, given_parts, is_container, type_of};
 
 use super::builder::{Builder, Value, Variable};
 use super::types::{item_type, size_of};
@@ -46,6 +46,11 @@ impl Builder<'_, '_> {
     pub fn address(&mut self, place: Expr) -> Option<Value> {
         let ty = self.e.ty(type_of(place));
         match place.view() {
+            Var(..) if is_container(place) => Some(Value::new(ty + "*", "%self")),
+            FieldOf(container, name, _) => {
+                let container = self.address(container)?;
+                Some(self.field(&container, self.e.program.state_position(name), &ty))
+            }
             Var(name, ty) => match self.variable(name, ty) {
                 Variable::Slot(slot) => Some(slot),
                 Variable::Value(_) => None,
@@ -103,7 +108,8 @@ impl Builder<'_, '_> {
                 Variable::Slot(slot) => self.load(&slot),
                 Variable::Value(value) => value,
             },
-            StateVar(..) | Deref(..) | GetPart(..) | GetField(..) | Element(..) => {
+            NamedConstant(_, value) => self.value(value),
+            StateVar(..) | FieldOf(..) | Deref(..) | GetPart(..) | GetField(..) | Element(..) => {
                 let value = self.read(expr, &ty);
                 if value.ty == ty { value } else { self.cast("zext", &value, &ty) }
             }
@@ -160,14 +166,14 @@ impl Builder<'_, '_> {
             UnitAt(text, at) => self.lend(&[text, at], |b, operands| {
                 b.op(&ty, format_args!("call i32 @unit_at({}, {})", operands[0], operands[1]))
             }),
-            Binary(_, a, b) | Bits(_, a, b) => {
+            Binary(_, a, b) | Unwrapped(_, a, b) | Bits(_, a, b) => {
                 self.lend(&[a, b], |b, operands| b.arithmetic(expr, &ty, operands))
             }
             Not(a) | Negate(a) | Widen(a) | Convert(a, _) | TrailingZeros(a) | HashOf(a) => {
                 self.lend(&[a], |b, operand| b.unary(expr, &ty, &operand[0]))
             }
             Extended(..) => unreachable!("LLVM IR extends an array in a loop"),
-            DictGet(..) | Unwrapped(..) | OnArray(..) | FieldOf(..) | NamedConstant(..) => {
+            DictGet(..) | OnArray(..) => {
                 unreachable!("LLVM IR asks for no dicts, and is compiled")
             }
         }

@@ -8,7 +8,7 @@ use passmill_ir::{Access, type_of};
 
 use super::builder::{Builder, Value};
 use super::types::{extension, is_struct, passed};
-use crate::emitter::{Declarations, Definition, Emitter, Role};
+use crate::emitter::{Declarations, Definition, Emitter, Inlining, receiver};
 
 /// The function's global name.
 pub fn symbol(program: &Declarations, function: Definition) -> String {
@@ -19,8 +19,12 @@ pub fn symbol(program: &Declarations, function: Definition) -> String {
     }
 }
 
-fn takes_object(function: Definition) -> bool {
-    function.role() != Role::Function
+/// The type of `%self`, if the function has one.
+fn own_type(e: &Emitter, function: Definition) -> Option<String> {
+    match function.container {
+        Some(container) => Some(e.ty(container_type(container)) + "*"),
+        None => function.takes_object().then(|| e.ty(object_type())),
+    }
 }
 
 /// The type of what comes back in a register.
@@ -44,7 +48,9 @@ pub fn define(e: &mut Emitter, function: Definition) {
     let params = function.params.iter().map(Param::view);
     let params = params.map(|Param(name, ty)| (name, ty, format!("%{}", e.declare(name)))).collect_vec();
     let own = params.iter().map(|(_, ty, text)| parameter(e, *ty, text)).collect_vec();
-    let mut declared = Vec::from_iter(takes_object(function).then(|| format!("{object} noalias %self")));
+    // A callback can reach the object by another pointer, and the query must see what it does.
+    let aliasing = if let Yields(_) = function.output.view() { "" } else { " noalias" };
+    let mut declared = Vec::from_iter(own_type(e, function).map(|own| format!("{own}{aliasing} %self")));
     declared.extend(own.iter().cloned());
     match function.output.view() {
         Returns(ty) if is_struct(ty) => declared.push(parameter(e, ty, "%result")),
@@ -56,7 +62,13 @@ pub fn define(e: &mut Emitter, function: Definition) {
     }
     let (symbol, linkage) =
         (symbol(program, function), if function.access == Access::Public { "" } else { "internal " });
-    let heading = format!("define {linkage}{} {symbol}({})", returned(e, function), declared.join(", "));
+    let inlining = match function.inlining() {
+        Inlining::Always => " alwaysinline",
+        Inlining::Never => " noinline",
+        Inlining::Default => "",
+    };
+    let heading =
+        format!("define {linkage}{} {symbol}({}){inlining}", returned(e, function), declared.join(", "));
     let heading = e.aside(|e| e.comment(function.doc.as_str())) + &heading;
     let last = if let Returns(_) = function.output.view() { "unreachable" } else { "ret void" };
     Builder::define(e, &symbol, &heading, last, |b| {
@@ -96,6 +108,9 @@ impl Builder<'_, '_> {
     pub fn call(&mut self, call: Expr) -> Value {
         let class = &self.e.program.class;
         let (callee, object, arguments) = match call.view() {
+            Invoke(name, arguments, _) if let Some(container) = receiver(call) => {
+                (name, self.address(container).expect("a container"), arguments.iter().skip(1).collect())
+            }
             Invoke(name, arguments, _) => (name, self.receiver(), arguments),
             CallMethod(object, name, arguments, _) => (name, self.value(object), arguments),
             Construct(arguments) => {
@@ -112,7 +127,7 @@ impl Builder<'_, '_> {
         };
         let (function, ty) = (self.e.program.function(callee), type_of(call));
         let head = format!("{} {}", returned(self.e, function), symbol(self.e.program, function));
-        let object = takes_object(function).then_some(object);
+        let object = own_type(self.e, function).map(|_| object);
         match function.output.view() {
             Returns(_) if is_struct(ty) => {
                 let result = self.slot("result", &self.e.ty(ty));

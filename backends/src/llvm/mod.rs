@@ -46,6 +46,7 @@ pub const BACKEND: Backend = Backend {
         prefetches: true,
         keyed_hashes: true,
         unwinds: false,
+        container_types: true,
         ..Capabilities::COLLECTED
     },
     passes: Pipeline::default,
@@ -123,6 +124,10 @@ impl Target for Llvm {
 
     fn methods_hide_runtime(&self) -> bool {
         false
+    }
+
+    fn qualifies_members(&self) -> bool {
+        true
     }
 
     fn ty(&self, e: &Emitter, ty: Type) -> String {

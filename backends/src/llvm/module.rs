@@ -24,6 +24,7 @@ pub fn file(e: &mut Emitter) -> Emitted {
     let types = [string_type(), object_type()]
         .into_iter()
         .chain(program.defined_types())
+        .chain(program.containers().map(|(name, _)| container_type(name)))
         .chain(mentioned.into_iter().unique());
     let types: IndexMap<String, Type> = types.map(|ty| (tag(program, ty), ty)).collect();
     let mut code = e.aside(|e| {
@@ -69,12 +70,25 @@ fn declare_types(e: &mut Emitter, types: impl Iterator<Item = Type>) {
         e.line(format!("{} = type {{ {fields} }}", e.ty(ty)));
     }
     program.handles().for_each(|(name, val)| e.line(format!("%{name} = type {{ {} }}", e.ty(val))));
+    for (name, doc) in program.containers() {
+        structure(e, container_type(name), doc, |e, field| e.container_fields(name, field));
+    }
+    structure(e, object_type(), program.doc, |e, field| e.state(field));
+}
+
+/// A struct with a line to each field, which `fields` has written.
+fn structure(
+    e: &mut Emitter,
+    ty: Type,
+    doc: &str,
+    fields: impl FnOnce(&mut Emitter, &mut dyn FnMut(&mut Emitter, &str, Type)),
+) {
     e.page.gap();
-    e.comment(program.doc);
-    e.line(format_args!("%{} = type {{", program.class));
-    let mut left = field_types(program, object_type()).len();
+    e.comment(doc);
+    e.line(format!("%{} = type {{", tag(e.program, ty)));
+    let mut left = field_types(e.program, ty).len();
     e.nested(|e| {
-        e.state(|e, name, ty| {
+        fields(e, &mut |e, name, ty| {
             left -= 1;
             e.line(format!("{}{} ; {name}", e.ty(ty), if left > 0 { "," } else { "" }));
         });

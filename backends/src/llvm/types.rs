@@ -47,17 +47,20 @@ pub fn item_type(ty: Type) -> Option<Type> {
     }
 }
 
-/// The types of the fields of a record, a tuple or the class.
+/// The types of the fields of a record, a tuple, a container or the class.
 pub fn field_types(program: &Declarations, ty: Type) -> Vec<Type> {
     match ty.view() {
         ObjectType => collect!(program.items, low { stop State(_, ty) => ty, stop Function(..) }),
+        ContainerType(name) => {
+            collect!(program.items, low { stop ContainerField(_, owner, _, ty) if owner == name => ty, stop Function(..) })
+        }
         _ => program.fields(ty).into_iter().map(|(_, ty)| ty).collect(),
     }
 }
 
 /// Whether a value must be dropped.
 pub fn holds_memory(ty: Type) -> bool {
-    exists!(ty, low { StringType | CollectionType(..) | ArrayType(_) | ObjectType => true })
+    exists!(ty, low { StringType | CollectionType(..) | ArrayType(_) | ObjectType | ContainerType(_) => true })
 }
 
 /// Whether a call passes it by its address. How C passes a struct by value depends on the machine.

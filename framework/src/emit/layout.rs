@@ -40,6 +40,9 @@ struct Group<'a> {
     /// The parts before the last place to break, and what has come since.
     parts: Vec<Doc<'a>>,
     last: Doc<'a>,
+    /// Where `last` starts, and the most bytes that any part before it has.
+    start: usize,
+    widest: usize,
     /// The space between its own opening bracket and its first part, if it has such a bracket.
     padding: Option<&'static str>,
     is_in_brackets: bool,
@@ -63,15 +66,17 @@ impl Layout {
     }
 
     fn document<'a>(&self, arena: &'a Arena<'a>, line: &'a str, room: usize) -> Doc<'a> {
-        let group = |mark, padding, is_in_brackets| Group {
+        let group = |mark, start, padding, is_in_brackets| Group {
             mark,
             parts: Vec::new(),
             last: arena.nil(),
+            start,
+            widest: 0,
             padding,
             is_in_brackets,
             ends_in_list: false,
         };
-        let (mut open, mut outer, mut start) = (group(OPERATION, None, false), Vec::new(), 0);
+        let (mut open, mut outer, mut start) = (group(OPERATION, 0, None, false), Vec::new(), 0);
         for (at, mark) in marks(line) {
             let (mut text, rest) = (&line[start.min(at)..at], &line[at + 1..]);
             let bracket = text.trim_end();
@@ -83,12 +88,13 @@ impl Layout {
             let breaks = match mark {
                 OPERATION | LIST | ENCLOSED | BRANCH => {
                     let is_in_brackets = open.is_in_brackets || mark == ENCLOSED || padding.is_some();
-                    outer.push(std::mem::replace(&mut open, group(mark, padding, is_in_brackets)));
+                    outer.push(std::mem::replace(&mut open, group(mark, start, padding, is_in_brackets)));
                     continue;
                 }
                 END => {
                     let Some(parent) = outer.pop() else { continue };
-                    let ended = std::mem::replace(&mut open, parent);
+                    let mut ended = std::mem::replace(&mut open, parent);
+                    ended.widest = ended.widest.max(at - ended.start);
                     let is_closed = ended.padding.is_some() && rest.trim_start().starts_with([')', ']', '}']);
                     start += if is_closed { rest.len() - rest.trim_start().len() } else { 0 };
                     open.ends_in_list = is_closed && ended.mark == LIST;
@@ -102,6 +108,7 @@ impl Layout {
                 _ => true,
             };
             if breaks {
+                (open.widest, open.start) = (open.widest.max(at - open.start), start);
                 open.parts.push(std::mem::replace(&mut open.last, arena.nil()));
             } else {
                 open.last += arena.text(" ");
@@ -122,7 +129,7 @@ impl Layout {
     }
 
     fn laid_out<'a>(&self, arena: &'a Arena<'a>, group: Group<'a>, is_closed: bool, step: isize) -> Doc<'a> {
-        let Group { mark, mut parts, last, padding, is_in_brackets, ends_in_list } = group;
+        let Group { mark, mut parts, last, padding, is_in_brackets, ends_in_list, widest, .. } = group;
         let or_break = |flat: &'static str| {
             let continuation = if is_in_brackets { "" } else { self.continuation };
             (arena.text(continuation) + arena.hardline()).flat_alt(flat)
@@ -131,7 +138,9 @@ impl Layout {
         parts.push(last);
         let mut parts = parts.into_iter();
         let first = parts.next().expect("a last part");
-        let rest = arena.concat(parts.map(|part| match mark == LIST {
+        // What followed a part that is itself broken would be lost at the end of its last line.
+        let is_filled = mark == LIST && widest <= self.width / 2;
+        let rest = arena.concat(parts.map(|part| match is_filled {
             true => (or_break(" ") + part).group(),
             false => or_break(" ") + part,
         }));

@@ -14,7 +14,7 @@ mod text;
 pub use code::{Code, Level};
 pub use layout::{Layout, Style};
 pub use memo::Memo;
-pub use names::{Names, Scopes, respelled, words};
+pub use names::{Names, Scopes, has_word, respelled, words};
 pub use page::Page;
 pub use pattern::Pattern;
 pub use runtime::Runtime;

@@ -27,7 +27,7 @@ pub fn respelled<'a>(code: &str, replacement: impl Fn(&str) -> Option<&'a str>) 
 }
 
 /// Whether that is one of the [`words`] of some pieces of code.
-pub(super) fn has_word(pieces: &[&str], word: &str) -> bool {
+pub fn has_word(pieces: &[&str], word: &str) -> bool {
     let finder = memchr::memmem::Finder::new(word);
     pieces.iter().any(|code| {
         finder.find_iter(code.as_bytes()).any(|at| {

@@ -29,6 +29,12 @@ impl Page {
         }
     }
 
+    /// The columns that the next line has, after its indentation.
+    pub fn room(&self) -> usize {
+        let Layout { indent, width, .. } = self.layout;
+        width.saturating_sub((self.margin + self.depth) * indent.len()).max(width / 2)
+    }
+
     /// Writes one line, or several if it is long.
     pub fn line(&mut self, line: impl Display) {
         // Most texts are a few lines of a block, which would otherwise be moved again and again.
@@ -36,10 +42,9 @@ impl Page {
         self.scratch.clear();
         write!(self.scratch, "{line}").expect("a String takes any text");
         if !self.scratch.is_empty() {
-            let Layout { indent, width, style, .. } = self.layout;
+            let (Layout { indent, style, .. }, room) = (self.layout, self.room());
             self.text.extend(std::iter::repeat_n(indent, self.depth));
             let (column, start) = ((self.margin + self.depth) * indent.len(), self.text.len());
-            let room = width.saturating_sub(column).max(width / 2);
             write_flat(&self.scratch, &mut self.text);
             if let Style::Own(broken) = style {
                 if let Some(lines) = broken(&self.text[start..], column) {

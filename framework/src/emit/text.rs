@@ -1,5 +1,7 @@
 //! Users' text as literals and comments, which it can neither end nor turn into code.
 
+use std::borrow::Cow;
+
 use super::Page;
 
 /// How a target writes a string.
@@ -60,8 +62,16 @@ impl Comments {
         if text.trim().is_empty() {
             return;
         }
-        let text = text.trim().replace(|c| c != '\n' && is_invisible(c), " ");
-        let text = self.replacements.iter().fold(text, |text, (from, to)| text.replace(from, to));
+        let mut text = Cow::from(text.trim());
+        // Most text is printable ASCII with nothing to replace.
+        if !text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+            text = text.replace(|c| c != '\n' && is_invisible(c), " ").into();
+        }
+        for (from, to) in self.replacements {
+            if text.contains(from) {
+                text = text.replace(from, to).into();
+            }
+        }
         if let Some((open, close)) = self.brackets {
             if !text.contains('\n') {
                 return page.line(format_args!("{open} {text}{close}"));

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::BinOp::{self, *};
 use crate::any::{self, *};
-use crate::type_of;
+use crate::{BitOp, type_of};
 
 fn integer(expr: Expr) -> Option<i64> {
     match expr.view() {
@@ -86,6 +86,20 @@ pub fn unwrapped(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
         }
         _ => arithmetic(op, left, right),
     }
+}
+
+pub fn bits(op: BitOp, left: Expr, right: Expr) -> Option<Expr> {
+    let width = if let Int(_) = left.view() { 32 } else { 64 };
+    let folded = match (op, integer(left), integer(right)?) {
+        (BitOp::Or | BitOp::Xor | BitOp::ShiftLeft | BitOp::ShiftRight, _, 0) => return Some(left),
+        (BitOp::And, Some(a), b) => a & b,
+        (BitOp::Or, Some(a), b) => a | b,
+        (BitOp::Xor, Some(a), b) => a ^ b,
+        (BitOp::ShiftLeft, Some(a), count) if (0..width).contains(&count) => a << count,
+        (BitOp::ShiftRight, Some(a @ 0..), count) if (0..width).contains(&count) => a >> count,
+        _ => return None,
+    };
+    Some(wrapped(left, folded))
 }
 
 fn arithmetic(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {

@@ -6,15 +6,17 @@
 //!
 //! ```text
 //! op add(x) { xs.insert(x) }
-//!     =>   op add(x) { let seen = version; if seen < 0 { refuse }; version = -1; xs.insert(x); version = seen + 1 }
+//!     =>   op add(x) { checkUsable(); let version = beginOp(); xs.insert(x); endOp(version) }
 //! query all() { for x in xs { yield x } }
-//!     =>   query all() { let seen = version; ..; for x in xs { yield x; if version != seen { refuse } } }
+//!     =>   query all() { checkUsable(); let version = ..; for x in xs { yield x; checkUnchanged(version) } }
 //! ```
 
+use itertools::Itertools;
 use passmill_framework::{List, Map, Name, cases, exists, fresh, pass, rewrite};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, BinOp, BitOp, Capabilities, Effect, Misuse, next_version, type_of, version_name};
+use passmill_ir::{Access, Capabilities, Effect, type_of, version_name};
 
+use super::guard_steps::{Step, version};
 use crate::analysis::aliasing::is_shared;
 use crate::analysis::control::leaves;
 use passmill_ir::analysis::{Code, callees, paths_of, written_lvalues};
@@ -23,13 +25,15 @@ use passmill_ir::build::*;
 // It follows the scheduler, which takes a callback to change nothing.
 pass! {
     /// Makes a call fail after an op was cut short, and a query after an op in its callback.
-    pub fn guard_calls(target: Capabilities): low, with guards = |program| Guards::of(program, target) {
+    pub fn guard_calls(target: Capabilities): low, with guards = |program| Guards::of(program, target), sharing {
         let is_needed = guards.interruptions || guards.callbacks;
         before Class(..) if is_needed => {
             [this, remark(version_name(), guards.remark().into()), state(version_name(), int_type())]
         }
         before Function { access: access @ (Access::Public | Access::Constructor), effect, body, .. } if is_needed => {
-            with_body(this, guards.method(access, effect, body))
+            let body = guards.method(access, effect, body);
+            let steps = callees(body).into_iter().unique().filter_map(Step::named);
+            steps.map(Step::function).chain([with_body(this, body)])
         }
     }
 }
@@ -42,10 +46,6 @@ struct Guards {
     callbacks: bool,
     /// The private functions that write the state.
     writers: Map<Name, ()>,
-}
-
-fn version() -> Expr {
-    state_var(version_name(), int_type())
 }
 
 impl Guards {
@@ -89,18 +89,28 @@ impl Guards {
         if access == Access::Constructor {
             return if self.callbacks { block([assign(version(), int(1)), body]) } else { body };
         }
-        let is_watched =
-            self.callbacks && (effect == Effect::Writes || exists!(body, low { Yield(_) => true }));
-        let guarded = |seen: Expr| {
-            let whole = provided(seen.op(BinOp::Lt, int(0)), refuse(Misuse::Interrupted));
-            let body = match effect {
-                Effect::Writes => self.around_writes(body, if is_watched { seen } else { int(0) }),
-                _ if is_watched => self.watching(body, seen),
-                _ => body,
-            };
-            block(self.interruptions.then_some(whole).into_iter().chain([body]))
+        let yields = self.callbacks && exists!(body, low { Yield(_) => true });
+        let usable = |seen| block(self.interruptions.then(|| self.step(Step::CheckUsable, seen)));
+        let guarded = |seen| match effect {
+            Effect::Writes => self.around_writes(body, seen),
+            _ if yields => self.watching(body, seen),
+            _ => body,
         };
-        if is_watched { binding(fresh("seen"), version(), guarded) } else { guarded(version()) }
+        let with_version = |scope: &dyn Fn(Expr) -> Stmt| binding(fresh("version"), version(), scope);
+        match self.target.cheap_calls {
+            true if yields => block([usable(version()), with_version(&guarded)]),
+            false if yields || self.callbacks && effect == Effect::Writes => {
+                with_version(&|seen| block([usable(seen), guarded(seen)]))
+            }
+            _ => block([usable(version()), guarded(version())]),
+        }
+    }
+
+    /// A call that writes would borrow all of the object, so a borrow checker gets the write itself.
+    fn step(&self, step: Step, seen: Expr) -> Stmt {
+        let is_call =
+            self.target.cheap_calls && (!self.target.borrow_checker || matches!(step, Step::CheckUsable));
+        if is_call { perform(step.call(seen)) } else { step.written_out(seen) }
     }
 
     fn writes(&self, code: impl Code<Expr = Expr>) -> bool {
@@ -136,27 +146,34 @@ impl Guards {
     }
 
     fn marked(&self, stmt: Stmt, seen: Expr) -> Stmt {
-        let next = match self.target.interpreted {
-            _ if !self.callbacks => seen,
-            true => bits(BitOp::And, unwrapped(BinOp::Add, seen, int(1)), int(i32::MAX)),
-            false => next_version(seen),
-        };
-        let done = assign(version(), next);
-        let finishing = rewrite!(stmt, low {
-            Return(_) => block([done, this]),
-            // Assumptions are checked before the state changes.
-            Fail(_) if self.interruptions => block([assign(version(), seen), this]),
-        });
         // A write of one number either happens or does not.
         let is_atomic = matches!(stmt.view(), Assign(_, value) if !self.writes(value) && !is_shared(type_of(value), self.target));
-        let start = (self.interruptions && !is_atomic).then(|| assign(version(), int(-1)));
-        let end = (!leaves(stmt) && (self.callbacks || start.is_some())).then_some(done);
-        block(start.into_iter().chain([finishing]).chain(end))
+        let begins = self.interruptions && !is_atomic;
+        let ending = |end: Step, seen: Expr| {
+            let done = self.step(end, seen);
+            let finishing = rewrite!(stmt, low {
+                Return(_) => block([done, this]),
+                // Assumptions are checked before the state changes.
+                Fail(_) if begins => block([assign(version(), seen), this]),
+            });
+            if leaves(stmt) { finishing } else { block([finishing, done]) }
+        };
+        match (begins, self.callbacks) {
+            (false, false) => stmt,
+            (false, true) => ending(Step::EndCounted, seen),
+            (true, false) => block([self.step(Step::Begin, seen), ending(Step::End, int(0))]),
+            (true, true) if self.target.cheap_calls => {
+                binding(fresh("version"), Step::BeginCounted.call(seen), |seen| {
+                    ending(Step::EndCounted, seen)
+                })
+            }
+            (true, true) => block([Step::BeginCounted.written_out(seen), ending(Step::EndCounted, seen)]),
+        }
     }
 
     /// Where values have owners, an op could free the item that the callback was lent, so it gets a copy.
     fn watching(&self, body: Stmt, seen: Expr) -> Stmt {
-        let unchanged = provided(version().op(BinOp::Ne, seen), refuse(Misuse::ChangedInCallback));
+        let unchanged = self.step(Step::CheckUnchanged, seen);
         let buffer = std::cell::OnceCell::new();
         let body = rewrite!(body, low {
             Yield(item) => {

@@ -134,7 +134,10 @@ fn state_that_only_feeds_unread_state_is_dropped() {
         op o(x : Int) let y = x / n; log.add(seen + y); seen = x; n = n + 1;";
     let program = lower(spec, true, OWNED);
     assert_eq!(collect!(program, low { State(name, _) => name.as_str() }), ["state version", "n"]);
-    assert_eq!(collect!(program, low { Function(name, _, Access::Private, ..) => name }), []);
+    assert_eq!(
+        collect!(program, low { Function(name, _, Access::Private, ..) => name.as_str() }),
+        ["checkUsable"]
+    );
 }
 
 /// Small Bags are paired off, and large ones counted in a table.

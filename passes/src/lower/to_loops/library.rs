@@ -91,7 +91,7 @@ fn hash_out_repeats(xs: Expr, ty: Type) -> Stmt {
                     provided(held.op(Eq, int(0)), block([insert(result, x), assign(held, length(result))]))
                 })
             });
-            block([assign(result, zero(ty)), keep_firsts])
+            block([table.restart(assign(result, zero(ty))), keep_firsts])
         })
     })
 }

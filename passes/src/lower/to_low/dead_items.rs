@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use passmill_framework::{List, Map, Name, Pass, ask, collect, remembered, remembered_each, rewrite};
+use passmill_framework::{List, Map, Name, Pass, ask, collect, exists, remembered, remembered_each, rewrite};
 use passmill_ir::analysis::state_of;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect, container_name};
@@ -50,13 +50,15 @@ pub fn drop_dead_items() -> Pass<Item, Item> {
 struct Outline {
     name: Name,
     access: Access,
-    effect: Effect,
+    /// Whether a call that gives nothing can go.
+    is_harmless: bool,
     mentions: Vec<(Purpose, Vec<Key>)>,
 }
 
 fn outline(item: Item) -> Option<Arc<Outline>> {
     let Function(name, _, access, effect, .., body) = item.view() else { return None };
-    Some(Arc::new(Outline { name, access, effect, mentions: mentions(body) }))
+    let is_harmless = effect != Effect::Writes && !exists!(body, low { Refuse(_) => true });
+    Some(Arc::new(Outline { name, access, is_harmless, mentions: mentions(body) }))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -91,7 +93,7 @@ type Live = Map<Key, Vec<Purpose>>;
 fn survey(outlines: Vec<Arc<Outline>>) -> Live {
     let functions: FxHashMap<Name, &Outline> =
         outlines.iter().map(|outline| (outline.name, &**outline)).collect();
-    let is_harmless = |callee| functions.get(&callee).is_some_and(|callee| callee.effect != Effect::Writes);
+    let is_harmless = |callee| functions.get(&callee).is_some_and(|callee| callee.is_harmless);
     let roots = outlines.iter().filter(|outline| outline.access != Access::Private);
     let mut pending: Vec<Key> = roots.map(|outline| Key::Function(outline.name)).collect();
     let mut live = IndexMap::<Key, Vec<Purpose>, FxBuildHasher>::default();

@@ -1,6 +1,6 @@
 //! Takes reads and writes through handles that may be null, and leaves them under tests: a read gives a default, and a
 //! write does nothing. A test covers a whole path, so no default `val` is made just to read one field of it. Where
-//! calls are cheap, each link of a chain is one, so that no link is read twice.
+//! calls are cheap, the read of a number or a handle is one, so that no link of a chain is read twice.
 //!
 //! ```text
 //! p.val.pay = n          =>   if p != null { p.val.pay = n }
@@ -14,7 +14,7 @@ use passmill_framework::{Walk as Walker, exists, pass, rewrite};
 use passmill_ir::BinOp::*;
 use passmill_ir::build::*;
 use passmill_ir::lowering::scalar_ops::{self, *};
-use passmill_ir::{Capabilities, type_of};
+use passmill_ir::{Capabilities, is_register_sized, type_of};
 
 use crate::lower::helpers::{Helpers, with_helpers};
 use crate::lower::type_names::aliases;
@@ -24,7 +24,7 @@ pass! {
     pub fn lower_handles(target: Capabilities): scalar_ops, with aliases = aliases, sharing {
         before Function { body, .. } if exists!(body, scalar_ops { Deref(..) => true }) => {
             with_helpers(this, &aliases, |helpers| {
-                guarded(if target.null && target.cheap_calls { without_chains(body, helpers) } else { body })
+                guarded(if target.null && target.cheap_calls { with_calls(body, helpers) } else { body })
             })
         }
         before Function { .. } => this,
@@ -96,14 +96,10 @@ fn is_null(handle: Expr) -> Expr {
     handle.op(Eq, zero(type_of(handle)))
 }
 
-fn without_chains(body: Stmt, helpers: &Helpers) -> Stmt {
-    let is_chain = |path| last_link(path).is_some_and(|(handle, _)| last_link(handle).is_some());
-    if !exists!(body, scalar_ops { Deref(..) => is_chain(this) }) {
-        return body;
-    }
+fn with_calls(body: Stmt, helpers: &Helpers) -> Stmt {
     rewrite!(body, scalar_ops {
         before Assign(lvalue, value) => assign(lvalue, walk.go(value)),
-        before Deref(..) | GetField(..) | GetPart(..) if is_chain(this) => by_calls(this, helpers),
+        before Deref(..) | GetField(..) | GetPart(..) if last_link(this).is_some() => by_calls(this, helpers),
     })
 }
 
@@ -125,11 +121,7 @@ fn by_calls(path: Expr, helpers: &Helpers) -> Expr {
     let Some((handle, fields)) = last_link(path) else { return path };
     let through = |other: Expr| rewrite!(path, scalar_ops { before Deref(_, ty) => deref(other, ty) });
     let earlier = by_calls(handle, helpers);
-    let is_light = matches!(
-        type_of(path).view(),
-        BoolType | IntType | LongType | FloatType | EnumType(_) | HandleType(_)
-    );
-    if !is_light || fields.is_empty() {
+    if !is_register_sized(type_of(path)) || fields.is_empty() {
         return through(earlier);
     }
     let verb = fields.join(".") + "Of";

@@ -1,0 +1,72 @@
+//! What a reviewer of the C++ would ask for: no warnings, and no way for a client to break in.
+
+use itertools::Itertools;
+use passmill::backends::cxx;
+use passmill::framework::emit::words;
+
+use crate::support::{Scratch, files_in};
+
+const WARNINGS: &str = "-std=c++17 -Wall -Wextra -Wshadow -Wconversion -Werror -fsyntax-only";
+
+/// The toolchain's own steps have shown as much for g++, whose `-Wconversion` leaves out signs.
+#[test]
+fn clang_has_no_warning_for_any_example() {
+    let scratch = Scratch::new();
+    let mut includes = String::new();
+    for (at, spec) in files_in("examples", "ds").iter().enumerate() {
+        scratch.ok(&format!("passmill {} --no-checks --c++ {at}.h", spec.display()));
+        assert!(!scratch.read(&format!("{at}.h")).contains("diagnostic ignored"));
+        includes += &format!("#include \"{at}.h\"\n");
+    }
+    scratch.write("all.cpp", includes);
+    scratch.ok(&format!("clang++ {WARNINGS} all.cpp"));
+}
+
+#[test]
+fn no_variable_hides_a_case_or_a_field_of_the_spec() {
+    let is_plain = |word: &&str| word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let code = cxx::SYNTAX.runtime.text.lines().filter(|line| !line.starts_with('/')).flat_map(words);
+    let cases = code.chain(["other", "newest", "version"]).filter(is_plain).unique();
+    let cases = cases
+        .filter(|word| !["if", "else", "for", "the", "memcpy", "scanf", "fwrite"].contains(word))
+        .join(", ");
+    let scratch = Scratch::new();
+    scratch.write(
+        "hiding.ds",
+        format!(
+            "Hiding: type Word = enum {{ {cases} }}  type Row = {{ a : Int, a_ : Float, rows : String, kind : Word }}
+            state rows : Set<Row>
+            query named(s : String) [r | r <- rows, r.rows == s]
+            query under(n : Int) sum [r.a_ / 3f | r <- rows, r.a < n]
+            op put(r : Row) rows.add(r);"
+        ),
+    );
+    scratch.write("main.cpp", "#include \"hiding.h\"\n");
+    scratch.ok(&format!(
+        "passmill hiding.ds --c++ hiding.h && g++ {WARNINGS} main.cpp && clang++ {WARNINGS} main.cpp"
+    ));
+}
+
+#[test]
+fn every_callback_gets_a_reference_to_const() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "lent.ds",
+        r#"Lent: handletype Cell = { n : Int }  state cells : Bag<Cell>  state texts : List<String>  state flags : List<Bool>
+        query held() cells  query stored() texts  query bits() flags
+        query computed() [c.val.n + 1 | c <- cells]  query made() [(t, 1) | t <- texts]
+        op add(c : Cell, t : String) cells.add(c); texts.add(t); flags.add(true);"#,
+    );
+    scratch.write(
+        "main.cpp",
+        r#"#include <type_traits>
+        #include "lent.h"
+        void read(const Lent& lent) {
+          auto check = [](auto&& item) {
+            static_assert(std::is_same_v<decltype(item), const std::decay_t<decltype(item)>&>);
+          };
+          lent.held(check), lent.stored(check), lent.bits(check), lent.computed(check), lent.made(check);
+        }"#,
+    );
+    scratch.ok(&format!("passmill lent.ds --c++ lent.h && clang++ {WARNINGS} main.cpp"));
+}
