@@ -42,6 +42,8 @@ pub struct Capabilities {
     pub movable_natives: Option<fn(&str) -> bool>,
     /// Collections and records never change, so they may be shared.
     pub immutable_values: bool,
+    /// It spells a run of `Pushed` from an empty collection, as a literal. Only its own passes make one.
+    pub list_literals: bool,
     /// Reading mutable storage, and calling, are statements.
     pub pure_expressions: bool,
     /// It compares 16 numbers at once, and so spells `Matches` and `CountBelow`.
@@ -92,6 +94,7 @@ impl Capabilities {
         manual_drops: false,
         movable_natives: None,
         immutable_values: false,
+        list_literals: false,
         pure_expressions: false,
         vectors: false,
         prefetches: false,
@@ -134,7 +137,12 @@ impl Supports<Item> for Capabilities {
             };
         }
         only_if!(self.native_dict, "with `native_dict`", DictType(..));
-        only_if!(self.immutable_values, "with `immutable_values`", Pushed(..) | Popped(_) | Replaced(..));
+        only_if!(
+            self.immutable_values || self.list_literals,
+            "with `immutable_values` or `list_literals`",
+            Pushed(..)
+        );
+        only_if!(self.immutable_values, "with `immutable_values`", Popped(_) | Replaced(..));
         only_if!(self.vectors, "with `vectors`", Matches(..) | CountBelow(..));
         only_if!(self.prefetches, "with `prefetches`", Prefetch(_));
         only_if!(self.extends, "with `extends`", Extended(..));

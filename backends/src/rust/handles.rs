@@ -32,7 +32,7 @@ impl Rust {
             return;
         }
         e.page.gap();
-        e.comment("The `val` of each handle, as `handles[h]`. The structures that share handles share one of these.");
+        e.comment("The `val` of each handle, as `handles[h]`.\nThe structures that share handles share one of these.");
         structure(e, true, "pub struct Handles", |e| {
             for (name, val) in program.handles() {
                 e.line(format!("of_{}: Arena<{}>,", handle_field(name), e.ty(val)));

@@ -20,6 +20,9 @@ pass! {
         // The null handle has a default `val` like any other.
         Cond(test, yes, no) if yes == zero(type_of(no)) && !is_lent(type_of(no)) && tests_for_null(test, no) => no,
         Binary(BinOp::And, test, read) if tests_for_null(not(test), read) => read,
+        Not(Binary(op @ (BinOp::And | BinOp::Or), a, b)) if has_opposite(a) && has_opposite(b) => {
+            binary(if op == BinOp::And { BinOp::Or } else { BinOp::And }, not(a), not(b))
+        }
         Return(Some(value)) => returning(value),
         If(outer, If(inner, yes, Block([])), Block([])) => if_(binary(BinOp::And, outer, inner), yes, block([])),
         If(test, Return(Some(yes @ Bool(_))), Return(Some(no @ Bool(_)))) => return_(Some(cond(test, yes, no))),
@@ -57,10 +60,18 @@ fn returning(value: Expr) -> Stmt {
     }
 }
 
+/// Whether its negation needs no `!`.
+fn has_opposite(test: Expr) -> bool {
+    !matches!(not(test).view(), Not(_))
+}
+
 /// Whether the test holds only if a handle on the path is null.
 fn tests_for_null(test: Expr, path: Expr) -> bool {
     match (test.view(), path.view()) {
         (Binary(BinOp::Or, a, b), _) => tests_for_null(a, path) && tests_for_null(b, path),
+        (Not(both), _) if let Binary(BinOp::And, a, b) = both.view() => {
+            tests_for_null(not(a), path) && tests_for_null(not(b), path)
+        }
         (_, Deref(handle, _)) => {
             test == binary(BinOp::Eq, handle, zero(type_of(handle))) || tests_for_null(test, handle)
         }

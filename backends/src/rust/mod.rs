@@ -51,6 +51,7 @@ pub const BACKEND: Backend = Backend {
         extends: true,
         keyed_hashes: true,
         container_types: true,
+        list_literals: true,
         null: false,
         ..Capabilities::COLLECTED
     },

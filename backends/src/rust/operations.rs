@@ -1,12 +1,12 @@
 //! The expressions and statements whose spelling depends on how their operands are held.
 
 use passmill_framework::emit::{Code, Level, Pattern};
-use passmill_ir::analysis::is_lvalue;
+use passmill_ir::analysis::{is_lvalue, whole_of};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, type_of};
+use passmill_ir::{BinOp, direct_parts, type_of};
 
 use super::Rust;
-use super::spellings::{PREFIX, compound, is_native_tuple, needs_suffix};
+use super::spellings::{COMPARISON, PREFIX, compound, is_native_tuple, needs_suffix};
 use super::values::{is_lendable, is_lent, suffixed};
 use crate::emitter::{Common, Emitter, Role, Target, comparison};
 
@@ -30,12 +30,13 @@ impl Rust {
                 let (a, b) = (e.expr(a), Pattern::operator(PREFIX, "&$0").apply([e.expr(b)]));
                 Pattern::atom(&spelling).apply([a, b])
             }
-            Binary(op @ (BinOp::Eq | BinOp::Ne), text, empty)
-            | Binary(op @ (BinOp::Eq | BinOp::Ne), empty, text)
-                if empty == str("".into()) =>
-            {
-                let test = Pattern::atom("$0.is_empty()").apply([e.expr(text)]);
-                if op == BinOp::Eq { test } else { Pattern::operator(PREFIX, "!$0").apply([test]) }
+            Binary(op, a, b) if let Some((subject, is_empty)) = emptiness(op, a, b) => {
+                let test = Pattern::atom("$0.is_empty()").apply([e.expr(subject)]);
+                if is_empty { test } else { Pattern::operator(PREFIX, "!$0").apply([test]) }
+            }
+            Binary(BinOp::And, ..) if let Some((a, b)) = equal_wholes(expr) => {
+                let b = if is_lvalue(b) { e.expr(b) } else { e.spell(Pattern::atom("$T::default()"), b) };
+                Pattern::operator(COMPARISON, "$0 == $1").apply([e.expr(a), b])
             }
             Binary(op, a, b) if is_lent(type_of(a)) => {
                 let mut side = |value: Expr| match type_of(value).view() {
@@ -43,7 +44,7 @@ impl Rust {
                     _ if self.is_reference(value) => Pattern::operator(PREFIX, "*$0").apply([e.expr(value)]),
                     _ => e.expr(value),
                 };
-                Pattern::operator(super::spellings::COMPARISON, comparison(op)).apply([side(a), side(b)])
+                Pattern::operator(COMPARISON, comparison(op)).apply([side(a), side(b)])
             }
             HashOf(value) if is_lent(type_of(value)) => {
                 Pattern::atom("hash_of($0)").apply([self.view(e, value)])
@@ -122,6 +123,31 @@ fn listed(list: Expr) -> Vec<Expr> {
     let mut items = listed(before);
     items.push(last);
     items
+}
+
+/// The String or collection that a comparison tests, and whether the test is that it is empty.
+fn emptiness(op: BinOp, a: Expr, b: Expr) -> Option<(Expr, bool)> {
+    match (op, a.view(), b.view()) {
+        (BinOp::Eq | BinOp::Le, Length(items), Int(0)) | (BinOp::Ge, Int(0), Length(items)) => {
+            Some((items, true))
+        }
+        (BinOp::Ne | BinOp::Gt, Length(items), Int(0)) | (BinOp::Lt, Int(0), Length(items)) => {
+            Some((items, false))
+        }
+        (BinOp::Eq | BinOp::Ne, ..) if b == str("".into()) => Some((a, op == BinOp::Eq)),
+        (BinOp::Eq | BinOp::Ne, ..) if a == str("".into()) => Some((b, op == BinOp::Eq)),
+        _ => None,
+    }
+}
+
+/// The tuples or records that a test compares part by part: two lvalues, or one and its type's default.
+fn equal_wholes(test: Expr) -> Option<(Expr, Expr)> {
+    let Binary(_, _, last) = test.view() else { return None };
+    let Binary(BinOp::Eq, part, other) = last.view() else { return None };
+    let a = whole_of(part).filter(|&a| is_lvalue(a) && !is_lent(type_of(a)))?;
+    let b = whole_of(other).filter(|&b| is_lvalue(b) && type_of(b) == type_of(a)).unwrap_or(zero(type_of(a)));
+    let each = std::iter::zip(direct_parts(a)?, direct_parts(b)?).map(|(a, b)| binary(BinOp::Eq, a, b));
+    (each.reduce(|all, next| binary(BinOp::And, all, next))? == test).then_some((a, b))
 }
 
 /// What holds of two Floats that are ordered, and not in that way.
