@@ -58,7 +58,7 @@ language! { Indexed extends kernel {
     }
     Rows {
         /// The rows, an Int number of times.
-        + Repeat(Expr, Rows) as "repeat {0} {1}" right 1 => smart::repeat,
+        + Repeat(Expr, Rows) as "repeat {0} {1}" right 2 => smart::repeat,
     }
     Stmt {
         /// Changes cells of one key. Its expressions read no column that it changes.

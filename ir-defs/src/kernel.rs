@@ -30,8 +30,8 @@ language! { Kernel extends typed {
     Rows {
         /// No rows of that type.
         + NoRows(Type) as "nothing",
-        + Both(Rows, Rows) as "{0}; {1}" => smart::both,
-        + With(bind Name, Expr, in Rows) as "let {0} = {1} {2}" right 1 => smart::with,
+        + Both(Rows, Rows) as "{0};\n{1}" right 1 => smart::both,
+        + With(bind Name, Expr, in Rows) as "let {0} = {1} {2}" right 2 => smart::with,
     }
     Stmt {
         - StmtAt, - Mutate,

@@ -60,9 +60,10 @@ impl BinOp {
 
 terminal! {
     /// On an Int or a Long. A shift's count is an Int below the width, and `ShiftRight` fills with zeros.
+    /// They bind as `+` does, so that a mix with it has brackets.
     pub enum BitOp {
-        And as "&" nonassoc 6, Or as "|" nonassoc 6, Xor as "^" nonassoc 6, ShiftLeft as "<<" nonassoc 6,
-        ShiftRight as ">>" nonassoc 6,
+        And as "&" nonassoc 7, Or as "|" nonassoc 7, Xor as "^" nonassoc 7, ShiftLeft as "<<" nonassoc 7,
+        ShiftRight as ">>" nonassoc 7,
     }
 }
 

@@ -39,6 +39,7 @@ language! { Surface {
         Apply(Name, [Expr]) as "{0}({1})",
         Let(bind Name, Expr, in Expr) as "let {0} = {1} in\n{2}" right 1 => smart::let_,
         Cond(Expr, Expr, Expr) as "{0} ? {1} : {2}" right 2 => smart::cond,
+        Cond(test, yes, no @ Cond(..)) as "{test} ? {yes} :\n{no}" right 2,
         Not(Expr) as "not {0}" right 10 => smart::not,
         Negate(Expr) as "-{0}" nonassoc 10 => smart::negate,
         Binary(BinOp, Expr, Expr) as "{1} {0} {2}" by 0 => smart::binary,
@@ -75,9 +76,9 @@ language! { Surface {
     FieldType { FieldType(Name, Type) as "{0}: {1}" }
     /// Elements in order, never stored: `[e | x <- xs, c]` is `For(x, xs, When(c, One(e)))`.
     Rows {
-        One(Expr) as "yield {0}" right 1,
-        For(bind Name, Expr, in Rows) as "for {0} in {1} {2}" right 1 => smart::for_,
-        When(Expr, Rows) as "if {0} {1}" right 1 => smart::when,
+        One(Expr) as "yield {0}" right 2,
+        For(bind Name, Expr, in Rows) as "for {0} in {1} {2}" right 2 => smart::for_,
+        When(Expr, Rows) as "if {0} {1}" right 2 => smart::when,
     }
     Stmt {
         StmtAt(Span, Stmt) as "{1}",

@@ -153,11 +153,12 @@ impl<'a> Template<'a> {
             match letter {
                 '(' | '[' | '{' => openings.push(parts.len() + 1),
                 '\n' => openings.clear(),
-                ')' | ']' | '}' if let Some(start) = openings.pop() => {
-                    if parts[start..].iter().any(|part| !matches!(part, Part::Letter(_))) {
-                        let inside = parts.split_off(start);
-                        parts.push(Part::Enclosed(inside));
-                    }
+                ')' | ']' | '}'
+                    if let Some(start) = openings.pop()
+                        && parts[start..].iter().any(|part| !matches!(part, Part::Letter(_))) =>
+                {
+                    let inside = parts.split_off(start);
+                    parts.push(Part::Enclosed(inside));
                 }
                 _ => {}
             }
