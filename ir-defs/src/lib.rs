@@ -42,5 +42,7 @@ pub use records::{field_position, given_parts};
 pub use spell_expr::{spell_expr, spell_view, try_spell_expr};
 pub use spell_type::{spell_form, spell_type};
 pub use tables::{column_name, is_size};
-pub use types::{element_type, is_action, is_map, is_register_sized, parts_first, row_type, type_of};
+pub use types::{
+    add_parts_first, element_type, is_action, is_map, is_register_sized, parts_first, row_type, type_of,
+};
 pub use version::{next_version, version_name};

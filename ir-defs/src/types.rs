@@ -4,8 +4,8 @@ use indexmap::IndexSet;
 use passmill_framework::{Branch, Has, cast, collect, convert as narrow};
 use rustc_hash::FxBuildHasher;
 
-use crate::any::{self, *};
-use crate::{ArrayOp, BinOp, Keyword, Kind};
+use crate::any::*;
+use crate::{ArrayOp, BinOp, Keyword, Kind, low};
 
 type TypeIn<Node> = <<Node as Branch>::Lang as Has<forms::TypeShape>>::Field;
 
@@ -31,20 +31,26 @@ pub fn element_type<T: Branch<Shape = forms::TypeShape>>(collection: T) -> T {
 }
 
 /// Some types and those inside them, each once and after its parts. One that is not `wanted` is not opened.
-pub fn parts_first<T: Branch<Shape = forms::TypeShape>>(
-    types: impl IntoIterator<Item = T>,
-    wanted: impl Fn(T) -> bool,
-) -> impl Iterator<Item = T> {
-    fn add(ty: Type, wanted: &dyn Fn(Type) -> bool, met: &mut IndexSet<Type, FxBuildHasher>) {
-        if wanted(ty) && !met.contains(&ty) {
-            let parts = collect!(ty, any { stop Type(part) if part != ty => part });
-            parts.into_iter().for_each(|part| add(part, wanted, met));
-            met.insert(ty);
-        }
-    }
+pub fn parts_first(
+    types: impl IntoIterator<Item = low::Type>,
+    wanted: fn(low::Type) -> bool,
+) -> impl Iterator<Item = low::Type> {
     let mut met = IndexSet::default();
-    types.into_iter().for_each(|ty| add(of(ty), &|ty| wanted(narrow(ty)), &mut met));
-    met.into_iter().map(narrow)
+    types.into_iter().for_each(|ty| add_parts_first(ty, wanted, &mut met));
+    met.into_iter()
+}
+
+/// Likewise, for one more type.
+pub fn add_parts_first(
+    ty: low::Type,
+    wanted: fn(low::Type) -> bool,
+    met: &mut IndexSet<low::Type, FxBuildHasher>,
+) {
+    if !met.contains(&ty) && wanted(ty) {
+        let parts = collect!(ty, low { stop Type(part) if part != ty => part });
+        parts.into_iter().for_each(|part| add_parts_first(part, wanted, met));
+        met.insert(ty);
+    }
 }
 
 /// Whether every target holds a value of the type by value: a number, a Bool, an enum or a handle.

@@ -5,29 +5,29 @@
 //! for x in xs { total = total + x * (a * b + 1) }   =>   product = a * b + 1; for x in xs { .. x * product }
 //! ```
 
-use indexmap::IndexSet;
-use passmill_framework::schedule::{self, Control, Placement, Places, Program, StepFacts, ValueFacts};
-use passmill_framework::{List, Name, fold, fresh, pass, remembered_each, rewrite};
+use passmill_framework::schedule::{self, Control, Locations, Placement, Program, StepFacts, ValueFacts};
+use passmill_framework::{List, Map, Name, fold, fresh, pass, remembered_each, rewrite};
 use passmill_ir::analysis::{callees, root_of};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, BitOp, Effect, given_parts, is_register_sized, type_of};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use crate::lower::name_for;
 use passmill_ir::build::with_body;
 
-/// Every `val` is one lvalue. The state has the other low bits, and variables the high ones.
-const HEAP: Places = Places(1);
+/// Every `val` is one location. The state has the other low bits, and variables the high ones.
+const HEAP: Locations = Locations(1);
+const EVERYWHERE: Locations = Locations(u128::MAX);
 const STATE_BITS: usize = 48;
-const SHARED: Places = Places((1 << STATE_BITS) - 1);
+const SHARED: Locations = Locations((1 << STATE_BITS) - 1);
 
 pass! {
     /// Computes each pure value once, outside the loops that it does not depend on.
     pub fn schedule(placement: Placement): low, with callees in with_callees, optional {
         before Function { access, body, .. } if access != Access::Driver => {
-            let effects = callees.iter().copied().collect();
-            let mut program = Body { effects, ..Body::default() };
-            schedule::schedule(&mut program, steps(body), placement).map_or(this, |body| with_body(this, body))
+            let mut program = Body { effects: &callees, made: FxHashMap::default(), locations: FxHashMap::default(), counts: [0; 2] };
+            schedule::schedule(&mut program, body, placement).map_or(this, |body| with_body(this, body))
         }
     }
 }
@@ -36,63 +36,78 @@ fn effect_of(item: Item) -> Option<(Name, Effect)> {
     if let Function(name, _, _, effect, ..) = item.view() { Some((name, effect)) } else { None }
 }
 
-/// Each item, with the effects of the functions that it calls.
-fn with_callees(items: List<Item>) -> Vec<(Item, Vec<(Name, Effect)>)> {
-    let outline = |item: Item| (effect_of(item), IndexSet::<_, FxBuildHasher>::from_iter(callees(item)));
-    let outlines = remembered_each(items, outline);
+/// Each item, with the effects of the impure functions that it calls.
+fn with_callees(items: List<Item>) -> Vec<(Item, Map<Name, Effect>)> {
+    let outlines = remembered_each(items, |item: Item| (effect_of(item), callees(item)));
     let effects: FxHashMap<Name, Effect> = outlines.iter().filter_map(|outline| outline.0).collect();
-    let callees =
-        outlines.iter().map(|outline| outline.1.iter().map(|&name| (name, effects[&name])).collect());
-    items.iter().zip(callees).collect()
+    let none = Map::from_iter([]);
+    let impure = outlines.iter().map(|outline| {
+        let mut impure = outline
+            .1
+            .iter()
+            .map(|&name| (name, effects[&name]))
+            .filter(|&(_, effect)| effect != Effect::Pure)
+            .peekable();
+        if impure.peek().is_some() { impure.collect() } else { none.clone() }
+    });
+    items.iter().zip(impure).collect()
 }
 
-fn steps(body: Stmt) -> Vec<Stmt> {
-    if let Block(stmts) = body.view() { stmts.to_vec() } else { vec![body] }
-}
-
-#[derive(Default)]
-struct Body {
+struct Body<'a> {
+    /// Those of its callees that are not pure.
+    effects: &'a Map<Name, Effect>,
     /// The name of each variable that it has made.
     made: FxHashMap<Expr, Name>,
-    effects: FxHashMap<Name, Effect>,
-    state: FxHashMap<Name, Places>,
-    variables: FxHashMap<Name, Places>,
+    /// The bit of each name, which is state or else a variable, and how many variables and state have one.
+    locations: FxHashMap<(bool, Name), u8>,
+    counts: [usize; 2],
 }
 
-impl Body {
-    fn variable_location(&mut self, name: Name) -> Places {
-        let next = STATE_BITS + self.variables.len() % (128 - STATE_BITS);
-        *self.variables.entry(name).or_insert(Places(1 << next))
+impl Body<'_> {
+    fn location(&mut self, is_state: bool, name: Name) -> Locations {
+        let bit = self.locations.entry((is_state, name)).or_insert_with(|| {
+            let (bits, count) = (
+                if is_state { 1..STATE_BITS } else { STATE_BITS..128 },
+                &mut self.counts[usize::from(is_state)],
+            );
+            *count += 1;
+            (bits.start + (*count - 1) % bits.len()) as u8
+        });
+        Locations(1 << *bit)
     }
 
-    /// The lvalue of which an expression is a part.
-    fn root(&mut self, lvalue: Expr) -> Places {
+    /// Where an lvalue lies.
+    fn location_of(&mut self, lvalue: Expr) -> Locations {
         match root_of(lvalue).map(Expr::view) {
-            Some(Var(name, _)) => self.variable_location(name),
-            Some(StateVar(name, _) | FieldOf(_, name, _)) => {
-                let next = 1 + self.state.len() % (STATE_BITS - 1);
-                *self.state.entry(name).or_insert(Places(1 << next))
-            }
+            Some(Var(name, _)) => self.location(false, name),
+            Some(StateVar(name, _) | FieldOf(_, name, _)) => self.location(true, name),
             Some(_) => HEAP,
-            None => Places(u128::MAX),
+            None => EVERYWHERE,
         }
     }
 
-    fn written_by(&mut self, value: Expr) -> Places {
-        fold!(value, Places::default(), |all: &mut Places, more| *all = *all | more, low {
-            Take(lvalue) => self.root(lvalue),
-            Invoke(name, _, _) if self.effects[&name] == Effect::Writes => SHARED,
+    fn effect(&self, callee: Name) -> Effect {
+        self.effects.get(&callee).copied().unwrap_or(Effect::Pure)
+    }
+
+    fn written_by(&mut self, value: Expr) -> Locations {
+        fold!(value, Locations::default(), |all: &mut Locations, more| *all = *all | more, low {
+            Take(lvalue) => self.location_of(lvalue),
+            Invoke(name, _, _) if self.effect(name) == Effect::Writes => SHARED,
         })
     }
 }
 
-/// The values that a write to an lvalue computes.
-fn subscripts(lvalue: Expr) -> Vec<Expr> {
+/// Adds the values that are computed to find an lvalue.
+fn add_subscripts(lvalue: Expr, values: &mut SmallVec<[Expr; 2]>) {
     match lvalue.view() {
-        GetField(whole, _) | GetPart(whole, _) => subscripts(whole),
-        Element(whole, index) => [subscripts(whole), vec![index]].concat(),
-        Deref(handle, _) => vec![handle],
-        _ => Vec::new(),
+        GetField(whole, _) | GetPart(whole, _) => add_subscripts(whole, values),
+        Element(whole, index) => {
+            add_subscripts(whole, values);
+            values.push(index);
+        }
+        Deref(handle, _) => values.push(handle),
+        _ => {}
     }
 }
 
@@ -118,57 +133,66 @@ fn renamed_lvalue(lvalue: Expr, names: &[[Expr; 2]]) -> Expr {
     }
 }
 
-impl Program for Body {
+impl Program for Body<'_> {
     type Step = Stmt;
     type Value = Expr;
 
+    fn steps(body: Stmt) -> SmallVec<[Stmt; 8]> {
+        if let Block(stmts) = body.view() { stmts.iter().collect() } else { smallvec![body] }
+    }
+
     fn step(&mut self, stmt: Stmt) -> StepFacts<Self> {
-        let (declared, control, bodies) = match stmt.view() {
-            Bind(name, _, body) | Declare(name, _, body) => (Some(name), Control::Always, vec![steps(body)]),
+        let (form, nowhere) = (stmt.view(), Locations::default());
+        let (mut writes, control, bodies) = match form {
+            Bind(name, _, body) | Declare(name, _, body) => {
+                (self.location(false, name), Control::Always, smallvec![body])
+            }
             ForEach(name, _, body) | ForRange(name, .., body) => {
-                (Some(name), Control::Loop, vec![steps(body)])
+                (self.location(false, name), Control::Loop, smallvec![body])
             }
-            While(_, body) => (None, Control::TestedLoop, vec![steps(body)]),
-            If(_, yes, no) => (None, Control::Branch, vec![steps(yes), steps(no)]),
-            Block(_) => (None, Control::Always, vec![steps(stmt)]),
-            _ => (None, Control::Always, Vec::new()),
-        };
-        let (lvalue, mut values) = match stmt.view() {
-            Assign(lvalue, a) | Insert(lvalue, a) | DictDelete(lvalue, a) | DeleteAt(lvalue, a) => {
-                (Some(lvalue), vec![a])
-            }
-            DictSet(lvalue, a, b) | InsertAt(lvalue, a, b) => (Some(lvalue), vec![a, b]),
-            DeleteBack(lvalue) => (Some(lvalue), vec![]),
-            Prefetch(lvalue) => (None, subscripts(lvalue)),
-            ForRange(_, a, b, _) => (None, vec![a, b]),
-            Bind(_, a, _) | Declare(_, a, _) | ForEach(_, a, _) | While(a, _) | If(a, ..) => (None, vec![a]),
-            Return(Some(a)) | Yield(a) | Perform(a) | Print(a) | Hold(a) => (None, vec![a]),
-            Block(_) | Break | Return(None) | Fail(_) | Refuse(_) | Receive(..) => (None, vec![]),
+            While(_, body) => (nowhere, Control::TestedLoop, smallvec![body]),
+            If(_, yes, no) => (nowhere, Control::Branch, smallvec![yes, no]),
+            Block(_) => (nowhere, Control::Always, smallvec![stmt]),
+            Hold(_) => (HEAP, Control::Always, smallvec![]),
             // What is inside stays as it is, and nothing crosses it.
-            Label(..) | Jump(..) => {
-                let writes = Places(u128::MAX);
-                return StepFacts { values: Default::default(), writes, exits: true, bodies, control };
+            Label(..) | Jump(..) => (EVERYWHERE, Control::Always, smallvec![]),
+            _ => (nowhere, Control::Always, smallvec![]),
+        };
+        let (lvalue, mut values): (_, SmallVec<[Expr; 2]>) = match form {
+            Assign(lvalue, a) | Insert(lvalue, a) | DictDelete(lvalue, a) | DeleteAt(lvalue, a) => {
+                (Some(lvalue), smallvec![a])
+            }
+            DictSet(lvalue, a, b) | InsertAt(lvalue, a, b) => (Some(lvalue), smallvec![a, b]),
+            DeleteBack(lvalue) | Prefetch(lvalue) => (Some(lvalue), smallvec![]),
+            ForRange(_, a, b, _) => (None, smallvec![a, b]),
+            Bind(_, a, _) | Declare(_, a, _) | ForEach(_, a, _) | While(a, _) | If(a, ..) => {
+                (None, smallvec![a])
+            }
+            Return(Some(a)) | Yield(a) | Perform(a) | Print(a) | Hold(a) => (None, smallvec![a]),
+            Block(_) | Break | Return(None) | Fail(_) | Refuse(_) | Receive(..) | Label(..) | Jump(..) => {
+                (None, smallvec![])
             }
         };
-        values.extend(lvalue.into_iter().flat_map(subscripts));
-        let mut writes = lvalue.map(|lvalue| self.root(lvalue)).unwrap_or_default();
-        writes = writes | declared.map(|name| self.variable_location(name)).unwrap_or_default();
-        writes = writes | if let Hold(_) = stmt.view() { HEAP } else { Places::default() };
+        if let Some(lvalue) = lvalue {
+            add_subscripts(lvalue, &mut values);
+            writes = if let Prefetch(_) = form { nowhere } else { self.location_of(lvalue) };
+        }
         writes = values.iter().fold(writes, |writes, value| writes | self.written_by(*value));
-        let exits = matches!(stmt.view(), Break | Return(_) | Fail(_) | Refuse(_));
-        StepFacts { values: values.into(), writes, exits, bodies, control }
+        let exits = matches!(form, Break | Return(_) | Fail(_) | Refuse(_) | Label(..) | Jump(..));
+        StepFacts { values, writes, exits, bodies, control }
     }
 
     fn value(&mut self, value: Expr) -> ValueFacts<Self> {
         let mut facts = ValueFacts::<Self> {
             operands: Default::default(),
             strict: usize::MAX,
-            reads: Places(0),
+            reads: Locations(0),
             cost: 0,
             can_fail: false,
             pinned: false,
         };
-        match value.view() {
+        let form = value.view();
+        match form {
             Cond(a, b, c) | Replaced(a, b, c) | DictGet(a, b, c) | Matches(a, b, c) | CountBelow(a, b, c) => {
                 facts.operands.extend([a, b, c])
             }
@@ -191,15 +215,16 @@ impl Program for Body {
             Take(_) | NewHandle(..) | Construct(_) | CallMethod(..) | ReadLong | Entropy => {
                 facts.pinned = true
             }
-            Var(..) | StateVar(..) | FieldOf(..) => facts.reads = self.root(value),
+            Var(name, _) => facts.reads = self.location(false, name),
+            StateVar(name, _) | FieldOf(_, name, _) => facts.reads = self.location(true, name),
             Bool(_) | Int(_) | Long(_) | Float(_) | Str(_) | EnumCase(..) | Zero(_) | NamedConstant(..) => {}
         }
-        match value.view() {
+        match form {
             Cond(..) | Binary(BinOp::And | BinOp::Or, ..) => (facts.strict, facts.cost) = (1, 1),
             Deref(..) | IsHeld(_) => (facts.reads, facts.can_fail) = (HEAP, true),
             CallExtern(..) => (facts.reads, facts.can_fail, facts.cost) = (HEAP, true, 4),
             Invoke(name, ..) => {
-                let effect = self.effects[&name];
+                let effect = self.effect(name);
                 (facts.can_fail, facts.cost, facts.pinned) = (true, 4, effect == Effect::Writes);
                 facts.reads = if effect == Effect::Pure { HEAP } else { SHARED };
             }

@@ -31,3 +31,10 @@ fn a_form_that_the_next_language_lacks_is_the_files_fault() {
         "which `ScalarOps` lacks. Run these first: instantiate-containers",
     );
 }
+
+#[test]
+fn the_scheduler_leaves_local_functions_alone() {
+    let scratch = Scratch::new();
+    scratch.write("low.ir", include_str!("../stored/1/low-hs.ir"));
+    assert!(scratch.ok("passmill opt low.ir --passes schedule").contains("(Label "));
+}

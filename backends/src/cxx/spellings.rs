@@ -7,7 +7,7 @@ use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, BitOp, element_type, type_of};
 
 use crate::emitter::functional::is_array;
-use crate::emitter::{cannot_wrap, comparison, has_steady_limit, is_integer, is_natural};
+use crate::emitter::{cannot_wrap, comparison, has_steady_limit, is_integer, is_natural, unspelled};
 
 pub const CHOICE: Level = 1;
 const OR: Level = 2;
@@ -211,12 +211,8 @@ pub fn stmt(stmt: Stmt) -> &'static str {
         Receive(..) => "$0.$C($*, [&]($U$T const& $N) {\n$B\n});",
         Print(value) if is_integer(value) => "std::printf(\"%lld\", static_cast<long long>($0));",
         Print(_) => "print_text($0);",
-        Label(..) | Jump(..) => unreachable!("the target has loops"),
-        Hold(_) => unreachable!("the target does not hold handles"),
         Fail(_) => "throw std::invalid_argument($0);",
         Refuse(_) => "throw std::logic_error($0);",
-        DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) | Block(_) | If(..) => {
-            unreachable!("C++ asks for no dicts, and is compiled")
-        }
+        _ => unspelled(stmt),
     }
 }

@@ -222,7 +222,7 @@ impl Target for Common {
             Invoke(..) => "$N($*)",
             CallMethod(..) => "$0.$N($*)",
             Take(_) | Widen(_) => "$0",
-            _ => missing(format_args!("spelling of {expr:?}")),
+            _ => unspelled(expr),
         })
     }
 
@@ -235,7 +235,7 @@ impl Target for Common {
             Return(None) => "return",
             Return(Some(_)) => "return $0",
             Perform(_) => "$0",
-            _ => missing(format_args!("spelling of {stmt:?}")),
+            _ => unspelled(stmt),
         }
     }
 
@@ -266,6 +266,12 @@ impl Target for Common {
     fn file(&self, _: &mut Emitter) -> Emitted {
         missing("way to write a file")
     }
+}
+
+/// What a back end does with any form that it has no case for. [`Backend::emit`](crate::Backend::emit) has refused
+/// those that its capabilities rule out, so only a mistake in the back end leads here.
+pub fn unspelled(form: impl std::fmt::Debug) -> ! {
+    missing(format_args!("spelling of {form:?}"))
 }
 
 fn missing(what: impl std::fmt::Display) -> ! {

@@ -10,6 +10,7 @@ use passmill_ir::{BinOp, field_position, given_parts, is_container, type_of};
 
 use super::builder::{Builder, Value, Variable};
 use super::types::{item_type, size_of};
+use crate::emitter::unspelled;
 
 /// Whether evaluating it makes memory that must be dropped.
 fn is_temporary(expr: Expr) -> bool {
@@ -120,8 +121,6 @@ impl Builder<'_, '_> {
                 self.store(&Value::new(&value.ty, "zeroinitializer"), &address);
                 value
             }
-            Pushed(..) | Popped(_) | Replaced(..) => unreachable!("collections change in place"),
-            Admitted(_) | IsHeld(_) => unreachable!("a C client can pass only values of the types"),
             Duplicate(original) => self.owned(original),
             MakeTuple(_) | MakeRecord(_) => {
                 let parts =
@@ -172,10 +171,7 @@ impl Builder<'_, '_> {
             Not(a) | Negate(a) | Widen(a) | Convert(a, _) | TrailingZeros(a) | HashOf(a) => {
                 self.lend(&[a], |b, operand| b.unary(expr, &ty, &operand[0]))
             }
-            Extended(..) => unreachable!("LLVM IR extends an array in a loop"),
-            DictGet(..) | OnArray(..) => {
-                unreachable!("LLVM IR asks for no dicts, and is compiled")
-            }
+            _ => unspelled(expr),
         }
     }
 

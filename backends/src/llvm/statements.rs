@@ -6,6 +6,7 @@ use passmill_ir::{element_type, type_of};
 use super::builder::{Builder, Value};
 use super::types::{holds_memory, is_struct};
 use crate::emitter::is_empty;
+use crate::emitter::unspelled;
 
 impl Builder<'_, '_> {
     pub fn stmt(&mut self, stmt: Stmt) {
@@ -85,17 +86,13 @@ impl Builder<'_, '_> {
                     value[0]
                 ));
             }),
-            Label(..) | Jump(..) => unreachable!("the target has loops"),
-            Hold(_) => unreachable!("the target does not hold handles"),
             Refuse(why) => self.stmt(fail(why.message().into())),
             Fail(message) => {
                 let message = self.string(message.as_str());
                 self.line(format_args!("call void @fail_with({message})"));
                 self.end("unreachable");
             }
-            DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) => {
-                unreachable!("LLVM IR asks for no dicts, and is compiled")
-            }
+            _ => unspelled(stmt),
         }
     }
 

@@ -9,6 +9,7 @@ use super::values::{Variables, is_lent};
 use crate::cxx::spellings::{AND, SUM, operator};
 pub use crate::cxx::spellings::{CHOICE, COMPARISON, PREFIX};
 use crate::emitter::is_integer;
+use crate::emitter::unspelled;
 
 /// The standard library implements its traits for no longer tuples.
 const LONGEST_TUPLE: usize = 12;
@@ -170,11 +171,7 @@ pub fn stmt(stmt: Stmt, variables: &Variables, is_last: bool) -> &'static str {
         Prefetch(_) => "std::hint::black_box($0);",
         Receive(..) => "$0.$C($1|$U$N| {\n$B\n});",
         Print(_) => "print_value($0);",
-        Label(..) | Jump(..) => unreachable!("the target has loops"),
-        Hold(_) => unreachable!("the target does not hold handles"),
         Fail(_) | Refuse(_) => "panic!($0);",
-        DictSet(..) | DictDelete(..) | InsertAt(..) | DeleteAt(..) | Block(_) | If(..) => {
-            unreachable!("Rust asks for no dicts, and is compiled")
-        }
+        _ => unspelled(stmt),
     }
 }

@@ -20,6 +20,7 @@ const BACKEND: Backend = Backend {
     // Like Ruby, but a `Map` compares objects by identity, and the JIT inlines.
     capabilities: Capabilities {
         record_keys: false,
+        text_keys: true,
         cheap_calls: true,
         interpreted: false,
         keyed_hashes: false,

@@ -103,6 +103,7 @@ fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
         },
         Widen(_) => "BigInt($0)",
         Convert(from, to) => match (type_of(from).view(), to.view()) {
+            (_, StringType) => "keyText($0)",
             (FloatType, _) => "floatBits($0)",
             (_, FloatType) => "floatOfBits($0)",
             (LongType, _) => "Number(BigInt.asIntN(32, $0))",

@@ -11,13 +11,13 @@ mod tree;
 
 use typed_arena::Arena;
 
-pub use program::{Control, Placement, Places, Program, StepFacts, ValueFacts};
+pub use program::{Control, Locations, Placement, Program, StepFacts, ValueFacts};
 use tree::{Node, USUAL};
 
-/// The steps with their values placed, unless they are best as they are.
-pub fn schedule<P: Program>(program: &mut P, steps: Vec<P::Step>, placement: Placement) -> Option<P::Step> {
+/// A body with its values placed, unless they are best as they are.
+pub fn schedule<P: Program>(program: &mut P, body: P::Step, placement: Placement) -> Option<P::Step> {
     let scratch = Arena::with_capacity(USUAL);
-    let tree = Node::region(program, steps, &scratch, &mut 0);
+    let tree = Node::region(program, body, &scratch, &mut 0);
     let classes = place::classes(program, tree, placement);
     rebuild::with_names(program, tree, classes)
 }

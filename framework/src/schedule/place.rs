@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Control, Node, Placement, Places, Program, USUAL};
+use super::{Control, Locations, Node, Placement, Program, USUAL};
 
 const WORTH_A_NAME: u32 = 2;
 
@@ -23,7 +23,7 @@ pub(super) struct Class<Value> {
 /// A step on the way to the current one, and what a value crosses to get above it.
 struct Link {
     step: usize,
-    writes: Places,
+    writes: Locations,
     exits: bool,
     /// How the way goes through it; `Always`, if it goes past.
     control: Control,
@@ -34,7 +34,7 @@ struct Link {
 struct Occurrence<Value> {
     value: Value,
     size: usize,
-    reads: Places,
+    reads: Locations,
     cost: u32,
     can_fail: bool,
     pinned: bool,
@@ -124,7 +124,7 @@ impl<P: Program> Placer<'_, P> {
         whole
     }
 
-    /// Places the values in a list, which the step at that depth computes: once, or as a loop's test.
+    /// Locations the values in a list, which the step at that depth computes: once, or as a loop's test.
     fn place(&mut self, mut list: &[Occurrence<P::Value>], depth: usize, repeats: bool) {
         while let [first, ..] = *list {
             let (parts, rest) = list[1..].split_at(first.size - 1);

@@ -32,19 +32,19 @@ impl std::str::FromStr for Placement {
 
 /// A set of mutable locations. Two locations may share a number, which only keeps values from moving.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Places(pub u128);
+pub struct Locations(pub u128);
 
-impl Places {
-    pub(super) fn meets(self, other: Places) -> bool {
+impl Locations {
+    pub(super) fn meets(self, other: Locations) -> bool {
         self.0 & other.0 != 0
     }
 }
 
-impl BitOr for Places {
-    type Output = Places;
+impl BitOr for Locations {
+    type Output = Locations;
 
-    fn bitor(self, other: Places) -> Places {
-        Places(self.0 | other.0)
+    fn bitor(self, other: Locations) -> Locations {
+        Locations(self.0 | other.0)
     }
 }
 
@@ -66,11 +66,11 @@ pub struct StepFacts<P: Program> {
     /// Its own values.
     pub values: SmallVec<[P::Value; 2]>,
     /// What it writes or declares, its bodies aside.
-    pub writes: Places,
+    pub writes: Locations,
     /// Whether it leaves a loop or the function, its bodies aside.
     pub exits: bool,
-    /// The steps of each body.
-    pub bodies: Vec<Vec<P::Step>>,
+    /// Its bodies.
+    pub bodies: SmallVec<[P::Step; 2]>,
     /// How they run.
     pub control: Control,
 }
@@ -82,7 +82,7 @@ pub struct ValueFacts<P: Program> {
     /// How many of those, from the first, are always computed.
     pub strict: usize,
     /// What it reads.
-    pub reads: Places,
+    pub reads: Locations,
     /// What it costs. A value that costs less than 2, with its operands, is not worth a name.
     pub cost: u32,
     /// Whether it is safe, or cheap, only where it stands.
@@ -98,6 +98,8 @@ pub trait Program: Sized {
     /// An expression, with structural equality.
     type Value: Copy + Eq + Hash;
 
+    /// The steps of a body, in order.
+    fn steps(body: Self::Step) -> SmallVec<[Self::Step; 8]>;
     /// Describes a step.
     fn step(&mut self, step: Self::Step) -> StepFacts<Self>;
     /// Describes a value.

@@ -1,9 +1,8 @@
 //! A function's steps, as a tree.
 
-use smallvec::SmallVec;
 use typed_arena::Arena;
 
-use super::program::{Places, Program, StepFacts};
+use super::program::{Locations, Program, StepFacts};
 
 /// Most functions need no more of any list.
 pub(super) const USUAL: usize = 28;
@@ -16,7 +15,7 @@ pub(super) struct Node<'a, P: Program> {
     pub(super) step: P::Step,
     pub(super) facts: StepFacts<P>,
     pub(super) bodies: Vec<&'a [Node<'a, P>]>,
-    pub(super) all_writes: Places,
+    pub(super) all_writes: Locations,
     pub(super) any_exits: bool,
 }
 
@@ -24,20 +23,32 @@ impl<'a, P: Program> Node<'a, P> {
     /// The tree lasts for one function, so it is built in an arena and freed at once.
     pub(super) fn region(
         program: &mut P,
-        steps: Vec<P::Step>,
+        body: P::Step,
         scratch: &'a Arena<Self>,
         count: &mut usize,
     ) -> &'a [Self] {
-        let node = |step| {
-            let (id, mut facts) = (*count, program.step(step));
-            *count += 1;
-            let region = |body| Node::region(program, body, scratch, count);
-            let bodies: Vec<_> = std::mem::take(&mut facts.bodies).into_iter().map(region).collect();
-            let inner = || bodies.iter().copied().flatten();
-            let all_writes = inner().fold(facts.writes, |all, inner| all | inner.all_writes);
-            let any_exits = facts.exits || inner().any(|inner| inner.any_exits);
-            Node { id, end: *count, step, facts, bodies, all_writes, any_exits }
-        };
-        scratch.alloc_extend(steps.into_iter().map(node).collect::<SmallVec<[Self; 2]>>())
+        match P::steps(body)[..] {
+            [] => &[],
+            [only] => std::slice::from_ref(scratch.alloc(Node::new(program, only, scratch, count))),
+            ref steps => scratch.alloc_extend(Vec::from_iter(
+                steps.iter().map(|&step| Node::new(program, step, scratch, count)),
+            )),
+        }
+    }
+
+    #[inline]
+    fn new(program: &mut P, step: P::Step, scratch: &'a Arena<Self>, count: &mut usize) -> Self {
+        let (id, facts) = (*count, program.step(step));
+        *count += 1;
+        let (mut all_writes, mut any_exits, mut bodies) =
+            (facts.writes, facts.exits, Vec::with_capacity(facts.bodies.len()));
+        for &body in &facts.bodies {
+            let region = Node::region(program, body, scratch, count);
+            for inner in region {
+                (all_writes, any_exits) = (all_writes | inner.all_writes, any_exits || inner.any_exits);
+            }
+            bodies.push(region);
+        }
+        Node { id, end: *count, step, facts, bodies, all_writes, any_exits }
     }
 }

@@ -4,6 +4,7 @@ mod functional;
 mod guard_steps;
 mod guards;
 mod helpers;
+mod last_uses;
 mod owners;
 mod peephole;
 mod scalar_codes;

@@ -3,6 +3,7 @@
 
 mod borrows;
 mod drops;
+mod move_parameters;
 
 use passmill_framework::Pipeline;
 use passmill_ir::{Capabilities, low};
@@ -12,5 +13,5 @@ pub fn for_owners(target: Capabilities) -> Pipeline<low::Item, low::Item> {
     Pipeline::default()
         .then_if(target.borrow_checker, borrows::confine_borrows(target))
         .then_if(target.manual_drops, drops::insert_drops(target))
-        .then_if(target.movable_natives.is_some(), super::to_low::move_parameters(target))
+        .then_if(target.movable_natives.is_some(), move_parameters::move_parameters(target))
 }

@@ -41,7 +41,7 @@ impl Expander<'_> {
     {
         rewrite!(code, tableless -> scalar_ops {
             Binary(op, a, b) if op.is_comparison() && is_compound(b) => self.compare(op, a, b),
-            HashOf(value) => self.hash(value),
+            HashOf(value) if is_compound(value) => self.hash(value),
             KeyedHash(seed, value) if self.has_secrets => keyed_hash(seed, value, self.helpers),
             KeyedHash(_, value) => self.hash(value).op(Mul, long(GOLDEN)),
             Entropy if !self.has_secrets => long(0),

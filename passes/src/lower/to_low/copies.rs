@@ -55,7 +55,7 @@ impl Copier<'_> {
     fn statement(&self, body: Stmt) -> Stmt {
         rewrite!(body, low {
             bind(_, _) => Vec::new(),
-            before Bind(name, value, scope) => {
+            before Bind(name, value, scope) if self.can_alias(value) => {
                 let (value, paths) = self.borrow(walk.go(value), env, |referents| referents.change_under(name, scope));
                 bind(name, value, env.with(name, paths, || walk.go(scope)))
             }
@@ -65,12 +65,12 @@ impl Copier<'_> {
                 invoke(name, arguments.iter().map(|value| self.borrow(value, env, |referents| referents.changed_by(call)).0), ty)
             }
             Cond(test, yes, no) => self.choose(test, yes, no),
-            MakeTuple(parts) => make_tuple(parts.iter().map(|part| self.own(part))),
-            FieldValue(name, value) => field_value(name, self.own(value)),
+            MakeTuple(parts) if parts.iter().any(|part| self.can_alias(part)) => make_tuple(parts.iter().map(|part| self.own(part))),
+            FieldValue(name, value) if self.can_alias(value) => field_value(name, self.own(value)),
             NewHandle(value, ty) => new_handle(self.own(value), ty),
             Declare(name, value, scope) if self.can_alias(value) => declare(name, self.own(value), scope),
             Assign(lvalue, value) if self.can_alias(value) => assign(lvalue, self.own(value)),
-            Insert(lvalue, value) => insert(lvalue, self.own(value)),
+            Insert(lvalue, value) if self.can_alias(value) => insert(lvalue, self.own(value)),
             InsertAt(array, at, value) => insert_at(array, at, self.own(value)),
             DictSet(dict, key, value) => dict_set(dict, self.own(key), self.own(value)),
             Return(Some(value)) if self.can_alias(value) => return_(Some(self.own(value))),

@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use passmill_framework::{List, Map, Name, Pass, ask, collect, exists, remembered, remembered_each, rewrite};
+use passmill_framework::{List, Map, Name, Pass, ask, exists, fold, remembered, remembered_each, rewrite};
 use passmill_ir::analysis::state_of;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect, container_name};
@@ -52,7 +52,7 @@ struct Outline {
     access: Access,
     /// Whether a call that gives nothing can go.
     is_harmless: bool,
-    mentions: Vec<(Purpose, Vec<Key>)>,
+    mentions: Vec<(Purpose, Key)>,
 }
 
 fn outline(item: Item) -> Option<Arc<Outline>> {
@@ -75,16 +75,20 @@ enum Purpose {
     Other,
 }
 
-fn mentions(body: Stmt) -> Vec<(Purpose, Vec<Key>)> {
-    let keys = |stmt: Stmt| collect!(stmt, low { Invoke(name, ..) => Key::Function(name), StateVar(name, _) | FieldOf(_, name, _) => Key::State(name) });
-    let found = collect!(body, low {
-        stop Assign(lvalue, _) | Insert(lvalue, _) | DictSet(lvalue, ..) | DictDelete(lvalue, _)
-            if let Some(state) = state_of(lvalue) => (Purpose::Write(state), keys(this)),
-        stop Perform(Invoke(callee, ..)) => (Purpose::Perform(callee), keys(this)),
-        Invoke(name, ..) => (Purpose::Other, vec![Key::Function(name)]),
-        StateVar(name, _) | FieldOf(_, name, _) => (Purpose::Other, vec![Key::State(name)]),
-    });
-    IndexSet::<_, FxBuildHasher>::from_iter(found).into_iter().collect()
+fn mentions(body: Stmt) -> Vec<(Purpose, Key)> {
+    fn add(stmt: Stmt, purpose: Purpose, found: &mut IndexSet<(Purpose, Key), FxBuildHasher>) {
+        let is_open = purpose == Purpose::Other;
+        fold!(stmt, (), |(), ()| (), low {
+            stop Assign(lvalue, _) | Insert(lvalue, _) | DictSet(lvalue, ..) | DictDelete(lvalue, _)
+                if is_open && let Some(state) = state_of(lvalue) => add(this, Purpose::Write(state), found),
+            stop Perform(Invoke(callee, ..)) if is_open => add(this, Purpose::Perform(callee), found),
+            Invoke(name, ..) => _ = found.insert((purpose, Key::Function(name))),
+            StateVar(name, _) | FieldOf(_, name, _) => _ = found.insert((purpose, Key::State(name))),
+        })
+    }
+    let mut found = IndexSet::with_capacity_and_hasher(14, FxBuildHasher);
+    add(body, Purpose::Other, &mut found);
+    found.into_iter().collect()
 }
 
 /// What stays. With each function are the purposes of its statements that have no effect that counts.
@@ -98,7 +102,7 @@ fn survey(outlines: Vec<Arc<Outline>>) -> Live {
     let mut pending: Vec<Key> = roots.map(|outline| Key::Function(outline.name)).collect();
     let mut live = IndexMap::<Key, Vec<Purpose>, FxBuildHasher>::default();
     // For each state variable that is not yet known to be read, the functions that write it and what they need to.
-    let mut writes = FxHashMap::<Name, Vec<(Key, &[Key])>>::default();
+    let mut writes = FxHashMap::<Name, Vec<(Key, Key)>>::default();
     while let Some(key) = pending.pop() {
         if live.contains_key(&key) {
             continue;
@@ -106,16 +110,17 @@ fn survey(outlines: Vec<Arc<Outline>>) -> Live {
         let mut idle = Vec::new();
         match key {
             Key::State(name) => {
-                pending.extend(writes.remove(&name).into_iter().flatten().flat_map(|(_, needs)| needs))
+                pending.extend(writes.remove(&name).into_iter().flatten().map(|(_, need)| need))
             }
             Key::Function(name) => {
-                for (purpose, needs) in &functions[&name].mentions {
-                    match *purpose {
+                for &(purpose, need) in &functions[&name].mentions {
+                    match purpose {
                         Purpose::Write(state) if !live.contains_key(&Key::State(state)) => {
-                            writes.entry(state).or_default().push((key, needs));
+                            writes.entry(state).or_default().push((key, need));
                         }
-                        Purpose::Perform(callee) if is_harmless(callee) => idle.push(*purpose),
-                        _ => pending.extend(needs),
+                        Purpose::Perform(callee) if is_harmless(callee) => idle.push(purpose),
+                        _ if live.contains_key(&need) => {}
+                        _ => pending.push(need),
                     }
                 }
             }

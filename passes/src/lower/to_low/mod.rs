@@ -24,7 +24,6 @@ mod unreachable;
 mod wrap_keys;
 
 pub(super) use dead_items::drop_dead_items;
-pub(super) use moves::move_parameters;
 use passmill_framework::Pipeline;
 use passmill_ir::lowering::tableless;
 use passmill_ir::{Capabilities, low};

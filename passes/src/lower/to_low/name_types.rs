@@ -5,28 +5,36 @@
 //! state edges : Bag<(Int, Int)>   =>   type IntIntPair = (Int, Int)  state edges : Bag<(Int, Int)>
 //! ```
 
-use passmill_framework::{collect, exists, pass};
+use indexmap::IndexSet;
+use itertools::Itertools;
+use passmill_framework::{List, Pass, collect, exists, remembered_each};
 use passmill_ir::low::{self, *};
-use passmill_ir::{parts_first, type_of};
+use passmill_ir::{add_parts_first, type_of};
 
 use crate::lower::type_names::aliases;
 
-pass! {
-    /// Names each record, tuple and enum.
-    pub fn name_types: low, with aliases = aliases, sharing {
-        before Item(_) => {
-            let types = parts_first(written_types(this), has_named_part);
-            types.filter_map(|ty| Some(alias(aliases.name_of(ty)?, ty))).chain([this])
+pub fn name_types() -> Pass<Item, Item> {
+    Pass::whole_program("name-types", "Names each record, tuple and enum.", |program: List<Item>| {
+        let (aliases, mut met, mut items) = (aliases(program), IndexSet::default(), Vec::new());
+        for (item, types) in program.iter().zip(remembered_each(program, written_types)) {
+            let known = met.len();
+            types.iter().for_each(|&ty| add_parts_first(ty, has_named_part, &mut met));
+            items.extend(
+                met[known..].iter().filter_map(|&ty| Some(alias(aliases.name_of(ty)?, ty))).chain([item]),
+            );
         }
-    }
+        Ok(items)
+    })
+    .sharing()
 }
 
 fn written_types(item: Item) -> Vec<Type> {
-    collect!(item, low {
+    let types = collect!(item, low {
         stop Var(..) | StateVar(..) | FieldOf(..),
         MakeTuple(_) | MakeRecord(_) => type_of(this),
         stop RecordType(_) | TupleType(_) | EnumType(_) => this,
-    })
+    });
+    types.into_iter().dedup().collect()
 }
 
 fn has_named_part(ty: Type) -> bool {
