@@ -1,8 +1,9 @@
-//! Takes code that Clippy would have written more briefly, and leaves it so. Each variable gets a name of
-//! its own, by which the back end knows how it is held.
+//! Takes code that Clippy or a reader would have written more briefly, and leaves it so. Each variable gets a name
+//! of its own, by which the back end knows how it is held.
 //!
 //! ```text
 //! if p { if q { let n = f(); return n } }   =>   if p and q { return f() }
+//! h == null ? 0 : h.val.size                =>   h.val.size
 //! ```
 
 use passmill_framework::{Name, freshen, pass, uses};
@@ -10,19 +11,17 @@ use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, type_of};
 
-use super::spellings::extreme;
+use super::spellings::is_spelled_as_call;
 use super::values::is_lent;
 
 pass! {
-    /// Joins nested tests, writes lists as literals, and returns a value without naming it first.
+    /// Drops the null tests of reads, writes lists as literals, and returns a value without naming it first.
     pub fn use_rust_idioms: low {
         NewArray(Int(0), ty) => zero(ty),
         // The null handle has a default `val` like any other.
         Cond(test, yes, no) if yes == zero(type_of(no)) && !is_lent(type_of(no)) && tests_for_null(test, no) => no,
         Binary(BinOp::And, test, read) if tests_for_null(not(test), read) => read,
-        Not(Binary(op @ (BinOp::And | BinOp::Or), a, b)) if has_opposite(a) && has_opposite(b) => {
-            binary(if op == BinOp::And { BinOp::Or } else { BinOp::And }, not(a), not(b))
-        }
+        Binary(BinOp::Or, test, unless @ Not(read)) if tests_for_null(test, read) => unless,
         Return(Some(value)) => returning(value),
         If(outer, If(inner, yes, Block([])), Block([])) => if_(binary(BinOp::And, outer, inner), yes, block([])),
         If(test, Return(Some(yes @ Bool(_))), Return(Some(no @ Bool(_)))) => return_(Some(cond(test, yes, no))),
@@ -53,16 +52,11 @@ fn returned(name: Name, value: Expr, scope: Stmt) -> Option<Stmt> {
 /// Returns early, rather than choose: rustfmt's editions disagree on an `if` that is the value of its block.
 fn returning(value: Expr) -> Stmt {
     match value.view() {
-        Cond(test, yes, no) if extreme(value).is_none() && (yes, no) != (int(1), int(0)) => {
+        Cond(test, yes, no) if !is_spelled_as_call(value) => {
             block([if_(test, returning(yes), block([])), returning(no)])
         }
         _ => return_(Some(value)),
     }
-}
-
-/// Whether its negation needs no `!`.
-fn has_opposite(test: Expr) -> bool {
-    !matches!(not(test).view(), Not(_))
 }
 
 /// Whether the test holds only if a handle on the path is null.

@@ -19,6 +19,7 @@ pub fn allowed(e: &Emitter, code: &str) -> String {
     let is_doc = |line: &str| line.trim_start().starts_with("///");
     let findings = [
         ("has_extern", exists!(items, low { CallExtern(..) => true })),
+        ("has_fraction", exists!(items, low { Float(value) => value.fract() != 0.0 })),
         ("has_prose", code.lines().tuple_windows().any(|(a, b)| is_doc(a) && is_doc(b))),
         (
             "has_extreme",

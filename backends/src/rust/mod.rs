@@ -13,7 +13,7 @@ mod values;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
+use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 use passmill_framework::List;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime, Style};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
@@ -22,7 +22,7 @@ use passmill_ir::analysis::{HandleUses, IndexedVals};
 use passmill_ir::low::*;
 
 use crate::Backend;
-use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
+use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target, snake_case};
 
 const COMPILER: Tool = Tool {
     program: "rustc",
@@ -139,16 +139,16 @@ impl Target for Rust {
             Role::Constant => name.to_shouty_snake_case(),
             // A method call would find the prelude's traits first.
             Role::Method | Role::Helper
-                if matches!(&*name.to_snake_case(), "into" | "try_into" | "to_owned" | "clone_into") =>
+                if matches!(&*snake_case(&name), "into" | "try_into" | "to_owned" | "clone_into") =>
             {
-                name.to_snake_case() + "_"
+                format!("{}_", snake_case(&name))
             }
-            _ => name.to_snake_case(),
+            _ => snake_case(&name).into(),
         }
     }
 
     fn keeps_underscores(&self, role: Role, name: &str) -> bool {
-        matches!(role, Role::Method | Role::Field) && name.trim_start_matches('_') == name.to_snake_case()
+        matches!(role, Role::Method | Role::Field) && name.trim_start_matches('_') == snake_case(name)
     }
 
     fn own_namespace(&self, role: Role) -> Option<&'static str> {

@@ -34,9 +34,9 @@ impl Rust {
                 let test = Pattern::atom("$0.is_empty()").apply([e.expr(subject)]);
                 if is_empty { test } else { Pattern::operator(PREFIX, "!$0").apply([test]) }
             }
-            Binary(BinOp::And, ..) if let Some((a, b)) = equal_wholes(expr) => {
+            Binary(BinOp::And | BinOp::Or, ..) if let Some((op, a, b)) = compared_wholes(expr) => {
                 let b = if is_lvalue(b) { e.expr(b) } else { e.spell(Pattern::atom("$T::default()"), b) };
-                Pattern::operator(COMPARISON, "$0 == $1").apply([e.expr(a), b])
+                Pattern::operator(COMPARISON, comparison(op)).apply([e.expr(a), b])
             }
             Binary(op, a, b) if is_lent(type_of(a)) => {
                 let mut side = |value: Expr| match type_of(value).view() {
@@ -141,13 +141,14 @@ fn emptiness(op: BinOp, a: Expr, b: Expr) -> Option<(Expr, bool)> {
 }
 
 /// The tuples or records that a test compares part by part: two lvalues, or one and its type's default.
-fn equal_wholes(test: Expr) -> Option<(Expr, Expr)> {
-    let Binary(_, _, last) = test.view() else { return None };
-    let Binary(BinOp::Eq, part, other) = last.view() else { return None };
+fn compared_wholes(test: Expr) -> Option<(BinOp, Expr, Expr)> {
+    let Binary(junction, _, last) = test.view() else { return None };
+    let Binary(_, part, other) = last.view() else { return None };
+    let op = if junction == BinOp::And { BinOp::Eq } else { BinOp::Ne };
     let a = whole_of(part).filter(|&a| is_lvalue(a) && !is_lent(type_of(a)))?;
     let b = whole_of(other).filter(|&b| is_lvalue(b) && type_of(b) == type_of(a)).unwrap_or(zero(type_of(a)));
-    let each = std::iter::zip(direct_parts(a)?, direct_parts(b)?).map(|(a, b)| binary(BinOp::Eq, a, b));
-    (each.reduce(|all, next| binary(BinOp::And, all, next))? == test).then_some((a, b))
+    let each = std::iter::zip(direct_parts(a)?, direct_parts(b)?).map(|(a, b)| binary(op, a, b));
+    (each.reduce(|all, next| binary(junction, all, next))? == test).then_some((op, a, b))
 }
 
 /// What holds of two Floats that are ordered, and not in that way.

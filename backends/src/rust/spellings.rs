@@ -45,6 +45,11 @@ pub fn extreme(choice: Expr) -> Option<&'static str> {
     }
 }
 
+/// Whether a choice is an `i32::from`, a `min` or a `max`, and no `if`.
+pub fn is_spelled_as_call(choice: Expr) -> bool {
+    extreme(choice).is_some() || matches!(choice.view(), Cond(_, yes, no) if (yes, no) == (int(1), int(0)))
+}
+
 /// The spelling and the last operand of an assignment such as `x |= y`.
 pub fn compound(place: Expr, value: Expr) -> Option<(&'static str, Expr)> {
     let (spelling, commutes, a, b) = match value.view() {
@@ -141,7 +146,7 @@ pub fn stmt(stmt: Stmt, variables: &Variables, is_last: bool) -> &'static str {
             value.view(),
             Int(_) | Zero(_) | MakeTuple(_) | NewArray(..) | Pushed(..) | CallExtern(..) | Cond(..)
         ) && !(is_lent(type_of(value)) && is_lvalue(value))
-            && extreme(value).is_none()
+            && !is_spelled_as_call(value)
     };
     match stmt.view() {
         Declare(_, value, _) if type_of(value) == object_type() => "#[allow(unused_mut)]\nlet mut $U$N = $0;",

@@ -1,6 +1,6 @@
 //! Lays out an expression in the room that it has, or fails to. Its first line has no indentation.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::room::*;
 use super::tree::{Form, Node};
@@ -10,13 +10,13 @@ const EFFORT: usize = 20;
 
 /// The layouts that have been tried. Without them, the time would be exponential in an expression's depth.
 pub struct Layouts {
-    tried: HashMap<(*const str, Room), Option<String>>,
+    tried: FxHashMap<(*const str, Room), Option<String>>,
     most: usize,
 }
 
 impl Layouts {
     pub fn for_line(line: &str) -> Layouts {
-        Layouts { tried: HashMap::new(), most: EFFORT * line.len() }
+        Layouts { tried: FxHashMap::default(), most: EFFORT * line.len() }
     }
 
     pub fn write(&mut self, node: &Node, room: Room) -> Option<String> {
@@ -228,8 +228,7 @@ impl Layouts {
                 let items = self.all(parts, below)?;
                 let fills = parts.iter().all(Node::is_simple)
                     && items.iter().all(|item| item.len() <= SHORT_ITEM_WIDTH);
-                // What a macro makes of a last comma is not known.
-                in_a_block(&items, fills, below) + if is_macro && head != "vec!" { "" } else { "," }
+                in_a_block(&items, fills, below) + if head == "panic!" { "" } else { "," }
             }
         };
         Some(format!("{head}{open}{lines}{}{close}", room.newline()))

@@ -3,21 +3,6 @@
 /// An expression that nests more deeply is too wide to lay out.
 const DEEPEST: usize = 100;
 
-/// From the loosest to the tightest.
-const OPERATORS: [&[&str]; 11] = [
-    &[".."],
-    &[" || "],
-    &[" && "],
-    &[" == ", " != ", " < ", " <= ", " > ", " >= "],
-    &[" | "],
-    &[" ^ "],
-    &[" & "],
-    &[" << ", " >> "],
-    &[" + ", " - "],
-    &[" * ", " / ", " % "],
-    &[" as "],
-];
-
 /// What a node is, by its `head` and its `parts`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -153,9 +138,7 @@ impl<'a> Reader<'a> {
     fn operators(&mut self, loosest: usize) -> Option<Node<'a>> {
         let start = self.rest;
         let mut left = self.operand()?;
-        while let Some((level, operator)) = (loosest..OPERATORS.len())
-            .find_map(|level| Some((level, *OPERATORS[level].iter().find(|op| self.rest.starts_with(**op))?)))
-        {
+        while let Some((operator, level)) = operator(self.rest).filter(|&(_, level)| level >= loosest) {
             self.take(operator);
             let mut parts = if left.head == operator && operator != " as " { left.parts } else { vec![left] };
             parts.push(self.operators(level + 1)?);
@@ -217,10 +200,14 @@ impl<'a> Reader<'a> {
         self.rest = &start[word_length(start.as_bytes())?..];
         let head = self.since(start);
         let (mut form, close) = match head {
+            // Another macro may give a meaning to the commas or spaces in its arguments.
+            _ if head.ends_with('!') && !matches!(head, "vec!" | "panic!") => return None,
             _ if self.take("(").is_some() => (Form::Call, ")"),
             "" => return None,
-            _ if head.ends_with('!') && self.take("[").is_some() => (Form::Call, "]"),
-            _ if !self.is_in_test && self.take(" { ").is_some() => (Form::Struct, " }"),
+            "vec!" if self.take("[").is_some() => (Form::Call, "]"),
+            _ if !self.is_in_test && head.contains(char::is_uppercase) && self.take(" { ").is_some() => {
+                (Form::Struct, " }")
+            }
             _ => return Some(self.node(start, Form::Word, "", Vec::new())),
         };
         let mut parts = Vec::new();
@@ -243,6 +230,26 @@ impl<'a> Reader<'a> {
         let value = self.expression()?;
         Some(self.node(start, Form::Field, name.text, vec![value]))
     }
+}
+
+/// The operator with which the text starts, with its spaces, and how tightly it binds.
+fn operator(text: &str) -> Option<(&str, usize)> {
+    let length = if text.starts_with("..") { 2 } else { text.strip_prefix(' ')?.find(' ')? + 2 };
+    let level = match &text[..length] {
+        ".." => 0,
+        " || " => 1,
+        " && " => 2,
+        " == " | " != " | " < " | " <= " | " > " | " >= " => 3,
+        " | " => 4,
+        " ^ " => 5,
+        " & " => 6,
+        " << " | " >> " => 7,
+        " + " | " - " => 8,
+        " * " | " / " | " % " => 9,
+        " as " => 10,
+        _ => return None,
+    };
+    Some((&text[..length], level))
 }
 
 /// The length of the literal, the path or the `.name` with which the text starts.
