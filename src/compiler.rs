@@ -1,12 +1,12 @@
 //! The spec compiler as a value, which remembers its work from one compile to the next.
 
+use std::ops::Range;
 use std::path::Path;
 
 use crate::bisect::Bisector;
 use passmill_backends::{Backend, Registry};
-use passmill_checker as check;
 use passmill_framework::emit::Memo;
-use passmill_framework::{AnyPass, Branch, Diagnostics, Lang, List, Pass, Raw};
+use passmill_framework::{AnyPass, Branch, Diagnostics, Lang, List, Raw, Span};
 use passmill_ir::{Capabilities, any, indexed, low, surface, typed};
 use passmill_passes::explain::explain;
 use passmill_passes::{front, pipeline};
@@ -230,18 +230,12 @@ impl Workbench for Compiler {
         Ok(Some(explain(kernel, self.settings.options.checking(), optimized)))
     }
 
-    fn item_starts(&self, _: &Source, _: &[String]) -> Vec<usize> {
-        let (_, parsed) = self.parsed.as_ref().expect("a spec is parsed before it is explored");
-        let span = |item| parsed.spans.get(front::span_of(any::of(item)));
-        parsed.items.iter().map(|item| span(item).map_or(0, |span| span.start)).collect()
+    fn span(&self, _: &Source, span: Span) -> Option<Range<usize>> {
+        self.parsed.as_ref()?.1.spans.get(span)
     }
 
-    fn stop_checking(&mut self) {
-        for check in check::passes().passes() {
-            for pass in self.to_typed.iter_mut().filter(|pass| pass.name == check.name) {
-                *pass = Pass::each_item(check.name, "", |item: typed::Item| item).optional().into();
-            }
-        }
+    fn item_span(&self, item: Raw) -> Option<Span> {
+        Some(front::span_of(any::Item::from_raw(item)))
     }
 
     fn runner(&mut self) -> &mut Runner {

@@ -2,7 +2,7 @@
 
 use passmill_framework::emit::{Code, Pattern};
 use passmill_framework::registry::Emitted;
-use passmill_framework::{List, Name};
+use passmill_framework::{List, Name, origin};
 use passmill_ir::low::*;
 use passmill_ir::{BitOp, Capabilities};
 
@@ -148,6 +148,7 @@ struct Flow<'a> {
 
 impl Flow<'_> {
     fn stmt(&mut self, e: &mut Emitter, stmt: Stmt) {
+        let _origin = origin::writing(stmt);
         match stmt.view() {
             Block(stmts) => stmts.iter().for_each(|stmt| self.stmt(e, stmt)),
             Bind(name, value, body) | Declare(name, value, body) => {

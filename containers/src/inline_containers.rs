@@ -8,6 +8,7 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use passmill_framework::origin::Origin;
 use passmill_framework::{List, Name, Pass, remembered, rewrite};
 use passmill_ir::lowering::tableless::{self, *};
 use passmill_ir::{Capabilities, container_name, container_of, is_container};
@@ -19,7 +20,7 @@ pub fn inline_containers(target: Capabilities) -> Pass<Item, Item> {
         let fields = program.iter().filter(|item| matches!(item.view(), ContainerField(..)));
         let fields = fields.into_group_map_by(|&field| container_of(field));
         let mut methods = FxHashMap::default();
-        let mut items = Vec::new();
+        let (mut items, mut origins) = (Vec::new(), FxHashMap::default());
         let mut wanted = IndexMap::<Name, (Name, Name)>::new();
         for (position, item) in program.iter().enumerate() {
             match item.view() {
@@ -27,7 +28,10 @@ pub fn inline_containers(target: Capabilities) -> Pass<Item, Item> {
                 Function(name, ..) if container_of(item).is_some() => {
                     _ = methods.insert(name, (position, item))
                 }
-                State(name, ty) => add_state(name, ty, &fields, &mut items),
+                State(name, ty) => {
+                    let _origin = Origin::of(item).enter();
+                    add_state(name, ty, &fields, (&mut items, &mut origins));
+                }
                 _ => {
                     let flat = remembered((item, None, target.interpreted), flatten);
                     wanted.extend(flat.calls.iter().copied());
@@ -40,7 +44,7 @@ pub fn inline_containers(target: Capabilities) -> Pass<Item, Item> {
             let (position, item) = methods[&method];
             let flat = remembered((item, Some(instance), target.interpreted), flatten);
             wanted.extend(flat.calls.iter().copied());
-            made.push(((instance.as_str(), position), flat.item));
+            made.push(((instance.as_str(), position), origins[&instance].give_to(flat.item)));
         }
         made.sort_by_key(|(order, _)| *order);
         items.extend(made.into_iter().map(|(_, item)| item));
@@ -52,12 +56,13 @@ fn add_state(
     name: Name,
     ty: Type,
     fields: &std::collections::HashMap<Option<Name>, Vec<Item>>,
-    items: &mut Vec<Item>,
+    (items, origins): (&mut Vec<Item>, &mut FxHashMap<Name, Origin>),
 ) {
     let Some(container) = container_name(ty) else { return items.push(state(name, ty)) };
+    origins.insert(name, Origin::current());
     for field in fields.get(&Some(container)).into_iter().flatten() {
         if let ContainerField(field, .., ty) = field.view() {
-            add_state(member(name, field), ty, fields, items);
+            add_state(member(name, field), ty, fields, (items, origins));
         }
     }
 }

@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
+use passmill_framework::origin::Origin;
 use passmill_framework::{List, Name, Pass, collect, remembered, rewrite};
 use passmill_ir::Capabilities;
 use passmill_ir::build::lowered;
@@ -39,6 +40,8 @@ pub fn instantiate_containers(target: Capabilities) -> Pass<Item, tableless::Ite
                     let own = &operations.0[&name];
                     let mut items =
                         if tables.get(2) == Some(item) { containers(own, &operations) } else { Vec::new() };
+                    let sharers: Origin = tables.iter().step_by(3).map(Origin::of).collect();
+                    items.iter_mut().for_each(|item| *item = sharers.give_to(*item));
                     items.extend([remark(name, own.comment), state(name, container_type(own.container))]);
                     items
                 }

@@ -47,6 +47,7 @@ mod names;
 pub mod near_miss;
 #[doc(hidden)]
 pub mod notation;
+pub mod origin;
 mod parallel;
 mod pass;
 mod pipeline;

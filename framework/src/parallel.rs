@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use crate::session::in_isolation;
 use crate::smart::{self, with_smart};
-use crate::store::{Pages, with_helpers};
+use crate::store::{Pages, is_tracing, with_helpers};
 
 /// After so long alone, the pace tells how much work is left.
 const TRIAL: Duration = Duration::from_micros(200);
@@ -58,7 +58,7 @@ pub(crate) fn in_ranges<R: Send>(count: usize, work: impl Fn(Range<usize>) -> R 
         {
             let worth = spent.div_duration_f64(WORTH_A_THREAD) * (count - done) as f64 / done as f64;
             let threads = || THREADS.get().unwrap_or_else(|| *DEFAULT_THREADS);
-            if worth >= 2.0 && threads() > 1 {
+            if worth >= 2.0 && threads() > 1 && !is_tracing() {
                 results.extend(share(done..count, threads().min(worth as usize).min(count - done), &work));
                 break;
             }

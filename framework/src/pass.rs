@@ -10,8 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::names::{Supply, qualified, replace_names};
+use crate::origin::{self, Origin};
 use crate::session::Value;
 use crate::smart::with_smart;
+use crate::store::next_id;
 use crate::{Branch, Data, Diagnostic, Diagnostics, Kind, Lang, Language, List, Name, Raw, Sort};
 
 const MOST_ROUNDS: usize = 100;
@@ -195,11 +197,18 @@ impl AnyPass {
         let (owner, mut supply) = (|| self.source.item_name(input), Supply::above(input, context));
         let run = || self.taking_blame(owner, || (self.work.run)(input, context));
         let run = || if self.always_smart { with_smart(true, run) } else { run() };
+        let (_origin, first_id) = (origin::matching(self.source, input), next_id());
         let mut items = supply.serve(run);
         if supply.must_restart() {
             items = supply.serve(run);
         }
-        let mut made = Made { items: items?, fresh_names: Vec::new() };
+        let blamed = |errors: Diagnostics| {
+            Vec::from_iter(errors.into_iter().map(|error| Origin::current().blame(error)))
+        };
+        let mut made = Made { items: items.map_err(blamed)?, fresh_names: Vec::new() };
+        if origin::is_tracing() {
+            origin::infer(self.target, &made.items, first_id);
+        }
         if supply.is_used() {
             let names = made.items.iter().filter_map(|&item| self.target.item_name(item));
             made.fresh_names.extend(names.filter(|&name| supply.gave(name)));
@@ -210,7 +219,8 @@ impl AnyPass {
 
     /// The program that the jobs' items make, which may be much `like` another.
     pub(crate) fn join(&self, like: Raw, items: &[Raw], fresh_names: &[Name]) -> Result<Raw, Diagnostics> {
-        let mut words: Vec<u32> = items.iter().map(|item| item.word()).collect();
+        let merged = (self.shares && origin::is_tracing()).then(|| origin::merge_equal(items));
+        let mut words: Vec<u32> = merged.as_deref().unwrap_or(items).iter().map(|item| item.word()).collect();
         if self.shares {
             let mut seen = FxHashSet::with_capacity_and_hasher(words.len(), Default::default());
             words.retain(|&item| seen.insert(Raw::from_word(item)));

@@ -1,9 +1,11 @@
 //! Says what the optimizer chose, and what each method costs.
 
 use itertools::Itertools;
+use passmill_framework::origin::Origin;
 use passmill_framework::{List, Name, collect, rewrite};
 use passmill_ir::indexed::{self, *};
 use passmill_ir::{column_name, kernel};
+use rustc_hash::FxHashMap;
 
 use crate::analysis::cost::costs;
 use crate::analysis::live_state::live_state;
@@ -27,22 +29,29 @@ pub fn explain(spec: List<kernel::Item>, checking: Checking, program: List<Item>
         _ => "",
     };
     let state = collect!(program, indexed {
-        stop State(name, _) => match for_checks(name) {
+        stop State(name, _) => Origin::of(this).mark(match for_checks(name) {
             "" => format!("  {}: kept as it is", name.as_str()),
             why => format!("  {}: kept as it is.{why}", name.as_str()),
-        },
+        }),
         stop Table { name, comment, keys, columns, .. } => {
             let line = |(line, column)| format!("\n    {}. {line}{}", container(column), for_checks(column_name(column)));
             let entries = if keys.is_empty() { "one entry" } else { "an entry for each key" };
-            format!("  {}: {entries}{}", name.as_str(), comment.as_str().lines().zip(columns).map(line).format(""))
+            let columns = comment.as_str().lines().zip(columns).map(line);
+            Origin::of(this).mark(format!("  {}: {entries}{}", name.as_str(), columns.format("")))
         },
         stop Query(..) | Op(..),
     });
     let judgements = judgements(spec, checking);
+    let origins =
+        collect!(program, indexed { stop Query(name, ..) | Op(name, ..) => (name, Origin::of(this)) });
+    let origins = FxHashMap::from_iter(origins);
     let methods = costs(program).into_iter().map(|(name, cost)| {
         let notes = judgements.get(&name).into_iter().flatten().map(|note| format!("\n    {note}"));
-        let scans = cost.scans.iter().map(|scan| format!("\n    {}\n    help: {}", scan.why, scan.help));
-        format!("  {}: {cost}{}{}", name.as_str(), notes.format(""), scans.format(""))
+        let scans = cost
+            .scans
+            .iter()
+            .map(|scan| scan.origin.mark(format!("\n    {}\n    help: {}", scan.why, scan.help)));
+        origins[&name].mark(format!("  {}: {cost}{}{}", name.as_str(), notes.format(""), scans.format("")))
     });
     let state = if state.is_empty() { "  none: no query reads any".to_owned() } else { state.join("\n") };
     format!("State\n{state}\n\nMethods\n{}\n", methods.format("\n"))

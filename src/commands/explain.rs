@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use passmill_workbench::Workbench;
+use passmill_workbench::{Lines, Workbench, traced};
 
 use crate::inputs::read_spec;
 use crate::{Compiler, Result, files};
@@ -15,6 +15,10 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self, compiler: &mut Compiler) -> Result<()> {
-        files::print(&compiler.explain(&read_spec(&self.spec)?)?.unwrap_or_default())
+        let spec = &read_spec(&self.spec)?;
+        traced(compiler, |compiler| {
+            let marked = compiler.explain(spec)?.unwrap_or_default();
+            files::print(&Lines::new(compiler, spec).cite(&marked))
+        })
     }
 }

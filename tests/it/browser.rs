@@ -8,7 +8,6 @@ use std::process::{Child, Command, Stdio};
 use serde_json::{Value, json};
 
 pub const TAB: &str = "\u{e004}";
-pub const SPACE: &str = " ";
 pub const DOWN: &str = "\u{e015}";
 
 pub struct Browser {
@@ -34,12 +33,14 @@ impl Browser {
         let made = browser
             .post("", json!({"capabilities": {"alwaysMatch": {"goog:chromeOptions": {"args": flags}}}}));
         browser.session += &format!("/{}", made["sessionId"].as_str().unwrap());
-        browser.visit(page);
+        browser.visit(page, "");
         browser
     }
 
-    pub fn visit(&self, page: &Path) {
-        self.post("/url", json!({"url": format!("file://{}", page.display())}));
+    /// Loads the page anew, with an address such as `#line=3`.
+    pub fn visit(&self, page: &Path, address: &str) {
+        self.post("/url", json!({"url": "about:blank"}));
+        self.post("/url", json!({"url": format!("file://{}{address}", page.display())}));
     }
 
     pub fn press(&self, key: &str, times: usize) {
@@ -61,12 +62,29 @@ impl Browser {
         self.evaluate(script, selector)
     }
 
-    /// The text of those among them that have a background of their own.
-    pub fn tinted(&self, selector: &str) -> String {
-        let script = "return [...document.querySelectorAll(arguments[0])]
-            .filter(element => element.checkVisibility() && !getComputedStyle(element).backgroundColor.startsWith('rgba'))
-            .map(element => element.textContent).join('\\n')";
-        self.evaluate(script, selector)
+    /// Whether the first matching element is within the window, with nothing over it.
+    pub fn is_in_sight(&self, selector: &str) -> bool {
+        let script =
+            "const element = document.querySelector(arguments[0]), box = element.getBoundingClientRect();
+            return element.contains(document.elementFromPoint(box.x + 5, box.y + 5))";
+        self.run(script, selector) == true
+    }
+
+    pub fn address(&self) -> String {
+        self.evaluate("return location.hash", "")
+    }
+
+    pub fn back(&self) {
+        self.post("/back", json!({}));
+    }
+
+    pub fn resize(&self, width: u32) {
+        self.post("/window/rect", json!({"width": width, "height": 900}));
+    }
+
+    pub fn clipboard(&self) -> String {
+        self.post("/permissions", json!({"descriptor": {"name": "clipboard-read"}, "state": "granted"}));
+        self.evaluate("return navigator.clipboard.readText()", "")
     }
 
     pub fn background(&self, selector: &str) -> String {
@@ -82,7 +100,12 @@ impl Browser {
     }
 
     fn evaluate(&self, script: &str, argument: &str) -> String {
-        self.post("/execute/sync", json!({"script": script, "args": [argument]})).as_str().unwrap().to_owned()
+        self.run(script, argument).as_str().unwrap().to_owned()
+    }
+
+    /// What the body of a function gives, or the promise that it gives.
+    pub fn run(&self, script: &str, argument: impl Into<Value>) -> Value {
+        self.post("/execute/sync", json!({"script": script, "args": [argument.into()]}))
     }
 
     #[track_caller]

@@ -29,6 +29,7 @@ mod lsp;
 mod machines;
 mod misuse;
 mod names;
+mod origins;
 mod owners;
 mod pass_files;
 mod precedence;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use itertools::Itertools;
-use passmill_framework::{AnyPass, Diagnostics, Language, Raw, Span, Store};
+use passmill_framework::{AnyPass, Diagnostics, Language, Raw, Span, Store, origin};
 
 use crate::lookup::numbered;
 use crate::{Error, Hints, Interpreter, Result, Runner, Source};
@@ -38,7 +38,7 @@ pub trait Workbench {
         source.refusal(&errors, |span| self.span(source, span))
     }
 
-    /// For `watch` and `fuzz`, which are about to free the nodes built since the last call: drops all that holds one.
+    /// Drops all that holds a node, before `watch` or `fuzz` frees those, and around a trace.
     fn forget(&mut self) {
         self.runner().forget();
     }
@@ -68,25 +68,15 @@ pub trait Workbench {
         Ok(None)
     }
 
-    /// For `explore`: what the optimizer chose.
+    /// For `explore`: what the optimizer chose. In a trace, its lines may have [marks](origin::Origin::mark).
     fn explain(&mut self, _source: &Source) -> Result<Option<String>> {
         Ok(None)
     }
 
-    /// For `explore`: the byte at which each item of the source that was parsed last starts, given their
-    /// names. Unless the compiler knows better, that is where the name first follows the item before.
-    fn item_starts(&self, source: &Source, names: &[String]) -> Vec<usize> {
-        let mut from = 0;
-        let start = |name: &String| {
-            from += source.text[from..].find(name).unwrap_or(0);
-            from
-        };
-        names.iter().map(start).collect()
+    /// Where an item of the first language is declared. By default, that is the first span that it holds.
+    fn item_span(&self, _item: Raw) -> Option<Span> {
+        None
     }
-
-    /// For `explore`, which goes on to compile the source with lines left out: from now on, let the
-    /// passes that only look for faults find none.
-    fn stop_checking(&mut self) {}
 
     /// The passes that run for a back end, or for the default one.
     fn passes(&mut self, backend: Option<&str>) -> Result<Vec<AnyPass>> {
@@ -117,7 +107,10 @@ pub trait Workbench {
 
     /// Likewise, but those before a pass that fails or panics are kept.
     fn gather_stages(&mut self, source: &Source, passes: &[AnyPass], stages: &mut Vec<Raw>) -> Result<()> {
-        let program = self.parse(source)?;
+        let mut program = self.parse(source)?;
+        if let Some(first) = passes.first() {
+            program = origin::seeded(first.source, program, |item| self.item_span(item));
+        }
         stages.push(program);
         let outcome = self.runner().run(passes, program, |program| stages.push(program));
         outcome.map(drop).map_err(|errors| self.refusal(source, errors))
@@ -144,6 +137,16 @@ pub fn main<W: Workbench>(
 /// Does some work, and frees the nodes that it built.
 pub fn with_own_store<W: Workbench, R>(compiler: &mut W, work: impl FnOnce(&mut W) -> R) -> R {
     Store::default().enter(|| {
+        let result = work(compiler);
+        compiler.forget();
+        result
+    })
+}
+
+/// Does some work in a [trace](origin::trace), which records where each node came from. It remembers nothing.
+pub fn traced<W: Workbench, R>(compiler: &mut W, work: impl FnOnce(&mut W) -> R) -> R {
+    compiler.forget();
+    origin::trace(|| {
         let result = work(compiler);
         compiler.forget();
         result

@@ -91,7 +91,7 @@ impl Source {
     }
 
     /// The text with a line feed for each carriage return that ends a line by itself. No byte moves.
-    fn with_line_feeds(&self) -> String {
+    pub(crate) fn with_line_feeds(&self) -> String {
         self.text.split("\r\n").map(|run| run.replace('\r', "\n")).join("\r\n")
     }
 }

@@ -1,7 +1,7 @@
 //! The statements that C++ says more briefly than their forms do.
 
 use passmill_framework::emit::{Code, Pattern};
-use passmill_framework::{cases, uses};
+use passmill_framework::{cases, origin, uses};
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, BitOp, is_register_sized, type_of};
 
@@ -31,12 +31,13 @@ fn without_braces(e: &mut Emitter, stmt: Stmt) {
 
 /// Writes a block that is laid out already, on one line if it has one statement and then fits.
 pub fn on_one_line(e: &mut Emitter, block: &str, [open, close]: [&str; 2]) {
-    let mut lines = block.lines().map(str::trim_start);
+    let (text, origin) = origin::unmarked(block);
+    let mut lines = text.lines().map(str::trim_start);
     if let [Some(head), Some(only), Some("}"), None] = [(); 4].map(|()| lines.next())
         && let Some(head) = head.strip_suffix('{')
         && head.len() + open.len() + only.len() + close.len() <= e.page.room()
     {
-        return e.line(format_args!("{head}{open}{only}{close}"));
+        return e.line(origin.mark(format!("{head}{open}{only}{close}")));
     }
     e.page.verbatim(block);
 }

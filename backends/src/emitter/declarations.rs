@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use passmill_framework::emit::{Memo, Names, Runtime};
-use passmill_framework::{List, Name, Text, collect, remembered_each};
+use passmill_framework::{List, Name, Text, collect, origin, remembered_each};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect, parts_first};
 use rustc_hash::FxHashMap;
@@ -216,10 +216,11 @@ impl Declarations {
 
     /// Each container and its doc comment, after those that it holds.
     pub fn containers(&self) -> impl Iterator<Item = (Name, &'static str)> + use<> {
-        self.items.iter().filter_map(|item| match item.view() {
+        let container = |item: Item| match item.view() {
             Container(name, doc) => Some((name, doc.as_str())),
             _ => None,
-        })
+        };
+        writing_types(self.items, self.items.iter().filter_map(container))
     }
 
     /// Each `NamedConstant`, after its name in the target.
@@ -229,12 +230,12 @@ impl Declarations {
 
     /// Each alias, and its type.
     pub fn aliases(&self) -> impl Iterator<Item = (Name, Type)> {
-        self.aliases.iter().copied()
+        writing_types(self.items, self.aliases.iter().copied())
     }
 
     /// The record, tuple and enum types, each after its parts.
-    pub fn defined_types(&self) -> Vec<Type> {
-        self.aliases().filter(|&(name, ty)| self.defines(name, ty)).map(|(_, ty)| ty).collect()
+    pub fn defined_types(&self) -> impl Iterator<Item = Type> {
+        self.aliases().filter(|&(name, ty)| self.defines(name, ty)).map(|(_, ty)| ty)
     }
 
     /// The types that a client or an extern can meet, each after its parts.
@@ -278,13 +279,29 @@ impl Declarations {
 
     /// The handle types, by their names in the target, each with the type of its `val`.
     pub fn handles(&self) -> impl Iterator<Item = (&str, Type)> {
-        self.vals.iter().map(|(name, val)| (self.name(Role::Type, *name), *val))
+        let vals = writing_types(self.items, self.vals.iter().map(|(name, val)| (*name, *val)));
+        vals.map(|(name, val)| (self.name(Role::Type, name), val))
     }
 
     /// The type of a handle's `val`.
     pub fn val_type(&self, handle: Name) -> Type {
         self.vals[&handle]
     }
+}
+
+/// In a trace, the lines that a loop over these types writes for each come from its declaration.
+fn writing_types<T>(
+    items: List<Item>,
+    types: impl Iterator<Item = (Name, T)>,
+) -> impl Iterator<Item = (Name, T)> {
+    let mut scope = None;
+    types.inspect(move |&(name, _)| {
+        if origin::is_tracing() {
+            let declares = |item: &Item| matches!(item.view(), Alias(own, _) | HandleDef(own, _) | Container(own, _) if own == name);
+            drop(scope.take());
+            scope = items.iter().find(declares).map(origin::writing);
+        }
+    })
 }
 
 fn public_types(summary: List<Item>) -> IndexSet<Type> {

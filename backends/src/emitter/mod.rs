@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use passmill_framework::emit::{Code, Memo, Page, Scopes};
 use passmill_framework::registry::Emitted;
-use passmill_framework::{Diagnostics, List, Name};
+use passmill_framework::{Diagnostics, List, Name, origin};
 use passmill_ir::low::*;
 use passmill_ir::type_of;
 
@@ -55,7 +55,7 @@ pub fn emit_with<'a, T: Deref<Target = dyn Target + 'a>>(
     let functions = items.iter().filter(|item| Definition::of(*item).is_some());
     let texts = memo.texts(program.summary, functions.clone(), |item| {
         let target = &*new_target();
-        let mut emitter = Emitter::new(target, &program);
+        let (mut emitter, _origin) = (Emitter::new(target, &program), origin::writing(item));
         let function = Definition::of(item).expect("a function");
         emitter.function = Some(function);
         emitter.page.margin = 1;
@@ -66,7 +66,7 @@ pub fn emit_with<'a, T: Deref<Target = dyn Target + 'a>>(
             emitter.locals.bind(name, text.to_owned());
         }
         target.function(&mut emitter, function);
-        emitter.page.take()
+        origin::marked(emitter.page.take())
     });
     let mut emitter = Emitter::new(target, &program);
     emitter.page.replace(String::with_capacity(texts.iter().map(|text| text.len() * 3 / 2).sum()));
@@ -205,6 +205,7 @@ impl<'a> Emitter<'a> {
         let program = self.program;
         let mut is_first = true;
         for item in program.items {
+            let _origin = origin::writing(item);
             match item.view() {
                 Remark(_, text) => {
                     if !is_first {
@@ -237,6 +238,7 @@ impl<'a> Emitter<'a> {
                 && owner == container
                 && is_chosen(name)
             {
+                let _origin = origin::writing(item);
                 self.comment(doc.as_str());
                 field(self, program.name(Role::State, name), ty);
             }

@@ -51,7 +51,7 @@ impl Declarations {
         self.claim(target, wanted, &[Role::State, Role::Helper, Role::Function]);
 
         of_role(Role::Type).iter().for_each(|key| fields.take(&self.names[key]));
-        let keys = self.defined_types().into_iter().flat_map(parts).map(|(name, _)| (Role::Field, name));
+        let keys = self.defined_types().flat_map(parts).map(|(name, _)| (Role::Field, name));
         let keys = keys.unique().collect_vec();
         self.names.extend(keys.iter().copied().zip(claim_all(target, &mut fields, &keys)));
     }
@@ -108,7 +108,7 @@ impl Declarations {
 
     fn name_types(&mut self, target: &dyn Target, types: Vec<(Role, Name)>) {
         let (mut shared, mut shared_cases) = (types.clone(), Vec::new());
-        for ty in self.defined_types() {
+        for ty in Vec::from_iter(self.defined_types()) {
             let EnumType(cases) = ty.view() else { continue };
             let (keys, cases) =
                 (cases.iter().map(|case| (Role::Case, case)), cases.iter().map(|case| (ty, case)));

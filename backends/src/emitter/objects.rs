@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use passmill_framework::emit::{Code, Pattern};
-use passmill_framework::{Name, collect, exists, rewrite};
+use passmill_framework::{Name, collect, exists, origin, rewrite};
 use passmill_ir::analysis::{IndexedVals, callees, reachable};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, direct_parts, element_type, type_of};
@@ -65,10 +65,11 @@ pub fn dotted(_: &Declarations, _: Type, whole: Code, field: &str) -> Code {
     Pattern::atom("$0.$1").apply([whole, Code::atom(field)])
 }
 
-/// A number that changes with the code, and is the same on every machine.
+/// A number that changes with the lines of code, and is the same on every machine.
 pub fn fingerprint<'a>(code: impl IntoIterator<Item = &'a str>) -> i64 {
     let step = |hash: u64, word: u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
-    let add = |hash: u64, text: &str| {
+    let add = |hash: u64, line: &str| {
+        let (text, _) = origin::unmarked(line);
         let (words, rest) = text.as_bytes().as_chunks();
         let hash = words.iter().map(|&word| u64::from_le_bytes(word)).fold(hash, step);
         step(hash, rest.iter().fold(1, |word, &byte| word << 8 | u64::from(byte)))

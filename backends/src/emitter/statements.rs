@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use passmill_framework::emit::{Code, Layout, Pattern};
-use passmill_framework::{Name, cases, exists};
+use passmill_framework::{Name, cases, exists, origin};
 use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::{self, *};
 use passmill_ir::{element_type, type_of};
@@ -21,6 +21,7 @@ pub enum Guarded {
 impl Emitter<'_> {
     /// Writes a statement.
     pub fn stmt(&mut self, stmt: Stmt) {
+        let _origin = origin::writing(stmt);
         self.target.stmt(self, stmt);
     }
 
@@ -38,11 +39,14 @@ impl Emitter<'_> {
     /// Writes an `If`, as one chain with those in its else branch.
     pub fn branches(&mut self, mut test: Expr, mut yes: Stmt, mut no: Stmt) {
         let [mut opening, else_if, otherwise] = self.syntax.branches;
+        let mut _origin = None;
         loop {
             let line = Pattern::statement(opening).apply([self.expr(test)]);
             self.line(line);
             self.block(yes);
             let If(next_test, next_yes, next_no) = no.view() else { break };
+            _origin = None;
+            _origin = Some(origin::writing(no));
             (opening, test, yes, no) = (else_if, next_test, next_yes, next_no);
         }
         if !is_empty(no) {
@@ -59,7 +63,8 @@ impl Emitter<'_> {
         let text = self.aside(|e| e.block(body));
         let Layout { indent, width, .. } = self.syntax.layout;
         let is_plain = !matches!(body.view(), If(..) | Bind(..) | Declare(..)) && text.lines().count() == 1;
-        match is_plain && self.page.margin * indent.len() + text.len() + test.flat().len() <= width {
+        let length = origin::unmarked(&text).0.len();
+        match is_plain && self.page.margin * indent.len() + length + test.flat().len() <= width {
             true => Guarded::Line(text.trim().to_owned()),
             false => Guarded::Block(text),
         }

@@ -1,5 +1,6 @@
 //! Statements, as instructions. An earlier pass has said where each variable is dropped.
 
+use passmill_framework::origin;
 use passmill_ir::low::*;
 use passmill_ir::{element_type, type_of};
 
@@ -10,6 +11,7 @@ use crate::emitter::unspelled;
 
 impl Builder<'_, '_> {
     pub fn stmt(&mut self, stmt: Stmt) {
+        let _origin = origin::writing(stmt);
         match stmt.view() {
             _ if !self.is_open => {}
             Block(stmts) => stmts.iter().for_each(|stmt| self.stmt(stmt)),

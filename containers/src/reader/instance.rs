@@ -146,6 +146,7 @@ impl Instance {
         if let Some(known) = self.meanings.borrow().get(name) {
             return known.clone();
         }
+        let _origin = passmill_framework::origin::apart();
         let value = match self.sources.iter().find_map(|source| source.definitions().get(name)) {
             Some(field) if field.keyword == "state" => {
                 self.field(self.name(name), self.declared_type(field)).into()

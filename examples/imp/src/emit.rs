@@ -1,6 +1,6 @@
 //! Prints a program for the GNU assembler, on Linux.
 
-use passmill_framework::{List, Name, cases};
+use passmill_framework::{List, Name, cases, origin};
 
 use crate::languages::{Cond, Op, x86};
 
@@ -26,8 +26,9 @@ main:
 
 pub fn emit(program: List<x86::Item>) -> String {
     let mut text = String::from("    .text\n");
-    for (number, x86::Code(name, code)) in program.iter().map(|item| item.view()).enumerate() {
-        text += &format!("\nimp.{}:\n", escaped(name));
+    for (number, item) in program.iter().enumerate() {
+        let (x86::Code(name, code), _origin) = (item.view(), origin::writing(item));
+        text += &origin::marked(format!("\nimp.{}:\n", escaped(name)));
         text.extend(code.iter().map(|instr| instruction(instr, number) + "\n"));
     }
     text + RUNTIME
@@ -46,7 +47,8 @@ fn escaped(name: Name) -> String {
 fn instruction(instr: x86::Instr, function: usize) -> String {
     let local = |label: Name| format!(".L{function}.{}.{}", escaped(label.as_str().into()), label.serial());
     let binary = |mnemonic: &str, a, b| format!("    {mnemonic} {}, {}", operand(a), operand(b));
-    cases!(instr, x86 {
+    let _origin = origin::writing(instr);
+    origin::marked(cases!(instr, x86 {
         Mov(a, b) => binary("movq", a, b),
         Arith(Op::Add, a, b) => binary("addq", a, b),
         Arith(Op::Sub, a, b) => binary("subq", a, b),
@@ -61,7 +63,7 @@ fn instruction(instr: x86::Instr, function: usize) -> String {
         Ret => "    ret".to_owned(),
         Push(register) => format!("    pushq {}", operand(register.into())),
         Pop(register) => format!("    popq {}", operand(register.into())),
-    })
+    }))
 }
 
 fn operand(arg: x86::Arg) -> String {

@@ -141,7 +141,7 @@ impl Sexp<'_> {
         }
         let mut declared = HashMap::new();
         let params = params.iter().map(|param| param.declare(&mut declared)).collect::<Result<Vec<_>>>()?;
-        Ok(source::define(name.declare(defined)?, params, body.expr()?))
+        Ok(source::define(name.declare(defined)?, params, source::at(self.span, body.expr()?)))
     }
 
     fn expr(&self) -> Result<Expr> {

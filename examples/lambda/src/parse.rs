@@ -45,9 +45,10 @@ pub fn parse(text: &str) -> Parsed<List<Item>> {
         Parser { text, tokens: tokens.chain([(None, text.len()..text.len())]).collect(), at: 0, depth: 0 };
     let mut items = Vec::new();
     while parser.at + 1 < parser.tokens.len() {
+        let keyword = parser.at;
         parser.expect("def")?;
         let (name, value) = parser.binding()?;
-        items.push(def(name, value));
+        items.push(def(name, at(parser.span(keyword, parser.at - 1), value)));
     }
     Ok(items.into_iter().collect())
 }

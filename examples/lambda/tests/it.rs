@@ -1,6 +1,8 @@
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
+use serde_json::Value;
+
 fn lambda(arguments: &str, input: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_lambda"));
     command.args(arguments.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -47,7 +49,32 @@ fn a_wrong_program_is_refused_at_its_place() {
 fn the_workbench_serves_this_compiler_too() {
     let parsed = printed("dump programs/closures.lam --after parse", "");
     assert!(printed("opt - --passes resolve,curry", &parsed).contains("(Lambda f"));
-    assert!(printed("explore programs/closures.lam --output -", "").contains("lift-lambdas"));
+}
+
+#[test]
+fn the_explorer_knows_each_numbers_line_in_every_pass_and_target() {
+    let program =
+        "def scale x =\n  x * 7707\n\ndef main =\n  let f = fn y ->\n    y + 8808 in\n  (f (scale 2), f 3)\n";
+    let page = printed("explore - --output -", program);
+    let json = page.split("application/json\">").nth(1).and_then(|rest| rest.split('<').next()).unwrap();
+    let data: Value = serde_json::from_str(json).unwrap();
+    let numbers = |list: &Value| -> Vec<usize> { serde_json::from_value(list.clone()).unwrap() };
+    let mut found = 0;
+    for text in data["texts"].as_array().unwrap() {
+        let (strings, origins) = (numbers(&text[1]), numbers(&text[2]));
+        let strings = strings.chunks(2).flat_map(|run| run[0]..run[0] + run[1]);
+        for (string, origin) in strings.zip(origins.chunks(2).flat_map(|run| vec![run[0]; run[1]])) {
+            let (code, lines) =
+                (data["strings"][string].as_str().unwrap(), numbers(&data["origins"][origin]));
+            for (_, line) in
+                [("7707", 2), ("8808", 6)].into_iter().filter(|(number, _)| code.contains(number))
+            {
+                assert!(lines.contains(&line), "{code}: {lines:?}");
+                found += 1;
+            }
+        }
+    }
+    assert!(found > 20, "{found}");
 }
 
 #[test]

@@ -82,12 +82,16 @@ pub fn expand(WithLanguage(language, written): WithLanguage) -> syn::Result<Toke
         Some(_) => quote_spanned!(node.span()=> ::core::convert::Into::into(#node)),
         None => quote!(#node),
     };
-    let (sort, word) = (side.sort(sort), hidden("word"));
+    let (sort, word, origin) = (side.sort(sort), hidden("word"), hidden("_origin"));
     let (decoded, declarations) = (shape.decode(quote!(#word), &mut scope), scope.declarations);
     let case = Ident::new("__case", node.span());
     let encoded = quote_spanned!(node.span()=> <#sort as ::passmill_framework::Field>::encode(#widened));
     Ok(quote!({
         let #word = #encoded;
+        let #origin = ::passmill_framework::origin::matching(
+            <#module::Lang as ::passmill_framework::Lang>::LANGUAGE,
+            ::passmill_framework::Raw::from_word(#word),
+        );
         #declarations
         #[allow(clippy::manual_range_patterns)]
         let #case = #decoded;

@@ -4,6 +4,7 @@ use std::fmt::{Display, Write};
 
 use super::layout::{Layout, Style, write_indented};
 use super::marks::write_flat;
+use crate::origin;
 
 /// Text being written.
 pub struct Page {
@@ -41,6 +42,7 @@ impl Page {
         self.text.reserve(if self.text.is_empty() { 8 * self.layout.width } else { 0 });
         self.scratch.clear();
         write!(self.scratch, "{line}").expect("a String takes any text");
+        let _origin = origin::absorb_marks(&mut self.scratch);
         if !self.scratch.is_empty() {
             let (Layout { indent, style, .. }, room) = (self.layout, self.room());
             self.text.extend(std::iter::repeat_n(indent, self.depth));
@@ -55,6 +57,7 @@ impl Page {
                 self.text.truncate(start);
                 self.layout.write_broken(&self.scratch, room, &indent.repeat(self.depth), &mut self.text);
             }
+            origin::mark_since(start, &mut self.text);
         }
         self.text.push('\n');
     }
@@ -62,7 +65,7 @@ impl Page {
     /// Writes lines that were laid out on another page, at this one's depth.
     pub fn lines(&mut self, lines: &str) {
         let margin = self.layout.indent.repeat(self.depth);
-        let mut start = 0;
+        let (mut start, first) = (0, self.text.len());
         for end in memchr::memchr_iter(b'\n', lines.as_bytes()) {
             self.text.push_str(if end == start { "" } else { &margin });
             self.text.push_str(&lines[start..=end]);
@@ -71,6 +74,7 @@ impl Page {
         if start < lines.len() {
             self.text.extend([&margin, &lines[start..], "\n"]);
         }
+        origin::mark_since(first, &mut self.text);
     }
 
     /// Writes text just as it is.

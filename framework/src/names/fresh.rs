@@ -124,6 +124,6 @@ pub(crate) fn replace_names(raw: Raw, new_names: &FxHashMap<Name, Name>, lowest:
                 *word = new_names.get(&Name::decode(*word)).map_or(*word, |name| name.encode());
             }
         }
-        node.relist(words)
+        crate::origin::relisted(raw, words)
     })
 }

@@ -5,7 +5,9 @@ use smallvec::SmallVec;
 use super::{free_labels, free_names, fresh};
 use crate::role::positions;
 use crate::store::descend;
-use crate::{Branch, Env, Field, Form, FormSet, Kind, Lang, Language, Name, Namespace, Raw, Role, Sort};
+use crate::{
+    Branch, Env, Field, Form, FormSet, Kind, Lang, Language, Name, Namespace, Raw, Role, Sort, origin,
+};
 
 /// Puts `value` for each free use of `name`, renaming the binders that would capture it.
 ///
@@ -162,7 +164,11 @@ impl<F: FnMut(Name) -> Name> Renamer<'_, F> {
                 };
                 changed |= words[at] != old;
             }
-            if changed { language.build(form, words) } else { raw }
+            if !changed {
+                return raw;
+            }
+            let _origin = origin::matching(language, raw);
+            language.build(form, words)
         })
     }
 

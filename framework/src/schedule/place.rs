@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Control, Locations, Node, Placement, Program, USUAL};
+use crate::origin::Origin;
 
 const WORTH_A_NAME: u32 = 2;
 
@@ -16,6 +17,8 @@ pub(super) struct Class<Value> {
     pub home: usize,
     /// The step that holds each occurrence.
     pub users: SmallVec<[usize; 2]>,
+    /// That of all the occurrences.
+    pub origin: Origin,
     /// The position of `home` on the path.
     depth: usize,
 }
@@ -165,6 +168,7 @@ impl<P: Program> Placer<'_, P> {
             .find(|&&class| is_current(&self.classes[class]));
         if let Some(&class) = known {
             self.classes[class].users.push(user.step);
+            self.classes[class].origin |= Origin::of(value);
             return None;
         }
         if occurrence.is_lazy {
@@ -173,7 +177,14 @@ impl<P: Program> Placer<'_, P> {
         let home = self.home(occurrence, depth);
         let users = smallvec![user.step; 1 + usize::from(repeats)];
         self.known.entry(value).or_default().push(self.classes.len());
-        self.classes.push(Class { value, size, home: self.path[home].step, users, depth: home });
+        self.classes.push(Class {
+            value,
+            size,
+            home: self.path[home].step,
+            users,
+            origin: Origin::of(value),
+            depth: home,
+        });
         Some(home)
     }
 

@@ -1,9 +1,10 @@
 //! What the scheduler is told of a program.
 
-use std::hash::Hash;
 use std::ops::BitOr;
 
 use smallvec::SmallVec;
+
+use crate::Branch;
 
 /// Where a value goes, between the first point at which it can be computed and its first use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -94,9 +95,9 @@ pub struct ValueFacts<P: Program> {
 /// A structured program, as the scheduler sees it.
 pub trait Program: Sized {
     /// A statement.
-    type Step: Copy;
+    type Step: Branch;
     /// An expression, with structural equality.
-    type Value: Copy + Eq + Hash;
+    type Value: Branch;
 
     /// The steps of a body, in order.
     fn steps(body: Self::Step) -> SmallVec<[Self::Step; 8]>;

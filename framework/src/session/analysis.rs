@@ -8,7 +8,7 @@ use std::ops::Deref;
 use super::scene::{Input, Seat};
 use super::{Data, Value};
 use crate::names::Supply;
-use crate::{Branch, Lang, List, Sort};
+use crate::{Branch, Lang, List, Sort, origin};
 
 /// `analysis(key)`, worked out once for all the jobs of the running pass.
 ///
@@ -126,5 +126,6 @@ struct Question<'db> {
 #[salsa::tracked]
 fn answer<'db>(db: &'db dyn salsa::Database, _input: Input, question: Question<'db>) -> Value {
     let Asking { asked, run } = question.asking(db);
+    let _origin = origin::apart();
     Supply::closed().serve(|| run(asked))
 }

@@ -15,7 +15,7 @@ pub(crate) use self::scene::in_isolation;
 use self::stage::{Report, Stage};
 pub use self::value::Data;
 pub(crate) use self::value::Value;
-use crate::{AnyPass, Branch, Diagnostics, Language, List, Name, Pipeline, Raw, Sort};
+use crate::{AnyPass, Branch, Diagnostics, Language, List, Name, Pipeline, Raw, Sort, origin};
 
 /// A compiler's memory. Run the same pipeline on an edited program, and only what changed is redone.
 ///
@@ -62,6 +62,21 @@ impl AnyPass {
     }
 }
 
+/// If an error has no span, runs the passes again in a trace, where it gets that of what its case matched.
+#[cold]
+fn with_spans(errors: Diagnostics, passes: &[AnyPass], parsed: Raw) -> Diagnostics {
+    let language = passes[0].source;
+    let has_spans = || language.items(parsed).any(|item| origin::first_span(language, item).is_some());
+    if origin::is_tracing() || errors.iter().all(|error| !error.labels.is_empty()) || !has_spans() {
+        return errors;
+    }
+    let run = || {
+        let seeded = origin::seeded(language, parsed, |_| None);
+        passes.iter().try_fold(seeded, |program, pass| pass.apply_once(program)).err()
+    };
+    origin::trace(run).unwrap_or(errors)
+}
+
 impl Session {
     /// Before the first run: remembers only whole programs, which is quicker where there will be no edit.
     pub fn expect_no_edits(&mut self) {
@@ -84,6 +99,7 @@ impl Session {
         mut items: Raw,
         mut observe: impl FnMut(&AnyPass, Raw) -> Result<(), Diagnostics>,
     ) -> Result<Raw, Diagnostics> {
+        let parsed = items;
         self.statistics.clear();
         self.redone.clear();
         for (at, pass) in passes.iter().enumerate() {
@@ -95,7 +111,7 @@ impl Session {
             let (time, built, cached) =
                 (started.elapsed(), Raw::allocated() - nodes_before, jobs - redone.len());
             self.redone.push((pass.name, pass.source, redone));
-            items = output?;
+            items = output.map_err(|errors| with_spans(errors, &passes[..=at], parsed))?;
             self.statistics.push(Statistics {
                 name: pass.name,
                 started,

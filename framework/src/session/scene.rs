@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use salsa::{Setter, Storage, StorageHandle};
 
 use crate::names::Supply;
-use crate::{AnyPass, Raw};
+use crate::{AnyPass, Raw, origin};
 
 #[salsa::db]
 #[derive(Clone)]
@@ -74,6 +74,7 @@ fn seated<R>(seat: Option<Rc<Seat>>, work: impl FnOnce() -> R) -> R {
 
 /// Runs work whose result outlasts the running job, and so must not depend on it.
 pub(crate) fn in_isolation<R>(work: impl FnOnce() -> R) -> R {
+    let _origin = origin::apart();
     seated(None, || Supply::closed().serve(work))
 }
 

@@ -10,7 +10,7 @@ use super::Value;
 use super::scene::{Input, Memory, Scene, Seat};
 use crate::parallel::in_ranges;
 use crate::pass::{Contexts, Jobs, Made};
-use crate::{AnyPass, Diagnostics, Name, Raw};
+use crate::{AnyPass, Diagnostics, Name, Raw, origin};
 
 #[derive(Default)]
 pub(super) struct Stage {
@@ -88,6 +88,9 @@ impl Stage {
             true => pass.join(like, &results.items, &results.fresh_names),
             false => Err(std::mem::take(&mut results.errors)),
         };
+        if let (true, Ok(output)) = (origin::is_tracing(), &output) {
+            origin::settle((pass.source, program), (pass.target, *output));
+        }
         let report = Report { output, jobs: jobs.inputs.len(), redone: std::mem::take(&mut results.redone) };
         self.outcome = Some((report.output.clone(), report.jobs));
         self.last = expects_edits.then_some((jobs, results));

@@ -209,7 +209,7 @@ fn leaf(header: Header, a: u32, b: u32, c: u32) -> Raw {
 fn new_leaf(header: Header, a: u32, b: u32, c: u32, known: &Leaf) -> Raw {
     let raw = with_children(Node { header, words: [a, b, c] }, [None; INLINE]);
     known.content.set([pair(header.0, a), pair(b, c)]);
-    known.id.set(raw.word());
+    known.id.set(if super::is_tracing() { 0 } else { raw.word() });
     raw
 }
 

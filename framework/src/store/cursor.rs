@@ -70,3 +70,8 @@ pub(super) fn move_to(Position { free, built }: Position) -> Position {
 pub(super) fn built() -> usize {
     with_cursor(|cursor| cursor.built.get())
 }
+
+/// No node that this thread has built in the current store has so high an id.
+pub(crate) fn next_id() -> u32 {
+    with_cursor(|cursor| cursor.next.get())
+}

@@ -102,7 +102,7 @@ impl Language {
     }
 
     /// The sorts that variables carry, such as types. They recur all over a program.
-    fn annotation_sorts(&self) -> Vec<&'static str> {
+    pub(crate) fn annotation_sorts(&self) -> Vec<&'static str> {
         self.variable_forms().flat_map(|form| form.fields).filter_map(Kind::sort).collect()
     }
 

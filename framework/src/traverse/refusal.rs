@@ -5,6 +5,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use crate::origin::Origin;
 use crate::{Branch, Diagnostic, Diagnostics};
 
 /// A rule that moves a form down a tree needs a round for each level.
@@ -34,7 +35,8 @@ impl Reason for Diagnostics {
 
 #[cold]
 pub fn refuse(why: impl Reason) -> ! {
-    resume_unwind(Box::new(Refused(why.diagnostics())))
+    let errors = why.diagnostics().into_iter().map(|error| Origin::current().blame(error));
+    resume_unwind(Box::new(Refused(errors.collect())))
 }
 
 pub fn refusable<R>(rewrite: impl FnOnce() -> R) -> Result<R, Diagnostics> {

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::answer::{elements, in_place_of};
 use super::env::scoping;
 use crate::store::{Digest, Entry, Fields, LIST, Words, assemble, grow, on_new_stack};
-use crate::{Binder, Branch, Env, FormSet, Has, In, Lang, Name, Node, Raw};
+use crate::{Binder, Branch, Env, FormSet, Has, In, Lang, Name, Node, Raw, origin};
 
 type NoBefore<From, To, T> = fn(Raw, u16, &[u32], &Env<T>, &Walk<'_, From, To>) -> Option<Raw>;
 type NoAfter<T> = fn(Raw, u16, &[u32], &Env<T>) -> Option<Raw>;
@@ -124,7 +124,8 @@ where
     where
         To: Has<F::Shape>,
     {
-        match self.visit_if_wanted(Entry::of(item.raw())).raw() {
+        let root = Entry::of(item.raw());
+        match if root.holds_of::<From>(&self.sought) { self.visit_part(root) } else { root.raw } {
             new if new.node().tag() == LIST => elements(new).map(Branch::from_raw).collect(),
             new => smallvec![Branch::from_raw(new)],
         }
@@ -132,7 +133,7 @@ where
 
     #[inline(always)]
     fn start(&self, root: Entry) -> Raw {
-        let new = self.visit(root).raw();
+        let new = self.visit_part(root);
         if SPLICES { in_place_of(root.raw, new) } else { new }
     }
 
@@ -148,13 +149,13 @@ where
         Self::digest(|| Entry::of(raw), raw)
     }
 
+    /// A trace never takes the quick way, which therefore knows nothing of origins.
     #[inline(always)]
-    fn visit_if_wanted(&self, entry: Entry) -> Digest {
-        if entry.holds_of::<From>(&self.sought) {
-            self.visit(entry)
-        } else {
-            Self::digest(|| entry, entry.raw)
+    fn visit_part(&self, entry: Entry) -> Raw {
+        if !origin::is_tracing() {
+            return self.visit(entry).raw();
         }
+        origin::rewriting((From::LANGUAGE, To::LANGUAGE), entry.raw, &move || self.visit_any(entry))
     }
 
     /// Each node is looked up once, and its parent is built from what was found.
@@ -214,11 +215,8 @@ where
         for at in node.child_fields() {
             let child = Entry::of(Raw::from_word(words[at]));
             if child.holds_of::<From>(&self.sought) {
-                words[at] = self
-                    .env
-                    .at_field::<From, _>(scoping, (raw, words, at), || self.visit(child))
-                    .raw()
-                    .word();
+                words[at] =
+                    self.env.at_field::<From, _>(scoping, (raw, words, at), || self.visit_part(child)).word();
                 changed |= words[at] != child.raw.word();
             }
         }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::answer::{Answer, Giving, Many, One, elements, in_place_of};
 use super::env::scoping;
 use crate::store::{Words, grow};
-use crate::{Binder, Branch, Env, Field, Form, FormSet, Kind, Lang, List, Name, Raw, Role, Sort};
+use crate::{Binder, Branch, Env, Field, Form, FormSet, Kind, Lang, List, Name, Raw, Role, Sort, origin};
 
 /// What `rewrite!` has worked out of the two languages.
 pub struct Plan<G> {
@@ -237,7 +237,12 @@ where
     }
 
     fn child(&self, sort: &str, old: Raw) -> Raw {
-        let new = if old.may_hold(self.plan.visited) { grow(|| self.node(old)) } else { old };
+        let visit = || grow(|| self.node(old));
+        let new = match old.may_hold(self.plan.visited) {
+            true if origin::is_tracing() => origin::rewriting((From::LANGUAGE, To::LANGUAGE), old, &visit),
+            true => visit(),
+            false => old,
+        };
         match From::LANGUAGE.form(&old.node()) {
             // A pattern that takes the lost sort apart could not tell the target's tags from the source's.
             Some(form) if self.plan.lost.contains(&sort) && !self.plan.lost.contains(&form.sort) => {

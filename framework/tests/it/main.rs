@@ -9,6 +9,7 @@ mod flow;
 mod fresh;
 mod lowering;
 mod notation;
+mod origins;
 mod passes;
 mod patterns;
 mod results;

@@ -5,6 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use itertools::Itertools;
+use passmill_framework::origin::Origin;
 use passmill_framework::{List, Name, cases, collect, exists, uses};
 use passmill_ir::indexed::{self, *};
 use passmill_ir::{Access, BinOp, Kind, type_of};
@@ -63,6 +64,8 @@ pub struct Cost {
 pub struct Scan {
     pub why: String,
     pub help: &'static str,
+    /// That of the condition, or else of the collection.
+    pub origin: Origin,
 }
 
 /// What becomes of a loop's rows.
@@ -224,7 +227,9 @@ impl Cost {
             Some((_, index)) => format!("a range of `{}`", spell_expr(index)),
             None => format!("`{}`", spell_expr(source)),
         };
-        let scan = is_scan.then(|| reason(source, &scanned, test)).filter(|scan| !self.scans.contains(scan));
+        let scan = is_scan
+            .then(|| reason(source, &scanned, test))
+            .filter(|scan| self.scans.iter().all(|known| known.why != scan.why));
         self.scans.extend(scan);
         let deeper = usize::from(whole && (is_scan || wanted == Use::Updates));
         self.depth += deeper;
@@ -294,5 +299,5 @@ fn reason(source: Expr, scanned: &str, test: Option<Expr>) -> Scan {
         ),
     };
     let testing = test.map(|test| format!(" to test `{}`", spell_expr(test))).unwrap_or_default();
-    Scan { why: format!("scans {scanned}{testing}: {why}"), help }
+    Scan { why: format!("scans {scanned}{testing}: {why}"), help, origin: Origin::of(test.unwrap_or(source)) }
 }

@@ -5,6 +5,7 @@
 use ena::unify::{InPlaceUnificationTable, UnifyKey};
 use indexmap::IndexMap;
 use itertools::Itertools;
+use passmill_framework::origin::Origin;
 use passmill_framework::{List, Name, Pass, collect, exists, rewrite};
 use passmill_ir::viewed::{self, *};
 
@@ -42,18 +43,19 @@ fn share(items: List<Item>) -> Vec<Item> {
     let hosts = choose_hosts(items, &tables);
     let guests = hosts.iter().map(|(guest, host)| (*host, tables[guest])).into_group_map();
     let merged = |name: Name, keys, distribution| {
+        let origin: Origin = guests[&name].iter().map(|&guest| Origin::of(guest)).collect();
         let guests = guests[&name].iter().filter_map(|guest| match guest.view() {
             Table(_, comment, .., columns) => Some((comment, columns)),
             _ => None,
         });
         let (comments, columns): (Vec<_>, Vec<_>) = guests.unzip();
-        table(
+        origin.give_to(table(
             name,
             comments.iter().join("\n").as_str().into(),
             keys,
             distribution,
             columns.into_iter().flatten(),
-        )
+        ))
     };
     let moved = |item: Item| match item.view() {
         Table(name, _, keys, distribution, _) => {

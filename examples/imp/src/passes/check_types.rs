@@ -1,7 +1,6 @@
 //! Takes any parsed program. Leaves a well-typed one, without its spans.
 
-use std::cell::Cell;
-
+use passmill_framework::origin::Origin;
 use passmill_framework::{Diagnostic, List, Map, Name, pass};
 
 use crate::languages::{Cond, checked, source};
@@ -20,25 +19,15 @@ fn arities(program: List<source::Item>) -> Map<Name, usize> {
 pass! {
     /// Refuses what is undefined or ill-typed.
     pub fn check_types: source -> checked, giving Type, with arities = arities {
-        // The span of the expression that is being checked, and that of the one checked last.
-        let (here, last) = (Cell::new(None), Cell::new(None));
-        let fault = |why: String| match here.get().or(last.get()) {
-            Some(span) => Diagnostic::new(why).at(span, ""),
-            None => Diagnostic::new(why),
-        };
+        let fault = |why: String| Diagnostic::new(why);
         let declared = |x, ty: Option<Type>| ty.ok_or_else(|| fault(format!("there is no variable `{x}`")));
         let need = |role: &str, wanted: Type, found: &[Type]| match found.iter().find(|&&ty| ty != wanted) {
             Some(other) => Err(fault(format!("{role} must be {wanted}, but is {other}"))),
             None => Ok(wanted),
         };
         bind(_, _, given) => given.unwrap_or(INT),
-        before At(span, e) => {
-            let outer = here.replace(Some(span));
-            let typed = walk.giving(e);
-            last.set(here.replace(outer));
-            typed
-        }
-        Define(_, _, (_, ty)) => (_, need("a function's result", INT, &[ty])?),
+        At(_, (e, ty)) => (e, ty),
+        Define(_, _, (body, ty)) => (_, need("a function's result", INT, &[ty]).map_err(|it| Origin::of(body).blame(it))?),
         Int(_) => (_, INT),
         Bool(_) => (_, BOOL),
         Var(x) => (_, declared(x, env.get(x))?),

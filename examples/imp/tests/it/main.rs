@@ -2,5 +2,6 @@ mod docs;
 mod fuzz;
 mod generate;
 mod native;
+mod origins;
 mod refusals;
 mod support;

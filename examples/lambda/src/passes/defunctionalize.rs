@@ -2,6 +2,7 @@
 //! number of a code, and the variables that any code of that type captures. A call picks the code.
 
 use indexmap::IndexSet;
+use passmill_framework::origin::Origin;
 use passmill_framework::{List, Name, Pass, collect, fresh};
 use passmill_ir::loops::*;
 use passmill_ir::{Access, BinOp, Effect, type_of};
@@ -108,6 +109,7 @@ impl Program {
     }
 
     fn function(&self, item: lifted::Item) -> Item {
+        let _origin = Origin::of(item).enter();
         let (name, params, body) = match item.view() {
             lifted::Def(name, body) => (value_name(name), Vec::new(), body),
             lifted::Code(name, arrow, captured, param, body) => {
@@ -144,6 +146,7 @@ impl Program {
     }
 
     fn value(&self, expr: lifted::Expr) -> Expr {
+        let _origin = Origin::of(expr).enter();
         let values =
             |exprs: List<lifted::Expr>| exprs.iter().map(|expr| self.value(expr)).collect::<Vec<_>>();
         match expr.view() {

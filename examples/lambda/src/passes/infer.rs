@@ -4,7 +4,8 @@
 use std::collections::HashMap;
 
 use ena::unify::{EqUnifyValue, InPlaceUnificationTable, UnifyKey};
-use passmill_framework::{Diagnostic, List, Name, Pass, Span, collect, exists, rewrite};
+use passmill_framework::origin::Origin;
+use passmill_framework::{Diagnostic, List, Name, Pass, collect, exists, rewrite};
 
 use crate::languages::typed::{self, *};
 use crate::languages::{all, plain};
@@ -53,16 +54,19 @@ struct Inference {
     locals: Vec<(Name, Scheme)>,
     /// The type of the current definition, which is not yet generic.
     own: Option<Type>,
-    span: Option<Span>,
+}
+
+fn error(message: String) -> Diagnostic {
+    Origin::current().blame(Diagnostic::new(message))
 }
 
 impl Inference {
     fn definition(&mut self, item: plain::Item) -> Inferred<Item> {
-        let plain::Def(name, value) = item.view();
+        let (plain::Def(name, value), _origin) = (item.view(), Origin::of(item).enter());
         let own = self.unknown();
         self.own = Some(own);
         if self.definitions.insert(name, (own, Vec::new())).is_some() {
-            return Err(Diagnostic::new(format!("`{name}` is defined twice")));
+            return Err(error(format!("`{name}` is defined twice")));
         }
         let value = self.check(value, own)?;
         self.own = None;
@@ -72,16 +76,16 @@ impl Inference {
     }
 
     fn check(&mut self, expr: plain::Expr, wanted: Type) -> Inferred<Expr> {
-        if let plain::At(span, inner) = expr.view() {
-            let outer = self.span.replace(span);
-            return self.check(inner, wanted).inspect(|_| self.span = outer);
+        let _origin = Origin::of(expr).enter();
+        if let plain::At(_, inner) = expr.view() {
+            return self.check(inner, wanted);
         }
         let (expr, found) = self.infer(expr)?;
         if self.unify(found, wanted) {
             return Ok(expr);
         }
         let [found, wanted] = [found, wanted].map(|ty| spell(self.solved(ty)));
-        Err(self.error(format!("expected {wanted}, but this is {found}")))
+        Err(error(format!("expected {wanted}, but this is {found}")))
     }
 
     fn infer(&mut self, expr: plain::Expr) -> Inferred<(Expr, Type)> {
@@ -101,7 +105,7 @@ impl Inference {
                     .definitions
                     .get(&name)
                     .cloned()
-                    .ok_or_else(|| self.error(format!("`{name}` is not defined")))?;
+                    .ok_or_else(|| error(format!("`{name}` is not defined")))?;
                 let ty = self.instantiate(scheme);
                 (instance(name, ty), ty)
             }
@@ -186,10 +190,6 @@ impl Inference {
     fn instantiate(&mut self, (ty, generics): Scheme) -> Type {
         let mut copies = HashMap::new();
         rewrite!(ty, typed { Generic(id) if generics.contains(&id) => *copies.entry(id).or_insert_with(|| self.unknown()) })
-    }
-
-    fn error(&self, message: String) -> Diagnostic {
-        self.span.into_iter().fold(Diagnostic::new(message), |error, span| error.at(span, ""))
     }
 }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use itertools::Itertools;
+use passmill_framework::origin::Origin;
 use passmill_framework::{List, Name, cases, collect, substitute};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{ColumnKind, Distribution, Sign, type_of};
@@ -23,6 +24,8 @@ pub struct MaterializedView {
     pub view: View,
     pub table: Name,
     pub column: Name,
+    /// The clauses that it serves.
+    pub origin: Origin,
     users: Vec<Name>,
     /// Whether its groups are likely to have one member each.
     is_mostly_unique: bool,
@@ -38,6 +41,9 @@ pub struct Catalog {
     /// Where the first and the latest copy of each view are.
     copies: FxHashMap<View, (usize, usize)>,
     serials: FxHashMap<String, u32>,
+    states: FxHashMap<Name, Origin>,
+    /// That of the view whose triggers are being placed, which its auxiliary views serve too.
+    serving: Option<Origin>,
     numbered: Vec<Name>,
     unique_keys: Vec<Item>,
     /// For updates of a total whose key is a row of a Set: whether the row is in the Set at that moment.
@@ -48,7 +54,8 @@ pub struct Catalog {
 impl Catalog {
     pub fn new(items: List<Item>) -> Catalog {
         let mut serials = FxHashMap::default();
-        for name in collect!(items, viewed { stop State(name, _) => name, stop Op(..) }) {
+        let states = collect!(items, viewed { stop State(name, _) => (name, Origin::of(this)), stop Op(..) });
+        for (name, _) in &states {
             let serial = serials.entry(name.as_str().to_owned()).or_default();
             *serial = name.serial().max(*serial);
         }
@@ -59,6 +66,8 @@ impl Catalog {
             waiting: BinaryHeap::new(),
             copies: FxHashMap::default(),
             serials,
+            states: states.into_iter().collect(),
+            serving: None,
             numbered,
             unique_keys: collect!(items, viewed { stop UniqueKey(..) => this, stop Op(..) }),
             presence: FxHashMap::default(),
@@ -76,9 +85,10 @@ impl Catalog {
     }
 
     /// Records that a method reads the view.
-    pub fn request(&mut self, view: View, user: Name, distribution: Distribution) {
+    pub fn request(&mut self, view: View, user: Name, distribution: Distribution, origin: Origin) {
         let at = self.position(view).unwrap_or_else(|| self.add(view, Some(user)));
         self.kept[at].users.push(user);
+        self.kept[at].origin |= origin;
         self.kept[at].is_mostly_unique |= distribution == Distribution::MostlyUnique;
     }
 
@@ -100,6 +110,7 @@ impl Catalog {
 
     pub fn begin(&mut self, at: usize) -> MaterializedView {
         self.kept[at].has_triggers = true;
+        self.serving = Some(self.kept[at].origin);
         self.kept[at].clone()
     }
 
@@ -126,6 +137,7 @@ impl Catalog {
             view,
             table,
             column,
+            origin: self.serving.unwrap_or_else(|| Origin::within(view)),
             users: Vec::new(),
             is_mostly_unique: false,
             has_triggers: false,
@@ -147,7 +159,10 @@ impl Catalog {
         let declarations = self.kept.iter().enumerate().flat_map(|(at, kept)| {
             let holds =
                 (self.position(kept.view) == Some(at)).then(|| holds(kept.table, kept.column, kept.view));
-            [self.table(kept, subtracted_from.contains(&kept.column))].into_iter().chain(holds)
+            let read = collect!(kept.view, viewed { StateVar(name, _) => self.states.get(&name).copied() });
+            let origin = read.into_iter().flatten().collect::<Origin>() | kept.origin;
+            let table = self.table(kept, subtracted_from.contains(&kept.column));
+            [table].into_iter().chain(holds).map(move |item| origin.give_to(item))
         });
         declarations.collect()
     }

@@ -16,6 +16,7 @@ mod writers;
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
+use passmill_framework::origin::Origin;
 use passmill_framework::{List, Name, Pass, collect, remembered};
 use passmill_ir::Distribution;
 use passmill_ir::viewed::{self, *};
@@ -48,6 +49,8 @@ struct Request {
     user: Name,
     view: View,
     distribution: Distribution,
+    /// That of every read of the view.
+    origin: Origin,
 }
 
 /// The views that are asked for, and those that their definitions read.
@@ -56,20 +59,22 @@ fn views_of(requests: &[Request]) -> Vec<View> {
 }
 
 fn requests_of(methods: List<Item>) -> Vec<Request> {
-    let mut users: IndexMap<View, Vec<Name>> = IndexMap::new();
+    let mut users: IndexMap<View, (Vec<Name>, Origin)> = IndexMap::new();
     for method in methods {
         let (Query(name, ..) | Op(name, ..)) = method.view() else { continue };
         for &view in remembered(method, views_in).iter().unique() {
-            users.entry(view).or_default().push(name);
+            let (names, origin) = users.entry(view).or_default();
+            names.push(name);
+            *origin |= Origin::within(view);
         }
     }
     let read_for_one = read_for_one_member(methods);
     let distribution = |view: View| {
         if read_for_one.contains(&view) { Distribution::MostlyUnique } else { Distribution::Unknown }
     };
-    let requests = users.into_iter().flat_map(|(view, names)| {
+    let requests = users.into_iter().flat_map(|(view, (names, origin))| {
         let distribution = distribution(view);
-        names.into_iter().take(USERS_NAMED).map(move |user| Request { user, view, distribution })
+        names.into_iter().take(USERS_NAMED).map(move |user| Request { user, view, distribution, origin })
     });
     requests.collect()
 }
@@ -101,9 +106,9 @@ fn maintain(items: List<Item>, by_queries: Vec<Request>) -> Vec<Item> {
     let probing = probe_groups::probe_groups(ops.iter().map(|counted| counted.op).collect(), &kept);
     ops.iter_mut().zip(probing).for_each(|(counted, op)| counted.op = op);
     let mut nested = IndexSet::new();
-    for Request { user, view, distribution } in by_queries.into_iter().chain(requests_of(probing)) {
+    for Request { user, view, distribution, origin } in by_queries.into_iter().chain(requests_of(probing)) {
         add_nested(view, &mut tables, &mut nested);
-        tables.request(view, user, distribution);
+        tables.request(view, user, distribution, origin);
     }
     let (mut nested, mut steps) = (nested.into_iter(), Writers::new(ops));
     while let Some(kept) =

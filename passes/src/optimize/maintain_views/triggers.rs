@@ -75,6 +75,7 @@ impl<'a> Maintainer<'a> {
     /// Adds or removes the rows of each nest, so many times. `changing` is the collection that gains or
     /// loses a row, if one does.
     fn update(&mut self, nests: Vec<(LoopNest, Expr)>, sign: Sign, changing: Option<Expr>) -> Stmt {
+        let _origin = self.kept.origin.enter();
         let mut delta = Delta { kept: self.kept, summary: self.summary, tables: self.tables, sign };
         let stmt = block(nests.into_iter().map(|(nest, times)| delta.statement(&nest, times)));
         self.note_presence(stmt, changing);

@@ -1,67 +1,60 @@
-//! What a pass changed: its items before and after, compared word by word.
+//! The items that each pass changed. One is printed once, however many passes leave it alone.
 
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use itertools::{Itertools, izip};
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use itertools::Itertools;
+use passmill_framework::text::{Pretty, Printed};
+use passmill_framework::{AnyPass, Language, Name, Raw};
+use rustc_hash::FxHashMap;
 
-use super::lineage::{Family, Lineage};
-use super::stages::Stage;
-
-pub struct Side<'a> {
-    pub text: &'a str,
-    /// The runs of bytes that the other side lacks, in order.
-    pub differences: Vec<Range<usize>>,
+pub struct Item {
+    pub language: &'static Language,
+    pub node: Raw,
+    pub name: Option<Name>,
+    pub printed: Printed,
 }
 
-pub struct Change<'a> {
-    pub name: &'a str,
-    pub family: Option<Family>,
-    pub sides: [Side<'a>; 2],
+#[derive(Default)]
+pub struct Changes {
+    pub items: Vec<Item>,
+    /// For each pass, the positions of items before and after it. One that is new or gone has only one.
+    pub by_pass: Vec<Vec<[Option<usize>; 2]>>,
 }
 
-/// What the pass that led to a stage did.
-pub fn leading_to<'a>(stage: &'a Stage, lineage: &Lineage) -> Vec<Change<'a>> {
-    let mut gone = IndexMap::<&str, VecDeque<&str>>::new();
-    for item in &stage.gone {
-        gone.entry(&item.name).or_default().push_back(&item.text);
+/// `programs` are those before the first pass, and after each.
+pub fn of(passes: &[AnyPass], programs: &[Raw]) -> Changes {
+    let languages =
+        passes.first().map(|first| first.source).into_iter().chain(passes.iter().map(|pass| pass.target));
+    let (mut changes, mut current) = (Changes::default(), FxHashMap::<Raw, usize>::default());
+    for (language, &program) in languages.zip(programs) {
+        let (mut kept, mut new) = (FxHashMap::default(), Vec::new());
+        for node in language.items(program) {
+            kept.entry(node).or_insert_with(|| {
+                current.remove(&node).unwrap_or_else(|| {
+                    new.push(node);
+                    changes.items.len() + new.len() - 1
+                })
+            });
+        }
+        let gone = std::mem::replace(&mut current, kept).into_values().sorted();
+        let (first_new, pretty) = (changes.items.len(), LazyCell::new(|| Pretty::new(language, program)));
+        let item = |node| Item { language, node, name: language.item_name(node), printed: pretty.node(node) };
+        changes.items.extend(new.into_iter().map(item));
+        changes.by_pass.push(paired(&changes.items, gone, first_new..changes.items.len()));
     }
-    let change = |name, old, new| Change { name, family: lineage.of_item(name), sides: compare(old, new) };
-    let mut changes =
-        Vec::from_iter((!stage.abbreviations.is_empty()).then(|| change("", "", &stage.abbreviations)));
-    for item in &stage.new {
-        let was = gone.get_mut(&*item.name).and_then(VecDeque::pop_front);
-        changes.push(change(&item.name, was.unwrap_or_default(), &item.text));
-    }
-    changes.extend(gone.iter().flat_map(|(name, texts)| texts.iter().map(|text| change(name, text, ""))));
+    changes.by_pass.drain(..changes.by_pass.len().min(1));
     changes
 }
 
-/// White space does not count, since a small change lays a whole item out anew.
-fn compare<'a>(old: &'a str, new: &'a str) -> [Side<'a>; 2] {
-    let (mut sides, bounds) =
-        ([old, new].map(|text| Side { text, differences: Vec::new() }), [old, new].map(word_bounds));
-    let [old_words, new_words] = [(old, &bounds[0]), (new, &bounds[1])].map(|(text, bounds)| {
-        bounds.iter().tuple_windows().map(|(&from, &to)| text[from..to].trim_end()).collect_vec()
-    });
-    for operation in capture_diff_slices(Algorithm::Myers, &old_words, &new_words) {
-        if let (DiffTag::Delete | DiffTag::Insert | DiffTag::Replace, in_old, in_new) =
-            operation.as_tag_tuple()
-        {
-            for (side, bounds, words) in izip!(&mut sides, &bounds, [in_old, in_new]) {
-                side.differences.push(bounds[words.start]..bounds[words.end]);
-            }
-        }
-    }
-    sides
-}
-
-/// Where each word or closing bracket starts, and where the text ends.
-fn word_bounds(text: &str) -> Vec<usize> {
-    let pairs = text.bytes().tuple_windows();
-    let is_bound =
-        |(a, b): (u8, u8)| !b.is_ascii_whitespace() && (a.is_ascii_whitespace() || b")]".contains(&b));
-    [0].into_iter().chain(pairs.positions(is_bound).map(|at| at + 1)).chain([text.len()]).collect()
+/// Each new item, after the one of its name that it replaces; then those that nothing replaces.
+fn paired(items: &[Item], gone: impl Iterator<Item = usize>, new: Range<usize>) -> Vec<[Option<usize>; 2]> {
+    let mut by_name = IndexMap::<Option<Name>, VecDeque<usize>>::new();
+    gone.for_each(|at| by_name.entry(items[at].name).or_default().push_back(at));
+    let pair = |at: usize| [by_name.get_mut(&items[at].name).and_then(VecDeque::pop_front), Some(at)];
+    let mut pairs = new.map(pair).collect_vec();
+    pairs.extend(by_name.into_values().flatten().map(|at| [Some(at), None]));
+    pairs
 }

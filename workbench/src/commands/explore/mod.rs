@@ -1,26 +1,18 @@
-//! `explore`: a whole compile as one page. The page has no script. Its controls are radio
-//! buttons, which the style sheet reads, so it works by keyboard and a source's text cannot run.
+//! `explore`: a whole compile as one page, on which each line of code knows its source. The page's own files are
+//! in `workbench/page`.
 
 mod changes;
-mod definitions;
-mod lineage;
-mod missing;
-mod omissions;
-mod owners;
 mod page;
-mod stages;
 
+use std::panic::resume_unwind;
 use std::path::PathBuf;
+use std::thread;
 
-use itertools::Itertools;
-use passmill_framework::{AnyPass, Language, Raw};
+use passmill_framework::{AnyPass, Raw, Session, with_threads};
 
-use self::definitions::families_of_lines;
-use self::lineage::Lineage;
-use self::omissions::Omissions;
-use self::page::{Content, Page, View};
-use crate::compiler::Workbench;
-use crate::{Result, Source, files};
+use self::page::Page;
+use crate::process::on_deep_stack;
+use crate::{Experiments, Lines, Result, Source, Workbench, files, traced};
 
 #[derive(clap::Args)]
 pub struct Explore {
@@ -34,14 +26,7 @@ pub struct Explore {
     backend: Option<String>,
 }
 
-/// All that a compiler makes of a source.
-struct Compilation {
-    passes: Vec<AnyPass>,
-    /// Before the first pass, and after each.
-    programs: Vec<Raw>,
-    outputs: Vec<Output>,
-}
-
+/// A text whose lines have marks.
 struct Output {
     group: &'static str,
     name: &'static str,
@@ -49,56 +34,51 @@ struct Output {
     text: String,
 }
 
-impl Compilation {
-    fn of(compiler: &mut impl Workbench, source: &Source, backend: Option<&str>) -> Result<Compilation> {
-        let passes = compiler.passes(backend)?;
-        let programs = compiler.stages(source, &passes)?;
-        let about = "What is stored, and what each method costs.";
-        let plan =
-            compiler.explain(source)?.map(|text| Output { group: "Plan", name: "indexes", about, text });
-        let mut outputs = Vec::from_iter(plan);
-        for name in compiler.backends() {
-            // One target's refusal, say of an extern that has no text for it, should not hide the others.
-            let code = compiler.output(source, name).unwrap_or_else(|error| Some(error.to_string()));
-            outputs.extend(code.map(|text| Output {
-                group: "Output",
-                name,
-                about: "The generated code.",
-                text,
-            }));
-        }
-        Ok(Compilation { passes, programs, outputs })
-    }
-
-    fn stages(&self) -> impl Iterator<Item = (&'static Language, Raw)> {
-        let first = self.passes.first().map(|first| first.source);
-        first.into_iter().chain(self.passes.iter().map(|pass| pass.target)).zip(self.programs.iter().copied())
+impl Explore {
+    pub(crate) fn run(self, compiler: &mut impl Workbench) -> Result<()> {
+        let (source, passes) = (compiler.read(&self.file)?, compiler.passes(self.backend.as_deref())?);
+        let page = traced(compiler, |compiler| page_of(compiler, &source, &passes))?;
+        files::write_all(&self.file, &[(self.output, page)])
     }
 }
 
-impl Explore {
-    pub(crate) fn run(self, compiler: &mut impl Workbench) -> Result<()> {
-        let (source, backend) = (&compiler.read(&self.file)?, self.backend.as_deref());
-        let whole = &Compilation::of(compiler, source, backend)?;
-        let stages = &stages::printed(whole.stages());
-        let declared = stages.iter().take(1).flat_map(|stage| &stage.items).map(|item| item.name.clone());
-        let starts = compiler.item_starts(source, &declared.collect_vec());
-        let (owners, lineage) = (&owners::owners(&source.text, &starts), &Lineage::new(stages));
-        let output_families =
-            &whole.outputs.iter().map(|output| families_of_lines(&output.text, lineage)).collect_vec();
-        let omissions = Omissions { source, backend, owners, whole, stages, lineage, output_families };
-        let marks = omissions.marks(compiler, &starts);
-
-        let mut views = Vec::new();
-        for (&Output { group, name, about, ref text }, families) in whole.outputs.iter().zip(output_families)
-        {
-            views.push(View { group, name, about, content: Content::Text(text, families) });
-        }
-        for (pass, after) in whole.passes.iter().zip(stages.iter().skip(1)) {
-            let content = Content::Changes(changes::leading_to(after, lineage));
-            views.push(View { group: pass.target.name, name: pass.name, about: pass.description, content });
-        }
-        let page = Page { source, owners, lineage, marks, views };
-        files::write_all(&self.file, &[(self.output, page.render())])
+fn page_of(compiler: &mut impl Workbench, source: &Source, passes: &[AnyPass]) -> Result<String> {
+    let (programs, experiments) =
+        (&compiler.stages(source, passes)?, &compiler.runner().experiments().clone());
+    // A trace has one thread. What needs no origins is done on another meanwhile.
+    let untraced = || Ok((measure(passes, programs[0], experiments), changes::of(passes, programs)));
+    let (outputs, untraced) = thread::scope(|scope| {
+        let helper = scope.spawn(|| on_deep_stack(untraced));
+        (outputs(compiler, source), helper.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    });
+    let (outputs, (figures, changes)) = (outputs?, untraced?);
+    let mut page = Page::new(source, Lines::new(compiler, source));
+    passes.first().into_iter().for_each(|first| page.declare(first.source, programs[0]));
+    for Output { group, name, about, text } in &outputs {
+        page.add_output([group, name, about], text);
     }
+    page.add_passes(passes, &figures, &changes);
+    Ok(page.html())
+}
+
+fn outputs(compiler: &mut impl Workbench, source: &Source) -> Result<Vec<Output>> {
+    let about = "What is stored, and what each method costs.";
+    let plan = compiler.explain(source)?.map(|text| Output { group: "Plan", name: "indexes", about, text });
+    let targets = compiler.backends().into_iter().filter_map(|name| {
+        // One target's refusal, say of an extern that has no text for it, should not hide the others.
+        let (about, text) = match compiler.output(source, name) {
+            Ok(code) => ("The generated code.", code?),
+            Err(error) => ("This target refuses the source.", error.to_string()),
+        };
+        Some(Output { group: "Output", name, about, text })
+    });
+    Ok(plan.into_iter().chain(targets).collect())
+}
+
+/// Each pass's milliseconds and nodes in an ordinary run, since a trace is slower.
+fn measure(passes: &[AnyPass], program: Raw, experiments: &Experiments) -> Vec<(f64, usize)> {
+    let mut session = Session::default();
+    session.expect_no_edits();
+    _ = experiments.building(|| with_threads(1, || session.run_passes(passes, program, |_, _| Ok(()))));
+    session.statistics().iter().map(|pass| (pass.time.as_secs_f64() * 1e3, pass.nodes())).collect()
 }
