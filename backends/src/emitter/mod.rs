@@ -30,7 +30,7 @@ pub use expressions::{comparison, is_integer, is_mutable, is_own_member, receive
 pub use fields::{Members, is_foreign_member};
 pub use naming::snake_case;
 pub use statements::{Guarded, has_steady_limit};
-pub(crate) use statements::{ending_in_values, is_empty};
+pub(crate) use statements::{by_index, ending_in_values, is_empty};
 pub use target::{Common, Syntax, Target, unspelled};
 
 /// Writes a program: each function by itself, so that the memo can keep it, and then the file.

@@ -46,6 +46,7 @@ impl Declarations {
         self.names.extend(of_role(Role::Method).into_iter().zip(method_names));
         if let Some(mut state) = own_namespace(target, Role::State) {
             let keys = of_role(Role::State);
+            state.reserve(self.externs.values().flat_map(|(params, text)| foreign_words(*params, text)));
             self.names.extend(keys.iter().copied().zip(claim_all(target, &mut state, &keys)));
         }
         self.claim(target, wanted, &[Role::State, Role::Helper, Role::Function]);

@@ -146,6 +146,16 @@ pub(crate) fn is_empty(stmt: Stmt) -> bool {
     matches!(stmt.view(), Block(stmts) if stmts.is_empty())
 }
 
+/// A `ForEach` as a loop over positions.
+pub(crate) fn by_index(name: Name, xs: Expr, body: Stmt) -> Stmt {
+    let [items, at] = ["items", "i"].map(|text| Name::numbered(text, u32::MAX));
+    let over = |xs| for_range(at, int(0), length(xs), bind(name, element(xs, var(at, int_type())), body));
+    match xs.view() {
+        Var(..) | StateVar(..) => over(xs),
+        _ => bind(items, xs, over(var(items, type_of(xs)))),
+    }
+}
+
 /// A body for a target whose functions end with their value, and so need no `return` there.
 pub(crate) fn ending_in_values(body: Stmt) -> Stmt {
     cases!(body, low {

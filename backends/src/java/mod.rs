@@ -219,8 +219,9 @@ impl Target for Java {
     fn stmt(&self, e: &mut Emitter, stmt: Stmt) {
         match stmt.view() {
             Assign(place, value) => statements::assign_to(e, place, value),
+            // An iterator would box each element.
             ForEach(name, xs, body) if api::primitive(element_type(type_of(xs))).is_some() => {
-                e.stmt(statements::by_index(name, xs, body))
+                e.stmt(emitter::by_index(name, xs, body))
             }
             Fail(message) if message.as_str().len() > LONGEST_LITERAL => {
                 e.spell_stmt_with(spellings::stmt(stmt), stmt, vec![long_literal(message.as_str())]);

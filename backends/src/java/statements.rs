@@ -1,6 +1,5 @@
 //! Writes, and loops over lists of primitives.
 
-use passmill_framework::Name;
 use passmill_framework::emit::Pattern;
 use passmill_ir::low::*;
 use passmill_ir::{BinOp, direct_parts, given_parts, type_of};
@@ -39,15 +38,4 @@ fn write(place: Expr, value: Expr) -> (&'static str, Vec<Expr>) {
 fn changed_parts(place: Expr, value: Expr) -> Vec<(Expr, Expr)> {
     let pairs = direct_parts(place).into_iter().flatten().zip(given_parts(value).into_iter().flatten());
     pairs.filter(|(old, new)| old != new).collect()
-}
-
-/// An iterator would box each element.
-pub fn by_index(name: Name, xs: Expr, body: Stmt) -> Stmt {
-    let [items, at] = ["items", "i"].map(|text| Name::numbered(text, u32::MAX));
-    let over = |xs| for_range(at, int(0), length(xs), bind(name, element(xs, var(at, int_type())), body));
-    if let Var(..) | StateVar(..) | FieldOf(..) = xs.view() {
-        over(xs)
-    } else {
-        bind(items, xs, over(var(items, type_of(xs))))
-    }
 }

@@ -8,7 +8,7 @@ use heck::ToSnakeCase;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime, Style};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, Capabilities};
+use passmill_ir::{Access, Capabilities};
 
 use crate::Backend;
 use crate::emitter::functional::with_initial;
@@ -114,13 +114,8 @@ impl Target for Ruby {
     }
 
     fn expr(&self, e: &mut Emitter, expr: Expr) -> Code {
-        // A stretch of an array is given by its length, since a Range would be an object.
-        if let OnArray(op, operands) = expr.view()
-            && let [array, from, to] = operands.to_vec()[..]
-        {
-            return Common.expr(e, on_array(op, [array, from, unwrapped(BinOp::Sub, to, from)]));
-        }
-        e.narrowed(&spellings::NARROWING, expr).unwrap_or_else(|| Common.expr(e, expr))
+        let special = spellings::rearranged(e, expr).or_else(|| e.narrowed(&spellings::NARROWING, expr));
+        special.unwrap_or_else(|| Common.expr(e, expr))
     }
 
     fn stmt_spelling(&self, program: &Declarations, stmt: Stmt) -> &'static str {
@@ -129,6 +124,11 @@ impl Target for Ruby {
 
     fn stmt(&self, e: &mut Emitter, stmt: Stmt) {
         match stmt.view() {
+            Insert(array, item) => spellings::append(e, array, item),
+            // A block costs twice as much as a round of `while`.
+            ForEach(name, items, body) if e.function.is_some_and(|own| own.access != Access::Constructor) => {
+                e.stmt(emitter::by_index(name, items, body))
+            }
             If(test, yes, no) if emitter::is_empty(no) => spellings::guarded(e, test, yes),
             _ => e.spell_update(stmt).unwrap_or_else(|| Common.stmt(e, stmt)),
         }

@@ -1,12 +1,12 @@
 //! The spellings and precedences of Ruby. A case of an enum is a symbol, and its type a table of positions.
 
-use passmill_framework::emit::{Level, Pattern};
+use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_ir::low::*;
 use passmill_ir::{ArrayOp, BinOp, BitOp, element_type, type_of};
 
 use crate::emitter::{
-    Declarations, Emitter, Guarded, Narrowing, Role, comparison, is_integer, is_mutable, is_own_member,
-    is_rounded,
+    Common, Declarations, Emitter, Guarded, Narrowing, Role, Target, comparison, has_steady_limit,
+    is_integer, is_mutable, is_own_member, is_rounded,
 };
 
 const CHOICE: Level = 1;
@@ -119,14 +119,43 @@ fn atom(expr: Expr) -> Option<&'static str> {
     })
 }
 
+/// A test, in which a handle can stand for its not being null.
+fn truthy(e: &mut Emitter, test: Expr) -> Code {
+    match test.view() {
+        Binary(BinOp::Ne, handle, null) if is_null(null) => e.expr(handle),
+        Binary(BinOp::And, a, b) => Pattern::left(AND, "$0 && $1").apply([truthy(e, a), truthy(e, b)]),
+        _ => e.expr(test),
+    }
+}
+
+/// The forms that are quicker with other operands than their own.
+pub fn rearranged(e: &mut Emitter, expr: Expr) -> Option<Code> {
+    Some(match expr.view() {
+        // A stretch of an array is given by its length, since a Range would be an object.
+        OnArray(op, operands) if let [array, from, to] = operands.to_vec()[..] => {
+            Common.expr(e, on_array(op, [array, from, unwrapped(BinOp::Sub, to, from)]))
+        }
+        Cond(test, default, value)
+            if let Binary(BinOp::Eq, handle, null) = test.view()
+                && is_null(null) =>
+        {
+            Pattern::right(CHOICE, "$0 ? $1 : $2").apply([handle, value, default].map(|part| e.expr(part)))
+        }
+        _ => return None,
+    })
+}
+
+/// Ruby has an instruction for `<<`, and none for `push`.
+pub fn append(e: &mut Emitter, array: Expr, item: Expr) {
+    let line = Pattern::operator(SHIFT, "$0 << $1").apply([e.expr(array), e.expr(item)]);
+    e.line(line);
+}
+
 /// An `If` with no other branch. A short one is a statement with a modifier.
 pub fn guarded(e: &mut Emitter, test: Expr, body: Stmt) {
     let condition = match test.view() {
         Not(opposite) => Pattern::statement("unless $0").apply([e.expr(opposite)]),
-        Binary(BinOp::Ne, handle, null) if is_null(null) => {
-            Pattern::statement("if $0").apply([e.expr(handle)])
-        }
-        _ => Pattern::statement("if $0").apply([e.expr(test)]),
+        _ => Pattern::statement("if $0").apply([truthy(e, test)]),
     };
     match e.guarded(&condition, body) {
         Guarded::Line(line) => e.line(format_args!("{line} {condition}")),
@@ -141,16 +170,13 @@ pub fn guarded(e: &mut Emitter, test: Expr, body: Stmt) {
 pub fn stmt(stmt: Stmt) -> Option<&'static str> {
     Some(match stmt.view() {
         Bind(..) | Declare(..) => "$U$N = $0",
-        Insert(..) => "$0.push($1)",
         DeleteBack(_) => "$0.pop",
         InsertAt(..) => "$0.insert($1, $2)",
         DeleteAt(..) => "$0.delete_at($1)",
         DictDelete(..) => "$0.delete($1)",
         ForEach(..) => "$0.each do |$U$N|\n$B\nend",
         // It is twice as quick as `times`.
-        ForRange(_, _, limit, _) if let Int(_) | NamedConstant(..) = limit.view() => {
-            "$N = $0\nwhile $N < $1\n$B\n  $N += 1\nend"
-        }
+        ForRange(..) if has_steady_limit(stmt) => "$N = $0\nwhile $N < $1\n$B\n  $N += 1\nend",
         ForRange(..) => "$V = $1\n$N = $0\nwhile $N < $V\n$B\n  $N += 1\nend",
         While(..) => "while $0\n$B\nend",
         Hold(_) => "$0._held = true",

@@ -124,7 +124,10 @@ impl Border<'_> {
                 // An interpreted target tests a scalar in line, and so reads it more than once.
                 let is_tested =
                     |part| self.target.interpreted && matches!(each(self, part).view(), Admitted(_));
-                let name = |at: usize| Name::new(&format!("part{at}"));
+                let name = |at: usize| match parts[at].view() {
+                    GetField(_, field) => Name::numbered(field.as_str(), 1),
+                    _ => Name::new(&format!("part{at}")),
+                };
                 let named = parts
                     .iter()
                     .enumerate()

@@ -21,7 +21,7 @@ const SMALL: usize = 48;
 pass! {
     /// Writes out the calls of small functions.
     pub fn inline_calls: scalar_ops, with callees in with_small_callees, optional {
-        before Stmt(body) => if callees.is_empty() { body } else { inline(body, callees) },
+        before Stmt(body) => inline(body, callees),
     }
 }
 
