@@ -103,7 +103,7 @@ impl Target for JavaScript {
         let program = e.program;
         e.foreign_code(program.header);
         e.page.verbatim(&e.runtime("").concat());
-        program.defined_types().into_iter().for_each(|ty| define(e, ty));
+        program.defined_types().for_each(|ty| define(e, ty));
         e.page.gap();
         e.comment(program.doc);
         class(e, None);

@@ -1,9 +1,10 @@
 //! The spellings and precedences of JavaScript. A Long is a BigInt.
 
 use passmill::backends::emitter::{Declarations, comparison};
-use passmill::ir::low::*;
+use passmill::ir::low::{self, *};
 use passmill::ir::{BinOp, BitOp, type_of};
 use passmill_framework::emit::{Level, Pattern};
+use passmill_framework::exists;
 
 const CHOICE: Level = 1;
 const OR: Level = 2;
@@ -103,7 +104,8 @@ fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
         },
         Widen(_) => "BigInt($0)",
         Convert(from, to) => match (type_of(from).view(), to.view()) {
-            (_, StringType) => "keyText($0)",
+            (_, StringType) if exists!(type_of(from), low { LongType => true }) => "keyText($0)",
+            (_, StringType) => "JSON.stringify($0)",
             (FloatType, _) => "floatBits($0)",
             (_, FloatType) => "floatOfBits($0)",
             (LongType, _) => "Number(BigInt.asIntN(32, $0))",

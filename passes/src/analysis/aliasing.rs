@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use passmill_framework::{List, Map, Name, Sort, exists, remembered_each, uses};
-use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Capabilities, Effect, any};
-
 use passmill_ir::analysis::{Code, Path, Root, callees, overlap, paths_of, written_lvalues};
 use passmill_ir::build::Operand;
+use passmill_ir::low::{self, *};
+use passmill_ir::{Access, Capabilities, Effect, any};
 
 /// Whether two lvalues that hold one value of this type would share something that changes or is freed.
 pub fn is_shared(ty: Type, target: Capabilities) -> bool {

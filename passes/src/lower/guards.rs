@@ -13,14 +13,14 @@
 
 use itertools::Itertools;
 use passmill_framework::{List, Map, Name, cases, exists, fresh, pass, rewrite};
+use passmill_ir::analysis::{Code, callees, paths_of, written_lvalues};
+use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Capabilities, Effect, type_of, version_name};
 
 use super::guard_steps::{Step, version};
 use crate::analysis::aliasing::is_shared;
 use crate::analysis::control::leaves;
-use passmill_ir::analysis::{Code, callees, paths_of, written_lvalues};
-use passmill_ir::build::*;
 
 // It follows the scheduler, which takes a callback to change nothing.
 pass! {

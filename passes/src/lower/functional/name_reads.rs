@@ -6,10 +6,9 @@
 //! ```
 
 use passmill_framework::{Name, cases, exists, fresh, pass, rewrite};
+use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, is_action, type_of};
-
-use passmill_ir::build::*;
 
 pass! {
     /// Gives each read of mutable storage, and each call, a statement of its own.

@@ -5,10 +5,9 @@
 //! ```
 
 use passmill_framework::{Name, fresh, pass};
+use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, Capabilities};
-
-use passmill_ir::build::*;
 
 pass! {
     /// Writes every loop as a `while`.

@@ -8,10 +8,9 @@
 
 use itertools::Itertools;
 use passmill_framework::{Name, cases, collect, exists, fresh, freshen, pass, substitute, uses};
+use passmill_ir::build::with_body;
 use passmill_ir::low::{self, *};
 use passmill_ir::{is_action, type_of};
-
-use passmill_ir::build::with_body;
 
 pass! {
     /// Turns loops into tail calls, and assignment into binding.

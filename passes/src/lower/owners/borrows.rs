@@ -9,12 +9,12 @@
 //! ```
 
 use passmill_framework::{List, Map, Name, cases, collect, fresh, pass, substitute};
+use passmill_ir::analysis::{HandleUse, HandleUses, whole_of, written_lvalues};
+use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, Capabilities, Effect, is_container, type_of};
 
 use crate::analysis::aliasing::is_shared;
-use passmill_ir::analysis::{HandleUse, HandleUses, whole_of, written_lvalues};
-use passmill_ir::build::*;
 
 pass! {
     /// Finds an lvalue again, rather than keep a reference to it while its owner is written.

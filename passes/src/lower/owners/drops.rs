@@ -7,12 +7,12 @@
 //! ```
 
 use passmill_framework::{fresh, freshen, pass, rewrite};
+use passmill_ir::analysis::paths_of;
+use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Capabilities, type_of};
 
 use crate::analysis::aliasing::is_shared;
-use passmill_ir::analysis::paths_of;
-use passmill_ir::build::*;
 
 pass! {
     /// Frees each variable's value where its scope ends.

@@ -7,12 +7,12 @@
 
 use passmill_framework::{cases, exists, fresh, pass};
 use passmill_ir::BinOp::*;
+use passmill_ir::build::*;
 use passmill_ir::lowering::foldless::{self, *};
 use passmill_ir::lowering::streaming;
 use passmill_ir::{End, Kind, row_type, type_of};
 
 use super::windows::{Window, is_stream};
-use passmill_ir::build::*;
 
 pass! {
     /// Writes each sum, test and search as a loop.

@@ -11,12 +11,12 @@ use passmill_framework::{
     Name, Walk as Walker, cases, collect, exists, forall, fresh, freshen, pass, substitute, uses,
 };
 use passmill_ir::BinOp::*;
+use passmill_ir::build::*;
 use passmill_ir::lowering::foldless;
 use passmill_ir::lowering::fused::{self, *};
 use passmill_ir::{Kind, type_of};
 
 use super::windows::{Window, is_stream};
-use passmill_ir::build::*;
 
 /// A body with more statements is not written twice: the rows that it would serve are stored instead.
 const SHORT: usize = 24;

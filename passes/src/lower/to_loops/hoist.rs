@@ -9,10 +9,9 @@ use std::iter::once;
 
 use passmill_framework::{Branch, Name, cases, exists, fresh, freshen, pass, rewrite, substitute, try_cast};
 use passmill_ir::BinOp::*;
+use passmill_ir::build::*;
 use passmill_ir::lowering::fused::{self, *};
 use passmill_ir::{loops, type_of};
-
-use passmill_ir::build::*;
 
 pass! {
     /// Moves statements out of expressions.

@@ -8,12 +8,12 @@
 
 use passmill_framework::{Walk as Walker, cases, fresh, pass};
 use passmill_ir::BinOp::*;
+use passmill_ir::build::*;
 use passmill_ir::imperative;
 use passmill_ir::lowering::bounded::{self, *};
 use passmill_ir::{element_type, type_of};
 
 use super::windows::{Window, is_stream};
-use passmill_ir::build::*;
 
 pass! {
     /// Tests each index against the length of its List.

@@ -6,9 +6,8 @@
 
 use itertools::Itertools;
 use passmill_framework::pass;
-use passmill_ir::imperative::{self, *};
-
 use passmill_ir::analysis::{overlap, reads, writes};
+use passmill_ir::imperative::{self, *};
 
 pass! {
     /// Joins neighbouring statements that have the same test.

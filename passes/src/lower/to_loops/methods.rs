@@ -5,10 +5,9 @@
 //! ```
 
 use passmill_framework::{Diagnostic, fresh, pass};
+use passmill_ir::build::{provided, visiting};
 use passmill_ir::imperative::{self, *};
 use passmill_ir::{Effect, indexed, type_of};
-
-use passmill_ir::build::{provided, visiting};
 
 pass! {
     /// Makes queries and ops functions.

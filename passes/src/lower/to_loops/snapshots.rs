@@ -6,10 +6,9 @@
 //! ```
 
 use passmill_framework::{fresh, pass};
-use passmill_ir::imperative::{self, *};
-
 use passmill_ir::analysis::{overlap, reads, writes};
 use passmill_ir::build::binding;
+use passmill_ir::imperative::{self, *};
 
 pass! {
     /// Evaluates a loop's source first, if the loop's body could change it.

@@ -4,9 +4,8 @@ use passmill_framework::{Name, fresh};
 use passmill_ir::BinOp::{self, *};
 use passmill_ir::any::generic::*;
 use passmill_ir::any::{self, ExprView::*};
-use passmill_ir::type_of;
-
 use passmill_ir::build::Operand;
+use passmill_ir::type_of;
 
 /// Whether the elements come one by one, so that none can be reached by its position.
 pub fn is_stream(xs: impl Operand) -> bool {

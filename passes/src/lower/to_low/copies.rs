@@ -10,14 +10,14 @@
 use std::cell::LazyCell;
 
 use passmill_framework::{Env, List, Name, Walk as Walker, exists, forall, fresh, pass, rewrite, substitute};
+use passmill_ir::analysis::{Path, Root, paths_of, written_lvalues};
+use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Capabilities, Effect, container_of, type_of};
 
 use crate::analysis::aliasing::{Referents, Writers, is_shared, writers};
 use crate::lower::helpers::{Helpers, with_helpers};
 use crate::lower::type_names::aliases;
-use passmill_ir::analysis::{Path, Root, paths_of, written_lvalues};
-use passmill_ir::build::*;
 
 pass! {
     /// Copies values where they would alias.

@@ -10,12 +10,12 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use passmill_framework::{List, Map, Name, Pass, ask, exists, fold, remembered, remembered_each, rewrite};
 use passmill_ir::analysis::state_of;
+use passmill_ir::build::with_body;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect, container_name};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::dead_variables::without_dead_variables;
-use passmill_ir::build::with_body;
 
 pub fn drop_dead_items() -> Pass<Item, Item> {
     let description = "Removes the functions that nothing calls, and the state that nothing reads.";

@@ -6,12 +6,12 @@
 //! ```
 
 use passmill_framework::{exists, pass};
+use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
 use passmill_ir::type_of;
 
 use crate::lower::helpers::{Helpers, helped};
 use crate::lower::type_names::aliases;
-use passmill_ir::build::*;
 
 pass! {
     /// Copies nested values level by level.

@@ -6,11 +6,10 @@
 //! ```
 
 use passmill_framework::{Diagnostic, Name, collect, exists, fresh, pass, rewrite, substitute, uses};
-use passmill_ir::lowering::scalar_ops::{self, *};
-use passmill_ir::{low, type_of};
-
 use passmill_ir::analysis::{Root, writes};
 use passmill_ir::build::*;
+use passmill_ir::lowering::scalar_ops::{self, *};
+use passmill_ir::{low, type_of};
 
 pass! {
     /// Turns labelled exits into returns, breaks and flags.

@@ -7,10 +7,9 @@
 //! ```
 
 use passmill_framework::{List, exists, fresh, pass, substitute_all};
+use passmill_ir::build::parts;
 use passmill_ir::lowering::tableless::{self, *};
 use passmill_ir::{Access, type_of};
-
-use passmill_ir::build::parts;
 
 pass! {
     /// Passes a tuple to a private function part by part.

@@ -8,12 +8,12 @@
 
 use itertools::Itertools;
 use passmill_framework::{collect, exists, fresh, pass, rewrite};
+use passmill_ir::analysis::{overlap, paths_of};
+use passmill_ir::build::{declaring, whole_write, with_body};
 use passmill_ir::lowering::scalar_ops::{self, *};
 use passmill_ir::{Access, type_of};
 
 use crate::analysis::aliasing::{Referents, Writers, writers};
-use passmill_ir::analysis::{overlap, paths_of};
-use passmill_ir::build::{declaring, whole_write, with_body};
 
 /// With fewer reads, the variable saves nothing.
 const OFTEN: usize = 3;

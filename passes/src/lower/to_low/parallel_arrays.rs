@@ -7,11 +7,10 @@
 //! ```
 
 use passmill_framework::{Name, fresh, pass, remembered, rewrite, substitute};
-use passmill_ir::lowering::tableless::{self, *};
-use passmill_ir::type_of;
-
 use passmill_ir::analysis::{overlap, paths_of, reads};
 use passmill_ir::build::*;
+use passmill_ir::lowering::tableless::{self, *};
+use passmill_ir::type_of;
 
 pass! {
     /// Stores an array of slots as an array for each field.

@@ -6,10 +6,9 @@
 
 use itertools::Itertools;
 use passmill_framework::pass;
+use passmill_ir::build::whole_write;
 use passmill_ir::low::{self, *};
 use passmill_ir::{ArrayOp, type_of};
-
-use passmill_ir::build::whole_write;
 
 pass! {
     /// Replaces a collection instead of changing it.

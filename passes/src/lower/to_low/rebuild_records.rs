@@ -6,9 +6,8 @@
 //! ```
 
 use passmill_framework::pass;
-use passmill_ir::low;
-
 use passmill_ir::build::whole_write;
+use passmill_ir::low;
 
 pass! {
     /// Replaces a record instead of changing its field.

@@ -7,13 +7,13 @@
 
 use passmill_framework::{pass, rewrite};
 use passmill_ir::BinOp::{self, *};
+use passmill_ir::build::*;
 use passmill_ir::lowering::scalar_ops::{self, *};
 use passmill_ir::type_of;
 
 use crate::lower::helpers::{Helpers, with_helpers};
 use crate::lower::scalar_codes::{canonical_bits, position};
 use crate::lower::type_names::aliases;
-use passmill_ir::build::*;
 
 pass! {
     /// Guards division, orders Floats, Bools and enums, and hashes numbers.

@@ -6,10 +6,10 @@
 
 use passmill_framework::{Name, pass, substitute};
 use passmill_ir::BinOp::Lt;
+use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
 
 use crate::analysis::control::{leaves, without_breaks};
-use passmill_ir::build::*;
 
 pass! {
     /// Turns a loop that never goes round into a test.
