@@ -83,7 +83,13 @@ fn class(e: &mut Emitter) {
             containers::internal_types(e);
             e.page.gap();
             e.state(containers::field);
-            e.functions(|function| function.access == Access::Private && function.container.is_none());
+            for role in [Role::Helper, Role::Function] {
+                e.functions(|function| {
+                    function.access == Access::Private
+                        && function.container.is_none()
+                        && function.role() == role
+                });
+            }
             if !fields.is_empty() {
                 swap_state(e, &fields);
             }

@@ -192,10 +192,15 @@ impl<'a> Emitter<'a> {
         (params().zip(names).map(parameter).collect(), body)
     }
 
-    /// Writes the chosen functions in the program's order, with a gap before each.
+    /// Writes the chosen functions in the program's order, with a gap before each, but for a run of single lines.
     pub fn functions(&mut self, chosen: impl Fn(Definition) -> bool) {
+        let mut follows_a_line = false;
         for (_, text) in self.written.iter().filter(|(function, _)| chosen(*function)) {
-            self.page.gap();
+            let is_one_line = text.lines().nth(1).is_none();
+            if !(is_one_line && follows_a_line) {
+                self.page.gap();
+            }
+            follows_a_line = is_one_line;
             self.page.lines(text);
         }
     }

@@ -2,9 +2,11 @@
 
 use heck::ToUpperCamelCase;
 use itertools::Itertools;
-use passmill_framework::{Branch, List, Map, Name, Sort, print};
+use passmill_framework::{Branch, List, Map, Name, Sort, cases, collect, print};
 use passmill_ir::any::forms::{ItemShape, TypeShape};
-use passmill_ir::any::*;
+use passmill_ir::any::{self, *};
+use passmill_ir::{Access, parts_first};
+use rustc_hash::FxHashSet;
 
 /// The names that the spec gave to records, tuples and enums, and else those of the handles' `val`s.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -21,6 +23,60 @@ pub fn aliases<I: Sort<Shape = ItemShape>>(program: List<I>) -> Aliases {
     }
     // Of a type's names, the first stays.
     Aliases(declared.into_iter().chain(vals).rev().collect())
+}
+
+/// Those, and for each record or tuple that no client meets, a name after the first thing that holds it.
+pub fn aliases_by_job<I: Sort<Shape = ItemShape>>(program: List<I>) -> Aliases {
+    let (named, program) = (aliases(program), of(program));
+    let mut seen = Vec::new();
+    for item in program {
+        cases!(item, any {
+            Function { access: Access::Public | Access::Constructor, params, output, .. } => {
+                seen.extend(types_in(params).into_iter().chain(types_in(output)))
+            }
+            Alias(name, _) if name.serial() != 0 => {}
+            Alias(..) | HandleDef(..) | Extern(..) => seen.extend(types_in(item)),
+            _ => {}
+        })
+    }
+    let public: FxHashSet<Type> = parts_first(seen, |_| true).collect();
+    let jobs = program.iter().flat_map(holders).filter_map(|(job, holder)| {
+        let (ty, suffix) =
+            held(holder).filter(|(ty, _)| !public.contains(ty) && !named.0.contains_key(ty))?;
+        let serial = named.name_for("", &[ty]).serial();
+        Some((ty, Name::numbered(&(job.to_upper_camel_case() + suffix), serial)))
+    });
+    let jobs = jobs.collect_vec();
+    Aliases(jobs.into_iter().rev().chain(named.0.iter().map(|(ty, name)| (*ty, *name))).collect())
+}
+
+fn types_in(code: impl Branch<Lang = Lang>) -> Vec<Type> {
+    collect!(code, any { stop Type(ty) => ty })
+}
+
+/// What an item declares, each in words that say what it is for, with its type.
+fn holders(item: Item) -> Vec<(String, Type)> {
+    let within = |owner: Name, member: Name| match member.as_str() {
+        words if words.contains('_') => words.to_owned(),
+        word => format!("{} {word}", owner.as_str()),
+    };
+    cases!(item, any {
+        State(name, ty) => vec![(name.as_str().to_owned(), ty)],
+        ContainerField(name, owner, _, ty) => vec![(within(owner, name), ty)],
+        Alias(owner, RecordType(fields)) => {
+            fields.iter().map(FieldType::view).map(|FieldType(name, ty)| (within(owner, name), ty)).collect()
+        }
+        _ => Vec::new(),
+    })
+}
+
+/// The record or tuple that a type is or holds, and what to call it after its holder's name.
+fn held(holder: Type) -> Option<(Type, &'static str)> {
+    match holder.view() {
+        RecordType(_) | TupleType(_) => Some((holder, "")),
+        CollectionType(_, element) | ArrayType(element) => held(element).map(|(ty, _)| (ty, "Row")),
+        _ => None,
+    }
 }
 
 pub fn val_name(handle: Name) -> Name {

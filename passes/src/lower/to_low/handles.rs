@@ -98,8 +98,17 @@ fn is_null(handle: Expr) -> Expr {
 
 fn with_calls(body: Stmt, helpers: &Helpers) -> Stmt {
     rewrite!(body, scalar_ops {
-        before Assign(lvalue, value) => assign(lvalue, walk.go(value)),
-        before Deref(..) | GetField(..) | GetPart(..) if last_link(this).is_some() => by_calls(this, helpers),
+        before Assign(lvalue, value) => assign(lvalue, reading(value, last_link(lvalue).map(|link| link.0), helpers)),
+        before Expr(value) => reading(value, None, helpers),
+    })
+}
+
+/// A write tests its handle anyway, so its value reads through that one directly.
+fn reading(value: Expr, tested: Option<Expr>, helpers: &Helpers) -> Expr {
+    rewrite!(value, scalar_ops {
+        before Deref(..) | GetField(..) | GetPart(..) if let Some((handle, _)) = last_link(this) => {
+            if Some(handle) == tested && last_link(handle).is_none() { this } else { by_calls(this, helpers) }
+        }
     })
 }
 
