@@ -245,7 +245,9 @@ impl Program for Body<'_> {
     }
 
     fn can_name(&self, value: Expr) -> bool {
-        is_register_sized(type_of(value))
+        // A test for null says more than a name for it would.
+        let is_null_test = matches!(value.view(), Binary(_, _, null) if matches!(null.view(), Zero(ty) if is_register_sized(ty)));
+        is_register_sized(type_of(value)) && !is_null_test
     }
 
     fn variable(&mut self, value: Expr) -> Expr {

@@ -1,11 +1,11 @@
 //! Takes operands that read a string or another large value through a handle, and leaves calls of functions that
-//! give a reference to it. Low IR cannot say that, so `name-handle-chains` does it only for numbers.
+//! give a reference to it. Low IR cannot say that, so `lower-handles` does it only for numbers.
 //!
 //! ```text
 //! find(u == null ? emptyString : u.val.name)   =>   find(name_of_user(u))
 //! ```
 
-use passmill_framework::{Name, cases, pass};
+use passmill_framework::{Name, cases, exists, pass};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, Effect, type_of};
 
@@ -14,6 +14,7 @@ use crate::emitter::Definition;
 pass! {
     /// Reads a large value through a handle by a call.
     pub fn name_large_reads: low, giving [Item], sharing, optional {
+        before Item(_) if !exists!(this, low { Deref(..) => true }) => this,
         Invoke(name, arguments, ty) => {
             let (arguments, readers) = by_calls(arguments)?;
             Some((invoke(name, arguments, ty), readers))

@@ -2,19 +2,20 @@
 //!
 //! ```text
 //! let t = member; return t        =>   return member
+//! let v = f(x); xs.insert(v)     =>   xs.insert(f(x))
 //! if p { if q { .. } }            =>   if p and q { .. }
 //! not (not p or n != 0)           =>   p and n == 0
 //! ```
 
-use passmill_framework::{Name, pass, substitute};
+use passmill_framework::{List, Map, Name, cases, exists, forall, pass, substitute, uses};
 use passmill_ir::BinOp::{And, Or};
-use passmill_ir::analysis::written_lvalues;
+use passmill_ir::analysis::{is_lvalue, written_lvalues};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, is_register_sized, type_of};
+use passmill_ir::{Access, Effect, is_register_sized, type_of};
 
 pass! {
-    /// Drops second names for a number, joins nested tests, and moves negations inwards where some cancel.
-    pub fn peephole: low, optional {
+    /// Drops names that say nothing, joins nested tests, and moves negations inwards where some cancel.
+    pub fn peephole: low, with writers = writers, optional {
         before Function { access: Access::Driver, .. } => this,
         Not(junction @ Binary(And | Or, ..)) if negations(junction, true) <= negations(junction, false) => {
             negated(junction)
@@ -22,7 +23,29 @@ pass! {
         If(outer, If(inner, yes, Block([])), Block([])) => if_(binary(And, outer, inner), yes, block([])),
         Bind(name, value, Return(Some(Var(name, ty)))) if is_register_sized(ty) => return_(Some(value)),
         Bind(name, source @ Var(_, ty), scope) if is_register_sized(ty) => renamed(name, source, scope),
+        Bind(name, value, scope) => stored_directly(name, value, scope, &writers),
     }
+}
+
+fn writers(program: List<Item>) -> Map<Name, ()> {
+    let writer = |item: Item| cases!(item, low { Function { name, effect: Effect::Writes, .. } => Some((name, ())), _ => None });
+    program.iter().filter_map(writer).collect()
+}
+
+/// The scope with the value in place of its name, if only its first statement uses that, and only to store it.
+fn stored_directly(name: Name, value: Expr, scope: Stmt, writers: &Map<Name, ()>) -> Option<Stmt> {
+    let first = cases!(scope, low { Block([first, ..]) => first, _ => scope });
+    let is_stored = cases!(first, low { Assign(_, Var(stored, _)) | Insert(_, Var(stored, _)) => stored == name, _ => false });
+    let has_effect = || exists!(value, low { Invoke(callee, ..) => writers.contains_key(&callee), Take(_) | Entropy => true });
+    let can_move = is_stored
+        && (is_register_sized(type_of(value)) || !is_lvalue(value) && is_plain(value))
+        && !has_effect();
+    (can_move && uses(scope, name) == 1).then(|| substitute(scope, name, value))
+}
+
+/// Whether it holds only numbers and handles, so that no target cares who owns it.
+fn is_plain(value: Expr) -> bool {
+    forall!(type_of(value), low { StringType | NativeType(_) | CollectionType(..) | ArrayType(_) | DictType(..) => false })
 }
 
 /// How many `not`s a test needs, or its opposite does.
