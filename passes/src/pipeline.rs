@@ -56,8 +56,8 @@ pub fn to_low(options: Options, capabilities: Capabilities) -> Pipeline<loops::I
     passmill_containers::passes(capabilities)
         .then(lower::to_low(capabilities))
         .then(schedule::schedule(options.placement))
-        .then(lower::peephole())
         .then(lower::guard_calls(capabilities))
+        .then(lower::peephole())
         .then(lower::for_owners(capabilities))
         .then(lower::for_functional(capabilities))
 }

@@ -13,6 +13,7 @@ use passmill_ir::analysis::{is_lvalue, written_lvalues};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect, is_register_sized, type_of};
 
+// It follows `guard-calls`, so that no value that can fail moves into the stretch that writes.
 pass! {
     /// Drops names that say nothing, joins nested tests, and moves negations inwards where some cancel.
     pub fn peephole: low, with writers = writers, optional {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use passmill_framework::{Branch, List, Map, Name, Sort, cases, collect, print};
 use passmill_ir::any::forms::{ItemShape, TypeShape};
 use passmill_ir::any::{self, *};
-use passmill_ir::{Access, parts_first};
+use passmill_ir::{Access, low, parts_first};
 use rustc_hash::FxHashSet;
 
 /// The names that the spec gave to records, tuples and enums, and else those of the handles' `val`s.
@@ -39,7 +39,7 @@ pub fn aliases_by_job<I: Sort<Shape = ItemShape>>(program: List<I>) -> Aliases {
             _ => {}
         })
     }
-    let public: FxHashSet<Type> = parts_first(seen, |_| true).collect();
+    let public: FxHashSet<Type> = parts_first(seen.into_iter().map(low::of), |_| true).map(of).collect();
     let jobs = program.iter().flat_map(holders).filter_map(|(job, holder)| {
         let (ty, suffix) =
             held(holder).filter(|(ty, _)| !public.contains(ty) && !named.0.contains_key(ty))?;
