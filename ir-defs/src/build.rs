@@ -2,10 +2,10 @@
 
 use passmill_framework::{Branch, Diagnostic, Has, Lang as _, Name, Sort, convert, fresh};
 
-use crate::analysis::whole_of;
 use crate::any::forms::{ExprShape, ItemShape, StmtShape, TypeShape};
 use crate::any::generic::*;
 use crate::any::{self, ExprView::*, FieldTypeView::*, ItemView::*, TypeView::*};
+use crate::parts::whole_of;
 use crate::{BinOp, direct_parts, element_type, type_of};
 
 /// Part of an item, as a node of the next language. A dump may hold a form that only an earlier pass removes.

@@ -5,7 +5,8 @@
 
 use passmill_framework::language;
 
-use crate::{BitOp, Effect, smart, viewed};
+use crate::smart::Smart;
+use crate::{BitOp, Effect, viewed};
 
 language! { Imperative extends viewed {
     - View,
@@ -39,7 +40,7 @@ language! { Imperative extends viewed {
         + NewArray(Expr, Type) as "new {1}({0})",
         /// Gives up the value in an lvalue, which is assigned before it is read again, if ever.
         + Take(Expr) as "take({0})",
-        + Bits(BitOp, Expr, Expr) as "{1} {0} {2}" by 0 => smart::bits,
+        + Bits(BitOp, Expr, Expr) as "{1} {0} {2}" by 0 => Smart::bits,
         /// A Long's low half as an Int, an enum's position as an Int, or a Float's bits as an Int and back.
         /// For targets with `text_keys`: a dict's key as a String.
         + Convert(Expr, Type) as "{1}({0})",
@@ -55,7 +56,7 @@ language! { Imperative extends viewed {
         + Declare(bind Name, Expr, in Stmt) as "var {0} = {1};\n{2}",
         + While(Expr, Stmt) as "while {0} {1:block}",
         /// Counts from the first Int to just below the second, which is evaluated once.
-        + ForRange(bind Name, Expr, Expr, in Stmt) as "for {0} in {1}..{2} {3:block}" => smart::for_range,
+        + ForRange(bind Name, Expr, Expr, in Stmt) as "for {0} in {1}..{2} {3:block}" => Smart::for_range,
         /// Leaves the innermost loop.
         + Break as "break;",
         + Labelled(Name, Stmt) as "{0}: {1:block}",

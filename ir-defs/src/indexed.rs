@@ -6,7 +6,8 @@
 
 use passmill_framework::language;
 
-use crate::{Distribution, Sign, kernel, smart};
+use crate::smart::Smart;
+use crate::{Distribution, Sign, kernel};
 
 language! { Indexed extends kernel {
     Item {
@@ -38,7 +39,7 @@ language! { Indexed extends kernel {
     Bound { Unbounded as "unbounded", Inclusive(Expr) as "inclusive {0}", Exclusive(Expr) as "exclusive {0}" }
     /// Each read of a cell ends with the type of its result.
     Expr {
-        /// Of a collection or array, at an index that is in range. It is a place if they are.
+        /// Of a collection or array, at an index that is in range. It is an lvalue if they are.
         + Element(Expr, Expr) as "{0}[{1}]" left 11,
         /// The number in a `Total` or `Flag`.
         + Lookup(Cell, Type) as "{0}",
@@ -58,7 +59,7 @@ language! { Indexed extends kernel {
     }
     Rows {
         /// The rows, an Int number of times.
-        + Repeat(Expr, Rows) as "repeat {0} {1}" right 2 => smart::repeat,
+        + Repeat(Expr, Rows) as "repeat {0} {1}" right 2 => Smart::repeat,
     }
     Stmt {
         /// Changes cells of one key. Its expressions read no column that it changes.

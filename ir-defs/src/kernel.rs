@@ -4,20 +4,21 @@
 
 use passmill_framework::language;
 
-use crate::{smart, typed};
+use crate::smart::Smart;
+use crate::typed;
 
 language! { Kernel extends typed {
     Type { - MapType }
     Expr {
         - At, - Implies, - Member, - Comprehension, - Prefix, - ArgBest, - Coerce, - Join,
         /// The rows of a Set are known to differ.
-        + Collect(Kind, Rows) as "{0}[{1}]" => smart::collect,
+        + Collect(Kind, Rows) as "{0}[{1}]" => Smart::collect,
         /// Each row that equals none before it.
         + Distinct(Kind, Rows) as "{0}[distinct {1}]",
-        + Sum(Rows) as "sum({0})" => smart::only_row,
-        + Exists(Rows) as "exists({0})" => smart::exists,
+        + Sum(Rows) as "sum({0})" => Smart::only_row,
+        + Exists(Rows) as "exists({0})" => Smart::exists,
         /// The default, if there is none.
-        + First(Rows) as "first({0})" => smart::only_row,
+        + First(Rows) as "first({0})" => Smart::only_row,
         /// Of pairs (key, value), the value of the first with the best key; the default, if there is none.
         + Best(End, Rows) as "arg{0}({1})",
         + Reversed(Expr) as "reversed({0})",
@@ -30,21 +31,21 @@ language! { Kernel extends typed {
     Rows {
         /// No rows of that type.
         + NoRows(Type) as "nothing",
-        + Both(Rows, Rows) as "{0};\n{1}" right 1 => smart::both,
-        + With(bind Name, Expr, in Rows) as "let {0} = {1} {2}" right 2 => smart::with,
+        + Both(Rows, Rows) as "{0};\n{1}" right 1 => Smart::both,
+        + With(bind Name, Expr, in Rows) as "let {0} = {1} {2}" right 2 => Smart::with,
     }
     Stmt {
         - StmtAt, - Mutate,
-        /// Adds an occurrence to a place, at the back. A Set is known to lack it.
+        /// Adds an occurrence to an lvalue, at the back. A Set is known to lack it.
         + Insert(Expr, Expr) as "{0}.add({1});" left 11,
         + InsertFront(Expr, Expr) as "{0}.add_front({1});" left 11,
-        /// Removes the first occurrence from a place, if it has one.
+        /// Removes the first occurrence from an lvalue, if it has one.
         + Delete(Expr, Expr) as "{0}.remove({1});" left 11,
         /// Each does nothing to an empty List.
         + DeleteFront(Expr) as "{0}.remove_front();" left 11,
         + DeleteBack(Expr) as "{0}.remove_back();" left 11,
         /// Runs over the collection as it was at the start.
-        + ForEach(bind Name, Expr, in Stmt) as "for {0} in {1} {2:block}" => smart::for_each,
+        + ForEach(bind Name, Expr, in Stmt) as "for {0} in {1} {2:block}" => Smart::for_each,
         /// Ends the call with a message.
         + Fail(Text) as "fail {0};",
     }

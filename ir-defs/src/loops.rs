@@ -5,7 +5,8 @@
 use passmill_framework::language;
 
 use crate::lowering::fused;
-use crate::{ArrayOp, Misuse, smart};
+use crate::smart::Smart;
+use crate::{ArrayOp, Misuse};
 
 language! { Loops extends fused {
     Item {
@@ -45,7 +46,7 @@ language! { Loops extends fused {
         /// For targets with `extends`: an array that was taken, with defaults after it up to a greater length.
         + Extended(Expr, Expr) as "extended({0}, {1})",
         /// For targets that are `interpreted` or have `container_types`: arithmetic on integers that neither wraps nor rounds a negative quotient.
-        + Unwrapped(BinOp, Expr, Expr) as "{1} {0}! {2}" by 0 => smart::unwrapped,
+        + Unwrapped(BinOp, Expr, Expr) as "{1} {0}! {2}" by 0 => Smart::unwrapped,
         /// For `interpreted` targets.
         + OnArray(ArrayOp, [Expr]) as "{0}({1})",
         /// A handle of the type, with that `val`.

@@ -3,7 +3,8 @@
 
 use passmill_framework::{Name, Span, Text, language};
 
-use crate::{Access, BinOp, End, Keyword, Kind, Mutation, smart};
+use crate::smart::Smart;
+use crate::{Access, BinOp, End, Keyword, Kind, Mutation};
 
 language! { Surface {
     Item {
@@ -37,18 +38,18 @@ language! { Surface {
         Str(Text) as "{0}", EmptyLiteral as "[]",
         Ident(use Name) as "{0}",
         Apply(Name, [Expr]) as "{0}({1})",
-        Let(bind Name, Expr, in Expr) as "let {0} = {1} in\n{2}" right 1 => smart::let_,
-        Cond(Expr, Expr, Expr) as "{0} ? {1} : {2}" right 2 => smart::cond,
+        Let(bind Name, Expr, in Expr) as "let {0} = {1} in\n{2}" right 1 => Smart::let_,
+        Cond(Expr, Expr, Expr) as "{0} ? {1} : {2}" right 2 => Smart::cond,
         Cond(test, yes, no @ Cond(..)) as "{test} ? {yes} :\n{no}" right 2,
-        Not(Expr) as "not {0}" right 10 => smart::not,
-        Negate(Expr) as "-{0}" nonassoc 10 => smart::negate,
-        Binary(BinOp, Expr, Expr) as "{1} {0} {2}" by 0 => smart::binary,
+        Not(Expr) as "not {0}" right 10 => Smart::not,
+        Negate(Expr) as "-{0}" nonassoc 10 => Smart::negate,
+        Binary(BinOp, Expr, Expr) as "{1} {0} {2}" by 0 => Smart::binary,
         Implies(Expr, Expr) as "{0} => {1}" nonassoc 2,
         MakeTuple([Expr]) as "({0})",
         MakeTuple([only]) as "({only},)",
-        GetPart(Expr, u32) as "{0}.{1}" left 11 => smart::get_part,
+        GetPart(Expr, u32) as "{0}.{1}" left 11 => Smart::get_part,
         MakeRecord([FieldValue]) as "{{ {0} }}",
-        GetField(Expr, Name) as "{0}.{1}" left 11 => smart::get_field,
+        GetField(Expr, Name) as "{0}.{1}" left 11 => Smart::get_field,
         Comprehension(Rows) as "[{0}]",
         Comprehension(One(element)) as "[{element}]",
         Member(element: Expr, collection: Expr) as "{element} in {collection}" nonassoc 9,
@@ -57,7 +58,7 @@ language! { Surface {
         ArgBest(End, bind Name, Expr, in Expr) as "arg{0}({2}, {1} -> {3})",
         /// It gives a List.
         Sorted(ascending: Expr, elements: Expr) as "sorted({ascending}, {elements})",
-        /// The default, out of range. As a place, a write out of range does nothing.
+        /// The default, out of range. As an lvalue, a write out of range does nothing.
         Index(Expr, Expr) as "{0}[{1}]" left 11,
         /// The bounds are clamped.
         Slice(Expr, Expr?, Expr?) as "{0}[{1}:{2}]" left 11,
@@ -77,17 +78,17 @@ language! { Surface {
     /// Elements in order, never stored: `[e | x <- xs, c]` is `For(x, xs, When(c, One(e)))`.
     Rows {
         One(Expr) as "yield {0}" right 2,
-        For(bind Name, Expr, in Rows) as "for {0} in {1} {2}" right 2 => smart::for_,
-        When(Expr, Rows) as "if {0} {1}" right 2 => smart::when,
+        For(bind Name, Expr, in Rows) as "for {0} in {1} {2}" right 2 => Smart::for_,
+        When(Expr, Rows) as "if {0} {1}" right 2 => Smart::when,
     }
     Stmt {
         StmtAt(Span, Stmt) as "{1}",
-        Block([Stmt]) as "{0:\n}" => smart::block,
+        Block([Stmt]) as "{0:\n}" => Smart::block,
         /// The name stands for the value as it is now, whatever is written later.
         Bind(bind Name, Expr, in Stmt) as "let {0} = {1};\n{2}",
-        If(Expr, Stmt, Stmt) as "if {0} {1:block}{? else {2:block}}" => smart::if_,
+        If(Expr, Stmt, Stmt) as "if {0} {1:block}{? else {2:block}}" => Smart::if_,
         If(test, yes, no @ If(..)) as "if {test} {yes:block} else {no}",
-        /// A place is a variable, state or `val`, or a part of a place. A write through null does nothing.
+        /// An lvalue is a variable, state or `val`, or a part of an lvalue. A write through null does nothing.
         Assign(Expr, Expr) as "{0} = {1};",
         Mutate(Mutation, Expr, Expr?) as "{1}.{0}({2});" left 11,
     }

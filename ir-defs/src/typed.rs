@@ -2,7 +2,8 @@
 
 use passmill_framework::language;
 
-use crate::{smart, surface};
+use crate::smart::Smart;
+use crate::surface;
 
 language! { Typed extends surface {
     Type {
@@ -16,7 +17,7 @@ language! { Typed extends surface {
         + StateVar(Name, Type) as "{0}",
         + EnumCase(Name, Type) as "{0}",
         /// The default of a type: empty, null, or made of defaults.
-        + Zero(Type) as "default({0})" => smart::zero,
+        + Zero(Type) as "default({0})" => Smart::zero,
         Zero(HandleType(_)) as "null",
         Zero(CollectionType(..)) as "[]",
         /// `h.val`, and its type. The null handle's is a default.
@@ -24,7 +25,7 @@ language! { Typed extends surface {
         + Call(Name, [Expr], Type) as "{0}({1})",
         + CallExtern(Name, [Expr], Type) as "{0}({1})",
         /// An Int as a Long.
-        + Widen(Expr) as "Long({0})" => smart::widen,
+        + Widen(Expr) as "Long({0})" => Smart::widen,
         /// A collection as one of another type.
         + Coerce(Expr, Type) as "{1}({0})",
         /// `+` on collections.

@@ -2,13 +2,14 @@
 
 use passmill_framework::language;
 
-use crate::{ColumnKind, indexed, smart};
+use crate::smart::Smart;
+use crate::{ColumnKind, indexed};
 
 language! { Viewed extends indexed {
     View {
         /// What a column holds. The rows use only state, and each is a tuple: the keys, then the order
         /// of an `Ordered`, then the number to add or the member.
-        View(ColumnKind, Rows) as "{0}({1})" => smart::view,
+        View(ColumnKind, Rows) as "{0}({1})" => Smart::view,
     }
     Cell {
         /// The cell, at a key, of a column that holds the view.

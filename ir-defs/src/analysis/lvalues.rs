@@ -5,6 +5,7 @@ use passmill_framework::{Branch, Has, Name, collect, convert};
 use crate::any::forms::ExprShape;
 use crate::any::{self, *};
 use crate::build::{Operand, Statement};
+use crate::parts::whole_of;
 
 /// A node or list of any language.
 pub trait Code: Branch {
@@ -23,14 +24,6 @@ where
 
     fn widened(self) -> impl Branch<Lang = Lang> {
         of(self)
-    }
-}
-
-/// The record, tuple or collection of which this is a direct part.
-pub fn whole_of<E: Operand>(part: E) -> Option<E> {
-    match of(part).view() {
-        GetField(whole, _) | GetPart(whole, _) | Index(whole, _) | Element(whole, _) => Some(convert(whole)),
-        _ => None,
     }
 }
 

@@ -6,8 +6,9 @@ mod handle_uses;
 mod indexed_vals;
 mod lvalues;
 
+pub use crate::parts::whole_of;
 pub use calls::{callees, reachable};
 pub use footprint::{Path, Root, overlap, paths_of, reads, writes};
 pub use handle_uses::{HandleUse, HandleUses};
 pub use indexed_vals::IndexedVals;
-pub use lvalues::{Code, is_lvalue, root_of, state_of, whole_of, written_lvalue, written_lvalues};
+pub use lvalues::{Code, is_lvalue, root_of, state_of, written_lvalue, written_lvalues};

@@ -8,7 +8,5 @@ mod operators;
 mod rows;
 mod statements;
 
-pub use data::*;
-pub use operators::*;
-pub use rows::*;
-pub use statements::*;
+/// The languages name their constructors through this, so that they do not import the rules, which are written on them.
+pub enum Smart {}

@@ -2,9 +2,109 @@
 
 use std::cmp::Ordering;
 
+use super::Smart;
 use crate::BinOp::{self, *};
 use crate::any::{self, *};
 use crate::{BitOp, type_of};
+
+impl Smart {
+    pub fn not(operand: Expr) -> Option<Expr> {
+        match operand.view() {
+            Bool(value) => Some(bool(!value)),
+            Not(inner) => Some(inner),
+            // Low IR compares Floats as targets do, where NaN is neither less nor greater.
+            Binary(op, a, b) if op.is_comparison() && type_of(b) != float_type() => {
+                Some(any::binary(op.negated()?, a, b))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn negate(operand: Expr) -> Option<Expr> {
+        match operand.view() {
+            Negate(inner) => Some(inner),
+            Float(value) => Some(float(-value)),
+            _ => Some(wrapped(operand, integer(operand)?.wrapping_neg())),
+        }
+    }
+
+    pub fn widen(operand: Expr) -> Option<Expr> {
+        integer(operand).map(long)
+    }
+
+    pub fn binary(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
+        match (op, left.view(), right.view()) {
+            (And, Bool(true), _) | (Or, Bool(false), _) | (Eq, Bool(true), _) | (Ne, Bool(false), _) => {
+                Some(right)
+            }
+            (And, _, Bool(true)) | (Or, _, Bool(false)) | (Eq, _, Bool(true)) | (Ne, _, Bool(false)) => {
+                Some(left)
+            }
+            (And | Or, Bool(_), _) => Some(left),
+            (And | Or, _, Bool(_)) => Some(right),
+            (Eq | Ne, Bool(_), _) => Some(any::not(right)),
+            (Eq | Ne, _, Bool(_)) => Some(any::not(left)),
+            (And | Or, ..) => (left == right).then_some(left),
+            (Eq | Ne, EnumCase(a, _), EnumCase(b, _)) => {
+                compared(op, if a == b { Ordering::Equal } else { Ordering::Less })
+            }
+            (_, Cond(test, yes, no), Int(_))
+                if op.is_comparison() && integer(yes).and(integer(no)).is_some() =>
+            {
+                Some(any::cond(test, any::binary(op, yes, right), any::binary(op, no, right)))
+            }
+            (Lt | Ge, _, Str(empty)) | (Gt | Le, Str(empty), _) if empty.as_str().is_empty() => {
+                Some(bool(matches!(op, Ge | Le)))
+            }
+            (Gt | Le, _, Str(empty)) | (Lt | Ge, Str(empty), _) if empty.as_str().is_empty() => {
+                Some(any::binary(if matches!(op, Ge | Le) { Eq } else { Ne }, left, right))
+            }
+            (Add, _, Negate(amount)) => Some(any::binary(Sub, left, amount)),
+            (Add, _, Int(amount @ -0x7fff_ffff..0)) if integer(left).is_none() => {
+                Some(any::binary(Sub, left, int(-amount)))
+            }
+            _ if op.is_comparison() && left == right && type_of(left) != float_type() => {
+                compared(op, Ordering::Equal)
+            }
+            _ => arithmetic(op, left, right),
+        }
+    }
+
+    pub fn unwrapped(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
+        match (op, integer(left), integer(right)) {
+            (Add, None, Some(amount @ -0x7fff_ffff..0)) => {
+                Some(any::unwrapped(Sub, left, wrapped(right, -amount)))
+            }
+            _ => arithmetic(op, left, right),
+        }
+    }
+
+    pub fn bits(op: BitOp, left: Expr, right: Expr) -> Option<Expr> {
+        let width = if let Int(_) = left.view() { 32 } else { 64 };
+        let folded = match (op, integer(left), integer(right)?) {
+            (BitOp::Or | BitOp::Xor | BitOp::ShiftLeft | BitOp::ShiftRight, _, 0) => return Some(left),
+            (BitOp::And, Some(a), b) => a & b,
+            (BitOp::Or, Some(a), b) => a | b,
+            (BitOp::Xor, Some(a), b) => a ^ b,
+            (BitOp::ShiftLeft, Some(a), count) if (0..width).contains(&count) => a << count,
+            (BitOp::ShiftRight, Some(a @ 0..), count) if (0..width).contains(&count) => a >> count,
+            _ => return None,
+        };
+        Some(wrapped(left, folded))
+    }
+
+    pub fn cond(test: Expr, yes: Expr, no: Expr) -> Option<Expr> {
+        match (test.view(), yes.view(), no.view()) {
+            (Bool(chosen), ..) => Some(if chosen { yes } else { no }),
+            (Not(opposite), ..) => Some(any::cond(opposite, no, yes)),
+            (_, Bool(true), _) => Some(any::binary(Or, test, no)),
+            (_, _, Bool(false)) => Some(any::binary(And, test, yes)),
+            (_, Bool(false), _) => Some(any::binary(And, any::not(test), no)),
+            (_, _, Bool(true)) => Some(any::binary(Or, any::not(test), yes)),
+            _ => (yes == no).then_some(yes),
+        }
+    }
+}
 
 fn integer(expr: Expr) -> Option<i64> {
     match expr.view() {
@@ -17,89 +117,6 @@ fn integer(expr: Expr) -> Option<i64> {
 /// `value`, wrapped to the width of the literal `like`.
 fn wrapped(like: Expr, value: i64) -> Expr {
     if let Int(_) = like.view() { int(value as i32) } else { long(value) }
-}
-
-pub fn not(operand: Expr) -> Option<Expr> {
-    match operand.view() {
-        Bool(value) => Some(bool(!value)),
-        Not(inner) => Some(inner),
-        // Low IR compares Floats as targets do, where NaN is neither less nor greater.
-        Binary(op, a, b) if op.is_comparison() && type_of(b) != float_type() => {
-            Some(any::binary(op.negated()?, a, b))
-        }
-        _ => None,
-    }
-}
-
-pub fn negate(operand: Expr) -> Option<Expr> {
-    match operand.view() {
-        Negate(inner) => Some(inner),
-        Float(value) => Some(float(-value)),
-        _ => Some(wrapped(operand, integer(operand)?.wrapping_neg())),
-    }
-}
-
-pub fn widen(operand: Expr) -> Option<Expr> {
-    integer(operand).map(long)
-}
-
-pub fn binary(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
-    match (op, left.view(), right.view()) {
-        (And, Bool(true), _) | (Or, Bool(false), _) | (Eq, Bool(true), _) | (Ne, Bool(false), _) => {
-            Some(right)
-        }
-        (And, _, Bool(true)) | (Or, _, Bool(false)) | (Eq, _, Bool(true)) | (Ne, _, Bool(false)) => {
-            Some(left)
-        }
-        (And | Or, Bool(_), _) => Some(left),
-        (And | Or, _, Bool(_)) => Some(right),
-        (Eq | Ne, Bool(_), _) => Some(any::not(right)),
-        (Eq | Ne, _, Bool(_)) => Some(any::not(left)),
-        (And | Or, ..) => (left == right).then_some(left),
-        (Eq | Ne, EnumCase(a, _), EnumCase(b, _)) => {
-            compared(op, if a == b { Ordering::Equal } else { Ordering::Less })
-        }
-        (_, Cond(test, yes, no), Int(_)) if op.is_comparison() && integer(yes).and(integer(no)).is_some() => {
-            Some(any::cond(test, any::binary(op, yes, right), any::binary(op, no, right)))
-        }
-        (Lt | Ge, _, Str(empty)) | (Gt | Le, Str(empty), _) if empty.as_str().is_empty() => {
-            Some(bool(matches!(op, Ge | Le)))
-        }
-        (Gt | Le, _, Str(empty)) | (Lt | Ge, Str(empty), _) if empty.as_str().is_empty() => {
-            Some(any::binary(if matches!(op, Ge | Le) { Eq } else { Ne }, left, right))
-        }
-        (Add, _, Negate(amount)) => Some(any::binary(Sub, left, amount)),
-        (Add, _, Int(amount @ -0x7fff_ffff..0)) if integer(left).is_none() => {
-            Some(any::binary(Sub, left, int(-amount)))
-        }
-        _ if op.is_comparison() && left == right && type_of(left) != float_type() => {
-            compared(op, Ordering::Equal)
-        }
-        _ => arithmetic(op, left, right),
-    }
-}
-
-pub fn unwrapped(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
-    match (op, integer(left), integer(right)) {
-        (Add, None, Some(amount @ -0x7fff_ffff..0)) => {
-            Some(any::unwrapped(Sub, left, wrapped(right, -amount)))
-        }
-        _ => arithmetic(op, left, right),
-    }
-}
-
-pub fn bits(op: BitOp, left: Expr, right: Expr) -> Option<Expr> {
-    let width = if let Int(_) = left.view() { 32 } else { 64 };
-    let folded = match (op, integer(left), integer(right)?) {
-        (BitOp::Or | BitOp::Xor | BitOp::ShiftLeft | BitOp::ShiftRight, _, 0) => return Some(left),
-        (BitOp::And, Some(a), b) => a & b,
-        (BitOp::Or, Some(a), b) => a | b,
-        (BitOp::Xor, Some(a), b) => a ^ b,
-        (BitOp::ShiftLeft, Some(a), count) if (0..width).contains(&count) => a << count,
-        (BitOp::ShiftRight, Some(a @ 0..), count) if (0..width).contains(&count) => a >> count,
-        _ => return None,
-    };
-    Some(wrapped(left, folded))
 }
 
 fn arithmetic(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
@@ -119,16 +136,4 @@ fn arithmetic(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
 
 fn compared(op: BinOp, order: Ordering) -> Option<Expr> {
     op.holds(order).map(bool)
-}
-
-pub fn cond(test: Expr, yes: Expr, no: Expr) -> Option<Expr> {
-    match (test.view(), yes.view(), no.view()) {
-        (Bool(chosen), ..) => Some(if chosen { yes } else { no }),
-        (Not(opposite), ..) => Some(any::cond(opposite, no, yes)),
-        (_, Bool(true), _) => Some(any::binary(Or, test, no)),
-        (_, _, Bool(false)) => Some(any::binary(And, test, yes)),
-        (_, Bool(false), _) => Some(any::binary(And, any::not(test), no)),
-        (_, _, Bool(true)) => Some(any::binary(Or, any::not(test), yes)),
-        _ => (yes == no).then_some(yes),
-    }
 }

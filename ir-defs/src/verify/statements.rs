@@ -12,7 +12,7 @@ impl Declarations {
             If(test, ..) | While(test, _) => has_type(test, bool_type()),
             ForEach(_, source, _) => elements(source).map(drop),
             ForRange(_, from, to, _) => has_type(from, int_type()).and(has_type(to, int_type())),
-            Assign(place, value) => has_type(value, type_of(place)),
+            Assign(lvalue, value) => has_type(value, type_of(lvalue)),
             Mutate(Mutation::Remove, xs, Some(x)) => has_type(x, sought(xs)?),
             Mutate(Mutation::AddAll | Mutation::RemoveAll, xs, Some(others)) => {
                 same(elements(others)?, elements(xs)?)

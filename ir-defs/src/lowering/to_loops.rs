@@ -1,4 +1,4 @@
-//! The steps from `imperative` to `loops`, and on to `low`. Each is without the forms that one pass removes.
+//! From `imperative` to `loops`.
 
 /// No index is out of range.
 pub mod bounded {
@@ -32,20 +32,4 @@ pub mod fused {
         - Rows,
         Expr { - Collect, - Reversed, - Slice }
     } }
-}
-
-/// Containers have taken the place of tables.
-pub mod tableless {
-    passmill_framework::language! { Tableless extends crate::loops {
-        Item { - Table }
-        - Column, - Cell, - Bound, - Change,
-        Type { - ExactType }
-        Expr { - Lookup, - Members, - Contains, - Between, - Walk, - Extreme, - Nth }
-        Stmt { - Update }
-    } }
-}
-
-/// Only scalars are compared and hashed.
-pub mod scalar_ops {
-    passmill_framework::language! { ScalarOps extends super::tableless { Expr { - KeyedHash } } }
 }
