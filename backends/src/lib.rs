@@ -1,5 +1,6 @@
 //! The back ends. Each is a [`Target`](emitter::Target): spellings for the one walk in [`emitter`].
 
+mod backend;
 pub mod emitter;
 
 pub mod cxx;
@@ -13,14 +14,7 @@ pub mod rpython;
 pub mod ruby;
 pub mod rust;
 
-use passmill_framework::registry;
-use passmill_ir::{Capabilities, low};
-
-/// A back end of the spec compiler.
-pub type Backend = registry::Backend<low::Item, Capabilities>;
-
-/// Such back ends, by name.
-pub type Registry = registry::Registry<low::Item, Capabilities>;
+pub use backend::{Backend, Registry};
 
 /// The back ends that come with passmill.
 #[rustfmt::skip]

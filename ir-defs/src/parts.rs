@@ -32,11 +32,3 @@ pub fn direct_parts<E: Operand>(value: E) -> Option<Vec<E>> {
         _ => None,
     }
 }
-
-/// The record, tuple or collection of which this is a direct part.
-pub fn whole_of<E: Branch<Shape = forms::ExprShape>>(part: E) -> Option<E> {
-    match of(part).view() {
-        GetField(whole, _) | GetPart(whole, _) | Index(whole, _) | Element(whole, _) => Some(narrow(whole)),
-        _ => None,
-    }
-}

@@ -2,53 +2,13 @@
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use passmill_framework::emit::{Memo, Names, Runtime};
+use passmill_framework::emit::{Memo, Names};
 use passmill_framework::{List, Name, Text, collect, origin, remembered_each};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect, parts_first};
 use rustc_hash::FxHashMap;
 
-use super::{Definition, Role, Target};
-
-/// A program's declarations.
-pub struct Declarations {
-    /// The program.
-    pub items: List<Item>,
-    /// The class's name in the target.
-    pub class: String,
-    /// Its doc comment.
-    pub doc: &'static str,
-    /// The code to go before it.
-    pub header: &'static str,
-    /// The code to go after it.
-    pub footer: &'static str,
-    /// The driver's entry point, if there is a driver.
-    pub main: Option<Name>,
-    /// What [`Target::receiver`] gives.
-    pub receiver: Option<&'static str>,
-    /// The target's runtime, in which no function has the name of a method that would hide it.
-    pub runtime: Runtime,
-    /// The functions of the runtime that have other names for that reason.
-    pub(super) renamed: FxHashMap<&'static str, String>,
-    /// All that the names depend on: the items without their bodies, the Native types, the constants, and
-    /// the target's own facts.
-    pub(super) summary: List<Item>,
-    pub(super) globals: Names,
-    pub(super) externs: FxHashMap<Name, (List<Param>, &'static str)>,
-    pub(super) names: FxHashMap<(Role, Name), String>,
-    pub(super) cases: FxHashMap<(Type, Name), String>,
-    /// Each `NamedConstant`, and its name in the target.
-    pub(super) constants: IndexMap<Expr, String>,
-    /// The names that are taken within each container, unless its members' are global.
-    pub(super) scopes: FxHashMap<Name, Names>,
-    /// The first alias of each record, tuple and enum type.
-    definers: FxHashMap<Type, Name>,
-    state_positions: FxHashMap<Name, usize>,
-    aliases: Vec<(Name, Type)>,
-    vals: IndexMap<Name, Type>,
-    public: IndexSet<Type>,
-    functions: FxHashMap<Name, Definition>,
-}
+use super::{Declarations, Definition, Role, Target};
 
 impl Declarations {
     /// Those that the memo keeps, if only the bodies of functions have changed.

@@ -2,7 +2,7 @@
 
 use passmill_framework::{List, Name, Text, exists};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect, container_of};
+use passmill_ir::{Access, Effect, container_of, is_container};
 
 /// What a name names, so that a target can style it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -99,4 +99,18 @@ pub enum Inlining {
     Never,
     /// Nothing.
     Default,
+}
+
+/// The container whose method an `Invoke` calls, or whose field a `FieldOf` is.
+pub fn receiver(expr: Expr) -> Option<Expr> {
+    match expr.view() {
+        Invoke(_, arguments, _) => arguments.get(0).filter(|&first| is_container(first)),
+        FieldOf(container, ..) => Some(container),
+        _ => None,
+    }
+}
+
+/// Whether that container is the one whose method is being written.
+pub fn is_own_member(expr: Expr) -> bool {
+    receiver(expr).is_some_and(|container| matches!(container.view(), Var(..)))
 }

@@ -4,7 +4,7 @@ use passmill_framework::emit::{Code, Pattern};
 use passmill_ir::low::*;
 use passmill_ir::{BinOp, BitOp, element_type, is_container, type_of};
 
-use super::{Emitter, Role};
+use super::{Emitter, Role, receiver};
 
 /// A comparison, as most languages spell it.
 pub fn comparison(op: BinOp) -> &'static str {
@@ -128,20 +128,6 @@ impl Emitter<'_> {
 fn is_bit_pattern(magnitude: u64) -> bool {
     let is_round = magnitude.trailing_zeros().max(magnitude.trailing_ones()) >= 20;
     magnitude >= 0xfffff && (is_round || magnitude >> 56 != 0) && !matches!(magnitude % 1000, 0 | 999)
-}
-
-/// The container whose method an `Invoke` calls, or whose field a `FieldOf` is.
-pub fn receiver(expr: Expr) -> Option<Expr> {
-    match expr.view() {
-        Invoke(_, arguments, _) => arguments.get(0).filter(|&first| is_container(first)),
-        FieldOf(container, ..) => Some(container),
-        _ => None,
-    }
-}
-
-/// Whether that container is the one whose method is being written.
-pub fn is_own_member(expr: Expr) -> bool {
-    receiver(expr).is_some_and(|container| matches!(container.view(), Var(..)))
 }
 
 /// A sign is an operator, which binds less tightly than a call does.

@@ -6,17 +6,6 @@ use passmill_ir::low::{self, *};
 
 use super::{Emitter, Target};
 
-/// An extern's text for a back end: its own, or else the one for all.
-pub(super) fn text(backend: &str, spellings: List<Spelling>) -> Option<&'static str> {
-    let text_for = |wanted: Option<&str>| {
-        spellings
-            .iter()
-            .map(Spelling::view)
-            .find_map(|Spelling(name, text)| (name.map(Name::as_str) == wanted).then_some(text))
-    };
-    text_for(Some(backend)).or_else(|| text_for(None)).map(|text| text.as_str())
-}
-
 /// Refuses a program that calls an extern which has no text for the back end.
 pub(super) fn check(target: &dyn Target, items: List<Item>) -> Result<(), Diagnostics> {
     let backend = target.syntax().name;

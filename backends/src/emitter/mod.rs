@@ -10,11 +10,11 @@ mod fields;
 pub mod functional;
 mod naming;
 pub mod objects;
+mod program;
 mod statements;
 mod target;
 
 use std::ops::Deref;
-use std::sync::Arc;
 
 use passmill_framework::emit::{Code, Memo, Page, Scopes};
 use passmill_framework::registry::Emitted;
@@ -23,15 +23,15 @@ use passmill_ir::low::*;
 use passmill_ir::type_of;
 
 pub use arithmetic::{Narrowing, cannot_wrap, is_natural, is_rounded};
-pub use declarations::Declarations;
-pub use definition::{Definition, Inlining, Role};
+pub use definition::{Definition, Inlining, Role, is_own_member, receiver};
 pub(crate) use expressions::operand;
-pub use expressions::{comparison, is_integer, is_mutable, is_own_member, receiver};
+pub use expressions::{comparison, is_integer, is_mutable};
 pub use fields::{Members, is_foreign_member};
 pub use naming::snake_case;
+pub use program::Declarations;
 pub use statements::{Guarded, has_steady_limit};
 pub(crate) use statements::{by_index, ending_in_values, is_empty};
-pub use target::{Common, Syntax, Target, unspelled};
+pub use target::{Common, Emitter, Syntax, Target, unspelled};
 
 /// Writes a program: each function by itself, so that the memo can keep it, and then the file.
 pub fn emit(
@@ -74,28 +74,6 @@ pub fn emit_with<'a, T: Deref<Target = dyn Target + 'a>>(
     let file = target.file(&mut emitter);
     memo.keep(program);
     Ok(file)
-}
-
-/// The state of the walk. Its methods dispatch to the outermost target, so a base's call its overrides.
-pub struct Emitter<'a> {
-    /// The target.
-    pub target: &'a dyn Target,
-    /// Its syntax.
-    pub syntax: &'static Syntax,
-    /// What the program declares, and under which names.
-    pub program: &'a Declarations,
-    /// What is written so far.
-    pub page: Page,
-    /// The local names.
-    pub locals: Scopes<'a>,
-    /// The function being written.
-    pub function: Option<Definition>,
-    /// While the file is being written, every function and its text.
-    pub written: Vec<(Definition, Arc<str>)>,
-    /// The name of the callback, in a function that yields.
-    pub callback: String,
-    /// Whether the literal that is being spelled is a mask.
-    in_hex: bool,
 }
 
 /// A parameter, as the target declares it.

@@ -1,11 +1,13 @@
-//! What a back end tells the walk.
+//! What a back end tells the walk, and the state of the walk that it is shown.
 
-use passmill_framework::List;
-use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
+use std::sync::Arc;
+
+use passmill_framework::emit::{Code, Comments, Layout, Page, Pattern, Quotes, Runtime, Scopes};
 use passmill_framework::registry::Emitted;
+use passmill_framework::{List, Name};
 use passmill_ir::low::*;
 
-use super::{Declarations, Definition, Emitter, Role, externs, is_own_member, receiver};
+use super::{Declarations, Definition, Role, is_own_member, receiver};
 
 /// The fixed facts of a target's text.
 #[derive(Clone, Copy)]
@@ -108,7 +110,7 @@ pub trait Target {
 
     /// The text of an extern, if it has one for this target.
     fn extern_text(&self, spellings: List<Spelling>) -> Option<&'static str> {
-        externs::text(self.syntax().name, spellings)
+        text_for(self.syntax().name, spellings)
     }
 
     /// Spells a type. [`Declarations::type_name`] knows those that have names.
@@ -155,6 +157,39 @@ pub trait Target {
     fn file(&self, e: &mut Emitter) -> Emitted {
         self.base().file(e)
     }
+}
+
+/// The state of the walk. Its methods dispatch to the outermost target, so a base's call its overrides.
+pub struct Emitter<'a> {
+    /// The target.
+    pub target: &'a dyn Target,
+    /// Its syntax.
+    pub syntax: &'static Syntax,
+    /// What the program declares, and under which names.
+    pub program: &'a Declarations,
+    /// What is written so far.
+    pub page: Page,
+    /// The local names.
+    pub locals: Scopes<'a>,
+    /// The function being written.
+    pub function: Option<Definition>,
+    /// While the file is being written, every function and its text.
+    pub written: Vec<(Definition, Arc<str>)>,
+    /// The name of the callback, in a function that yields.
+    pub callback: String,
+    /// Whether the literal that is being spelled is a mask.
+    pub(super) in_hex: bool,
+}
+
+/// An extern's text for a back end: its own, or else the one for all.
+fn text_for(backend: &str, spellings: List<Spelling>) -> Option<&'static str> {
+    let text_of = |wanted: Option<&str>| {
+        spellings
+            .iter()
+            .map(Spelling::view)
+            .find_map(|Spelling(name, text)| (name.map(Name::as_str) == wanted).then_some(text))
+    };
+    text_of(Some(backend)).or_else(|| text_of(None)).map(|text| text.as_str())
 }
 
 /// The base of every target: it fills in spellings, and has those on which most languages agree.

@@ -4,9 +4,17 @@ use passmill_framework::emit::Code;
 use passmill_framework::{List, Name, exists};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Kind, type_of};
+use rustc_hash::FxHashSet;
 
-use super::Java;
 use crate::emitter::Emitter;
+
+/// Java as a target.
+pub struct Java {
+    /// Whether the API gives numbers and Bools as objects. Inside the class they never are.
+    pub boxed: bool,
+    /// The functions that hash a Native, which are never static.
+    pub hashers: FxHashSet<Name>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Primitive {

@@ -6,11 +6,9 @@ use passmill_ir::low::{self, *};
 use passmill_ir::{Access, container_of};
 use rustc_hash::FxHashSet;
 
-use super::split::{MOST_BYTES, bytecode_over};
+use super::split::{MOST_BYTES, MOST_SLOTS, bytecode_over, slots};
 use crate::emitter::is_foreign_member;
 
-/// A method has 255 slots for its parameters, one of them for `this`. A `long` takes two.
-pub const MOST_SLOTS: usize = 254;
 /// One method makes all the cases of an enum, with 16 bytes for each.
 const MOST_CASES: usize = 4095;
 /// Of a class's 65,535, some are left for the runtime.
@@ -56,11 +54,6 @@ fn too_many_parameters(item: Item) -> Option<Diagnostic> {
     let owner = || name.map_or("the spec".to_owned(), |name| format!("`{}`", name.as_str()));
     let help = || format!("it allows {MOST_SLOTS}, of which a Long counts as two; group some in a record");
     (taken > MOST_SLOTS).then(|| refusal(format!("{} has too many {parts}", owner()), help()))
-}
-
-pub fn slots(types: impl IntoIterator<Item = Type>) -> usize {
-    let is_wide = |ty| super::api::primitive(ty).is_some_and(|own| matches!(own.name, "long" | "double"));
-    types.into_iter().map(|ty| if is_wide(ty) { 2 } else { 1 }).sum()
 }
 
 fn too_long(item: Item, class_name: usize) -> Option<Diagnostic> {

@@ -16,10 +16,10 @@ use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_framework::{Diagnostics, List, Name};
 use passmill_ir::low::*;
 use passmill_ir::{BinOp, Capabilities, element_type, type_of};
-use rustc_hash::FxHashSet;
 
 use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
 use crate::{Backend, cxx};
+pub use api::Java;
 
 const JDK: &str = "a JDK, version 17 or later (apt install default-jdk-headless)";
 const JAVAC: Tool =
@@ -107,14 +107,6 @@ fn long_literal(text: &str) -> Code {
     let pieces =
         pieces.into_iter().map(|piece| Code::atom(SYNTAX.quotes.literal(&piece.collect::<String>())));
     Code::atom(format!("String.join(\"\", {})", Code::list(pieces)))
-}
-
-/// Java as a target.
-pub struct Java {
-    /// Whether the API gives numbers and Bools as objects. Inside the class they never are.
-    pub boxed: bool,
-    /// The functions that hash a Native, which are never static.
-    pub hashers: FxHashSet<Name>,
 }
 
 impl Target for Java {

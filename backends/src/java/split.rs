@@ -13,8 +13,10 @@ use passmill_ir::build::with_body;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, Effect, type_of};
 
-use super::limits::{MOST_SLOTS, slots};
 use crate::emitter::Definition;
+
+/// A method has 255 slots for its parameters, one of them for `this`. A `long` takes two.
+pub const MOST_SLOTS: usize = 254;
 
 /// Some of the 65,535 are left for copying a method's arguments.
 pub const MOST_BYTES: usize = 60_000;
@@ -136,4 +138,9 @@ fn can_move(stmt: Stmt) -> bool {
             Return(_) | Yield(_) => true,
             Assign(place, _) if let Var(name, _) = place.view() => !env.binds(name),
         })
+}
+
+pub fn slots(types: impl IntoIterator<Item = Type>) -> usize {
+    let is_wide = |ty| super::api::primitive(ty).is_some_and(|own| matches!(own.name, "long" | "double"));
+    types.into_iter().map(|ty| if is_wide(ty) { 2 } else { 1 }).sum()
 }

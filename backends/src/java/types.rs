@@ -6,8 +6,8 @@ use passmill_ir::low::*;
 
 use super::Java;
 use super::api::{self, Conversion, convert, holds_collection, is_collection, is_extended, taken_in};
-use super::limits::{MOST_SLOTS, slots};
 use super::saving::serial_version;
+use super::split::{MOST_SLOTS, slots};
 use crate::emitter::Emitter;
 
 const SERIALIZABLE: &str = "implements java.io.Serializable";

@@ -5,7 +5,6 @@ use passmill_framework::emit::{Code, Comments, Names};
 use passmill_ir::low::*;
 use passmill_ir::{Access, Effect};
 
-use super::SYNTAX;
 use super::natives::native;
 use super::types::{holds_memory, is_struct, item_type, tag};
 use crate::emitter::{Declarations, Definition, Emitter, Role};
@@ -116,7 +115,7 @@ fn types(e: &mut Emitter) {
 fn prototype(e: &mut Emitter, function: Definition) {
     let (program, class) = (e.program, &e.program.class);
     let mut names =
-        Names::new(SYNTAX.reserved.split_ascii_whitespace().chain(["callback"]), SYNTAX.is_reserved);
+        Names::new(e.syntax.reserved.split_ascii_whitespace().chain(["callback"]), e.syntax.is_reserved);
     names.claim(class);
     let mut params = Vec::new();
     if function.access == Access::Public {

@@ -6,7 +6,7 @@ use passmill_framework::registry::Emitted;
 use passmill_ir::Access;
 use passmill_ir::low::*;
 
-use super::{SYNTAX, objects};
+use super::objects;
 use crate::emitter::{Definition, Emitter, Members, Role, ending_in_values};
 
 pub fn function(e: &mut Emitter, function: Definition) {
@@ -50,7 +50,9 @@ pub fn function(e: &mut Emitter, function: Definition) {
     e.line("end");
     if function.access == Access::Public
         && let Some(alias) =
-            keyword_alias(e.program.function_name(function.name), |other| e.program.has_method(other))
+            keyword_alias(e.syntax.reserved, e.program.function_name(function.name), |other| {
+                e.program.has_method(other)
+            })
     {
         e.line(alias);
     }
@@ -66,8 +68,8 @@ fn start_fields(e: &mut Emitter, owner: Option<Name>) {
 }
 
 /// A member that is named by a keyword also answers with a trailing `_`, which needs no `self.` before it.
-fn keyword_alias(name: &str, is_taken: impl Fn(&str) -> bool) -> Option<String> {
-    let is_keyword = SYNTAX.reserved.split_ascii_whitespace().any(|word| word == name);
+fn keyword_alias(reserved: &str, name: &str, is_taken: impl Fn(&str) -> bool) -> Option<String> {
+    let is_keyword = reserved.split_ascii_whitespace().any(|word| word == name);
     (is_keyword && !is_taken(&format!("{name}_"))).then(|| format!("alias_method :{name}_, :{name}"))
 }
 
@@ -173,7 +175,8 @@ fn types(e: &mut Emitter) {
                     symbols(fields.iter().map(|(field, _)| *field))
                 ));
                 let is_field = |other: &str| fields.iter().any(|(field, _)| *field == other);
-                for alias in fields.iter().filter_map(|(field, _)| keyword_alias(field, is_field)) {
+                let reserved = e.syntax.reserved;
+                for alias in fields.iter().filter_map(|(field, _)| keyword_alias(reserved, field, is_field)) {
                     e.line(format_args!("{name}.{alias}"));
                 }
             }

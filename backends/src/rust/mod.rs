@@ -22,7 +22,9 @@ use passmill_ir::analysis::{HandleUses, IndexedVals};
 use passmill_ir::low::*;
 
 use crate::Backend;
-use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target, snake_case};
+use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
+pub use values::Rust;
+use values::WholeProgram;
 
 const COMPILER: Tool = Tool {
     program: "rustc",
@@ -91,20 +93,6 @@ pub const SYNTAX: Syntax = Syntax {
     nothing: "",
     unused: "_",
 };
-
-/// Rust as a target, for one program.
-pub struct Rust {
-    program: Arc<WholeProgram>,
-    variables: RefCell<values::Variables>,
-    /// Whether nothing follows the statement being written, so that its value is the function's.
-    is_last: Cell<bool>,
-}
-
-/// What the threads that write a program's functions share.
-struct WholeProgram {
-    handles: HandleUses,
-    indexed: IndexedVals,
-}
 
 impl WholeProgram {
     fn of(items: List<Item>) -> WholeProgram {

@@ -5,9 +5,9 @@ use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::*;
 use passmill_ir::{BinOp, BitOp, element_type, type_of};
 
-use super::values::{Variables, is_lent};
+use super::values::{Variables, extreme, is_lent};
 use crate::cxx::spellings::{AND, SUM, operator};
-pub use crate::cxx::spellings::{CHOICE, COMPARISON, PREFIX};
+pub use crate::cxx::spellings::{COMPARISON, PREFIX};
 use crate::emitter::is_integer;
 use crate::emitter::unspelled;
 
@@ -26,21 +26,6 @@ pub fn needs_suffix(expr: Expr) -> Option<i32> {
         Binary(_, first, _) | Bits(_, first, _) | Convert(first, _) | TrailingZeros(first) => {
             if let Int(literal) = first.view() { Some(literal) } else { None }
         }
-        _ => None,
-    }
-}
-
-/// The spelling of a choice between two integers, from its branches, if it takes the lesser or the greater.
-pub fn extreme(choice: Expr) -> Option<&'static str> {
-    let Cond(test, yes, no) = choice.view() else { return None };
-    let (lesser, greater) = match test.view() {
-        Binary(BinOp::Lt | BinOp::Le, a, b) | Binary(BinOp::Gt | BinOp::Ge, b, a) if is_integer(a) => (a, b),
-        _ => return None,
-    };
-    let by_width = |int, long| Some(if type_of(choice) == int_type() { int } else { long });
-    match (yes, no) {
-        both if both == (lesser, greater) => by_width("i32::min($0, $1)", "i64::min($0, $1)"),
-        both if both == (greater, lesser) => by_width("i32::max($0, $1)", "i64::max($0, $1)"),
         _ => None,
     }
 }

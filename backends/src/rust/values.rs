@@ -1,15 +1,31 @@
 //! Whether a value is moved, lent or cloned. What owns no memory is `Copy`, and is none of these.
 
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
 use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_framework::{Name, collect, exists};
-use passmill_ir::analysis::{is_lvalue, root_of};
+use passmill_ir::analysis::{HandleUses, IndexedVals, is_lvalue, root_of};
 use passmill_ir::low::{self, *};
-use passmill_ir::{element_type, type_of};
+use passmill_ir::{BinOp, element_type, type_of};
 use rustc_hash::FxHashSet;
 
-use super::Rust;
-use super::spellings::{CHOICE, PREFIX, extreme};
-use crate::emitter::{Definition, Emitter};
+use crate::cxx::spellings::{CHOICE, PREFIX};
+use crate::emitter::{Definition, Emitter, is_integer};
+
+/// Rust as a target, for one program.
+pub struct Rust {
+    pub(super) program: Arc<WholeProgram>,
+    pub(super) variables: RefCell<Variables>,
+    /// Whether nothing follows the statement being written, so that its value is the function's.
+    pub(super) is_last: Cell<bool>,
+}
+
+/// What the threads that write a program's functions share.
+pub(super) struct WholeProgram {
+    pub(super) handles: HandleUses,
+    pub(super) indexed: IndexedVals,
+}
 
 /// Whether the type is passed by reference.
 pub fn is_lent(ty: Type) -> bool {
@@ -167,4 +183,19 @@ impl Rust {
 /// Rust calls no method on a number whose type it has yet to infer.
 pub(super) fn suffixed(literal: i32) -> Code {
     Code::new(if literal < 0 { PREFIX } else { Level::MAX }, format!("{literal}_i32"))
+}
+
+/// The spelling of a choice between two integers, from its branches, if it takes the lesser or the greater.
+pub fn extreme(choice: Expr) -> Option<&'static str> {
+    let Cond(test, yes, no) = choice.view() else { return None };
+    let (lesser, greater) = match test.view() {
+        Binary(BinOp::Lt | BinOp::Le, a, b) | Binary(BinOp::Gt | BinOp::Ge, b, a) if is_integer(a) => (a, b),
+        _ => return None,
+    };
+    let by_width = |int, long| Some(if type_of(choice) == int_type() { int } else { long });
+    match (yes, no) {
+        both if both == (lesser, greater) => by_width("i32::min($0, $1)", "i64::min($0, $1)"),
+        both if both == (greater, lesser) => by_width("i32::max($0, $1)", "i64::max($0, $1)"),
+        _ => None,
+    }
 }
