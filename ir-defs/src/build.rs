@@ -5,8 +5,7 @@ use passmill_framework::{Branch, Diagnostic, Has, Lang as _, Name, Sort, convert
 use crate::any::forms::{ExprShape, ItemShape, StmtShape, TypeShape};
 use crate::any::generic::*;
 use crate::any::{self, ExprView::*, FieldTypeView::*, ItemView::*, TypeView::*};
-use crate::parts::whole_of;
-use crate::{BinOp, direct_parts, element_type, type_of};
+use crate::{BinOp, element_type, type_of};
 
 /// Part of an item, as a node of the next language. A dump may hold a form that only an earlier pass removes.
 pub fn lowered<I: Sort, To: Branch>(item: I, node: impl Branch<Shape = To::Shape>) -> Result<To, Diagnostic> {
@@ -22,6 +21,29 @@ pub fn with_body<I: Sort<Shape = ItemShape>>(item: I, body: impl Statement<Lang 
             convert(any::function(name, doc, access, effect, params, output, new))
         }
         _ => item,
+    }
+}
+
+/// The fields of a tuple or record, as expressions. Any other value has none.
+pub fn direct_parts<E: Operand>(value: E) -> Option<Vec<E>> {
+    match type_of(any::of(value)).view() {
+        TupleType(types) => Some((0..types.len() as u32).map(|at| get_part(value, at)).collect()),
+        RecordType(fields) => Some(
+            fields
+                .iter()
+                .map(any::FieldType::view)
+                .map(|FieldType(name, _)| get_field(value, name))
+                .collect(),
+        ),
+        _ => None,
+    }
+}
+
+/// The record, tuple or collection of which this is a direct part.
+pub fn whole_of<E: Operand>(part: E) -> Option<E> {
+    match any::of(part).view() {
+        GetField(whole, _) | GetPart(whole, _) | Index(whole, _) | Element(whole, _) => Some(convert(whole)),
+        _ => None,
     }
 }
 

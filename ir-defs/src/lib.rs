@@ -33,11 +33,12 @@ mod tables;
 mod types;
 mod version;
 
+pub use build::direct_parts;
 pub use capabilities::{Capabilities, Scalar};
 pub use keys::{DictKeys, is_canonical};
 pub use methods::{container_name, container_of, is_container};
 pub use operators::*;
-pub use parts::{assemble, direct_parts, parts};
+pub use parts::{assemble, parts};
 pub use records::{field_position, given_parts};
 pub use spell_expr::{spell_expr, spell_view, try_spell_expr};
 pub use spell_type::{spell_form, spell_type};

@@ -22,7 +22,7 @@ use passmill_ir::analysis::{HandleUses, IndexedVals};
 use passmill_ir::low::*;
 
 use crate::Backend;
-use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
+use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target, snake_case};
 pub use values::Rust;
 use values::WholeProgram;
 

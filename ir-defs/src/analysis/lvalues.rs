@@ -4,8 +4,7 @@ use passmill_framework::{Branch, Has, Name, collect, convert};
 
 use crate::any::forms::ExprShape;
 use crate::any::{self, *};
-use crate::build::{Operand, Statement};
-use crate::parts::whole_of;
+use crate::build::{Operand, Statement, whole_of};
 
 /// A node or list of any language.
 pub trait Code: Branch {

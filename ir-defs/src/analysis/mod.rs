@@ -6,7 +6,7 @@ mod handle_uses;
 mod indexed_vals;
 mod lvalues;
 
-pub use crate::parts::whole_of;
+pub use crate::build::whole_of;
 pub use calls::{callees, reachable};
 pub use footprint::{Path, Root, overlap, paths_of, reads, writes};
 pub use handle_uses::{HandleUse, HandleUses};
