@@ -13,9 +13,13 @@ const ALLOWED: Runtime = Runtime { marker: "//:", text: include_str!("allowed.rs
 /// The attributes for a module with that code.
 pub fn allowed(e: &Emitter, code: &str) -> String {
     let items = e.program.items;
-    let functions =
-        e.written.iter().map(|written| written.0).filter(|function| function.access != Access::Constructor);
-    let names = functions.flat_map(|function| e.program.function_name(function.name).split('_').next());
+    let names = e.written.iter().filter_map(|(function, _)| match function.access {
+        Access::Constructor | Access::Driver => None,
+        access => {
+            let first_word = e.program.function_name(function.name).split('_').next()?;
+            Some(format!("{}_{first_word}", if access == Access::Public { "public" } else { "private" }))
+        }
+    });
     let is_doc = |line: &str| line.trim_start().starts_with("///");
     let findings = [
         ("has_extern", exists!(items, low { CallExtern(..) => true })),
@@ -28,7 +32,7 @@ pub fn allowed(e: &Emitter, code: &str) -> String {
         ("has_range", exists!(items, low { Binary(BinOp::And | BinOp::Or, ..) => compares_twice(this) })),
     ];
     let found = findings.into_iter().filter(|(_, holds)| *holds).map(|(word, _)| word.to_owned());
-    let words = found.chain(names.map(|name| format!("method_{name}"))).join(" ");
+    let words = found.chain(names).join(" ");
     ALLOWED.needed_by([code, &words]).concat()
 }
 

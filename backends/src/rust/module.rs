@@ -26,7 +26,13 @@ impl Rust {
                 types(e, true);
                 self.handles(e);
                 e.page.gap();
-                e.constants(|e, name, ty, value| e.line(format!("const {name}: {} = {value};", e.ty(ty))));
+                e.constants(|e, name, ty, value| {
+                    e.line(format!(
+                        "const {name}: {} = {};",
+                        e.ty(ty),
+                        value.flat().trim_end_matches("_i64")
+                    ));
+                });
                 types(e, false);
                 program.containers().for_each(|(name, doc)| container(e, name, doc));
                 e.functions(|function| function.role() == Role::Function);

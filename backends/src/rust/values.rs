@@ -151,6 +151,10 @@ impl Rust {
     pub(super) fn cloned(&self, e: &mut Emitter, value: Expr) -> Code {
         let spelling = match type_of(value).view() {
             _ if !is_lent(type_of(value)) => "$0",
+            _ if matches!(value.view(), Zero(_)) => return self.owned(e, value),
+            _ if matches!(value.view(), Cond(..)) && is_lendable(value) => {
+                return self.choice(e, value, Self::cloned);
+            }
             StringType if self.is_view(value) => "$0.to_owned()",
             CollectionType(..) | ArrayType(_) if self.is_view(value) => "$0.to_vec()",
             _ => "$0.clone()",

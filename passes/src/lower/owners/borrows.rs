@@ -8,7 +8,7 @@
 //! xs[0][len(xs)] = 1                        =>   let at = len(xs); xs[0][at] = 1
 //! ```
 
-use passmill_framework::{List, Map, Name, cases, collect, fresh, pass, substitute};
+use passmill_framework::{List, Map, Name, cases, collect, fresh, pass, rewrite, substitute};
 use passmill_ir::analysis::{HandleUse, HandleUses, whole_of, written_lvalues};
 use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
@@ -30,13 +30,18 @@ pass! {
             let is_held = |value| shared(value) && !is_container(value) && meet(&owners(value), &checker.held(name, arguments));
             invoke(name, arguments.iter().map(|value| if is_held(value) { duplicate(value) } else { value }), ty)
         }
-        Assign(lvalue, Take(source)) => untangled(lvalue, |lvalue| untangled(source, |source| assign(lvalue, take(source)))),
-        Assign(lvalue, value) => untangled(lvalue, |lvalue| assign(lvalue, value)),
-        Insert(lvalue, value) if depends(value, lvalue) => untangled(lvalue, |lvalue| match shared(value) {
-            true => declaring(fresh("item"), value, |item| insert(lvalue, take(item))),
-            false => binding(fresh("item"), value, |item| insert(lvalue, item)),
+        Assign(lvalue, value) => untangled(lvalue, |lvalue| taking(value, &|value| assign(lvalue, value))),
+        Insert(lvalue, value) if depends(value, lvalue) => untangled(lvalue, |lvalue| {
+            taking(value, &|value| match shared(value) {
+                true => declaring(fresh("item"), value, |item| insert(lvalue, take(item))),
+                false => binding(fresh("item"), value, |item| insert(lvalue, item)),
+            })
         }),
-        Insert(lvalue, value) => untangled(lvalue, |lvalue| insert(lvalue, value)),
+        Insert(lvalue, value) => untangled(lvalue, |lvalue| taking(value, &|value| insert(lvalue, value))),
+        Declare(name, value, scope) => taking(value, &|value| declare(name, value, scope)),
+        Bind(name, value, scope) => taking(value, &|value| bind(name, value, scope)),
+        Return(Some(value)) => taking(value, &|value| return_(Some(value))),
+        Perform(value) => taking(value, &perform),
         DeleteBack(lvalue) => untangled(lvalue, delete_back),
     }
 }
@@ -134,6 +139,16 @@ fn depends(value: Expr, lvalue: Expr) -> bool {
 /// Gives `then` a path to write through, with no step that borrows its owner again.
 fn untangled(lvalue: Expr, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
     pinned(lvalue, &|step| depends(step, lvalue), then)
+}
+
+/// Gives `then` the value, with such a path to all that it is sure to move from.
+fn taking(value: Expr, then: &dyn Fn(Expr) -> Stmt) -> Stmt {
+    let sources = collect!(value, low { stop Cond(..) => None, Take(source) => Some(source) });
+    let is_tangled = |&source: &Expr| untangled(source, perform) != perform(source);
+    let Some(tangled) = sources.into_iter().flatten().find(is_tangled) else { return then(value) };
+    untangled(tangled, |path| {
+        taking(rewrite!(value, low { Take(source) if source == tangled => take(path) }), then)
+    })
 }
 
 /// Binds the chosen steps of a path: its indexes, handles and tests.
