@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use passmill_backends::Backend;
+use passmill_containers::{File, describe};
 use passmill_framework::{Pass, Sort};
 
 use crate::commands::Command;
@@ -84,6 +85,13 @@ impl Cli {
         self
     }
 
+    /// Adds a container, which is chosen wherever its `requires` lines hold. A template with errors is refused.
+    pub fn container(mut self, template: File) -> Result<Cli> {
+        let library = self.settings.options.containers.with(template);
+        self.settings.options.containers = library.map_err(|errors| Error::Refused(describe(&errors)))?;
+        Ok(self)
+    }
+
     /// Adds a pass, which runs as soon as the program is in its language.
     pub fn pass<Item: Sort>(mut self, pass: Pass<Item, Item>) -> Cli {
         self.settings.insertions.push((None, pass.into()));
@@ -117,7 +125,14 @@ impl Cli {
             message_format,
             experiments,
         } = Arguments::parse();
-        let options = Options { simple, check_assumptions, trust_assumptions, no_checks, placement };
+        let options = Options {
+            simple,
+            check_assumptions,
+            trust_assumptions,
+            no_checks,
+            placement,
+            ..self.settings.options
+        };
         let mut settings =
             Settings { options, experiments, json_errors: message_format == "json", ..self.settings };
         if unboxed {

@@ -120,8 +120,7 @@ impl Compiler {
     fn through_optimizer(&mut self) -> Result<Vec<AnyPass>> {
         let mut passes =
             self.runner.arrange(self.with_insertions([&self.to_typed[..], &self.to_loops].concat()))?;
-        let containers = passmill_containers::deques().name();
-        let is_abstract = |pass: &AnyPass| pass.target == indexed::Lang::LANGUAGE && pass.name != containers;
+        let is_abstract = |pass: &AnyPass| pass.target == indexed::Lang::LANGUAGE;
         passes.truncate(passes.iter().rposition(is_abstract).map_or(0, |last| last + 1));
         Ok(passes)
     }

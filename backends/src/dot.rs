@@ -19,6 +19,7 @@ pub const BACKEND: Backend = Backend {
         prefetches: false,
         extends: false,
         keyed_hashes: false,
+        erases_handles: false,
         ..cxx::BACKEND.capabilities
     },
     passes: Default::default,

@@ -1,30 +1,29 @@
-//! Replaces tables with containers. Each container is written once, in `library/`, for every target.
+//! Replaces tables with containers. Each container is written once, as a template in `library/`, for every target.
+//!
+//! `template` reads one, `specialize` makes IR of it for given types and flags, and `check` does that in every branch.
 
-mod columns;
-mod deques;
+mod check;
+mod collections;
 mod inline_containers;
 mod instantiate;
-mod layout;
 mod library;
-mod operations;
-mod reader;
-mod shrink_collections;
-mod usage;
+mod specialize;
+mod tables;
+mod template;
 
 use passmill_framework::Pipeline;
 use passmill_ir::lowering::tableless;
 use passmill_ir::{Capabilities, loops};
 
-pub use deques::deques;
+pub use check::describe;
+pub use library::Library;
+pub use template::File;
 
 /// Leaves no table, and no form that reads or updates one.
-pub fn passes(target: Capabilities) -> Pipeline<loops::Item, tableless::Item> {
-    // A target with a dict is a dynamic one, whose arrays shrink by themselves.
-    let keeps_capacity = !target.native_dict && !target.immutable_values;
-    // A container's conditions are decided by folding them.
-    Pipeline::default()
-        .then_if(keeps_capacity, shrink_collections::shrink_collections(target))
-        .then(instantiate::instantiate_containers(target))
+pub fn passes(target: Capabilities, library: Library) -> Pipeline<loops::Item, tableless::Item> {
+    // A template's conditions are decided by folding them.
+    Pipeline::from(collections::contain_collections(target, library))
+        .then(instantiate::instantiate_containers(target, library))
         .then_if(!target.container_types, inline_containers::inline_containers(target))
         .always_smart()
 }

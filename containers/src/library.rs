@@ -1,27 +1,57 @@
-//! The containers, each written once in the syntax that `reader` describes.
+//! The templates that a compile chooses from.
 
-use super::reader::Source;
+use std::rc::Rc;
 
-macro_rules! sources {
-    ($($name:ident = $file:literal),* $(,)?) => {
-        $(pub static $name: Source = Source::new(include_str!(concat!("../library/", $file, ".low")));)*
+use passmill_framework::{origin, remembered};
+
+use crate::template::{File, Outcome, Template};
+
+macro_rules! templates {
+    ($($($file:literal)&+),* $(,)?) => {
+        &[$(&[$(File { name: concat!($file, ".low"), text: include_str!(concat!("../library/", $file, ".low")) }),+]),*]
     };
 }
 
-sources! { COMMON = "common", SEEDS = "seeds" }
+/// Of those that implement an interface, the first whose requirements hold is chosen.
+#[rustfmt::skip]
+const BUILT_IN: &[&[File]] = templates![
+    "prelude", "sequence",
+    "table/interface", "table/array_table", "table/dict_table", "table/integer_table", "table/hash_table",
+    "table/marks", "table/probe", "table/bucket_probe", "table/linear_probe",
+    "total/interface", "total/plain_total", "total/exact_total", "total/fixed_point",
+    "group/interface", "group/sparse_dict_group", "group/dict_group", "group/unique_group", "group/array_group",
+    "group/pooled_group", "group/pool", "group/pages", "group/member_index", "group/tag_index", "group/chain_index",
+    "ordered/interface", "ordered/running_ends", "ordered/small_bags", "ordered/heap", "ordered/sorted_lists",
+    "ordered/wide_tree" & "ordered/wide_tree_reads", "ordered/buffered_tree",
+    "ordered/tree" & "ordered/tree_reads" & "ordered/tree_peers", "ordered/codes", "ordered/numbers",
+];
 
-// State that is in no table.
-sources! { SHRINKING = "shrinking" }
+/// The built-in templates, and any that were added.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Library {
+    pub(crate) added: &'static [File],
+}
 
-// Tables, which give each key a slot.
-sources! { SINGLE = "single", DENSE = "dense", DICT = "dict", HASHED = "hashed", BUCKETS = "buckets", LINEAR = "linear" }
+/// A library whose headings have been read.
+pub struct Catalog {
+    /// The last to be added is first.
+    pub templates: Vec<Rc<Template>>,
+    pub prelude: Rc<Template>,
+}
 
-// Columns, which keep cells in a slot. The first cell of each is zero just when the column is.
-sources! { TOTAL = "total", PLAIN = "plain", EXACT = "exact" }
-sources! { GROUP = "group", UNIQUE = "unique", LISTS = "lists", POSITIONS = "positions", CHAINS = "chains", TAGS = "tags" }
-sources! { TREE = "tree", TREE_READS = "tree_reads", HEAP = "heap", RECORD = "record", CODES = "codes" }
-sources! { BACKLOG = "backlog", HANDFUL = "handful", TIES = "ties" }
-
-// Columns for interpreted targets.
-sources! { BAGS = "bags", LONE = "lone", ARRAYS = "arrays", TWINS = "twins" }
-sources! { FEW = "few", WIDE = "wide", WIDE_READS = "wide_reads" }
+impl Library {
+    pub(crate) fn catalog(self) -> Outcome<Rc<Catalog>> {
+        let read = |library: Library| {
+            let (_origin, mut templates) = (origin::apart(), Vec::new());
+            for files in BUILT_IN {
+                templates.push(Rc::new(Template::new(files, &templates)?));
+            }
+            let prelude = Rc::clone(&templates[0]);
+            for file in library.added.chunks(1) {
+                templates.insert(0, Rc::new(Template::new(file, &templates)?));
+            }
+            Ok(Rc::new(Catalog { templates, prelude }))
+        };
+        Outcome::clone(&remembered(self, read))
+    }
+}

@@ -75,6 +75,9 @@ pub struct Capabilities {
     /// It declares each `Container` as a type, and spells `FieldOf`, `NamedConstant` and `Unwrapped`. Otherwise
     /// each container's fields and methods become the class's own.
     pub container_types: bool,
+    /// It spells the type [`any_handle`](crate::any_handle), and a `Convert` to and from it. Containers that would differ
+    /// only in the types of their handles are then one.
+    pub erases_handles: bool,
     pub loops: bool,
     pub early_return: bool,
     /// The null handle has no `val`. Otherwise it has a default one, so a back end may skip the test for it.
@@ -109,6 +112,7 @@ impl Capabilities {
         freezes_records: false,
         holds_handles: false,
         container_types: false,
+        erases_handles: false,
         loops: true,
         early_return: true,
         null: true,

@@ -36,7 +36,7 @@ mod version;
 pub use build::direct_parts;
 pub use capabilities::{Capabilities, Scalar};
 pub use keys::{DictKeys, is_canonical};
-pub use methods::{container_name, container_of, is_container};
+pub use methods::{any_handle, container_name, container_of, is_container};
 pub use operators::*;
 pub use parts::{assemble, parts};
 pub use records::{field_position, given_parts};

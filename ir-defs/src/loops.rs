@@ -1,6 +1,6 @@
 //! Only functions, loops and variables. Containers are written in it. Values still never alias, any
-//! type can be compared and hashed, and null reads as a default. `DeleteBack` is never given an empty
-//! collection.
+//! type can be compared and hashed, and null reads as a default. `DeleteBack` and `DeleteFront` are never given an
+//! empty collection.
 
 use passmill_framework::language;
 

@@ -26,3 +26,8 @@ pub fn is_container(expr: impl Branch<Shape = forms::ExprShape>) -> bool {
     let expr = of(expr);
     matches!(expr.view(), Var(..) | StateVar(..) | FieldOf(..)) && container_name(type_of(expr)).is_some()
 }
+
+/// The type of a handle whose own type a container forgets. It has no `val`, and no item declares it.
+pub fn any_handle<T: Branch<Shape = forms::TypeShape>>() -> T {
+    passmill_framework::convert(handle_type(Name::numbered("Handle", 1)))
+}

@@ -22,6 +22,8 @@ pub struct Options {
     pub no_checks: bool,
     /// Where the scheduler puts pure values.
     pub placement: Placement,
+    /// The templates from which each table's container is chosen.
+    pub containers: passmill_containers::Library,
 }
 
 impl Options {
@@ -48,12 +50,12 @@ pub fn to_indexed(options: Options) -> Pipeline<typed::Item, indexed::Item> {
 
 /// The passes that are the same for every target.
 pub fn to_loops(options: Options) -> Pipeline<typed::Item, loops::Item> {
-    to_indexed(options).then_if(!options.simple, passmill_containers::deques()).then(lower::to_loops())
+    to_indexed(options).then(lower::to_loops())
 }
 
 /// The passes that a target's capabilities choose.
 pub fn to_low(options: Options, capabilities: Capabilities) -> Pipeline<loops::Item, low::Item> {
-    passmill_containers::passes(capabilities)
+    passmill_containers::passes(capabilities, options.containers)
         .then(lower::to_low(capabilities))
         .then(schedule::schedule(options.placement))
         .then(lower::guard_calls(capabilities))

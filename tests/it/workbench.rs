@@ -59,7 +59,7 @@ fn opt_explains_what_it_cannot_run() {
     let scratch = Scratch::new();
     scratch.ok("passmill dump tally.ds --after parse > parsed.ir && passmill dump tally.ds --after infer-types > typed.ir");
     scratch.fails(
-        "passmill opt parsed.ir --passes deques",
+        "passmill opt parsed.ir --passes hoist-scans",
         2,
         "reads Indexed, but the file is in Surface. Run these first",
     );
@@ -73,7 +73,7 @@ fn a_diff_shows_only_the_passes_that_changed_the_item() {
     let scratch = Scratch::new();
     let diff = scratch.ok("passmill dump tally.ds --diff --item total");
     let changed = diff.lines().filter_map(|line| line.strip_prefix("+++ ")).collect_vec();
-    assert!(changed.contains(&"infer-types") && !changed.contains(&"deques"), "{changed:?}");
+    assert!(changed.contains(&"infer-types") && !changed.contains(&"hoist-scans"), "{changed:?}");
     assert!(diff.contains(" query total() {\n") && !diff.contains("op "), "{diff}");
     assert!(diff.contains("+++ strip-spans\nIt changed only what the notation leaves out"), "{diff}");
     assert!(scratch.ok("passmill dump tally.ds --diff --plain --after strip-spans").contains("\n-  (At "));

@@ -41,6 +41,7 @@ pub const BACKEND: Backend = Backend {
         extends: true,
         keyed_hashes: true,
         container_types: true,
+        erases_handles: true,
         ..Capabilities::COLLECTED
     },
     passes: || Pipeline::from(floats::isolate_float_externs()).then(references::name_large_reads()),
@@ -109,6 +110,7 @@ impl Target for Cxx {
             LongType => "std::int64_t".into(),
             FloatType => "float".into(),
             StringType => "std::string".into(),
+            HandleType(_) if ty == passmill_ir::any_handle() => "void*".to_owned(),
             HandleType(_) => format!("{}*", e.program.type_name(ty)),
             CollectionType(Kind::Set, element) => format!("SetOf<{}>", e.ty(element)),
             // A vector of bool packs bits, which is slower.

@@ -128,6 +128,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         TrailingZeros(_) => "trailing_zeros64($0)",
         Convert(from, to) if to == float_type() || type_of(from) == float_type() => "cast_bits<$T>($0)",
         Widen(_) => "std::int64_t{$0}",
+        Convert(_, to) if to == passmill_ir::any_handle() => "$0",
         Convert(..) => "static_cast<$T>($0)",
         CallExtern(..) => "static_cast<$T>($N)",
         HashOf(value) if type_of(value) == string_type() => "hash_text($0)",

@@ -73,6 +73,7 @@ pub(super) fn trailing_zeros(integer: Value) -> Outcome<Value> {
 pub(super) fn convert(value: Value, to: Type) -> Value {
     match value {
         Long(value) => Int(value as i32),
+        Handle(_) => value,
         Enum(position) => Int(position as i32),
         Float(value) => Int(value.to_bits().cast_signed()),
         Int(bits) if matches!(to.view(), any::FloatType) => {

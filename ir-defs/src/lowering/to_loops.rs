@@ -5,10 +5,10 @@ pub mod bounded {
     passmill_framework::language! { Bounded extends crate::imperative { Expr { - Index } } }
 }
 
-/// A collection changes its length only at the back.
+/// A collection changes its length only at the back, or a state List at either end.
 pub mod appending {
     passmill_framework::language! { Appending extends super::bounded {
-        Stmt { - InsertFront, - Delete, - DeleteFront }
+        Stmt { - Delete }
     } }
 }
 

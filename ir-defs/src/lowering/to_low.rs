@@ -7,7 +7,7 @@ pub mod tableless {
         - Column, - Cell, - Bound, - Change,
         Type { - ExactType }
         Expr { - Lookup, - Members, - Contains, - Between, - Walk, - Extreme, - Nth }
-        Stmt { - Update }
+        Stmt { - Update, - InsertFront, - DeleteFront }
     } }
 }
 

@@ -61,6 +61,9 @@ impl Declarations {
             UnitCount(text) => has_type(text, string_type()),
             UnitAt(text, at) => has_type(text, string_type()).and(index(at)),
             TrailingZeros(bits) => is_integer(type_of(bits)),
+            Convert(value, ty) if let (HandleType(_), HandleType(_)) = (type_of(value).view(), ty.view()) => {
+                ensure([type_of(value), ty].contains(&crate::any_handle()), "a handle keeps its type")
+            }
             Convert(value, ty) => ensure(
                 matches!(
                     (type_of(value).view(), ty.view()),

@@ -266,7 +266,7 @@ fn groups_withstand_members_that_collide() {
             (PAIRS, COLLECTED),
             (NAMED, INTERPRETED),
         ] {
-            withstand(&items, "xs_seed", flood, target);
+            withstand(&items, if target.interpreted { "xs_seed" } else { "pages_seed" }, flood, target);
         }
     }
 }
@@ -294,7 +294,7 @@ fn a_run_of_full_slots_makes_no_search_long() {
     let program = compiled(spec, false, COLLECTED);
     let (mut machine, mut rng) = (Machine::new(&program), Rng::with_seed(5));
     const SLOTS: u32 = 4096;
-    // The inverse of `home_of` in `linear.low`.
+    // The inverse of `home_of` in `linear_probe.low`.
     let key_for = |home: u32, variant: u32| {
         let folded = (home << 20 | variant).wrapping_mul(inverse(0x85eb_ca6b) as u32);
         let mixed = folded ^ folded >> 15 ^ folded >> 30;

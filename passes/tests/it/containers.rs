@@ -125,7 +125,7 @@ impl Subject {
     /// `changes` add a row and, if there are two, remove one.
     fn check(&self, target: Capabilities, column: Column, changes: &[Change], reads: &[Expr]) {
         let before = self.program(column, changes, reads);
-        let after = Session::default().run(&containers::passes(target), before).unwrap();
+        let after = Session::default().run(&containers::passes(target, Default::default()), before).unwrap();
         let programs = [any::of(before), any::of(after)].map(|items| Program::new(items, Rules::Total));
         let mut machines = programs.each_ref().map(Machine::new);
         let mut call =
@@ -333,7 +333,7 @@ fn ends_are_kept_with_and_without_removal() {
     }
 }
 
-/// Each has more leaves than `backlog.low` takes for few.
+/// Each has more leaves than `buffered_tree.low` takes for few.
 #[test]
 fn changes_that_wait_leave_the_ends_right() {
     let both = Subject::new(NOTHING, SPARSE, 4000);
@@ -429,7 +429,7 @@ fn taking_what_is_absent_does_no_harm() {
         lone.program(ordered(name, int_, int_), &shifts(int(1)), &[extreme(lone.cell(), End::Least, int_)]),
     ];
     for (items, target) in programs.into_iter().cartesian_product([VECTORS, INTERPRETED]) {
-        let items = Session::default().run(&containers::passes(target), items).unwrap();
+        let items = Session::default().run(&containers::passes(target, Default::default()), items).unwrap();
         let program = Program::new(any::of(items), Rules::Total);
         let (mut machine, mut rng) = (Machine::new(&program), Rng::with_seed(7));
         machine.fuel = 1_000_000;
@@ -450,8 +450,13 @@ fn a_list_keeps_its_order_as_both_ends_move() {
         op pushFront(x : Int) l.add_front(x);  op pushBack(x : Int) l.add_back(x);
         op popFront(x : Int) l.remove_front();  op popBack(x : Int) l.remove_back();  op drop(x : Int) l.remove(x);
         query everything(x : Int) l  query at(x : Int) l[x]  query size(x : Int) len l";
-    let programs = [true, false]
-        .map(|simple| Program::new(any::of(lower(spec, simple, VECTORS)), Rules::Target { null: true }));
+    let typed = Session::default()
+        .run(&passmill_passes::front::passes(), passmill_passes::front::parse(spec).items)
+        .unwrap();
+    let programs = [
+        Program::new(any::of(typed), Rules::Total),
+        Program::new(any::of(lower(spec, false, VECTORS)), Rules::Target { null: true }),
+    ];
     assert!(
         exists!(any::of(lower(spec, false, VECTORS)), any { State(name, _) => name.as_str() == "l_gap" })
     );

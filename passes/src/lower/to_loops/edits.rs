@@ -1,4 +1,5 @@
-//! Takes edits at any position of a collection, and leaves only those at its back, never on nothing.
+//! Takes edits at any position of a collection, and leaves only those at its back or at a state List's front, never
+//! on nothing.
 //!
 //! ```text
 //! bag.remove(x)   =>   for i in 0..len bag { if bag[i] == x { bag[i] = bag[last]; bag.remove_back(); exit } }
@@ -21,16 +22,10 @@ pass! {
                 provided(element(xs, i).op(Eq, x), block([delete_at(xs, i), exit(label)]))
             }))
         }),
+        DeleteFront(xs @ StateVar(..)) => provided(length(xs).op(Ne, int(0)), delete_front(xs)),
         DeleteFront(xs) => provided(length(xs).op(Ne, int(0)), delete_at(xs, int(0))),
-        Assign(xs @ StateVar(..), Slice(xs, Some(from), None)) => {
-            binding(fresh("dropped"), cond(from.op(Lt, length(xs)), from, length(xs)), |dropped| {
-                let close_gap = counting(fresh("i"), dropped, length(xs), |i| move_element(xs, i, i.op(Sub, dropped)));
-                let shorten = counting(fresh("i"), int(0), dropped, |_| delete_back(xs));
-                provided(dropped.op(Gt, int(0)), block([close_gap, shorten]))
-            })
-        }
         DeleteBack(xs) => provided(length(xs).op(Ne, int(0)), delete_back(xs)),
-        InsertFront(xs, x) => binding(fresh("first"), x, |x| {
+        InsertFront(xs, x) if !matches!(xs.view(), StateVar(..)) => binding(fresh("first"), x, |x| {
             let shift = counting(fresh("i"), int(1), length(xs), |i| {
                 binding(fresh("to"), length(xs).op(Sub, i), |to| move_element(xs, to.plus(-1), to))
             });

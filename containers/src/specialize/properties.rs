@@ -1,0 +1,64 @@
+//! What a template can ask about a type or the target.
+
+use heck::ToUpperCamelCase;
+use passmill_framework::{Name, exists};
+use passmill_ir::loops::{self, *};
+use passmill_ir::{Capabilities, DictKeys};
+use rustc_hash::FxHashMap;
+
+pub fn capability(target: Capabilities, name: &str) -> Option<bool> {
+    Some(match name {
+        "cheap_calls" => target.cheap_calls,
+        "extends" => target.extends,
+        "immutable_values" => target.immutable_values,
+        "inline_records" => target.inline_records,
+        "interpreted" => target.interpreted,
+        "ownership" => target.ownership,
+        "prefetches" => target.prefetches,
+        "vectors" => target.vectors,
+        _ => return None,
+    })
+}
+
+pub fn property(target: Capabilities, name: &str, ty: Type) -> Option<bool> {
+    Some(match name {
+        "holds_memory" => holds_memory(ty),
+        // A collector frees handles and records too.
+        "keeps_alive" => {
+            holds_memory(ty)
+                || !target.ownership
+                    && exists!(ty, loops { HandleType(_) | RecordType(_) | TupleType(_) => true })
+        }
+        // No client chooses a handle's hash.
+        "is_guarded" => {
+            target.keyed_hashes
+                && exists!(ty, loops { IntType | LongType | FloatType | StringType | NativeType(_) | CollectionType(..) => true })
+        }
+        "is_costly" => exists!(ty, loops { StringType | CollectionType(..) => true }),
+        "is_compound" => exists!(ty, loops { RecordType(_) | TupleType(_) | CollectionType(..) => true }),
+        "is_word" => matches!(ty.view(), IntType | LongType | HandleType(_)),
+        "suits_dict" => target.dict_keys(ty) != DictKeys::Refused,
+        "is_native_key" => target.dict_keys(ty) == DictKeys::Native,
+        _ => return None,
+    })
+}
+
+pub fn holds_memory(ty: Type) -> bool {
+    exists!(ty, loops { StringType | CollectionType(..) | NativeType(_) => true })
+}
+
+/// A word for a type, of which to make names.
+pub fn title(ty: Type, aliases: &FxHashMap<Type, Name>) -> String {
+    match ty.view() {
+        HandleType(name) => name.as_str(),
+        BoolType => "Bool",
+        IntType => "Int",
+        LongType => "Long",
+        FloatType => "Float",
+        StringType => "String",
+        _ if let Some(name) = aliases.get(&ty) => name.as_str(),
+        TupleType(parts) if parts.len() == 2 => "Pair",
+        _ => "Value",
+    }
+    .to_upper_camel_case()
+}

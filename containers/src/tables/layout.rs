@@ -1,0 +1,195 @@
+//! The container of one configuration: a `Table` that gives each key a slot, and columns that keep their cells there.
+
+use std::cell::RefCell;
+use std::mem::discriminant;
+use std::rc::Rc;
+
+use heck::ToSnakeCase;
+use itertools::Itertools;
+use passmill_framework::Name;
+use passmill_ir::Distribution;
+use passmill_ir::loops::*;
+use rustc_hash::FxHashMap;
+
+use super::configuration::{Configuration, Contents, Plan};
+use super::needs::{Need, Needs};
+use crate::specialize::{Instance, Placement, Specializer, title, type_value};
+use crate::template::{Outcome, syntax};
+
+pub struct Layout {
+    pub ty: Type,
+    pub configuration: Configuration,
+    /// None, if there is no key.
+    pub table: Option<Rc<Instance>>,
+    /// None, if the table tells all that there is to know of a key.
+    pub columns: Vec<Rc<Instance>>,
+    /// What sets each column apart, if there are several.
+    pub labels: Vec<String>,
+    pub knows_keys: bool,
+    /// The serial of the methods that read and update it, and those by their text and what else tells them apart.
+    pub serial: u32,
+    pub methods: RefCell<FxHashMap<(String, Vec<Expr>), (Name, Type)>>,
+}
+
+/// The arguments of an interface, each by the name that it declares.
+macro_rules! arguments {
+    ($($name:ident: $value:expr),* $(,)?) => { vec![$((Name::new(stringify!($name)), $value)),*] };
+}
+pub(crate) use arguments;
+
+impl Layout {
+    /// For some tables that have one configuration.
+    pub fn new(cx: &Specializer, plans: &[&Plan]) -> Outcome<Layout> {
+        let (configuration, serial) = (plans[0].configuration.clone(), cx.new_serial());
+        let text = type_name(cx, plans[0]);
+        let ty = container_type(Name::numbered(&text, serial));
+        let slots = cx.new_slots("", Some(configuration.key.is_some()));
+        let choose = |interface: &str, prefix, arguments| {
+            let interface =
+                cx.template(interface.into()).expect("the built-in interfaces are in every library");
+            cx.choose(
+                interface,
+                Placement { owner: ty, slots: Some(Rc::clone(&slots)), prefix, arguments, parent: None },
+            )
+        };
+
+        let Configuration { key, has_rows, key_count, is_bare, is_pinned, .. } = configuration;
+        let table = key.map(|key| {
+            let arguments = arguments![Key: type_value(key), BARE: bool(is_bare), ROWS: bool(has_rows), KEY_COUNT: int(key_count)];
+            choose("Table", String::new(), arguments).and_then(|table| cx.lay_out(&table).map(|()| table))
+        });
+        let table = table.transpose()?;
+        let says = |name: &str| {
+            table
+                .as_ref()
+                .map(|table| cx.static_frame(table, table.template.span).decide(syntax::word(name.into())))
+                .transpose()
+        };
+        let (is_many, omits_column) =
+            (says("FEW_SLOTS")? == Some(false), says("OMITS_COLUMN")? == Some(true));
+        let knows_keys = says("KNOWS_KEYS")? == Some(true);
+
+        let (labels, mut columns) = (labels(plans), Vec::new());
+        for (contents, label) in
+            configuration.columns.iter().zip(&labels).filter(|_| !(is_bare && omits_column))
+        {
+            let (interface, arguments) = interface_of(*contents, is_many);
+            // Its members need no prefix unless another column's are like them.
+            let is_alone = configuration
+                .columns
+                .iter()
+                .filter(|other| discriminant(*other) == discriminant(contents))
+                .count()
+                == 1;
+            let column =
+                choose(interface, if is_alone { String::new() } else { format!("{label}_") }, arguments)?;
+            cx.lay_out_column(&column, !is_pinned)?;
+            columns.push(column);
+        }
+        cx.seal(&slots, &format!("{}Slot", key.map(|key| title(key, &cx.aliases)).unwrap_or_default()));
+        let described = columns
+            .iter()
+            .zip(&configuration.columns)
+            .filter(|(_, contents)| !matches!(contents, Contents::Total(_)));
+        let docs = table
+            .iter()
+            .chain(described.map(|(column, _)| column))
+            .map(|part| part.template.doc.as_str())
+            .unique();
+        cx.add_container(ty, docs.format("\n").to_string().as_str().into());
+        Ok(Layout {
+            ty,
+            configuration,
+            table,
+            columns,
+            labels,
+            knows_keys,
+            serial,
+            methods: RefCell::default(),
+        })
+    }
+}
+
+fn interface_of(contents: Contents, is_many: bool) -> (&'static str, Vec<(Name, Expr)>) {
+    let number =
+        |ty: Type| (type_value(if ty == exact_type() { float_type() } else { ty }), bool(ty == exact_type()));
+    let flag = |needs: Needs, need| bool(needs.has(need));
+    match contents {
+        Contents::Total(ty) => ("Total", arguments![Amount: number(ty).0, EXACT: number(ty).1]),
+        Contents::Group(member, distribution, needs) => (
+            "Group",
+            arguments![
+                Member: type_value(member),
+                MANY: bool(is_many),
+                SHRINKS: flag(needs, Need::Shrinks),
+                SEARCHED: flag(needs, Need::Searched),
+                DISTINCT: bool(matches!(distribution, Distribution::Distinct | Distribution::RowNumber)),
+                MOSTLY_UNIQUE: bool(distribution == Distribution::MostlyUnique),
+                UNIQUE: bool(distribution == Distribution::Unique),
+            ],
+        ),
+        Contents::Ordered { order, amount, member, needs } => (
+            "Ordered",
+            arguments![
+                Order: type_value(order),
+                Amount: number(amount).0,
+                EXACT: number(amount).1,
+                WEIGHTED: bool(is_weighted(contents)),
+                RANKED: bool(member.is_some()),
+                Member: type_value(member.unwrap_or(int_type())),
+                MANY: bool(is_many),
+                SHRINKS: flag(needs, Need::Shrinks),
+                LEAST: flag(needs, Need::Least),
+                GREATEST: flag(needs, Need::Greatest),
+                SIZED: flag(needs, Need::Sized),
+                SUMS: flag(needs, Need::Sums),
+                SEARCHED: flag(needs, Need::Searched),
+                ONLY_ENDS: bool(![Need::Sums, Need::Searched, Need::Listed].into_iter().any(|need| needs.has(need))),
+            ],
+        ),
+    }
+}
+
+pub fn is_weighted(contents: Contents) -> bool {
+    matches!(contents, Contents::Ordered { member: None, amount, needs, .. } if needs.has(Need::Weighted) || amount != int_type())
+}
+
+/// Such as `SumsAndTaskGroupsByWorker`.
+fn type_name(cx: &Specializer, plan: &Plan) -> String {
+    let (configuration, title) = (&plan.configuration, |ty| title(ty, &cx.aliases));
+    let plural = if configuration.key.is_some() { "s" } else { "" };
+    let noun = |contents: &Contents| match *contents {
+        Contents::Total(_) => format!("Total{plural}"),
+        Contents::Group(member, ..) => format!("{}Group{plural}", title(member)),
+        Contents::Ordered { order, member, .. } => {
+            format!("{}Ranking{plural}", title(member.unwrap_or(order)))
+        }
+    };
+    let nouns = configuration.columns.iter().map(noun).unique().join("And");
+    let key = match plan.key_types.to_vec()[..] {
+        [only] if configuration.key_count != 0 => Some(only),
+        _ => configuration.key,
+    };
+    match key {
+        Some(key) if configuration.is_bare => format!("{}Set", title(key)),
+        Some(key) => format!("{nouns}By{}", title(key)),
+        None => nouns,
+    }
+}
+
+/// A column goes by its own name, without its table's, if all the tables agree on that.
+fn labels(plans: &[&Plan]) -> Vec<String> {
+    let count = plans[0].columns.len();
+    let label = |position: usize| {
+        let short = |plan: &&Plan| {
+            let name = plan.columns[position].as_str();
+            name.strip_prefix(plan.name.as_str()).and_then(|rest| rest.strip_prefix('_')).unwrap_or(name)
+        };
+        plans
+            .iter()
+            .map(short)
+            .all_equal_value()
+            .map_or_else(|_| format!("column{position}"), str::to_snake_case)
+    };
+    if count == 1 { vec![String::new()] } else { (0..count).map(label).collect() }
+}
