@@ -24,6 +24,7 @@ mod hostile;
 mod incremental;
 mod java;
 mod keys;
+mod layout;
 mod library_names;
 mod lsp;
 mod machines;

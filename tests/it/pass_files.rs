@@ -1,13 +1,39 @@
 //! The files in `tests/passes`, and the runner that other crates use too.
 
-use passmill::Cli;
+use std::fs;
+
 use passmill::framework::panic_message;
+use passmill::workbench::Workbench;
+use passmill::{Cli, Compiler};
 
 use crate::support::Scratch;
 
 #[test]
 fn each_file_gives_its_expected_output() {
     Cli::default().test_files("tests/passes");
+}
+
+#[test]
+fn each_pass_has_a_file_in_which_it_does_some_work() {
+    let mut compiler = Compiler::default();
+    for backend in compiler.backends() {
+        for pass in compiler.pipeline(backend).unwrap() {
+            let path = format!("tests/passes/{}.ir", pass.name);
+            let text =
+                fs::read_to_string(&path).unwrap_or_else(|_| panic!("`{}` needs the test {path}", pass.name));
+            assert!(
+                text.lines().any(|line| line == format!("; passes: {}", pass.name)),
+                "{path} runs other passes"
+            );
+            let items = |part: &str| {
+                let lines =
+                    part.lines().filter(|line| !line.starts_with(';') && !line.starts_with("passmill-ir"));
+                lines.flat_map(str::split_whitespace).collect::<String>()
+            };
+            let (input, output) = text.split_once("; expect").unwrap();
+            assert_ne!(items(input), items(output), "{path} shows no change");
+        }
+    }
 }
 
 #[test]
