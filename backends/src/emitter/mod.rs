@@ -232,7 +232,8 @@ impl<'a> Emitter<'a> {
     pub fn constants(&mut self, mut constant: impl FnMut(&mut Self, &str, Type, Code)) {
         for (name, named) in self.program.constants() {
             let NamedConstant(_, value) = named.view() else { continue };
-            let code = self.expr(value);
+            let is_count = matches!(value.view(), Int(-0xffff..=0xffff) | Long(-0xffff..=0xffff));
+            let code = if is_count { self.expr(value) } else { self.mask(value) };
             constant(self, name, type_of(value), code);
         }
     }

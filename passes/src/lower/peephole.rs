@@ -33,10 +33,10 @@ fn writers(program: List<Item>) -> Map<Name, ()> {
     program.iter().filter_map(writer).collect()
 }
 
-/// The scope with the value in place of its name, if only its first statement uses that, and only to store it.
+/// The scope with the value in place of its name, if only its first statement uses that, and only to store or test it.
 fn stored_directly(name: Name, value: Expr, scope: Stmt, writers: &Map<Name, ()>) -> Option<Stmt> {
     let first = cases!(scope, low { Block([first, ..]) => first, _ => scope });
-    let is_stored = cases!(first, low { Assign(_, Var(stored, _)) | Insert(_, Var(stored, _)) => stored == name, _ => false });
+    let is_stored = cases!(first, low { Assign(_, Var(stored, _)) | Insert(_, Var(stored, _)) | If(Var(stored, _), ..) => stored == name, _ => false });
     let has_effect = || exists!(value, low { Invoke(callee, ..) => writers.contains_key(&callee), Take(_) | Entropy => true });
     let can_move = is_stored
         && (is_register_sized(type_of(value)) || !is_lvalue(value) && is_plain(value))

@@ -31,9 +31,7 @@ fn described(value: Expr) -> Option<String> {
         Invoke(name, ..) | CallExtern(name, ..) => {
             let name = name.as_str().to_snake_case();
             let gives = name.split("_of").next().and_then(|head| head.split("_at").next());
-            gives
-                .filter(|noun| noun.len() < name.len())
-                .map_or_else(|| format!("{name}_result"), str::to_owned)
+            gives.filter(|noun| *noun != "find").unwrap_or("found").to_owned()
         }
         Cond(_, yes, no) => described(no).or_else(|| described(yes))?,
         Widen(a) | Convert(a, _) => described(a)?,
