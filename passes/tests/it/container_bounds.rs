@@ -248,7 +248,8 @@ fn tables_withstand_keys_that_collide() {
     for flood in [LONGS, PAIRS, LISTS, BAGS, NAMED] {
         withstand(items, "_seed", flood, OWNED);
     }
-    for (flood, target) in [(LONGS, COLLECTED), (PAIRS, COLLECTED), (NAMED, INTERPRETED)] {
+    let refuses_tuples = Capabilities { record_keys: false, ..INTERPRETED };
+    for (flood, target) in [(LONGS, COLLECTED), (PAIRS, COLLECTED), (NAMED, refuses_tuples)] {
         withstand(items, "_seed", flood, target);
     }
 }
