@@ -40,6 +40,7 @@ mod run;
 mod rust_handles;
 mod rust_layout;
 mod skipped_passes;
+mod snapshots;
 mod stored;
 mod targets;
 mod traps;
