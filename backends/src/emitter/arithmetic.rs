@@ -28,10 +28,6 @@ pub fn is_rounded(value: f32) -> bool {
     f64::from(value).to_string() != value.to_string()
 }
 
-fn is_sum(expr: Expr) -> bool {
-    matches!(expr.view(), Binary(BinOp::Add | BinOp::Sub, ..))
-}
-
 fn limits(expr: Expr) -> Option<Bounds> {
     match type_of(expr).view() {
         IntType => Some((i32::MIN.into(), i32::MAX.into())),
@@ -80,8 +76,8 @@ fn unwrapped_bounds(expr: Expr, depth: u32) -> Option<Bounds> {
 
 /// Arithmetic on unbounded integers and doubles, whose results are then narrowed.
 pub struct Narrowing {
-    /// The levels of `&`, shifts, sums, products and the minus sign.
-    pub levels: [Level; 5],
+    /// The levels of shifts, sums, products and the minus sign.
+    pub levels: [Level; 4],
     /// Whether a Long is unbounded too, so that a mask can make it unsigned for a right shift.
     pub masks_longs: bool,
     /// The functions that narrow to an Int, a Long and a Float.
@@ -91,7 +87,7 @@ pub struct Narrowing {
 impl Narrowing {
     /// The spelling of an operation whose result may be out of range.
     fn operation(&self, expr: Expr) -> Option<Pattern<'static>> {
-        let [and, shift, sum, product, prefix] = self.levels;
+        let [shift, sum, product, prefix] = self.levels;
         Some(match expr.view() {
             Negate(operand) if is_integer(operand) => Pattern::operator(prefix, "-$0"),
             Binary(BinOp::Add, ..) | Unwrapped(BinOp::Add, ..) => Pattern::left(sum, "$0 + $1"),
@@ -100,11 +96,6 @@ impl Narrowing {
             Unwrapped(..) => Pattern::left(product, "$0 / $1"),
             Binary(BinOp::Div, _, right) if !is_integer(right) => Pattern::left(product, "$0 / $1"),
             Bits(BitOp::ShiftLeft, ..) => Pattern::left(shift, "$0 << $1"),
-            Bits(BitOp::And, value, mask)
-                if type_of(expr) == int_type() && is_natural(mask) && is_sum(value) =>
-            {
-                Pattern::operator(and, "$0 & $1").bracketing_below(prefix)
-            }
             Bits(BitOp::ShiftRight, value, _) if is_natural(value) => Pattern::left(shift, "$0 >> $1"),
             Bits(BitOp::ShiftRight, ..) if type_of(expr) == int_type() => {
                 Pattern::operator(shift, "($0 & 0xffffffff) >> $1")
@@ -123,11 +114,6 @@ impl Emitter<'_> {
     pub fn narrowed(&mut self, narrowing: &Narrowing, expr: Expr) -> Option<Code> {
         let operation = narrowing.operation(expr)?;
         let function = match type_of(expr).view() {
-            // The mask does the narrowing.
-            _ if let Bits(BitOp::And, sum, mask) = expr.view() => {
-                let sum = self.unnarrowed(narrowing, narrowing.operation(sum)?, sum);
-                return Some(operation.apply([sum, self.mask(mask)]));
-            }
             _ if cannot_wrap(expr) => return Some(self.spell(operation, expr)),
             IntType => narrowing.functions[0],
             LongType => narrowing.functions[1],
@@ -152,12 +138,12 @@ impl Emitter<'_> {
     }
 
     fn unnarrowed(&mut self, narrowing: &Narrowing, operation: Pattern, expr: Expr) -> Code {
-        if !is_sum(expr) || limits(expr).is_none() {
+        if !matches!(expr.view(), Binary(BinOp::Add | BinOp::Sub, ..)) || limits(expr).is_none() {
             return self.spell(operation, expr);
         }
         operation.fill(|hole| {
             let term = operand(expr, hole as usize - '0' as usize);
-            match narrowing.operation(term).filter(|_| !matches!(term.view(), Bits(BitOp::And, ..))) {
+            match narrowing.operation(term) {
                 Some(operation) => self.unnarrowed(narrowing, operation, term),
                 None => self.expr(term),
             }

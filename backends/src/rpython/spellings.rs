@@ -45,7 +45,7 @@ pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
 }
 
 pub const NARROWING: Narrowing = Narrowing {
-    levels: [BIT_AND, SHIFT, SUM, PRODUCT, PREFIX],
+    levels: [SHIFT, SUM, PRODUCT, PREFIX],
     masks_longs: false,
     functions: ["int32", "intmask", "float32"],
 };

@@ -6,7 +6,7 @@ use passmill_ir::{ArrayOp, BinOp, BitOp, element_type, type_of};
 
 use crate::emitter::{
     Common, Declarations, Emitter, Guarded, Narrowing, Role, Target, comparison, has_steady_limit,
-    is_integer, is_mutable, is_own_member, is_rounded,
+    is_foreign_member, is_integer, is_mutable, is_own_member, is_rounded,
 };
 
 const CHOICE: Level = 1;
@@ -53,6 +53,7 @@ pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
         MakeTuple(_) | MakeRecord(_) if program.is_public(type_of(expr)) => {
             Pattern::atom("$T.new($*).freeze")
         }
+        Invoke(_, arguments, _) if arguments.len() == 1 && is_foreign_member(expr) => Pattern::atom("$0.$N"),
         Invoke(name, ..) if program.function(name).role() == Role::Method => Pattern::atom("self.$N($*)"),
         _ => return atom(expr).map(Pattern::atom),
     })
@@ -63,7 +64,7 @@ fn is_null(value: Expr) -> bool {
 }
 
 pub const NARROWING: Narrowing = Narrowing {
-    levels: [BIT_AND, SHIFT, SUM, PRODUCT, PREFIX],
+    levels: [SHIFT, SUM, PRODUCT, PREFIX],
     masks_longs: true,
     functions: ["int32", "int64", "float32"],
 };
