@@ -1,4 +1,4 @@
-//! Each kind of read and update of a table, as a method of its container. Where a call is slow, it is written out instead.
+//! Each kind of read and update of a table, as a method of its container.
 
 use std::rc::Rc;
 
@@ -138,9 +138,6 @@ impl<'a> Table<'a> {
 
     /// Whether a bare table has a key.
     pub fn has(&self, key: List<Expr>) -> Outcome<Expr> {
-        if !self.cx.target.cheap_calls {
-            return self.probed("has", &values(&self.key(key)?));
-        }
         self.method(("contains".to_owned(), Vec::new()), Effect::Reads, &self.key(key)?, |own, key| {
             let (Code::Value(answer) | Code::Action(answer)) = own.probe("has", key, Stance::Forwarded)?
             else {
@@ -155,7 +152,7 @@ impl<'a> Table<'a> {
         let Cell(_, column, key) = cell.view();
         let (frame, label) = (self.column(column), &self.layout.labels[self.position(column)]);
         let routine = frame.routine(name)?;
-        if !self.cx.target.cheap_calls || self.layout.table.is_none() && routine.effect().is_some() {
+        if self.layout.table.is_none() && routine.effect().is_some() {
             let all =
                 [self.find(key)?].into_iter().chain(arguments.iter().map(|(_, value)| *value)).collect_vec();
             return frame.value_of(frame.invoke(name, &all, Stance::Within)?);
@@ -247,7 +244,7 @@ impl<'a> Table<'a> {
             });
             table.apply(&given[..2], &edits.iter().copied().zip(operands).collect_vec())
         };
-        let update = match is_written_out || !self.cx.target.cheap_calls {
+        let update = match is_written_out {
             // The key is used once, and as it stands it may share a search.
             true => self.cx.all_steadied(arguments, 2, &|named| body(self, &values(named)))?,
             false => perform(self.method(
