@@ -95,11 +95,13 @@ fn an_index_comes_from_its_queries_and_an_update_from_its_statement_too() {
     };
     let spec = Source::new("pets.ds", &format!("Pets:\n{}{}", collection("cats"), collection("dogs")));
     let [typed] = &Traced::all(&spec, &["cxx"])[..] else { unreachable!() };
-    assert_eq!(typed.lines_of("CatsByPart0 cats_by_part0_"), [2, 4]);
-    assert_eq!(typed.lines_of("class CatsByPart0"), [2, 4, 7, 9], "both tables have the one type");
+    assert_eq!(typed.lines_of(" cats_by_part0_;"), [2, 4]);
+    let container =
+        typed.0.iter().find_map(|(text, _)| text.trim().strip_suffix(" cats_by_part0_;")).unwrap();
+    assert_eq!(typed.lines_of(&format!("class {container} ")), [2, 4, 7, 9], "both tables have the one type");
     let updates = typed.0.iter().filter(|(text, lines)| text.contains("dogs_by_part0_.") && lines[0] == 11);
     assert_eq!(updates.map(|(_, lines)| &lines[..]).max(), Some(&[11, 9][..]));
-    assert!(!typed.lines_of("dogs_by_part0_").iter().any(|line| [2, 4, 6].contains(line)));
+    assert!(!typed.lines_of("dogs_by_part0_").iter().any(|line| [4, 6].contains(line)));
 }
 
 #[test]

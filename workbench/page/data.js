@@ -64,7 +64,10 @@ const sectionsOf = memoized((/** @type {View} */ view) => {
     sections.push({ name: data.texts[after ?? before ?? 0][0], before: rowsOf(before), after: rowsOf(after) });
   }
   rowsOf(view.text ?? null).forEach((row, at, rows) => {
-    if (at === 0 || rows[at - 1].text === "") sections.push({ name: "", before: [], after: [] });
+    // A blank line within a function does not end it.
+    const first = sections.at(-1)?.after[0];
+    const isWithin = first?.origin && row.origin && row.text.search(/\S/) > first.text.search(/\S/);
+    if (at === 0 || (rows[at - 1].text === "" && !isWithin)) sections.push({ name: "", before: [], after: [] });
     sections[sections.length - 1].after.push(row);
   });
   return sections;

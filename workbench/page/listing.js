@@ -111,6 +111,9 @@ class Listing {
     const [pane, holder] = [byId("code"), this.#holders.get(section)];
     if (!holder) return;
     this.#fill(holder);
+    // What is filled above the mark afterwards, and within sight, would push it down.
+    const isNear = (/** @type {Element} */ other) => holder.getBoundingClientRect().top - other.getBoundingClientRect().bottom < innerHeight;
+    for (let above = holder.previousElementSibling; above && isNear(above); above = above.previousElementSibling) this.#fill(above);
     const pair = this.#shown.get(pairsOf(section)[at]) ?? holder;
     const row = [...pair.querySelectorAll(".marked")].find((row) => row.checkVisibility()) ?? pair;
     const [box, frame] = [(top === undefined ? row : pair).getBoundingClientRect(), pane.getBoundingClientRect()];

@@ -34,8 +34,10 @@ const tokensOf = (text) => [...text.matchAll(TOKEN)];
  */
 function rowElement(text, line, changeOfNext) {
   const code = element("code", COMMENT.test(text) ? "comment" : "");
-  code.style.setProperty("--indent", `${Math.min(text.length - text.trimStart().length, 32)}`);
-  for (const [spaced, token] of tokensOf(text)) {
+  const margin = text.slice(0, text.length - text.trimStart().length);
+  code.style.setProperty("--indent", `${Math.min(margin.length, 32)}`);
+  if (margin) code.append(element("span", "margin", margin));
+  for (const [spaced, token] of tokensOf(text.trimStart())) {
     const kind = code.className ? "" : KEYWORDS.has(token) ? "keyword" : /^["\d]/.test(token) ? "literal" : "";
     const [tag, space, last] = [changeOfNext?.(), spaced.slice(0, -token.length), code.lastChild];
     const shown = kind ? element("span", kind, token) : token;

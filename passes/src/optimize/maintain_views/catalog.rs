@@ -134,7 +134,8 @@ impl Catalog {
         let (column, table) = (self.name(format!("{table}_{role}")), self.name(table));
         let at = self.kept.len();
         self.kept.push(MaterializedView {
-            view,
+            // An auxiliary view does not come from the op whose delta first read it.
+            view: self.serving.map_or(view, |origin| origin.give_to(view)),
             table,
             column,
             origin: self.serving.unwrap_or_else(|| Origin::within(view)),
