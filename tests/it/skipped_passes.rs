@@ -28,7 +28,7 @@ fn a_form_that_the_next_language_lacks_is_the_files_fault() {
     scratch.fails(
         "passmill opt tables.ir --passes remove-labels",
         1,
-        "which `ScalarOps` lacks. Run these first: instantiate-containers",
+        "which `ScalarOps` lacks. Run these first: contain-collections,instantiate-containers",
     );
 }
 
