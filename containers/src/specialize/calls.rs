@@ -15,6 +15,9 @@ use super::steps::always_returns;
 use crate::template::Outcome;
 use crate::template::syntax::{self, RoutineKind, Variable};
 
+/// Code that is made of some values, each with its name.
+type Scope<'a> = &'a dyn Fn(&[(Name, Expr)]) -> Outcome<Stmt>;
+
 impl Routine {
     /// That of a macro or an iterator is its caller's.
     pub fn effect(&self) -> Option<Effect> {
@@ -57,12 +60,7 @@ impl Specializer {
     }
 
     /// Gives `scope` some values, of which those from a position on are [`steadied`](Self::steadied).
-    pub fn all_steadied(
-        &self,
-        mut named: Vec<(Name, Expr)>,
-        from: usize,
-        scope: &dyn Fn(&[(Name, Expr)]) -> Outcome<Stmt>,
-    ) -> Outcome<Stmt> {
+    pub fn all_steadied(&self, mut named: Vec<(Name, Expr)>, from: usize, scope: Scope) -> Outcome<Stmt> {
         let Some(&(name, value)) = named.get(from) else { return scope(&named) };
         self.steadied(name.as_str(), value, |steady| {
             named[from].1 = steady;

@@ -41,6 +41,9 @@ pub fn is_unit_type(ty: Type) -> bool {
     matches!(ty.view(), TupleType(parts) if parts.is_empty())
 }
 
+/// A template's name, and its arguments.
+type Application = (Name, Vec<Expr>);
+
 /// Makes the containers of one program.
 pub struct Specializer {
     pub catalog: Rc<Catalog>,
@@ -52,8 +55,8 @@ pub struct Specializer {
     pub(super) first_serial: u32,
     pub(super) serials: Cell<u32>,
     pub(super) instances: RefCell<Vec<Rc<Instance>>>,
-    /// Each that is a container of its own, by its template and its arguments.
-    pub(super) shared: RefCell<IndexMap<(Name, Vec<Expr>), Rc<Instance>, FxBuildHasher>>,
+    /// Each that is a container of its own.
+    pub(super) shared: RefCell<IndexMap<Application, Rc<Instance>, FxBuildHasher>>,
     /// Each after those that it holds.
     pub(super) containers: RefCell<Vec<(Type, Text)>>,
     pub(super) declared: RefCell<FxHashMap<Name, Declared>>,

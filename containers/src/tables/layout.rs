@@ -16,6 +16,9 @@ use super::needs::{Need, Needs};
 use crate::specialize::{Instance, Placement, Specializer, title, type_value};
 use crate::template::{Outcome, syntax};
 
+/// A method's text, and what else tells it apart.
+type MethodKey = (String, Vec<Expr>);
+
 pub struct Layout {
     pub ty: Type,
     pub configuration: Configuration,
@@ -26,9 +29,9 @@ pub struct Layout {
     /// What sets each column apart, if there are several.
     pub labels: Vec<String>,
     pub knows_keys: bool,
-    /// The serial of the methods that read and update it, and those by their text and what else tells them apart.
+    /// The serial of the methods that read and update it, and the name and result of each.
     pub serial: u32,
-    pub methods: RefCell<FxHashMap<(String, Vec<Expr>), (Name, Type)>>,
+    pub methods: RefCell<FxHashMap<MethodKey, (Name, Type)>>,
 }
 
 /// The arguments of an interface, each by the name that it declares.

@@ -28,8 +28,10 @@ pub fn definitions(files: &[File]) -> Parsed<Vec<Definition>> {
 
 struct Parser(Tokens);
 
+type Combine = fn(Term, Term) -> Term;
+
 /// An operator's form, and how tightly it binds.
-fn operator(text: &str) -> Option<(u8, fn(Term, Term) -> Term)> {
+fn operator(text: &str) -> Option<(u8, Combine)> {
     Some(match text {
         "||" => (1, |a, b| infix(BinOp::Or, a, b)),
         "&&" => (2, |a, b| infix(BinOp::And, a, b)),
