@@ -29,6 +29,7 @@ pub struct Body {
 struct Editor {
     powers: Powers,
     has_try: bool,
+    has_return: bool,
     wraps_returns: bool,
 }
 
@@ -47,27 +48,25 @@ impl Powers {
     }
 
     pub fn body(self, written: &Expr) -> Body {
-        let mut editor = self.editor(false);
-        if let Some(expr) = editor.refusal(written) {
-            return Body { expr, is_wrapped: false, diverges: true };
-        }
-        let mut expr = written.clone();
+        let mut ended = written.clone();
+        let diverges = self.editor(false).end(&mut ended);
+        let (mut editor, mut expr) = (self.editor(false), ended.clone());
         editor.visit_expr_mut(&mut expr);
+        if diverges && !editor.has_return && !(editor.has_try && self.declines) {
+            return Body { expr, is_wrapped: false, diverges };
+        }
         let is_wrapped = editor.has_try && self.declines;
         if is_wrapped {
-            expr = written.clone();
+            expr = ended;
             self.editor(true).visit_expr_mut(&mut expr);
             expr =
                 parse_quote_spanned!(generated(written)=> ::passmill_framework::private::undeclined(#expr));
         }
-        let is_panic = |path: &syn::Path| {
-            ["unreachable", "panic", "todo", "unimplemented"].iter().any(|name| path.is_ident(name))
-        };
-        Body { expr, is_wrapped, diverges: matches!(written, Expr::Macro(call) if is_panic(&call.mac.path)) }
+        Body { expr, is_wrapped, diverges: false }
     }
 
     fn editor(self, wraps_returns: bool) -> Editor {
-        Editor { powers: self, has_try: false, wraps_returns }
+        Editor { powers: self, has_try: false, has_return: false, wraps_returns }
     }
 }
 
@@ -76,7 +75,35 @@ pub fn generated(place: &impl Spanned) -> Span {
     Span::call_site().located_at(place.span())
 }
 
+fn is_panic(call: &syn::Macro) -> bool {
+    ["unreachable", "panic", "todo", "unimplemented"].iter().any(|name| call.path.is_ident(name))
+}
+
 impl Editor {
+    /// Makes a refusal of each `Err(why)` that would be the value. It says whether every branch refuses or panics.
+    fn end(&mut self, expr: &mut Expr) -> bool {
+        if let Some(refusal) = self.refusal(expr) {
+            *expr = refusal;
+            return true;
+        }
+        match expr {
+            Expr::Block(syn::ExprBlock { block, label: None, .. }) => self.end_block(block),
+            Expr::If(syn::ExprIf { then_branch, else_branch: Some((_, otherwise)), .. }) => {
+                self.end_block(then_branch) & self.end(otherwise)
+            }
+            Expr::Match(choice) => {
+                choice.arms.iter_mut().map(|arm| self.end(&mut arm.body)).filter(|ends| !ends).count() == 0
+            }
+            Expr::Macro(call) => is_panic(&call.mac),
+            _ => false,
+        }
+    }
+
+    fn end_block(&mut self, block: &mut syn::Block) -> bool {
+        let Some(syn::Stmt::Expr(last, None)) = block.stmts.last_mut() else { return false };
+        self.end(last)
+    }
+
     /// What stands for `Err(why)` or `Err(why)?`.
     fn refusal(&mut self, expr: &Expr) -> Option<Expr> {
         match expr {
@@ -109,6 +136,7 @@ impl VisitMut for Editor {
             }
             _ => visit_mut::visit_expr_mut(self, expr),
         }
+        self.has_return |= matches!(expr, Expr::Return(_));
         let Powers { declines, refuses, builds } = self.powers;
         match expr {
             Expr::Try(syn::ExprTry { expr: tried, question_token, .. }) => {

@@ -36,6 +36,13 @@ pub struct Form {
     pub refines: Option<u16>,
     /// Whether it has a name marked `use` or `set`.
     pub mentions: bool,
+    /// Whether its only mark is on one `use Name`.
+    pub reads_one: bool,
+    /// Whether it declares names for the form that holds it.
+    pub exports: bool,
+    /// The sorts in its fields that are marked `bind`, and those marked `def` or `rec`.
+    pub bound: Vec<String>,
+    pub defined: Vec<String>,
     pub fields: Vec<Field>,
     pub doc: String,
 }
@@ -247,9 +254,13 @@ impl fmt::Display for Definition {
         for Sort { name, origin, present, includes } in &self.sorts {
             writeln!(out, "{name}\t{origin}\t{present}\t{}", includes.join(" "))?;
         }
-        for Form { name, sort, origin, present, refines, mentions, fields, doc } in &self.forms {
+        for form in &self.forms {
+            let Form {
+                name, sort, origin, present, refines, mentions, reads_one, exports, fields, doc, ..
+            } = form;
             let refines = refines.map(|tag| tag.to_string()).unwrap_or_default();
             write!(out, "\n{name}\t{sort}\t{origin}\t{present}\t{refines}\t{mentions}\t")?;
+            write!(out, "{reads_one}\t{exports}\t{}\t{}\t", form.bound.join(" "), form.defined.join(" "))?;
             fields.iter().try_for_each(|Field { name, ty }| write!(out, "{name},{ty} "))?;
             out.write_char('\t').and_then(|()| out.write_str(doc))?;
         }
@@ -279,7 +290,7 @@ fn read_sort(line: &str) -> Sort {
 }
 
 fn read_form(line: &str) -> Form {
-    let mut columns = line.splitn(8, '\t');
+    let mut columns = line.splitn(12, '\t');
     let mut next = || columns.next().unwrap_or_default();
     let read_field = |text: &str| {
         let mut words = text.split(',');
@@ -292,6 +303,10 @@ fn read_form(line: &str) -> Form {
         present: next() == "true",
         refines: next().parse().ok(),
         mentions: next() == "true",
+        reads_one: next() == "true",
+        exports: next() == "true",
+        bound: next().split_whitespace().map(str::to_owned).collect(),
+        defined: next().split_whitespace().map(str::to_owned).collect(),
         fields: next().split_whitespace().map(read_field).collect(),
         doc: next().to_owned(),
     }

@@ -236,16 +236,21 @@ fn add(
         name: name.as_ref().map(Ident::to_string).unwrap_or_default(),
         ty: ty.plain(),
     };
-    language.forms.push(Form {
+    let added = Form {
         name: name.to_string(),
         sort: sort.to_string(),
         origin,
         present: true,
         refines,
         mentions: form.has(&[Role::Use, Role::Set]),
+        reads_one: form.reads_one(),
+        exports: form.has(&[Role::Def]) || form.binds_unseen(),
+        bound: form.sorts_marked(&[Role::Bind], language),
+        defined: form.sorts_marked(&[Role::Def, Role::Rec], language),
         fields: fields.iter().map(field).collect(),
         doc: doc.clone(),
-    });
+    };
+    language.forms.push(added);
     Ok(())
 }
 

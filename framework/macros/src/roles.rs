@@ -25,15 +25,71 @@ impl Definition {
     }
 }
 
-impl NewForm {
+impl Form {
     /// Whether a node of it stands for its one `use Name`: all else in it, such as a type, only annotates.
-    pub fn is_variable(&self, form: &Form, language: &Definition) -> bool {
+    /// Where several of a sort look so, as `Copy(use Name)` and `Neg(use Name)` do, only a name can tell.
+    pub fn is_variable(&self, language: &Definition) -> bool {
+        self.reads_one && {
+            let sorts = language.sorts_with_mentions();
+            let looks_so = |form: &Form| form.reads_one && !form.holds(|held| sorts.contains(&held));
+            let alike = language.members(&self.sort).filter(|(_, form)| looks_so(form));
+            looks_so(self) && (self.name.ends_with("Var") || alike.count() == 1)
+        }
+    }
+}
+
+impl NewForm {
+    pub fn reads_one(&self) -> bool {
         let mut marked = self.fields.iter().flat_map(NewField::parts).filter(|part| part.role != Role::Plain);
         let is_one_name = |field: &NewField| field.role == Role::Use && matches!(field.ty, NewType::Named(_));
-        self.fields.iter().any(is_one_name) && marked.nth(1).is_none() && {
-            let sorts = language.sorts_with_mentions();
-            !form.holds(|held| sorts.contains(&held))
+        self.fields.iter().any(is_one_name) && marked.nth(1).is_none()
+    }
+
+    /// Whether it binds names that no field of its own sees.
+    pub fn binds_unseen(&self) -> bool {
+        self.has(&[Role::Bind]) && !self.has(&[Role::In, Role::Rec])
+    }
+
+    /// Each field, or part of a tuple, that holds a sort, with that sort.
+    fn children<'a>(&'a self, language: &Definition) -> impl Iterator<Item = (&'a NewField, String)> {
+        self.fields.iter().flat_map(NewField::parts).filter_map(|part| match part.ty.element() {
+            NewType::Named(name) if language.has_sort(&name.to_string()) => Some((part, name.to_string())),
+            _ => None,
+        })
+    }
+
+    pub fn sorts_marked(&self, roles: &[Role], language: &Definition) -> Vec<String> {
+        self.children(language).filter(|(part, _)| roles.contains(&part.role)).map(|(_, sort)| sort).collect()
+    }
+
+    /// Refuses a form where a forgotten mark would leave names that nothing sees.
+    fn check_marks(&self, form: &Form, language: &Definition) -> syn::Result<()> {
+        let is_in = |sorts: fn(&Form) -> &Vec<String>| {
+            language
+                .present()
+                .flat_map(|(_, holder)| sorts(holder))
+                .any(|sort| language.is_within(&form.sort, sort))
+        };
+        if self.has(&[Role::In, Role::Rec]) {
+            return Ok(());
         }
+        let is_pattern = is_in(|holder| &holder.bound);
+        let lacks_scope = self.binds_unseen() && !is_pattern && !is_in(|holder| &holder.defined);
+        let unmarked = Vec::from_iter(self.children(language).filter(|(part, _)| part.marker.is_none()));
+        for (part, sort) in unmarked.into_iter().rev() {
+            let message = if is_pattern && language.members(&sort).any(|(_, member)| member.exports) {
+                format!("mark this `bind` to pass on the names that a `{sort}` declares, or else `plain`")
+            } else if lacks_scope && language.sorts_with_mentions().contains(&sort.as_str()) {
+                format!(
+                    "nothing sees what `{}` binds: mark its scope `in`, or write `def` for `bind`",
+                    self.name
+                )
+            } else {
+                continue;
+            };
+            return Err(Error::new(part.ty.span(), message));
+        }
+        Ok(())
     }
 
     pub fn check(&self, form: &Form, language: &Definition) -> syn::Result<()> {
@@ -58,7 +114,7 @@ impl NewForm {
                                `use Name` if one that is read, or else `plain Name`";
                 Err(Error::new(first.ty.span(), message))
             }
-            _ => Ok(()),
+            _ => self.check_marks(form, language),
         }
     }
 

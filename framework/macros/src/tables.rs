@@ -123,7 +123,7 @@ fn descriptor(language: &Definition, tag: usize, form: &Form, written: &NewForm)
     let names = mask(&|i| form.fields[i].ty.names().contains(&"Name"));
     let kinds = written.fields.iter().map(|field| kind(language, &field.ty));
     let (roles, field_names) = (written.fields.iter().map(role), form.fields.iter().map(|field| &field.name));
-    let (is_variable, falls_through) = (written.is_variable(form, language), written.falls_through);
+    let (is_variable, falls_through) = (form.is_variable(language), written.falls_through);
     let (descriptor, adapter) = (format_ident!("FORM_{tag}"), format_ident!("__smart_{tag}"));
     let optional = |value: Option<TokenStream>| match value {
         Some(value) => quote!(::core::option::Option::Some(#value)),

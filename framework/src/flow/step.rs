@@ -2,7 +2,9 @@
 
 use std::marker::PhantomData;
 
-use crate::{Form, Lang, Language, Name, Namespace, Raw, Sort, assigned_names, read_names};
+use crate::{
+    Binder, Field, Form, Kind, Lang, Language, Name, Namespace, Raw, Role, Sort, assigned_names, read_names,
+};
 
 /// An instruction, or the head of a block, in a list of the sort `B`.
 #[derive(Clone, Copy)]
@@ -31,9 +33,23 @@ impl<B: Sort> Step<B> {
     /// The variables that it may assign, or declares. The head of a block assigns the block's parameters.
     pub fn assigns(self) -> Vec<Name> {
         let mut names = Vec::new();
-        let declare = |space, name, _| names.extend((space == Namespace::Variables).then_some(name));
+        let mut declare = |space, name, _| names.extend((space == Namespace::Variables).then_some(name));
         if self.is_head {
-            Self::LANGUAGE.each_declared(self.raw, declare);
+            // The nodes in its other fields are steps, which declare their own names.
+            let form = self.form();
+            for (at, field) in form.fields.iter().enumerate() {
+                field.each_leaf(form.roles[at], self.raw.node().word(at), &mut |role, kind, word| match (
+                    role, kind,
+                ) {
+                    (Role::Bind, Kind::Sort(_)) => {
+                        Self::LANGUAGE.each_exported(Raw::from_word(word), &mut declare)
+                    }
+                    (Role::Bind | Role::Def, Kind::Terminal(_)) => {
+                        declare(Namespace::Variables, Name::decode(word), Binder(self.raw))
+                    }
+                    _ => {}
+                });
+            }
         } else {
             Self::LANGUAGE.each_exported(self.raw, declare);
             names.extend(assigned_names(self.as_branch()));

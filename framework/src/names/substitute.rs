@@ -204,8 +204,15 @@ impl<F: FnMut(Name) -> Name> Renamer<'_, F> {
                         if changed { Raw::of_form(form, &words).word() } else { word }
                     }
                     _ => {
-                        let new = (self.rename)(Name::decode(word));
-                        renamed.push((role.namespace(), Name::decode(word), Meaning::Name(new)));
+                        let old = Name::decode(word);
+                        // Both sides of an or-pattern bind the same variables.
+                        let siblings = if is_held && !is_outward { &renamed[..] } else { &[] };
+                        let new =
+                            match siblings.iter().find(|seen| (seen.0, seen.1) == (role.namespace(), old)) {
+                                Some(&(.., Meaning::Name(new))) => new,
+                                _ => (self.rename)(old),
+                            };
+                        renamed.push((role.namespace(), old, Meaning::Name(new)));
                         new.encode()
                     }
                 });

@@ -35,5 +35,7 @@ language! { AddsAClash extends base { Expr { Num(i64) } } }
 language! { IncludesWhatIsGone extends base { - Atom, Stmt { ..Atom } } }
 language! { Excludes extends base { Expr { - ..Atom } } }
 language! { HidesATerminal extends base { Name { Anonymous } } }
+language! { NoScope extends base { Expr { Fun(bind Name, Expr) } } }
+language! { LosesNames extends base { Pat { One(bind Name), Many([Pat]) } Expr { Case(bind Pat, in Expr) } } }
 
 fn main() {}

@@ -167,3 +167,31 @@ fn each_step_is_visited_a_few_times_however_many_loops_there_are() {
         assert!(visits.get() < 2 * 5 * last, "{} visits", visits.get());
     }
 }
+
+mod ssa {
+    use passmill_framework::{Name, language};
+
+    language! { Ssa {
+        Block { Block(def Label, def [Name], def [Instr], Jump), Scoped(def Label, bind [Name], rec [Instr]) }
+        Instr { Define(def Name, Value) }
+        Value { Zero, Copy(use Name), Neg(use Name) }
+        Jump { Jump(use Label, use [Name]) -> ! }
+    } }
+}
+
+#[test]
+fn a_head_assigns_its_parameters_and_not_what_its_steps_define() {
+    let [top, end, p, q] = ["top", "end", "p", "q"].map(Name::new);
+    let body = [ssa::define(q, ssa::neg(p))];
+    let graph =
+        Graph::new([ssa::block(top, [p], body, ssa::jump(end, [q])), ssa::scoped(end, [p], body)].into());
+    let assigned = Vec::from_iter(graph.steps().iter().map(|step| step.assigns()));
+    assert_eq!(assigned, [vec![p], vec![q], vec![], vec![p], vec![q]]);
+}
+
+#[test]
+fn an_operator_on_one_name_is_no_variable() {
+    let [p, q] = ["p", "q"].map(Name::new);
+    assert_eq!(try_substitute(ssa::neg(p), p, ssa::zero()), None);
+    assert_eq!(try_substitute(ssa::copy(p), p, ssa::neg(q)), None);
+}

@@ -178,3 +178,32 @@ fn each_item_can_have_its_own_context() {
 fn several_nodes_need_a_list() {
     rewrite!(note("".into()), calc { Note(_) => [] });
 }
+
+pass! {
+    /// Refuses at the end of a block, a branch and an arm.
+    fn refuse_anywhere: calc {
+        Nothing => { Err(Diagnostic::new("nothing")) }
+        Var(x) => {
+            let why = Diagnostic::new(x.as_str());
+            Err(why)
+        }
+        Num(n) => if n < 0 { Err(Diagnostic::new("negative")) } else { num(n + 1) },
+        Call(_, arguments) => match arguments.len() {
+            0 | 1 => arguments.get(0)?,
+            _ => Err(Diagnostic::new("many")),
+        },
+    }
+}
+
+#[test]
+fn an_error_may_end_a_block_or_a_branch() {
+    let run = |body: Expr| {
+        refuse_anywhere().apply([define("f".into(), [], body)].into()).map_err(|why| why[0].message.clone())
+    };
+    let many = call("f".into(), [num(1), num(2)]);
+    for (body, why) in [(nothing(), "nothing"), (var("x".into()), "x"), (num(-1), "negative"), (many, "many")]
+    {
+        assert_eq!(run(body), Err(why.to_owned()));
+    }
+    assert_eq!(run(call("f".into(), [num(1)])), Ok(read("(Define f [] (Num 2))")));
+}

@@ -190,3 +190,29 @@ fn the_order_of_a_delta_means_nothing() {
         one_way::Lang::LANGUAGE.declaration().starts_with("Moved {\n    Item {\n        Main(Stmt),\n    }")
     );
 }
+
+mod matching {
+    use passmill_framework::{Name, language};
+
+    language! { Matching {
+        Expr { Var(use Name), Field(use Name, Name), Case(bind Pattern, in Expr) }
+        Pattern { Named(bind Name), Either(bind Pattern, bind Pattern) }
+    } }
+}
+
+#[test]
+fn a_form_that_only_looks_like_a_variable_is_renamed_and_kept() {
+    let [x, y, key] = ["x", "y", "key"].map(Name::new);
+    assert_eq!(substitute(matching::field(x, key), x, matching::var(y)), matching::field(y, key));
+    assert_eq!(substitute(matching::var(x), x, matching::field(y, key)), matching::field(y, key));
+}
+
+#[test]
+fn both_sides_of_an_or_pattern_get_one_new_name() {
+    use matching::{case, either, named, var};
+    let arm = |x: Name| case(either(named(x), named(x)), var(x));
+    let renamed = freshen(arm("x".into()));
+    let new = collect!(renamed, matching { Var(new) => new })[0];
+    assert_ne!(new, "x".into());
+    assert_eq!(renamed, arm(new));
+}

@@ -2,7 +2,7 @@
 
 use imp::interpret::interpret;
 use passmill_framework::{Branch, Session};
-use passmill_workbench::Fuel;
+use passmill_workbench::{Fuel, Stop};
 
 use crate::generate::Generator;
 use crate::support::run_natively;
@@ -24,6 +24,17 @@ fn gives(program: &str, expected: i64) {
 #[track_caller]
 fn main_gives(body: &str, expected: i64) {
     gives(&format!("(define (id x) x) (define (spin) (spin)) (define (main) {body})"), expected);
+}
+
+#[test]
+fn the_interpreter_stops_an_endless_recursion_within_deep_operands() {
+    let body = format!("{}(main){}", "(- ".repeat(10), ")".repeat(10));
+    let (program, pipeline) =
+        (imp::parse::parse(&format!("(define (main) {body})")).unwrap(), imp::pipeline::pipeline());
+    assert_eq!(
+        interpret(pipeline.passes()[0].source, program.raw(), &mut Fuel(u64::MAX)),
+        Err(Stop::OutOfFuel)
+    );
 }
 
 native! {
