@@ -15,11 +15,26 @@ mod any {
     passmill_framework::language! { AnyX86 restores crate::languages::x86 {} }
 }
 
+const RETURN_ADDRESS: i64 = 0x5eed_c0de;
+
 struct Function {
     code: List<Instr>,
     graph: Graph<Instr>,
     /// If not, the machine gives it a frame and saves the registers for it.
     makes_frame: bool,
+}
+
+/// A call that has not returned.
+struct Frame<'a> {
+    function: &'a Function,
+    at: usize,
+    saved: Vec<(Reg, i64)>,
+}
+
+enum Exit {
+    Call(Name, u8),
+    TailCall(Name, u8),
+    Return,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,11 +73,24 @@ pub fn run(program: List<Item>, meter: Meter) -> Result<i64> {
     let registers = CALLEE_SAVED.into_iter().zip(-1000..).chain([(Rsp, 0)]);
     let values = registers.map(|(register, value)| (Location::Register(register), value)).collect();
     let mut machine = Machine { functions: &functions.collect(), values, meter };
-    machine.call("main".into(), 0)?;
+    let mut frames = vec![machine.enter("main".into(), 0)?];
+    while let Some(frame) = frames.last_mut() {
+        match machine.execute(frame)? {
+            Exit::Call(f, count) => frames.push(machine.enter(f, count)?),
+            Exit::TailCall(f, count) => {
+                *frame = machine.leave(frame).and_then(|()| machine.enter(f, count))?
+            }
+            Exit::Return => {
+                machine.leave(frame)?;
+                machine.clobber_all_but(&[Rax]);
+                frames.pop();
+            }
+        }
+    }
     machine.read(Rax)
 }
 
-impl Machine<'_, '_> {
+impl<'a> Machine<'a, '_> {
     fn locate(&self, arg: Arg) -> Result<Location> {
         cases!(arg, any {
             Reg(register) => Ok(Location::Register(register)),
@@ -98,37 +126,36 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn call(&mut self, f: Name, count: u8) -> Result<()> {
-        const RETURN_ADDRESS: i64 = 0x5eed_c0de;
-        let preserved = || CALLEE_SAVED.into_iter().chain([Rsp]);
-        let saved = preserved().map(|register| self.read(register)).collect::<Result<Vec<_>>>()?;
-        let (stack, mut next) = (self.read(Rsp)?, Some((f, count)));
-        require(stack % 16 == 0, "a call finds the stack misaligned")?;
-        while let Some((f, count)) = next {
-            self.meter.enter()?;
-            self.clobber_all_but(defined(ARGUMENTS.get(..count.into()), "a seventh argument")?);
-            let function = defined(self.functions.get(&f), f)?;
-            if function.makes_frame {
-                self.push(RETURN_ADDRESS)?;
-                next = crate::stack::with_stack(|| self.execute(function))?;
-                require(self.pop()? == RETURN_ADDRESS, "a function loses its return address")?;
-                let restored = preserved().map(|register| self.read(register)).collect::<Result<Vec<_>>>()?;
-                require(restored == saved, "a function does not restore a register")?;
-            } else {
-                self.write(Rsp, stack.wrapping_sub(1 << 36))?;
-                next = crate::stack::with_stack(|| self.execute(function))?;
-                preserved().zip(&saved).try_for_each(|(register, &value)| self.write(register, value))?;
-            }
-            self.meter.depth -= 1;
-        }
-        self.clobber_all_but(&[Rax]);
-        Ok(())
+    fn preserved(&self) -> Result<Vec<(Reg, i64)>> {
+        CALLEE_SAVED.into_iter().chain([Rsp]).map(|register| Ok((register, self.read(register)?))).collect()
     }
 
-    /// Runs to the function's end, and gives the tail call that it ends in, if any.
-    fn execute(&mut self, function: &Function) -> Result<Option<(Name, u8)>> {
-        let (mut at, mut compared) = (0, None);
-        while let Some(instr) = function.code.get(at) {
+    fn enter(&mut self, f: Name, count: u8) -> Result<Frame<'a>> {
+        let (saved, stack) = (self.preserved()?, self.read(Rsp)?);
+        require(stack % 16 == 0, "a call finds the stack misaligned")?;
+        self.meter.enter()?;
+        self.clobber_all_but(defined(ARGUMENTS.get(..count.into()), "a seventh argument")?);
+        let function = defined(self.functions.get(&f), f)?;
+        match function.makes_frame {
+            true => self.push(RETURN_ADDRESS)?,
+            false => self.write(Rsp, stack.wrapping_sub(1 << 36))?,
+        }
+        Ok(Frame { function, at: 0, saved })
+    }
+
+    fn leave(&mut self, frame: &Frame) -> Result<()> {
+        self.meter.depth -= 1;
+        if !frame.function.makes_frame {
+            return frame.saved.iter().try_for_each(|&(register, value)| self.write(register, value));
+        }
+        require(self.pop()? == RETURN_ADDRESS, "a function loses its return address")?;
+        require(self.preserved()? == frame.saved, "a function does not restore a register")
+    }
+
+    /// Runs until control leaves the function.
+    fn execute(&mut self, Frame { function, at, .. }: &mut Frame) -> Result<Exit> {
+        let mut compared = None;
+        while let Some(instr) = function.code.get(*at) {
             let (flags, mut target) = (compared.take(), None);
             let test = |cond| defined(flags, "the flags").map(|(a, b)| holds(cond, a, b));
             cases!(instr, any {
@@ -139,13 +166,16 @@ impl Machine<'_, '_> {
                 Label(_) => (),
                 Jump(label) => target = Some(label),
                 JumpIf(cond, label) => target = test(cond)?.then_some(label),
-                Call(f, count) => self.call(f, count)?,
-                TailCall(f, count) => return Ok(Some((f, count))),
-                Ret => return Ok(None),
+                Call(f, count) => {
+                    *at += 1;
+                    return Ok(Exit::Call(f, count));
+                }
+                TailCall(f, count) => return Ok(Exit::TailCall(f, count)),
+                Ret => return Ok(Exit::Return),
                 Push(register) => self.push(self.read(register)?)?,
                 Pop(register) => self.pop().and_then(|value| self.write(register, value))?,
             });
-            at = self.meter.step(at, target, &function.graph)?;
+            *at = self.meter.step(*at, target, &function.graph)?;
         }
         Err(Stop::Fault("a function runs off its end".to_owned()))
     }

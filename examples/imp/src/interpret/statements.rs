@@ -6,46 +6,54 @@ use passmill_framework::flow::Graph;
 use passmill_framework::{List, Name, cases};
 
 use super::runtime::{Meter, Result, apply, bind, defined, holds};
-use crate::languages::flat::{self, Atom, Expr, Item, Stmt};
+use crate::languages::flat::{self, Atom, Item};
 use passmill_workbench::Stop;
-
-type Functions = HashMap<Name, (List<Name>, List<Stmt>, Graph<Stmt>)>;
 
 pub fn run(program: List<Item>, mut meter: Meter) -> Result<i64> {
     let function = |flat::Function(f, params, _, code)| (f, (params, code, Graph::new(code)));
-    call(&program.iter().map(|item| function(item.view())).collect(), "main".into(), Vec::new(), &mut meter)
-}
-
-fn call(functions: &Functions, f: Name, arguments: Vec<i64>, meter: &mut Meter) -> Result<i64> {
-    meter.enter()?;
-    let (params, code, graph) = defined(functions.get(&f), f)?;
-    let (mut vars, mut at) = (bind(*params, arguments)?, 0);
-    while let Some(stmt) = code.get(at) {
+    let functions: HashMap<_, _> = program.iter().map(|item| function(item.view())).collect();
+    let enter = |f: Name, arguments, meter: &mut Meter| -> Result<_> {
+        meter.enter()?;
+        let (params, code, graph) = defined(functions.get(&f), f)?;
+        Ok((f, code, graph, bind(*params, arguments)?, 0))
+    };
+    // A statement with a call runs twice: to enter the callee, and with what that returned.
+    let (mut frames, mut returned) = (vec![enter("main".into(), Vec::new(), &mut meter)?], None);
+    while let Some((f, code, graph, vars, at)) = frames.last_mut() {
+        let stmt = code.get(*at).ok_or_else(|| Stop::Fault(format!("`{f}` runs off its end")))?;
+        let read =
+            |atom: Atom| cases!(atom, flat { Int(n) => Ok(n), Var(x) => defined(vars.get(&x).copied(), x) });
+        let value = cases!(stmt, flat {
+            Return(e) | Assign(_, e) | Unless(e, _) => cases!(e, flat {
+                Atom(a) => read(a)?,
+                Arith(op, a, b) => apply(op, read(a)?, read(b)?),
+                Compare(cond, a, b) => holds(cond, read(a)?, read(b)?).into(),
+                Call(f, arguments) => {
+                    let Some(value) = returned.take() else {
+                        let arguments = arguments.iter().map(read).collect::<Result<_>>()?;
+                        frames.push(enter(f, arguments, &mut meter)?);
+                        continue;
+                    };
+                    value
+                }
+            }),
+            Label(_) | Goto(_) => 0,
+        });
         let target = cases!(stmt, flat {
-            Return(e) => return eval(functions, e, &vars, meter).inspect(|_| meter.depth -= 1),
-            Assign(x, e) => {
-                vars.insert(x, eval(functions, e, &vars, meter)?);
+            Return(_) => {
+                (returned, meter.depth) = (Some(value), meter.depth - 1);
+                frames.pop();
+                continue;
+            }
+            Assign(x, _) => {
+                vars.insert(x, value);
                 None
             }
             Label(_) => None,
             Goto(label) => Some(label),
-            Unless(test, label) => (eval(functions, test, &vars, meter)? == 0).then_some(label),
+            Unless(_, label) => (value == 0).then_some(label),
         });
-        at = meter.step(at, target, graph)?;
+        *at = meter.step(*at, target, graph)?;
     }
-    Err(Stop::Fault(format!("`{f}` runs off its end")))
-}
-
-fn eval(functions: &Functions, e: Expr, vars: &HashMap<Name, i64>, meter: &mut Meter) -> Result<i64> {
-    let value =
-        |atom: Atom| cases!(atom, flat { Int(n) => Ok(n), Var(x) => defined(vars.get(&x).copied(), x) });
-    cases!(e, flat {
-        Atom(a) => value(a),
-        Arith(op, a, b) => Ok(apply(op, value(a)?, value(b)?)),
-        Compare(cond, a, b) => Ok(holds(cond, value(a)?, value(b)?).into()),
-        Call(f, arguments) => {
-            let arguments = arguments.iter().map(value).collect::<Result<_>>()?;
-            crate::stack::with_stack(|| call(functions, f, arguments, meter))
-        }
-    })
+    Ok(returned.expect("`main` has returned"))
 }
