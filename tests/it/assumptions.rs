@@ -128,7 +128,7 @@ fn explain_says_what_is_kept_only_for_checks() {
     let marked =
         Vec::from_iter(said.lines().filter(|line| line.ends_with("kept only to check assumptions.")));
     assert!(matches!(marked[..], [only] if only.contains("A flag")), "{said}");
-    assert!(said.contains("add: O(1)\n    Assumes `not (x in xs)`, and checks it."), "{said}");
+    assert!(said.contains("add: O(1)  (line 1)\n    Assumes `not (x in xs)`, and checks it."), "{said}");
     assert!(!scratch.ok("passmill explain s.ds --trust-assumptions").contains("A flag"));
     assert!(!scratch.ok("passmill s.ds --c++ - --trust-assumptions").contains("assumption failed"));
     scratch.fails("passmill explain s.ds --trust-assumptions --check-assumptions", 2, "cannot be used with");
