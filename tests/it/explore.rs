@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::browser::{Browser, DOWN, TAB};
+use crate::browser::{Browser, DOWN, ESCAPE, TAB};
 use crate::support::Scratch;
 
 const MARKED: &str = "#code .marked";
@@ -43,7 +43,9 @@ fn the_page_is_easy_to_get_around() {
     an_address_names_a_view_and_back_returns(&browser, &page);
     for check in [
         the_first_mark_is_in_sight_and_a_key_goes_to_the_next,
+        a_blank_line_does_not_split_a_mark,
         a_view_opens_at_its_top,
+        clearing_the_marks_keeps_the_place,
         only_what_is_marked_is_shown_or_else_a_sentence,
         a_click_on_code_selects_its_line,
         a_name_can_be_searched_for,
@@ -93,6 +95,26 @@ fn the_first_mark_is_in_sight_and_a_key_goes_to_the_next(browser: &Browser) {
     assert!(browser.scrolled() != first && browser.is_in_sight(".marked.current"));
     browser.press("N", 1);
     assert!(browser.visible("#count").starts_with("3 of "));
+}
+
+fn a_blank_line_does_not_split_a_mark(browser: &Browser) {
+    browser.select(18);
+    let script = "const one = (it) => document.querySelector(it), split = [];
+        for (let left = Number(one('#count').textContent.split(' of ')[1]); left > 0; left--) {
+            const above = one(arguments[0]).parentElement.previousElementSibling;
+            const follows = above?.textContent === '' && above.previousElementSibling?.querySelector('.marked');
+            if (follows) split.push(one(arguments[0]).textContent);
+            one('#next').click();
+        }
+        return split";
+    assert_eq!(browser.run(script, ".marked.current"), json!([]));
+}
+
+fn clearing_the_marks_keeps_the_place(browser: &Browser) {
+    browser.select(36);
+    browser.press(ESCAPE, 1);
+    assert_eq!(browser.selection(), ("cxx".into(), 0));
+    assert!(browser.scrolled() > 0.0 && browser.is_in_sight("#code [data-line='36']"));
 }
 
 fn a_view_opens_at_its_top(browser: &Browser) {

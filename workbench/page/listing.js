@@ -18,7 +18,7 @@ class Listing {
     (entries) => entries.forEach((entry) => entry.isIntersecting && this.#fill(entry.target)),
     { root: byId("code"), rootMargin: "100% 0px" },
   );
-  /** @type {Position[]} Where each run of marked rows starts. */
+  /** @type {Position[]} Where each run of marked rows starts. A blank line does not end one. */
   marks = [];
 
   /**
@@ -28,6 +28,7 @@ class Listing {
    * @param {(section: Section) => boolean} isOwn The marks are counted from the first such section that has one.
    */
   constructor(view, isMarked, only, isOwn) {
+    this.view = view;
     this.isMarked = isMarked;
     this.only = only;
     const all = document.createDocumentFragment();
@@ -39,8 +40,10 @@ class Listing {
       this.#holders.set(section, holder);
       this.#waiting.set(holder, section);
       this.#observer.observe(holder);
-      (hasMark ? pairsOf(section) : []).forEach((pair, at, pairs) => {
-        if (this.#hasMark(pair) && !(at > 0 && this.#hasMark(pairs[at - 1]))) this.marks.push({ section, at });
+      let isInRun = false;
+      (hasMark ? pairsOf(section) : []).forEach((pair, at) => {
+        if (this.#hasMark(pair) && !isInRun) this.marks.push({ section, at });
+        isInRun = this.#hasMark(pair) || (isInRun && pair.after[0]?.text === "");
       });
     }
     this.marks.push(...this.marks.splice(0, this.marks.findIndex(({ section }) => isOwn(section))));
@@ -96,10 +99,15 @@ class Listing {
     }
   }
 
-  /** @param {Element} inside */
-  positionOf(inside) {
-    const pair = inside.closest("section > *");
-    return pair ? this.#positions.get(pair) : undefined;
+  /**
+   * The position of the pair that holds an element, or else of the first in sight, and its height in the window.
+   * @param {Element | null} [inside]
+   */
+  placeOf(inside) {
+    const isInSight = (/** @type {Element} */ pair) => pair.getBoundingClientRect().top >= byId("code").getBoundingClientRect().top;
+    const pair = inside?.closest("section > div") ?? [...byId("code").querySelectorAll("section > div")].find(isInSight);
+    const position = pair && this.#positions.get(pair);
+    return position && { position, top: pair.getBoundingClientRect().top };
   }
 
   /**

@@ -63,6 +63,7 @@ function show() {
   findBox.value = find;
   onlyBox.checked = only;
 
+  const place = listing?.view === view ? listing.placeOf() : undefined;
   listing?.close();
   // A method's own code matters more than the types and helpers that it shares, which may stand above it.
   const head = data.declarations.find(([first, , last]) => first <= line && line <= last)?.[1];
@@ -77,6 +78,8 @@ function show() {
   byId("none").hidden = !none;
   byId("copy").hidden = Boolean(view.changes);
   byId("copy").textContent = "Copy";
+  // With no mark to go to, as after Esc, the reader keeps their place.
+  if (place && listing.marks.length === 0) listing.reveal(place.position, place.top);
   goToMark(0);
 }
 
@@ -149,7 +152,7 @@ const viewRows = data.views.map((view, at) => {
   const figures = view.changes ? [time, compact.format(view.size)] : [`${compact.format(view.size)} lines`];
   const parts = [element("span", "label", view.name), ...figures.map((figure) => element("small", "", figure))];
   const row = element("div", view.changes?.length === 0 ? "idle" : "", element("span", "dot"), ...parts);
-  row.title = `${view.about} ${statistics(view)}.`;
+  row.title = `${view.name}: ${view.about} ${statistics(view)}.`;
   row.dataset.view = view.name;
   return byId("views").appendChild(row);
 });
@@ -160,8 +163,9 @@ offer(byId("views"), viewRows, (at) => ({ view: data.views[at].name }));
 // A click selects the code's line, and another click its next, if it has several. The code stays where it is.
 byId("code").onclick = (event) => {
   const { row, lines } = rowAt(event);
-  const [position, top] = [row && listing?.positionOf(row), row?.closest("section > *")?.getBoundingClientRect().top];
-  if (!position || lines.length === 0 || !getSelection()?.isCollapsed) return;
+  const place = lines.length > 0 && listing?.placeOf(row);
+  if (!place || !getSelection()?.isCollapsed) return;
+  const { position, top } = place;
   choose({ line: lines[(lines.indexOf(chosen().line) + 1) % lines.length], find: "" });
   listing?.reveal(position, top);
   goToMark(listing?.marks.findLastIndex(({ section, at }) => section === position.section && at <= position.at) ?? 0, false);
