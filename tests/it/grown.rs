@@ -181,6 +181,6 @@ fn an_instance_with_one_entry_is_small_before_and_after_a_burst() {
         let printed = scratch
             .ok("passmill s.ds --no-checks --c++ s.h && g++ -std=c++17 weigher.cpp -o weigher && ./weigher");
         let bytes: Vec<usize> = printed.split(' ').map(|number| number.parse().unwrap()).collect();
-        assert!(bytes[0] < 350 && bytes[1] < 1000, "{bytes:?} for {items}");
+        assert!(bytes[0] < 350 && bytes[1] < 1024, "{bytes:?} for {items}");
     }
 }

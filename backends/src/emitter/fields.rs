@@ -1,9 +1,9 @@
 //! The fields of the class and of its containers. An owner is a container, or `None` for the class.
 
-use passmill_framework::{Name, collect};
+use passmill_framework::{Name, collect, remembered_each};
 use passmill_ir::low::{self, *};
 use passmill_ir::{container_name, type_of};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Declarations, Emitter, Role, is_own_member, receiver};
 
@@ -56,8 +56,10 @@ impl Declarations {
 
     /// The members of containers that are used from outside them.
     pub fn exposed_members(&self) -> Members<'_> {
-        let uses = collect!(self.items, low { FieldOf(..) | Invoke(..) if is_foreign_member(this) => this });
-        uses.into_iter().filter_map(|used| self.member(used)).collect()
+        let used_by = |item: Item| collect!(item, low { FieldOf(_, name, _) | Invoke(name, ..) if is_foreign_member(this) => (name, this) });
+        let uses = remembered_each(self.items, used_by);
+        let uses: FxHashMap<Name, Expr> = uses.iter().flat_map(|uses| uses.iter().copied()).collect();
+        uses.into_values().filter_map(|used| self.member(used)).collect()
     }
 }
 

@@ -22,10 +22,14 @@ pub fn without_dead_variables(body: Stmt) -> Stmt {
     })
 }
 
-/// A variable that hides this one counts as it, which only keeps more.
+/// To read it only for its own next value does not count. A variable that hides this one counts as it, which only
+/// keeps more.
 fn is_read(name: Name, scope: Stmt) -> bool {
+    let is_hidden = || exists!(scope, low { Declare(inner, ..) => inner == name });
     exists!(scope, low {
-        stop Assign(Var(..), value) => mentions(value, name),
+        stop Assign(Var(assigned, _), value) => {
+            mentions(value, name) && (assigned != name || is_hidden() || exists!(value, low { Invoke(..) | CallMethod(..) | Take(_) => true }))
+        }
         Var(used, _) => used == name,
     })
 }
