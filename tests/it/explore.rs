@@ -255,6 +255,27 @@ fn a_line_marks_its_code_wherever_that_goes_and_no_other() {
 }
 
 #[test]
+fn a_shared_body_is_marked_from_its_own_method() {
+    let large = Vec::from_iter((101..125).map(|divisor| format!("n % {divisor} == 1"))).join(" or ");
+    let spec = format!(
+        "Large:\nquery both(a : Int) (odd(a), odd(a + 1))\nquery odd(n : Int)\nassume n > 0;\n{large}\n"
+    );
+    let scratch = Scratch::new();
+    scratch.write("large.ds", spec);
+    let browser = explored(&scratch, "--no-checks large.ds");
+    browser.select(5);
+    assert!(browser.visible(".marked.current").contains("return compute_odd(n)"));
+    assert!(browser.visible("#code [data-line='3']").contains("bool compute_odd("));
+}
+
+#[test]
+fn a_control_character_is_not_taken_for_an_origin() {
+    let scratch = Scratch::new();
+    scratch.write("a.ds", "A:\nquery q(t : String)\nassume t != \"a\x1bb\x12\";\nt\n");
+    assert!(scratch.ok("passmill explain a.ds").ends_with("Assumes `t != \"a b \"`, and checks it.\n"));
+}
+
+#[test]
 fn a_spec_stays_text() {
     let markup =
         "</pre></style></script><!--<img src=x onerror=alert(1)><script>alert(2)</script>&amp; $SCRIPT";

@@ -9,6 +9,7 @@
 use std::cell::RefCell;
 
 use indexmap::IndexSet;
+use passmill_framework::origin::Origin;
 use passmill_framework::{List, Map, Name, collect, exists, fold, remembered};
 use passmill_ir::desugaring::spanless::{self, *};
 use passmill_ir::{Access, type_of};
@@ -36,6 +37,7 @@ pub fn methods_and_bodies(program: List<Item>, queries: &Map<Name, Item>) -> Vec
     let mut bodies = Vec::new();
     while let Some(name) = chooser.shared_at(bodies.len()) {
         let Query(_, doc, _, params, _, body) = chooser.item(queries[&name]).view() else { break };
+        let _origin = Origin::of(queries[&name]).enter();
         bodies.push(query(body_name(name), doc, Access::Private, params, [], body));
     }
     for item in &mut items {
@@ -43,14 +45,8 @@ pub fn methods_and_bodies(program: List<Item>, queries: &Map<Name, Item>) -> Vec
             && chooser.shared.borrow().contains(&name)
         {
             let arguments = params.iter().map(Param::view).map(|Param(name, ty)| var(name, ty));
-            *item = query(
-                name,
-                doc,
-                access,
-                params,
-                assumptions,
-                call(body_name(name), arguments, type_of(body)),
-            );
+            let body = Origin::of(body).give_to(call(body_name(name), arguments, type_of(body)));
+            *item = query(name, doc, access, params, assumptions, body);
         }
     }
     [items, bodies].concat()

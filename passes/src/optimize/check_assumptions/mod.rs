@@ -60,7 +60,9 @@ pub struct Judgement {
 
 impl fmt::Display for Judgement {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "Assumes `{}`, and {}.", self.text, self.verdict)
+        // A control character would reach the terminal, or be read as the mark of an origin.
+        let text = self.text.as_str().replace(char::is_control, " ");
+        write!(out, "Assumes `{text}`, and {}.", self.verdict)
     }
 }
 
