@@ -10,12 +10,11 @@ fn a_targets_own_map_is_blind_to_the_order_of_a_key() {
     for backend in ["ruby", "rpython"] {
         scratch.ok(&format!("passmill run keys.ds keys.jsonl --backend {backend}"));
     }
-    for query in ["byBag", "byWords", "byTones", "byNest"] {
-        let change =
-            scratch.ok(&format!("passmill dump keys.ds -b ruby --after wrap-keys --diff --item {query}"));
-        assert!(
-            change.lines().any(|line| line.starts_with('+') && !line.starts_with("+++")),
-            "{query}: {change}"
-        );
-    }
+    let change = scratch.ok("passmill dump keys.ds -b ruby --after wrap-keys --diff");
+    assert!(
+        change.lines().any(|line| line.starts_with('+') && line.contains("Dict<List<Int>, ")),
+        "{change}"
+    );
+    // Handles have no order to sort by, so only `byTeam` has a table of our own.
+    assert_eq!(scratch.ok("passmill keys.ds -b ruby -o -").matches("Probe.new").count(), 1);
 }

@@ -31,7 +31,10 @@ fn rust_clones_a_string_only_to_keep_it() {
     let module = scratch.ok("passmill names.ds --simple --backend rust --output -");
     let (_, methods) = module.split_once("pub fn count").unwrap();
     let (methods, _) = methods.split_once("pub struct Handles").unwrap();
-    assert_eq!(methods.matches(".clone()").count() + methods.matches(".to_owned()").count(), 1, "{methods}");
+    let clones = |code: &str| code.matches(".clone()").count() + code.matches(".to_owned()").count();
+    let (queries, op) = methods.split_once("pub fn visit").unwrap();
+    // The op has one for the null handle, and one for any other.
+    assert_eq!([queries, op].map(clones), [0, 2], "{methods}");
     assert!(methods.contains("after(&self, _handles: &Handles, s: &str,") && methods.contains("FnMut(&str)"));
 }
 
