@@ -209,7 +209,10 @@ impl Filled {
     fn allow_break(&mut self, before: &str, is_statement: bool, rest: &str) {
         let end = self.text.len() - 1;
         let operator = before[..before.len() - 1].rsplit_once(' ').filter(|(left, operator)| {
-            !left.ends_with(['}', ',']) && !operator.contains(['(', ')', '[', ']', '{', '}', ','])
+            // No line may end between a lambda's parameters and its arrow, in JavaScript for one.
+            !left.ends_with(['}', ','])
+                && !operator.contains(['(', ')', '[', ']', '{', '}', ','])
+                && *operator != "=>"
         });
         let mark = match operator {
             _ if self.list.is_some() => return,
