@@ -97,3 +97,12 @@ fn what_a_query_assumes_of_the_state_guards_it() {
         );
     }
 }
+
+#[test]
+fn a_control_character_in_an_externs_text_reaches_the_target() {
+    let spec = r#"Wire: extern field(s : String) : Int = "{s}.find('\x01', \"\x06\x12\")"  query at(s : String) field(s)"#;
+    for backend in ["cxx", "java", "rust", "ruby"] {
+        let code = passmill::compile(&passmill::Source::new("wire.ds", spec), backend).unwrap().text;
+        assert!(code.contains(".find('\x01', \"\x06\x12\")"), "{backend}: {code}");
+    }
+}

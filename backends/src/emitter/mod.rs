@@ -71,7 +71,8 @@ pub fn emit_with<'a, T: Deref<Target = dyn Target + 'a>>(
     let mut emitter = Emitter::new(target, &program);
     emitter.page.replace(String::with_capacity(texts.iter().map(|text| text.len() * 3 / 2).sum()));
     emitter.written = functions.filter_map(Definition::of).zip(texts).collect();
-    let file = target.file(&mut emitter);
+    let mut file = target.file(&mut emitter);
+    externs::restore_controls(&program, &mut file.text);
     memo.keep(program);
     Ok(file)
 }
