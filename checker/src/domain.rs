@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use passmill_framework::{Name, collect};
 use passmill_ir::typed::{self, *};
-use passmill_ir::{Kind, element_type};
+use passmill_ir::{Kind, any, element_type, held_type};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::problem::Problem;
@@ -81,7 +81,7 @@ impl Domain {
     /// A domain with at least that many handles of each type.
     pub fn with_handles(problem: &Problem, handles: usize) -> Domain {
         let code = problem.code();
-        let constants = collect!(code, typed { Int(_) | Long(_) | Float(_) | Str(_) => this });
+        let constants = collect!(code, typed { Int(_) | Long(_) | Float(_) | Double(_) | Str(_) => this });
         let constants: Vec<Expr> = constants.into_iter().unique().collect();
         let mut domain = Domain {
             shapes: IndexMap::new(),
@@ -110,9 +110,11 @@ impl Domain {
                 Value::Int(_) => Value::Int(n as i32),
                 Value::Long(_) => Value::Long(n as i64),
                 Value::Float(_) => Value::Float(n as f32),
+                Value::Double(_) => Value::Double(n as f64),
                 Value::Str(_) if n >= 3 => Value::Str(format!("s{n}").into()),
                 _ => values[n % values.len()].clone(),
             },
+            _ if let Some(none) = self.none(shape).filter(|_| n.is_multiple_of(2)) => none,
             Shape::Parts(parts) => Value::tuple(parts.iter().map(|(part, _)| self.nth(*part, n))),
             Shape::Collection { kind, element, .. } => Value::collection(
                 *kind,
@@ -135,6 +137,7 @@ impl Domain {
     /// Makes a value that was edited one of its type again.
     pub fn drop_all_repeats(&self, value: &mut Value, shape: ShapeId) {
         match &self.shapes[shape] {
+            _ if let Some(none) = self.none(shape).filter(|_| value.present().is_none()) => *value = none,
             Shape::Parts(parts) if self.can_repeat(shape) => value
                 .parts_mut()
                 .iter_mut()
@@ -148,9 +151,27 @@ impl Domain {
         }
     }
 
+    /// The world with the default in each absent optional, if it has optionals.
+    pub fn with_plain_nones(&self, world: &World) -> Option<World> {
+        (0..self.shapes.len()).find_map(|shape| self.none(shape))?;
+        let mut world = world.clone();
+        let values =
+            world.inputs.iter_mut().zip(&self.inputs).chain(world.heap[1..].iter_mut().zip(&*world.vals));
+        values.for_each(|(value, shape)| self.drop_all_repeats(value, *shape));
+        Some(world)
+    }
+
+    /// The absent value, if the shape is an optional's.
+    fn none(&self, shape: ShapeId) -> Option<Value> {
+        let (&ty, _) = self.shapes.get_index(shape)?;
+        held_type(ty).map(|_| Value::zero(any::of(ty)))
+    }
+
     fn can_repeat(&self, shape: ShapeId) -> bool {
         match &self.shapes[shape] {
-            Shape::Parts(parts) => parts.iter().any(|(part, _)| self.can_repeat(*part)),
+            Shape::Parts(parts) => {
+                self.none(shape).is_some() || parts.iter().any(|(part, _)| self.can_repeat(*part))
+            }
             Shape::Collection { kind, element, .. } => *kind == Kind::Set || self.can_repeat(*element),
             _ => false,
         }
@@ -162,13 +183,16 @@ impl Domain {
         }
         // The entry comes first, since a handle's `val` may lead back to it.
         let (id, _) = self.shapes.insert_full(ty, Shape::Parts(Vec::new()));
+        let is_optional = held_type(ty).is_some();
         self.shapes[id] = match ty.view() {
             TupleType(parts) => {
                 Shape::Parts(parts.iter().map(|part| (self.add(part, problem), true)).collect())
             }
             RecordType(fields) => Shape::Parts(
                 (fields.iter().map(FieldType::view))
-                    .map(|FieldType(name, ty)| (self.add(ty, problem), self.named_fields.contains(&name)))
+                    .map(|FieldType(name, ty)| {
+                        (self.add(ty, problem), is_optional || self.named_fields.contains(&name))
+                    })
                     .collect(),
             ),
             CollectionType(kind, element) => {
@@ -202,6 +226,11 @@ impl Domain {
                 let near = constants
                     .flat_map(|it| if let Float(x) = it { vec![x, x - 0.5, x + 0.5] } else { vec![] });
                 [0.0, 1.0, 2.0, -1.0, 0.5].into_iter().chain(near).map(Value::of_float).collect()
+            }
+            DoubleType => {
+                let near = constants
+                    .flat_map(|it| if let Double(x) = it { vec![x, x - 0.5, x + 0.5] } else { vec![] });
+                [0.0, 1.0, 2.0, -1.0, 0.5].into_iter().chain(near).map(Value::of_double).collect()
             }
             StringType => {
                 let written =

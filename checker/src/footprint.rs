@@ -25,8 +25,9 @@ impl Footprint {
         Footprint::of(expressions(code).into_iter().chain(called).flat_map(reads))
     }
 
-    pub fn written_by(code: impl Code) -> Footprint {
-        Footprint::of(written_lvalues(code).into_iter().flat_map(paths_of))
+    pub fn written_by(code: impl Code, queries: &Queries) -> Footprint {
+        let called = callees(code, queries).into_iter().flat_map(written_lvalues).flat_map(paths_of);
+        Footprint::of(written_lvalues(code).into_iter().flat_map(paths_of).chain(called))
     }
 
     pub fn meets(&self, other: &Footprint) -> bool {

@@ -16,11 +16,13 @@ use passmill_ir::{BinOp, Keyword, Kind, Mutation, direct_parts, element_type, ty
 
 use super::evident::in_doubt;
 use super::problem::{Body, Problem};
-use super::syntax::{conjuncts, query_parts, spanless};
+use super::syntax::{conjuncts, op_parts, query_parts, spanless};
 use passmill_ir::is_map;
 
 const MOST_GOALS: usize = 32;
 const MOST_DEFINITIONS: usize = 300;
+/// How many rounds of a loop are followed.
+const ROUNDS: i32 = 2;
 const MOST_NODES: usize = 20_000;
 
 /// A problem without its spans and calls.
@@ -44,12 +46,13 @@ impl Goals {
             locals: locals.collect(),
             writes: Vec::new(),
             goals: Vec::new(),
+            result: None,
         };
         let conditions = problem.given.iter().chain(&problem.assumptions).flat_map(|holds| conjuncts(*holds));
         let conditions = conditions.map(|holds| run.now(spanless(holds))).collect();
         match problem.body {
             Body::Value(value) => _ = run.evaluate(of(value), bool(true)),
-            Body::Effect(body) => run.execute(of(body), bool(true)),
+            Body::Effect(body) => _ = run.execute(of(body), bool(true)),
         }
         for holds in in_doubt(problem) {
             run.aim_at(not(spanless(holds)), bool(true));
@@ -73,28 +76,56 @@ struct Execution<'a> {
     locals: Vec<(Name, Expr)>,
     /// Each write through a handle: when it happens, the handle, and its new `val`.
     writes: Vec<[Expr; 3]>,
+    /// What the innermost op has returned so far.
+    result: Option<Expr>,
     goals: Vec<Expr>,
 }
 
 impl Execution<'_> {
-    fn execute(&mut self, statement: Stmt, path: Expr) {
+    /// Gives the condition under which control reaches the statement's end.
+    fn execute(&mut self, statement: Stmt, path: Expr) -> Expr {
         match statement.view() {
             _ if self.definitions.len() > MOST_DEFINITIONS => {}
-            StmtAt(_, same) => self.execute(same, path),
-            Block(statements) => statements.iter().for_each(|statement| self.execute(statement, path)),
+            StmtAt(_, same) | Returning(_, same) => return self.execute(same, path),
+            Block(statements) => {
+                return statements.iter().fold(path, |path, statement| self.execute(statement, path));
+            }
             Bind(name, value, body) => {
                 let value = self.evaluate(value, path);
-                self.locals.push((name, value));
-                self.execute(body, path);
-                self.locals.pop();
+                return self.under(&[(name, value)], body, path);
             }
             If(test, yes, no) => {
                 let test = self.evaluate(test, path);
-                for (test, arm) in [(test, yes), (not(test), no)] {
-                    let path = self.define(and(path, test));
-                    self.execute(arm, path);
+                let paths = [test, not(test)].map(|test| self.define(and(path, test)));
+                let ends = [self.execute(yes, paths[0]), self.execute(no, paths[1])];
+                if ends != paths {
+                    return self.define(binary(BinOp::Or, ends[0], ends[1]));
                 }
             }
+            While(test, body) => (0..ROUNDS).for_each(|_| _ = self.execute(if_(test, body, block([])), path)),
+            ForEach(name, xs, body) => {
+                let xs = self.evaluate(xs, path);
+                let xs = if is_map(xs) {
+                    coerce(xs, collection_type(Kind::List, element_type(type_of(xs))))
+                } else {
+                    xs
+                };
+                for round in 0..ROUNDS {
+                    let reached =
+                        self.define(and(path, binary(BinOp::Gt, prefix(Keyword::Len, xs), int(round))));
+                    let element = self.define(index(xs, int(round)));
+                    self.under(&[(name, element)], body, reached);
+                }
+            }
+            Perform(call) => _ = self.evaluate(call, path),
+            Return(value) => {
+                value.into_iter().for_each(|value| {
+                    let value = self.evaluate(value, path);
+                    self.result = Some(self.define(cond(path, value, self.result.unwrap_or(value))));
+                });
+                return bool(false);
+            }
+            Break | Continue => return bool(false),
             Assign(lvalue, value) => {
                 let value = self.evaluate(value, path);
                 self.write(spanless(lvalue), value, path);
@@ -113,6 +144,26 @@ impl Execution<'_> {
             }
             _ => {}
         }
+        path
+    }
+
+    fn under(&mut self, locals: &[(Name, Expr)], body: Stmt, path: Expr) -> Expr {
+        self.locals.extend(locals);
+        let end = self.execute(body, path);
+        self.locals.truncate(self.locals.len() - locals.len());
+        end
+    }
+
+    fn call_op(&mut self, name: Name, arguments: List<Expr>, ty: Type, path: Expr) -> Expr {
+        let (parameters, assumptions, body) = op_parts(self.problem.queries[&name]);
+        let locals: Vec<_> =
+            zip(parameters, arguments).map(|(name, value)| (name, self.evaluate(value, path))).collect();
+        self.locals.extend(&locals);
+        assumptions.into_iter().for_each(|holds| self.aim_at(not(spanless(holds)), path));
+        let outer = self.result.take();
+        self.execute(of(body), path);
+        self.locals.truncate(self.locals.len() - locals.len());
+        std::mem::replace(&mut self.result, outer).unwrap_or(zero(ty))
     }
 
     fn write(&mut self, lvalue: Expr, value: Expr, path: Expr) {
@@ -154,6 +205,9 @@ impl Execution<'_> {
     /// Aims at each fault in an expression, and names its value.
     fn evaluate(&mut self, expr: Expr, path: Expr) -> Expr {
         let expr = spanless(expr);
+        if let CallOp(name, arguments, ty) = expr.view() {
+            return self.call_op(name, arguments, ty, path);
+        }
         self.faults(expr).into_iter().for_each(|fault| self.aim_at(fault, path));
         self.define(self.now(expr))
     }
@@ -216,6 +270,9 @@ impl Execution<'_> {
             }
             stop ArgBest(_, name, xs, key) => {
                 [vec![prefix(Keyword::Empty, xs)], self.faults_in_rows(for_(name, xs, one(key))), vec![]]
+            }
+            stop TryArgBest(_, name, xs, body) | SortedBy(name, xs, body) | GroupBy(name, xs, body) | Reach(name, xs, body) => {
+                [self.faults_in_rows(for_(name, xs, one(body))), vec![], vec![]]
             }
             Prefix(Keyword::Min | Keyword::Max, xs) => [vec![prefix(Keyword::Empty, xs)], vec![], vec![]],
             Prefix(Keyword::The, xs) => [vec![binary(BinOp::Gt, prefix(Keyword::Len, xs), int(1))], vec![], vec![]],

@@ -111,6 +111,7 @@ impl<'a> Mutator<'a> {
                 a.checked_add(b.wrapping_mul(sign.into())).map_or(first, Value::Long)
             }
             (Value::Float(a), Value::Float(b)) => Value::of_float(a + b * f32::from(sign)),
+            (Value::Double(a), Value::Double(b)) => Value::of_double(a + b * f64::from(sign)),
             _ => first,
         }
     }

@@ -7,7 +7,7 @@ use passmill_ir::{Access, Keyword};
 
 use super::footprint::Footprint;
 use super::syntax::{
-    Queries, callees, callees_among, conditions, declared, queries_in, query_parts, without_span,
+    Queries, callees, callees_among, conditions, contract, declared, queries_in, without_span,
 };
 
 /// The declarations that every method shares, and the queries that one can reach.
@@ -62,9 +62,9 @@ pub fn jobs(program: List<Item>) -> Vec<(Item, Context)> {
     program.iter().map(|item| (item, context(item))).collect()
 }
 
-/// A private query has no problem of its own: it is judged where it is called.
+/// A private method has no problem of its own: it is judged where it is called.
 fn is_private(item: Item) -> bool {
-    matches!(item.view(), Query(_, _, Access::Private, ..))
+    matches!(item.view(), Query(_, _, Access::Private, ..) | Op(_, _, Access::Private, ..))
 }
 
 /// An item, and the callees that it answers for. An op may call while invariants are broken, so it answers for all.
@@ -76,7 +76,7 @@ fn own_code(item: Item, queries: &Queries) -> List<Item> {
 fn can_fault(node: impl Branch<Lang = Lang>, queries: &Queries) -> bool {
     exists!(node, typed {
         Prefix(Keyword::The | Keyword::Min | Keyword::Max, _) | ArgBest(..) => true,
-        Call(name, ..) => !query_parts(queries[&name]).1.is_empty(),
+        Call(name, ..) | CallOp(name, ..) => !contract(queries[&name]).1.is_empty(),
     })
 }
 
@@ -113,7 +113,7 @@ impl Problem {
             Query(name, _, _, inputs, assumed, value) if !is_private(subject) => {
                 (name, declared(inputs), conditions(assumed), Body::Value(value))
             }
-            Op(name, _, _, inputs, assumed, body) => {
+            Op(name, _, _, inputs, assumed, body) if !is_private(subject) => {
                 (name, declared(inputs), conditions(assumed), Body::Effect(body))
             }
             Invariant(name, holds) => (name, IndexMap::new(), Vec::new(), Body::Value(holds)),
@@ -132,7 +132,7 @@ impl Problem {
             .filter_map(|(at, (item, holds, read))| is_given(at, *item).then_some((*holds, read)))
             .collect();
 
-        let written = Footprint::written_by(subject);
+        let written = Footprint::written_by(subject, &queries);
         let at_risk: Vec<_> = invariants.iter().filter(|(_, read)| read.meets(&written)).collect();
         let own_code = own_code(subject, &queries);
         if at_risk.is_empty() && !can_fault(own_code, &queries) {

@@ -12,7 +12,7 @@ use super::footprint::Footprint;
 use super::problem::Problem;
 use super::shrink::shrink;
 use super::suggest::missing_assumption;
-use super::syntax::query_parts;
+use super::syntax::contract;
 use super::trial::{Failure, Trial, Verdict};
 use passmill_interpreter::{Cause, Value, part_types};
 use passmill_ir::try_spell_expr;
@@ -25,16 +25,24 @@ pub fn report(problem: &Problem, domain: &Domain, world: World) -> Option<Diagno
     Trial::with(problem, domain, |trial| {
         let Verdict::Fails(_) = trial.judge(&world) else { return None };
         let world = shrink(world, domain, trial);
+        let world = domain.with_plain_nones(&world).unwrap_or(world);
         let Verdict::Fails(failure) = trial.judge(&world) else { return None };
         let mut error = headline(problem, &failure);
         error.notes = Printer { problem, handles: IndexMap::new() }.tell(&world, &failure, trial.outcome());
-        Some(match (missing_assumption(problem, &failure), problem.subject.view()) {
+        let mut error = match (missing_assumption(problem, &failure), problem.subject.view()) {
             (Some(missing), Invariant(..)) => {
                 error.help(format!("put `invariant {missing};` before this one"))
             }
             (Some(missing), _) => error.help(format!("add `assume {missing};` to `{}`", problem.name)),
             (None, _) => error.help("rule this out with an `assume`, an `invariant` or a condition"),
-        })
+        };
+        if let (Failure::Fault(fault), Some(help)) = (&failure, &mut error.help)
+            && fault.cause == Cause::BestOfNone
+        {
+            let keyword = keyword_at(problem, fault.span);
+            *help = format!("write `{keyword}?`, which then gives `none`; or {help}");
+        }
+        Some(error)
     })
 }
 
@@ -43,39 +51,42 @@ fn headline(problem: &Problem, failure: &Failure) -> Diagnostic {
     let (message, labels) = match failure {
         Failure::Breaks(invariant) => {
             let read = Footprint::read_by(*invariant, &problem.queries);
-            let statements = collect!(problem.subject, typed {
+            let statements = collect!(problem.own_code, typed {
                 StmtAt(span, statement) if matches!(statement.view(), Assign(..) | Mutate(..)) => (span, statement),
             });
-            let write = statements.into_iter().rfind(|(_, write)| Footprint::written_by(*write).meets(&read));
+            let write = statements
+                .into_iter()
+                .rfind(|(_, write)| Footprint::written_by(*write, &problem.queries).meets(&read));
             let labels =
                 [(write.map(|(span, _)| span), "after this"), (span_of(*invariant), "this can be false")];
             (format!("`{}` can break an invariant", problem.name), labels)
         }
-        Failure::Fault(fault) => match (&fault.cause, problem.written_at(fault.span).map(Expr::view)) {
-            (Cause::Assumption { method, position, .. }, _) => {
-                let assumed = query_parts(problem.queries[method]).1[*position];
+        Failure::Fault(fault) => match &fault.cause {
+            Cause::Assumption { method, position, .. } => {
+                let assumed = contract(problem.queries[method]).1[*position];
                 let labels = [(fault.span, "at this call"), (span_of(assumed), "this can be false")];
                 (format!("a call of `{method}` can break its assumption"), labels)
             }
-            (Cause::TheOfMany, _) => (
+            Cause::TheOfMany => (
                 "`the` can meet more than one element".to_owned(),
                 [(fault.span, "it needs at most one"), (None, "")],
             ),
-            (_, written) => {
-                let keyword = match written {
-                    Some(Prefix(keyword, _)) => keyword.spelling(),
-                    Some(ArgBest(end, ..)) => end.spelling().to_owned(),
-                    _ => "min".to_owned(),
-                };
-                (
-                    format!("`{keyword}` can meet no elements"),
-                    [(fault.span, "it needs at least one"), (None, "")],
-                )
-            }
+            _ => (
+                format!("`{}` can meet no elements", keyword_at(problem, fault.span)),
+                [(fault.span, "it needs at least one"), (None, "")],
+            ),
         },
     };
     let located = labels.into_iter().filter_map(|(span, text)| Some((span?, text)));
     located.fold(Diagnostic::new(message), |error, (span, text)| error.at(span, text))
+}
+
+fn keyword_at(problem: &Problem, span: Option<passmill_framework::Span>) -> String {
+    match problem.written_at(span).map(Expr::view) {
+        Some(Prefix(keyword, _)) => keyword.spelling(),
+        Some(ArgBest(end, ..)) => end.spelling().to_owned(),
+        _ => "min".to_owned(),
+    }
 }
 
 struct Printer<'a> {
@@ -131,6 +142,9 @@ impl Printer<'_> {
 
     fn show(&mut self, value: &Value, ty: Type) -> String {
         match (value, ty.view()) {
+            _ if let Some(held) = passmill_ir::held_type(ty) => {
+                value.present().map_or("none".to_owned(), |value| self.show(value, held))
+            }
             (Value::Handle(0), _) => "null".to_owned(),
             (Value::Handle(_), HandleType(name)) => {
                 format!("h{}", self.handles.insert_full(value.handle(), name).0 + 1)
@@ -169,6 +183,7 @@ fn literal(value: &Value) -> Option<Expr> {
         Value::Int(value) => int(*value),
         Value::Long(value) => long(*value),
         Value::Float(value) => float(*value),
+        Value::Double(value) => double(*value),
         Value::Str(text) => str((**text).into()),
         _ => return None,
     })

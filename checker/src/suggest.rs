@@ -7,7 +7,7 @@ use passmill_ir::{BinOp, Keyword, Mutation, any, type_of};
 
 use super::problem::Problem;
 use super::search::{Found, search};
-use super::syntax::{query_parts, without_span};
+use super::syntax::{contract, without_span};
 use super::trial::Failure;
 use passmill_interpreter::Cause;
 use passmill_ir::try_spell_expr;
@@ -51,8 +51,8 @@ fn guard(site: Expr, cause: &Cause, problem: &Problem) -> Option<Expr> {
     Some(match (site.view(), cause) {
         (Prefix(Keyword::The, xs), _) => binary(BinOp::Le, prefix(Keyword::Len, xs), int(1)),
         (Prefix(_, xs) | ArgBest(_, _, xs, _), _) => prefix(Keyword::Exists, xs),
-        (Call(name, arguments, _), Cause::Assumption { position, .. }) => {
-            let (parameters, assumptions, _) = query_parts(problem.queries[&name]);
+        (Call(name, arguments, _) | CallOp(name, arguments, _), Cause::Assumption { position, .. }) => {
+            let (parameters, assumptions) = contract(problem.queries[&name]);
             substitute_all(*assumptions.get(*position)?, parameters.into_iter().zip(arguments))
         }
         _ => return None,

@@ -7,14 +7,22 @@ use passmill_ir::build::Operand;
 use passmill_ir::typed::*;
 use passmill_ir::{BinOp, any};
 
+/// The methods that can be called. An op that shares a private query's name cannot.
 pub type Queries = IndexMap<Name, Item>;
 
 pub fn queries_in(items: impl IntoIterator<Item = Item>) -> Queries {
-    let named = |item: Item| if let Query(name, ..) = item.view() { Some((name, item)) } else { None };
-    items.into_iter().filter_map(named).collect()
+    let mut methods = Queries::new();
+    for item in items {
+        match item.view() {
+            Query(name, ..) => _ = methods.insert(name, item),
+            Op(name, ..) => _ = methods.entry(name).or_insert(item),
+            _ => {}
+        }
+    }
+    methods
 }
 
-/// The queries that a node calls, directly or not.
+/// The methods that a node calls, directly or not.
 pub fn callees(node: impl Code, queries: &Queries) -> IndexSet<Item> {
     callees_among(node, queries, |_| true)
 }
@@ -31,6 +39,20 @@ pub fn query_parts(query: Item) -> (Vec<Name>, Vec<Expr>, Expr) {
         unreachable!("only queries are called")
     };
     (declared(parameters).into_keys().collect(), conditions(assumptions), value)
+}
+
+/// An op's parameters, assumptions and statements.
+pub fn op_parts(op: Item) -> (Vec<Name>, Vec<Expr>, Stmt) {
+    let Op(.., parameters, assumptions, body) = op.view() else { unreachable!("a `CallOp` names an op") };
+    (declared(parameters).into_keys().collect(), conditions(assumptions), body)
+}
+
+/// A method's parameters and assumptions.
+pub fn contract(method: Item) -> (Vec<Name>, Vec<Expr>) {
+    let (Query(.., parameters, assumptions, _) | Op(.., parameters, assumptions, _)) = method.view() else {
+        unreachable!("only methods are called")
+    };
+    (declared(parameters).into_keys().collect(), conditions(assumptions))
 }
 
 pub fn declared(parameters: List<Param>) -> IndexMap<Name, Type> {

@@ -132,6 +132,8 @@ impl Trial<'_> {
 
     /// A failure counts only if it happens under every stand-in for the externs.
     pub fn judge(&mut self, world: &World) -> Verdict {
+        let mended = self.externs.domain.with_plain_nones(world);
+        let world = mended.as_ref().unwrap_or(world);
         self.externs.called.set(false);
         let verdict = self.run(world);
         if !(self.externs.called.get() && matches!(verdict, Verdict::Fails(_))) {

@@ -39,10 +39,12 @@ pub fn direct_parts<E: Operand>(value: E) -> Option<Vec<E>> {
     }
 }
 
-/// The record, tuple or collection of which this is a direct part.
+/// The record, tuple, optional or collection of which this is a direct part.
 pub fn whole_of<E: Operand>(part: E) -> Option<E> {
     match any::of(part).view() {
-        GetField(whole, _) | GetPart(whole, _) | Index(whole, _) | Element(whole, _) => Some(convert(whole)),
+        GetField(whole, _) | GetPart(whole, _) | Index(whole, _) | Element(whole, _) | Contents(whole) => {
+            Some(convert(whole))
+        }
         _ => None,
     }
 }
@@ -73,8 +75,13 @@ pub trait Operand:
     fn is_cheap(self) -> bool {
         match any::of(self).view() {
             Var(..) | StateVar(..) | FieldOf(..) | NamedConstant(..) => true,
-            Bool(_) | Int(_) | Long(_) | Float(_) | Str(_) | EnumCase(..) | Zero(_) => true,
-            GetField(whole, _) | GetPart(whole, _) | Deref(whole, _) | Length(whole) => whole.is_cheap(),
+            Bool(_) | Int(_) | Long(_) | Float(_) | Double(_) | Str(_) | EnumCase(..) | Zero(_) => true,
+            GetField(whole, _)
+            | GetPart(whole, _)
+            | Deref(whole, _)
+            | Length(whole)
+            | IsPresent(whole)
+            | Contents(whole) => whole.is_cheap(),
             Element(whole, at) => whole.is_cheap() && at.is_cheap(),
             _ => false,
         }
@@ -151,9 +158,12 @@ pub fn is_literal(value: impl Operand) -> bool {
     matches!(any::of(value).view(), MakeTuple(_) | MakeRecord(_))
 }
 
-/// Whether it is a record, a tuple or a collection.
+/// Whether it is a record, a tuple, an optional or a collection.
 pub fn is_compound(value: impl Operand) -> bool {
-    matches!(any::of(type_of(value)).view(), TupleType(_) | RecordType(_) | CollectionType(..))
+    matches!(
+        any::of(type_of(value)).view(),
+        TupleType(_) | RecordType(_) | CollectionType(..) | OptionType(_)
+    )
 }
 
 /// The fields of a record or tuple, as expressions; nothing, for any other value.

@@ -12,6 +12,7 @@ pub enum Scalar {
     Int,
     Long,
     Float,
+    Double,
     String,
 }
 
@@ -78,6 +79,8 @@ pub struct Capabilities {
     /// It spells the type [`any_handle`](crate::any_handle), and a `Convert` to and from it. Containers that would differ
     /// only in the types of their handles are then one.
     pub erases_handles: bool,
+    /// It has an optional of its own, and so spells `OptionType`. Otherwise an optional is a record with a flag.
+    pub optionals: bool,
     pub loops: bool,
     pub early_return: bool,
     /// The null handle has no `val`. Otherwise it has a default one, so a back end may skip the test for it.
@@ -113,6 +116,7 @@ impl Capabilities {
         holds_handles: false,
         container_types: false,
         erases_handles: false,
+        optionals: false,
         loops: true,
         early_return: true,
         null: true,
@@ -155,6 +159,7 @@ impl Supports<Item> for Capabilities {
         only_if!(self.interpreted, "that are `interpreted`", InsertAt(..) | DeleteAt(..));
         only_if!(self.holds_handles, "with `holds_handles`", Admitted(_) | IsHeld(_));
         only_if!(self.holds_handles, "with `holds_handles`", Hold(_));
+        only_if!(self.optionals, "with `optionals`", OptionType(_));
         only_if!(self.container_types, "with `container_types`", ContainerType(_));
         only_if!(
             loops && early_return,

@@ -4,7 +4,7 @@
 //! The work is first tried with the fast hash and a budget of probes. Elements that were chosen to collide
 //! exhaust that, and it starts again with a keyed hash. No outsider chooses handles, so those get one try.
 
-use passmill_framework::forall;
+use passmill_framework::{forall, fresh};
 
 use crate::BinOp::*;
 use crate::any::generic::*;
@@ -52,6 +52,51 @@ pub fn with_table<E: Operand>(xs: E, searches: E, attempt: impl FnOnce(Table<E>)
     with_size(xs, |size| declaring("seed", long::<E>(0), |seed| attempts(size, seed)))
 }
 
+/// Gives `scope` a way to add a value to `xs`, which starts empty, unless it has that value. Here a flood, like a full
+/// table, makes a new table from the elements so far.
+pub fn with_growing_set<E: Operand>(xs: E, scope: impl FnOnce(&dyn Fn(E) -> E::Stmt) -> E::Stmt) -> E::Stmt {
+    declaring(fresh("slots"), counters::<E>(int(16)), |slots| {
+        declaring(fresh("seed"), long::<E>(0), |seed| {
+            declaring(fresh("probes_left"), int::<E>(64), |probes_left| {
+                let search = |x: E, body: &dyn Fn(E) -> E::Stmt| {
+                    let hash = match is_made_of_handles(type_of(any::of(x))) {
+                        true => hash_of(x).op(Mul, long(GOLDEN)),
+                        false => cond(seed.op(Eq, long(0)), fast_hash(x), keyed_hash(seed, x)),
+                    };
+                    binding(fresh("hash"), hash, |hash: E| {
+                        let folded = bits(BitOp::Xor, hash, bits(BitOp::ShiftRight, hash, int(32)));
+                        probe(slots, xs, x, folded.op(Mul, long(GOLDEN)), increase(probes_left, -1), |slot| {
+                            body(element(slots, slot))
+                        })
+                    })
+                };
+                let reseed = binding(fresh("secret"), entropy(), |secret: E| {
+                    assign(seed, bits(BitOp::Or, secret, long(1)))
+                });
+                let rebuild = block([
+                    provided(is_flooded(seed, probes_left), reseed),
+                    binding(fresh("size"), length(slots).op(Mul, int(2)), |size| {
+                        assign(slots, counters(size))
+                    }),
+                    counting(fresh("i"), int(0), length(xs), |i| {
+                        search(element(xs, i), &|held| assign(held, i.plus(1)))
+                    }),
+                ]);
+                let is_due =
+                    length(xs).op(Mul, int(2)).op(Ge, length(slots)).op(Or, is_flooded(seed, probes_left));
+                scope(&|x| {
+                    let earn =
+                        provided(probes_left.op(Lt, int(1 << 30)), increase(probes_left, PROBES_PER_ELEMENT));
+                    let add = search(x, &|held| {
+                        provided(held.op(Eq, int(0)), block([insert(xs, x), assign(held, length(xs))]))
+                    });
+                    block([provided(is_due, rebuild), earn, add])
+                })
+            })
+        })
+    })
+}
+
 fn with_size<E: Operand>(xs: E, scope: impl FnOnce(E) -> E::Stmt) -> E::Stmt {
     declaring("size", int(2), |size: E| {
         let grow = while_(size.op(Lt, length(xs).op(Mul, int(2))), assign(size, size.op(Mul, int(2))));
@@ -60,7 +105,7 @@ fn with_size<E: Operand>(xs: E, scope: impl FnOnce(E) -> E::Stmt) -> E::Stmt {
 }
 
 fn is_made_of_handles(ty: any::Type) -> bool {
-    forall!(ty, any { IntType | LongType | FloatType | StringType | NativeType(_) | CollectionType(..) => false })
+    forall!(ty, any { IntType | LongType | FloatType | DoubleType | StringType | NativeType(_) | CollectionType(..) => false })
 }
 
 fn is_flooded<E: Operand>(seed: E, probes_left: E) -> E {

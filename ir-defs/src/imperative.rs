@@ -12,7 +12,7 @@ language! { Imperative extends viewed {
     - View,
     Cell { - Defined }
     Item {
-        - Holds, - Numbered, - UniqueKey, - Query, - Op, - Invariant,
+        - Holds, - Numbered, - UniqueKey, - Query, - Op, - Invariant, - CostLimit,
         /// Its parameters are never written.
         + Function(name: Name, doc: Text, access: Access, effect: Effect, params: bind [Param], output: Output, body: in Stmt)
             as "{doc:comment}{?{access} }{?{effect} }fn {name}({params}){? {output}} {body:block}",
@@ -42,6 +42,7 @@ language! { Imperative extends viewed {
         + Take(Expr) as "take({0})",
         + Bits(BitOp, Expr, Expr) as "{1} {0} {2}" by 0 => Smart::bits,
         /// A Long's low half as an Int, an enum's position as an Int, or a Float's bits as an Int and back.
+        /// Likewise a Double's, as a Long.
         /// For targets with `text_keys`: a dict's key as a String.
         + Convert(Expr, Type) as "{1}({0})",
         /// A Long that is equal for equal values. It need not be well mixed.
@@ -52,17 +53,9 @@ language! { Imperative extends viewed {
         + Entropy as "entropy()",
     }
     Stmt {
-        /// A variable that can be assigned.
-        + Declare(bind Name, Expr, in Stmt) as "var {0} = {1};\n{2}",
-        + While(Expr, Stmt) as "while {0} {1:block}",
+        - Returning,
         /// Counts from the first Int to just below the second, which is evaluated once.
         + ForRange(bind Name, Expr, Expr, in Stmt) as "for {0} in {1}..{2} {3:block}" => Smart::for_range,
-        /// Leaves the innermost loop.
-        + Break as "break;",
-        + Labelled(Name, Stmt) as "{0}: {1:block}",
-        /// Leaves the `Labelled` of that name.
-        + Exit(Name) as "break {0};",
-        + Return(Expr?) as "return{? {0}};",
         + Yield(Expr) as "yield {0};",
     }
 } }

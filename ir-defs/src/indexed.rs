@@ -17,7 +17,7 @@ language! { Indexed extends kernel {
             as "{comment:comment}table {name}{?[{keys}]}{? ({distribution})} {columns:members}",
     }
     Column {
-        /// A number. One of `FloatType` is never subtracted from.
+        /// A number. A Float or a Double is never subtracted from.
         Total(Name, Type) as "{0}: total {1}",
         /// An Int `Total` that is 0 or 1.
         Flag(Name) as "{0}: flag",
@@ -32,6 +32,8 @@ language! { Indexed extends kernel {
     Type {
         /// A column's number that takes Floats and adds them exactly. It reads as the nearest Float.
         + ExactType as "Exact",
+        /// Likewise, for Doubles.
+        + ExactDoubleType as "ExactDouble",
     }
     Cell {
         Cell(table: Name, column: Name, key: [Expr]) as "{table}{?[{key}]}{column:member}",

@@ -11,6 +11,8 @@ language! { Kernel extends typed {
     Type { - MapType }
     Expr {
         - At, - Implies, - Member, - Comprehension, - Prefix, - ArgBest, - Coerce, - Join,
+        - ListOf, - Updated, - OnNumbers, - OrElse, - TryPrefix, - TryArgBest, - TryIndex, - SortedBy, - Descending,
+        - GroupBy, - CallOp,
         /// The rows of a Set are known to differ.
         + Collect(Kind, Rows) as "{0}[{1}]" => Smart::collect,
         /// Each row that equals none before it.
@@ -21,6 +23,8 @@ language! { Kernel extends typed {
         + First(Rows) as "first({0})" => Smart::only_row,
         /// Of pairs (key, value), the value of the first with the best key; the default, if there is none.
         + Best(End, Rows) as "arg{0}({1})",
+        /// Of pairs (key, value), the List of the values, from one end of the keys. Ties keep their order.
+        + SortedRows(End, Rows) as "sorted({1}, from {0})",
         + Reversed(Expr) as "reversed({0})",
         /// Unless the test holds, ends the call with the message; else the last operand. It is only
         /// ever around the whole body of a query.
@@ -35,7 +39,7 @@ language! { Kernel extends typed {
         + With(bind Name, Expr, in Rows) as "let {0} = {1} {2}" right 2 => Smart::with,
     }
     Stmt {
-        - StmtAt, - Mutate,
+        - StmtAt, - Mutate, - Continue,
         /// Adds an occurrence to an lvalue, at the back. A Set is known to lack it.
         + Insert(Expr, Expr) as "{0}.add({1});" left 11,
         + InsertFront(Expr, Expr) as "{0}.add_front({1});" left 11,
@@ -44,8 +48,11 @@ language! { Kernel extends typed {
         /// Each does nothing to an empty List.
         + DeleteFront(Expr) as "{0}.remove_front();" left 11,
         + DeleteBack(Expr) as "{0}.remove_back();" left 11,
-        /// Runs over the collection as it was at the start.
-        + ForEach(bind Name, Expr, in Stmt) as "for {0} in {1} {2:block}" => Smart::for_each,
+        /// A variable that can be assigned.
+        + Declare(bind Name, Expr, in Stmt) as "var {0} = {1};\n{2}",
+        + Labelled(Name, Stmt) as "{0}: {1:block}",
+        /// Leaves the `Labelled` of that name.
+        + Exit(Name) as "break {0};",
         /// Ends the call with a message.
         + Fail(Text) as "fail {0};",
     }

@@ -36,5 +36,5 @@ impl Capabilities {
 
 /// Whether equal values of a type are alike part by part. Targets differ on NaN and -0, so Floats are not.
 pub fn is_canonical(ty: impl Branch<Shape = TypeShape>) -> bool {
-    !exists!(of(ty), any { FloatType | CollectionType(Kind::Bag | Kind::Set, _) => true })
+    !exists!(of(ty), any { FloatType | DoubleType | CollectionType(Kind::Bag | Kind::Set, _) => true })
 }

@@ -24,7 +24,9 @@ mod capabilities;
 mod keys;
 mod methods;
 mod operators;
+mod optionals;
 mod parts;
+mod primitives;
 mod records;
 mod smart;
 mod spell_expr;
@@ -38,12 +40,16 @@ pub use capabilities::{Capabilities, Scalar};
 pub use keys::{DictKeys, is_canonical};
 pub use methods::{any_handle, container_name, container_of, is_container};
 pub use operators::*;
+pub use optionals::{
+    has_none, has_value, held_type, is_optional_flag, optional, optional_type, present, value_of,
+};
 pub use parts::{assemble, parts};
 pub use records::{field_position, given_parts};
 pub use spell_expr::{spell_expr, spell_view, try_spell_expr};
 pub use spell_type::{spell_form, spell_type};
-pub use tables::{column_name, is_size};
+pub use tables::{column_name, exact_type_of, is_size, number_type};
 pub use types::{
-    add_parts_first, element_type, is_action, is_map, is_register_sized, parts_first, row_type, type_of,
+    add_parts_first, element_type, is_action, is_floating, is_map, is_register_sized, op_result, parts_first,
+    row_type, type_of,
 };
 pub use version::{next_version, version_name};

@@ -67,7 +67,6 @@ language! { Loops extends fused {
         + IsHeld(Expr) as "is_held({0})",
     }
     Stmt {
-        + Perform(Expr) as "{0};",
         /// Calls an object's method with a callback, which has that parameter and body.
         + Receive(Expr, Name, [Expr], bind Param, in Stmt) as "for {3} in {0}.{1}({2}) {4:block}",
         + DictSet(Expr, Expr, Expr) as "{0}.set({1}, {2});" left 11,

@@ -84,6 +84,42 @@ terminal! {
 }
 
 terminal! {
+    /// What a target's library does with Strings and numbers. Lengths and positions count code points.
+    pub enum Primitive {
+        Concat as "concat", Length as "length",
+        /// From one position to just before another. Both are clamped; in `low`, the first is at least 0 and at most the second.
+        Substring as "substring",
+        StartsWith as "starts_with", EndsWith as "ends_with", Contains as "contains", AsciiLower as "ascii_lower",
+        /// A List of Ints.
+        CodePoints as "code_points",
+        /// The String of one code point, which is no surrogate.
+        Character as "character",
+        /// The least String above all that start with this one, or the empty one if there is none. It is not in `low`.
+        AfterPrefix as "after_prefix",
+        /// Each gives the nearest number.
+        DoubleOfLong as "Double", DoubleOfFloat as "Double", FloatOfDouble as "Float",
+        /// Likewise. It is not in `low`.
+        FloatOfLong as "Float",
+        /// Cuts toward zero and saturates, and NaN gives 0. In `low`, the number is in range.
+        LongOfDouble as "Long",
+        /// Likewise. It is not in `low`.
+        IntOfDouble as "Int",
+        /// Wraps. It is not in `low`.
+        IntOfLong as "Int",
+    }
+}
+
+terminal! {
+    /// `Min` and `Max` take two values that have an order, and `Average` a collection.
+    pub enum NumberFunction { Abs as "abs", Min as "min", Max as "max", Average as "avg" }
+}
+
+terminal! {
+    /// How a cost grows with the number of elements.
+    pub enum Growth { Constant as "O(1)", Logarithmic as "O(log n)" }
+}
+
+terminal! {
     /// The keywords that take a collection.
     pub enum Keyword {
         Sum as "sum", Len as "len", Empty as "empty", Exists as "exists", All as "all", Any as "any",
@@ -119,6 +155,12 @@ terminal! {
 terminal! {
     /// The end of an order at which to start.
     pub enum End { Least as "min", Greatest as "max" }
+}
+
+impl End {
+    pub fn opposite(self) -> End {
+        if self == End::Least { End::Greatest } else { End::Least }
+    }
 }
 
 terminal! {

@@ -4,7 +4,9 @@ use itertools::Itertools;
 use passmill_framework::{Branch, List, Name, free_names};
 
 use crate::any::*;
-use crate::{BinOp, ColumnKind, End, Keyword};
+use crate::{
+    BinOp, ColumnKind, End, Growth, Keyword, NumberFunction, Primitive, held_type, is_optional_flag, type_of,
+};
 
 /// An expression much as a spec would write it. What has no short spelling is left as `..`.
 pub fn spell_expr(expr: impl Branch<Shape = forms::ExprShape>) -> String {
@@ -48,12 +50,19 @@ impl End {
     }
 }
 
+impl Growth {
+    pub fn spelling(self) -> &'static str {
+        if self == Growth::Constant { "O(1)" } else { "O(log n)" }
+    }
+}
+
 /// How tightly an expression binds, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Level {
     Choice,
     Logic,
     Comparison,
+    OrElse,
     Sum,
     Product,
     Member,
@@ -103,6 +112,34 @@ impl Speller {
             Not(operand) => (Level::Keyword, format!("not {}", self.expr(operand, Level::Keyword))),
             Negate(operand) => (Level::Keyword, format!("-{}", self.atom(operand))),
             Prefix(word, operand) => (Level::Keyword, format!("{} {}", word.spelling(), self.atom(operand))),
+            TryPrefix(word, operand) => {
+                (Level::Keyword, format!("{}? {}", word.spelling(), self.atom(operand)))
+            }
+            ArgBest(end, x, xs, key) => (Level::Keyword, self.keyed(end.spelling(), x, key, xs)),
+            TryArgBest(end, x, xs, key) => {
+                (Level::Keyword, self.keyed(&format!("{}?", end.spelling()), x, key, xs))
+            }
+            SortedBy(x, xs, key) => (Level::Choice, self.keyed("sorted", x, key, xs)),
+            GroupBy(x, xs, key) => (Level::Keyword, self.keyed("group", x, key, xs)),
+            Reach(x, xs, next) => (Level::Keyword, self.keyed("reach", x, next, xs)),
+            Descending(key) => (Level::Choice, format!("desc {}", self.expr(key, Level::Choice))),
+            OrElse(a, b) => (Level::OrElse, self.infix([a, b], "??", Level::Sum)),
+            GetField(optional, flag) if is_optional_flag(flag) => {
+                (Level::Comparison, format!("{} != none", self.expr(optional, Level::Sum)))
+            }
+            // Only a conversion reads an optional's value, or makes one.
+            GetField(optional, _) if held_type(type_of(optional)).is_some() => {
+                self.is_approximate = true;
+                return self.expr(optional, context);
+            }
+            MakeRecord(_) if held_type(type_of(expr)).is_some() => match crate::has_value(expr).view() {
+                Bool(false) => (Level::Atom, "none".to_owned()),
+                flag => {
+                    self.is_approximate |= !matches!(flag, Bool(true));
+                    return self.expr(crate::value_of(expr), context);
+                }
+            },
+            Builtin(primitive, operands) => self.builtin(primitive, &operands.to_vec()),
             Sum(rows) => (Level::Keyword, format!("sum {}", self.comprehension(rows))),
             Exists(rows) => (Level::Keyword, format!("exists {}", self.comprehension(rows))),
             First(rows) => (Level::Keyword, format!("the {}", self.comprehension(rows))),
@@ -139,6 +176,19 @@ impl Speller {
             Int(value) => value.to_string(),
             Long(value) => format!("{value}L"),
             Float(value) => format!("{value}f"),
+            Double(value) => format!("{value:?}"),
+            Zero(ty) if crate::has_none(ty) => "none".to_owned(),
+            ListOf(elements) => format!("[{}]", self.commas(elements)),
+            TryIndex(map, key) => format!("{}.get({})", self.atom(map), self.expr(key, Level::Choice)),
+            OnNumbers(function, operands) => {
+                let name = match function {
+                    NumberFunction::Abs => "abs",
+                    NumberFunction::Min => "min",
+                    NumberFunction::Max => "max",
+                    NumberFunction::Average => "avg",
+                };
+                format!("{name}({})", self.commas(operands))
+            }
             Str(text) => format!("{text:?}"),
             Var(name, _) if let Some((_, text)) = self.scope.iter().rfind(|(own, _)| *own == name) => {
                 text.clone()
@@ -167,6 +217,36 @@ impl Speller {
             },
             _ => self.elided(),
         }
+    }
+
+    fn builtin(&mut self, primitive: Primitive, operands: &[Expr]) -> (Level, String) {
+        let method = match (primitive, operands) {
+            (Primitive::Concat, &[a, b]) => return (Level::Sum, self.infix([a, b], "+", Level::Product)),
+            (Primitive::Length, &[text]) => return (Level::Keyword, format!("len {}", self.atom(text))),
+            (Primitive::Substring, &[text, from, to]) => {
+                let [from, to] = [from, to].map(|at| self.expr(at, Level::Logic));
+                return (Level::Atom, format!("{}[{from}:{to}]", self.atom(text)));
+            }
+            (_, &[number]) if primitive.is_conversion() => {
+                let ty = crate::spell_type(primitive.result(), [].into());
+                return (Level::Atom, format!("{ty}({})", self.expr(number, Level::Choice)));
+            }
+            (Primitive::StartsWith, _) => "starts_with",
+            (Primitive::EndsWith, _) => "ends_with",
+            (Primitive::Contains, _) => "contains",
+            (Primitive::AsciiLower, _) => "ascii_lower",
+            _ => return (Level::Atom, self.elided()),
+        };
+        let arguments = self.commas(operands[1..].iter().copied().collect());
+        (Level::Atom, format!("{}.{method}({arguments})", self.atom(operands[0])))
+    }
+
+    /// `word {x -> body} xs`
+    fn keyed(&mut self, word: &str, name: Name, body: Expr, collection: Expr) -> String {
+        let (collection, variable) = (self.atom(collection), self.bind(name));
+        let body = self.expr(body, Level::Choice);
+        self.scope.pop();
+        format!("{word} {{{variable} -> {body}}} {collection}")
     }
 
     fn elided(&mut self) -> String {

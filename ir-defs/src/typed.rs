@@ -3,16 +3,18 @@
 use passmill_framework::language;
 
 use crate::smart::Smart;
-use crate::surface;
+use crate::{NumberFunction, Primitive, surface};
 
 language! { Typed extends surface {
+    Item { - Const }
+    Stmt { - IfLet }
     Type {
         - Named,
         + HandleType(Name) as "{0}",
         + MapType(Type, Type) as "Map<{0}, {1}>",
     }
     Expr {
-        - Ident, - Apply, - EmptyLiteral,
+        - Ident, - Apply, - EmptyLiteral, - Method, - Matched, - Annotated,
         + Var(use Name, Type) as "{0}",
         + StateVar(Name, Type) as "{0}",
         + EnumCase(Name, Type) as "{0}",
@@ -32,5 +34,11 @@ language! { Typed extends surface {
         + Join(Expr, Expr) as "{0} + {1}" left 7,
         /// `-` on collections: without the first occurrence of each element on the right.
         + Without(Expr, Expr) as "{0} - {1}" left 7,
+        /// The whole value of a `Bind`, `Return` or `Perform`. Of an op with no result, the type is the empty tuple.
+        + CallOp(Name, [Expr], Type) as "{0}({1})",
+        /// A Map's value at a key, as an optional.
+        + TryIndex(Expr, Expr) as "{0}.get({1})" left 11,
+        + OnNumbers(NumberFunction, [Expr]) as "{0}({1})",
+        + Builtin(Primitive, [Expr]) as "{0}({1})" => Smart::builtin,
     }
 } }

@@ -5,7 +5,7 @@ use passmill_framework::{Branch, Has, cast, collect, convert as narrow};
 use rustc_hash::FxBuildHasher;
 
 use crate::any::*;
-use crate::{ArrayOp, BinOp, Keyword, Kind, low};
+use crate::{ArrayOp, BinOp, Keyword, Kind, NumberFunction, any, low, optional_type};
 
 type TypeIn<Node> = <<Node as Branch>::Lang as Has<forms::TypeShape>>::Field;
 
@@ -55,7 +55,22 @@ pub fn add_parts_first(
 
 /// Whether every target holds a value of the type by value: a number, a Bool, an enum or a handle.
 pub fn is_register_sized(ty: impl Branch<Shape = forms::TypeShape>) -> bool {
-    matches!(of(ty).view(), BoolType | IntType | LongType | FloatType | EnumType(_) | HandleType(_))
+    matches!(
+        of(ty).view(),
+        BoolType | IntType | LongType | FloatType | DoubleType | EnumType(_) | HandleType(_)
+    )
+}
+
+/// Whether it is Float or Double.
+pub fn is_floating(ty: impl Branch<Shape = forms::TypeShape>) -> bool {
+    matches!(of(ty).view(), FloatType | DoubleType)
+}
+
+/// The type of the result of an op with this body, if it has one.
+pub fn op_result<S: Branch<Shape = forms::StmtShape, Lang: Has<forms::TypeShape>>>(
+    body: S,
+) -> Option<TypeIn<S>> {
+    collect!(of(body), any { stop Returning(ty, _) => ty }).pop().map(cast::<S::Lang, _>)
 }
 
 /// Whether the outermost form reads or makes mutable storage, or calls a function.
@@ -73,14 +88,39 @@ pub fn is_action(expr: impl Branch<Shape = forms::ExprShape>) -> bool {
 
 fn of_expr(expr: Expr) -> Type {
     match expr.view() {
-        Bool(_) | Not(_) | Implies(..) | Member(..) | Exists(_) | Contains(..) | IsHeld(_) => bool_type(),
+        Bool(_) | Not(_) | Implies(..) | Member(..) | Exists(_) | Contains(..) | IsHeld(_) | IsPresent(_) => {
+            bool_type()
+        }
         Int(_) | Length(_) | TrailingZeros(_) | Matches(..) | CountBelow(..) => int_type(),
         Long(_) | Widen(_) | HashOf(_) | KeyedHash(..) | ReadLong | Entropy => long_type(),
         UnitCount(_) | UnitAt(..) => int_type(),
         Construct(_) => object_type(),
         CallMethod(.., ty) | FieldOf(.., ty) => ty,
         Float(_) => float_type(),
+        Double(_) => double_type(),
         Str(_) => string_type(),
+        Builtin(primitive, _) => primitive.result(),
+        OnNumbers(NumberFunction::Average, _) => optional_type(double_type()),
+        OnNumbers(_, operands) => of_expr(operands.get(0).unwrap_or_else(|| ill_typed(expr))),
+        ListOf(elements) => {
+            collection_type(Kind::List, of_expr(elements.get(0).unwrap_or_else(|| ill_typed(expr))))
+        }
+        Updated(same, _) | OrElse(_, same) | Descending(same) => of_expr(same),
+        TryPrefix(_, xs) | TryArgBest(_, _, xs, _) => optional_type(element_type(of_expr(xs))),
+        TryIndex(map, _) => match of_expr(map).view() {
+            MapType(_, value) => optional_type(value),
+            _ => ill_typed(expr),
+        },
+        GroupBy(_, xs, key) => map_type(of_expr(key), collection_type(Kind::Bag, element_type(of_expr(xs)))),
+        Reach(_, xs, _) => collection_type(Kind::Set, element_type(of_expr(xs))),
+        SortedRows(_, pairs) => {
+            collection_type(Kind::List, of_expr(get_part(var("pair".into(), of_rows(pairs)), 1)))
+        }
+        Filled(value) => option_type(of_expr(value)),
+        Contents(optional) => match of_expr(optional).view() {
+            OptionType(held) => held,
+            _ => ill_typed(expr),
+        },
         Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div | BinOp::Rem, _, right) => of_expr(right),
         Binary(..) => bool_type(),
         Unwrapped(.., right) | NamedConstant(_, right) => of_expr(right),
@@ -96,6 +136,7 @@ fn of_expr(expr: Expr) -> Type {
         Var(_, ty) | StateVar(_, ty) | EnumCase(_, ty) | Zero(ty) | Deref(_, ty) | Coerce(_, ty) => ty,
         Call(.., ty)
         | CallExtern(.., ty)
+        | CallOp(.., ty)
         | Invoke(.., ty)
         | NewArray(_, ty)
         | LastByKey(_, ty)
@@ -146,7 +187,9 @@ fn of_expr(expr: Expr) -> Type {
                 _ => element_type(ty),
             }
         }
-        Sorted(_, collection) => collection_type(Kind::List, element_type(of_expr(collection))),
+        Sorted(_, collection) | SortedBy(_, collection, _) => {
+            collection_type(Kind::List, element_type(of_expr(collection)))
+        }
         Prefix(keyword, collection) => match keyword {
             Keyword::Len => int_type(),
             Keyword::Empty | Keyword::Exists | Keyword::All | Keyword::Any | Keyword::Unique => bool_type(),
@@ -159,7 +202,7 @@ fn of_expr(expr: Expr) -> Type {
         Collect(kind, rows) | Distinct(kind, rows) => collection_type(kind, of_rows(rows)),
         Sum(rows) | First(rows) => of_rows(rows),
         Best(_, pairs) => of_expr(get_part(var("pair".into(), of_rows(pairs)), 1)),
-        Ident(_) | Apply(..) | EmptyLiteral => ill_typed(expr),
+        Ident(_) | Apply(..) | EmptyLiteral | Method(..) | Matched(..) | Annotated(..) => ill_typed(expr),
     }
 }
 

@@ -63,7 +63,7 @@ fn searched_groups(program: List<Item>) -> Vec<Name> {
 
 fn container(column: Column) -> &'static str {
     match column.view() {
-        Total(_, ty) if ty == exact_type() => "An exact total",
+        Total(_, ty) if ty != passmill_ir::number_type(ty) => "An exact total",
         Total(..) => "A total",
         Flag(_) => "A flag",
         Group(..) => "A group",

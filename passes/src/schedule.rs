@@ -204,20 +204,24 @@ impl Program for Body<'_> {
             | Pushed(a, b)
             | Extended(a, b) => facts.operands.extend([a, b]),
             Not(a) | Popped(a) | Negate(a) | Widen(a) | Length(a) | TrailingZeros(a) | HashOf(a)
-            | UnitCount(a) | Duplicate(a) | Admitted(a) | IsHeld(a) => facts.operands.push(a),
+            | UnitCount(a) | Duplicate(a) | Admitted(a) | IsHeld(a) | Filled(a) | IsPresent(a)
+            | Contents(a) => facts.operands.push(a),
             GetPart(a, _) | GetField(a, _) | Deref(a, _) | NewArray(a, _) | Convert(a, _) => {
                 facts.operands.push(a)
             }
-            MakeTuple(parts) | OnArray(_, parts) | Invoke(_, parts, _) | CallExtern(_, parts, _) => {
-                facts.operands.extend(parts)
-            }
+            MakeTuple(parts)
+            | OnArray(_, parts)
+            | Builtin(_, parts)
+            | Invoke(_, parts, _)
+            | CallExtern(_, parts, _) => facts.operands.extend(parts),
             MakeRecord(_) => facts.operands.extend(given_parts(value).into_iter().flatten()),
             Take(_) | NewHandle(..) | Construct(_) | CallMethod(..) | ReadLong | Entropy => {
                 facts.pinned = true
             }
             Var(name, _) => facts.reads = self.location(false, name),
             StateVar(name, _) | FieldOf(_, name, _) => facts.reads = self.location(true, name),
-            Bool(_) | Int(_) | Long(_) | Float(_) | Str(_) | EnumCase(..) | Zero(_) | NamedConstant(..) => {}
+            Bool(_) | Int(_) | Long(_) | Float(_) | Double(_) | Str(_) | EnumCase(..) | Zero(_)
+            | NamedConstant(..) => {}
         }
         match form {
             Cond(..) | Binary(BinOp::And | BinOp::Or, ..) => (facts.strict, facts.cost) = (1, 1),
@@ -229,9 +233,12 @@ impl Program for Body<'_> {
                 facts.reads = if effect == Effect::Pure { HEAP } else { SHARED };
             }
             DictGet(..) | Matches(..) | CountBelow(..) | Duplicate(_) | NewArray(..) | Extended(..)
-            | Pushed(..) | Popped(_) | Replaced(..) | OnArray(..) => (facts.can_fail, facts.cost) = (true, 4),
+            | Pushed(..) | Popped(_) | Replaced(..) | OnArray(..) | Builtin(..) => {
+                (facts.can_fail, facts.cost) = (true, 4)
+            }
             Element(..)
             | UnitAt(..)
+            | Contents(_)
             | TrailingZeros(_)
             | Unwrapped(..)
             | Binary(BinOp::Div | BinOp::Rem, ..)

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use passmill_checker::prove::{Answer, Nonsense, Obligation, default_breaks_invariant, obligations};
+use passmill_ir::typed;
 
 use crate::inputs::read_spec;
 use crate::process::note;
@@ -29,6 +30,9 @@ impl Check {
     pub fn run(self, compiler: &mut Compiler) -> Result<()> {
         let spec = read_spec(&self.spec)?;
         let program = compiler.check(&spec)?;
+        if passmill_framework::exists!(program, typed { CostLimit(..) => true }) {
+            compiler.optimize(&spec)?;
+        }
         if !self.prove {
             return Ok(());
         }
@@ -37,10 +41,14 @@ impl Check {
             let (answer, size) = self.settle(&obligation)?;
             open += usize::from(!matches!(answer, Answer::Proved | Answer::Refuted(_)));
             let verdict = match answer {
-                Answer::Proved if obligation.excludes_null() => {
-                    format!("proved, for collections of size up to {size}, if the client passes no null handle")
+                Answer::Proved => {
+                    let loops = obligation.bounds_loops().then(|| format!(" and a `while` of up to {} rounds", u32::from(size) + 1));
+                    let nulls = if obligation.excludes_null() { ", if the client passes no null handle" } else { "" };
+                    format!("proved, for collections of size up to {size}{}{nulls}", loops.unwrap_or_default())
                 }
-                Answer::Proved => format!("proved, for collections of size up to {size}"),
+                Answer::DependsOnExtern | Answer::DependsOnChoice if let Some(part) = obligation.opaque_part() => {
+                    format!("not proved: it depends on what {part} gives")
+                }
                 Answer::Refuted(refusal) => {
                     refusals.push(refusal);
                     "refuted".to_owned()

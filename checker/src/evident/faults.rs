@@ -23,6 +23,9 @@ pub fn cannot_fault(expr: Expr, known: &Knowledge, problem: &Problem) -> bool {
             let key = unshadowed(name, element_type(type_of(xs)), key).1;
             safe(xs) && safe(key) && known.implies(prefix(Keyword::Exists, xs))
         }
+        stop TryArgBest(_, name, xs, body) | SortedBy(name, xs, body) | GroupBy(name, xs, body) | Reach(name, xs, body) => {
+            safe(xs) && safe(unshadowed(name, element_type(type_of(xs)), body).1)
+        }
         Prefix(Keyword::Min | Keyword::Max, xs) => known.implies(prefix(Keyword::Exists, xs)),
         Prefix(Keyword::The, xs) => has_one_at_most(rows_of(xs), known),
         Call(name, arguments, _) => {

@@ -43,7 +43,7 @@ pub fn in_doubt(problem: &Problem) -> Vec<typed::Expr> {
     let Body::Effect(body) = problem.body else { return Vec::new() };
     let mut known = Knowledge::default();
     problem.given.iter().chain(&problem.assumptions).for_each(|holds| known.learn(spanless(*holds)));
-    let written = Footprint::written_by(body);
+    let written = Footprint::written_by(body, &problem.queries);
     let is_touched = |holds: &typed::Expr| Footprint::read_by(*holds, &problem.queries).meets(&written);
     let parts = problem.at_risk.iter().flat_map(|holds| conjuncts(*holds));
     parts.filter(is_touched).filter(|holds| !keeps(body, *holds, &known)).collect()
@@ -52,5 +52,5 @@ pub fn in_doubt(problem: &Problem) -> Vec<typed::Expr> {
 fn keeps(body: typed::Stmt, holds: typed::Expr, known: &Knowledge) -> bool {
     let broken = formulas::with_witnesses(not(spanless(holds)));
     let body = rewrite!(body, typed -> any { At(_, inner) => inner, StmtAt(_, inner) => inner });
-    precondition::precondition(body, broken).is_some_and(|needed| known.refutes(needed))
+    precondition::precondition(body, broken, broken).is_some_and(|needed| known.refutes(needed))
 }

@@ -12,16 +12,21 @@ use passmill_ir::is_map;
 /// Each `if` and each write can double a condition.
 const MOST_NODES: usize = 2_000;
 
-/// None, if that grows too large.
-pub fn precondition(stmt: Stmt, after: Expr) -> Option<Expr> {
+/// `at_end` is the condition at the end of the op, where a `return` goes. None, if there is a loop or a call of an op,
+/// or if the result grows too large.
+pub fn precondition(stmt: Stmt, after: Expr, at_end: Expr) -> Option<Expr> {
+    let precondition = |stmt, after| precondition(stmt, after, at_end);
     let needed = match stmt.view() {
+        _ if exists!(stmt, any { CallOp(..) => true }) => return None,
+        Return(_) => at_end,
+        Returning(_, body) => precondition(body, after)?,
         Block(stmts) => {
             stmts.to_vec().into_iter().try_rfold(after, |after, stmt| precondition(stmt, after))?
         }
         If(test, yes, no) => {
             or(and(test, precondition(yes, after)?), and(not(test), precondition(no, after)?))
         }
-        Bind(name, value, body) if !mentions(after, name) => {
+        Bind(name, value, body) if !mentions(after, name) && !mentions(at_end, name) => {
             substitute(precondition(body, after)?, name, value)
         }
         Assign(lvalue, _) | Mutate(_, lvalue, _) => before_write(stmt, lvalue, after),
@@ -62,7 +67,7 @@ fn can_read(node: impl passmill_framework::Branch<Lang = Lang>, lvalue: Expr) ->
 }
 
 fn before_assignment(lvalue: Expr, value: Expr, after: Expr) -> Option<Expr> {
-    let has_binders = exists!(after, any { For(..) => true, Let(..) | ArgBest(..) => true });
+    let has_binders = exists!(after, any { For(..) => true, Let(..) | ArgBest(..) | TryArgBest(..) | SortedBy(..) | GroupBy(..) | Reach(..) => true });
     let after = if has_binders { freshen(after) } else { after };
     let replaced = |old: Expr| rewrite!(after, any { before Expr(part) if part == old => value });
     if let StateVar(..) = lvalue.view() {

@@ -10,7 +10,7 @@ use super::script::{FALSE, Sort, Term};
 use super::symbolic::{Slot, Symbolic};
 
 impl Evaluator<'_> {
-    fn choice(&mut self, sort: Sort) -> Term {
+    pub fn choice(&mut self, sort: Sort) -> Term {
         self.choices += 1;
         self.script.unknown(sort, &format!("choice {}", self.choices), &[])
     }
@@ -48,21 +48,23 @@ impl Evaluator<'_> {
             })
         };
         let in_order = total(&|element| element);
-        if s.sort(zero) != Sort::Float || self.chooser == Chooser::Interpreter || slots.len() <= 2 {
+        let sort @ Sort::Float(width) = s.sort(zero) else { return in_order };
+        if self.chooser == Chooser::Interpreter || slots.len() <= 2 {
             return in_order;
         }
         // A sum of Floats is as exact as adding them in some order. Each order errs by under n / 2^24 of the sum
         // of their magnitudes, unless that overflows. It keeps a sign that all have, and two have only one sum.
-        let float = |value: f32| s.float_of_bits(s.int(value.to_bits().into()));
-        let apply = |function, operands: &[Term]| s.apply(Sort::Float, function, operands);
-        let (chosen, magnitude) = (self.choice(Sort::Float), total(&|element| apply("fp.abs", &[element])));
+        let float = |value: f64| s.float(width, value);
+        let (digits, greatest) = if width == 32 { (22, f32::MAX.into()) } else { (51, f64::MAX) };
+        let apply = |function, operands: &[Term]| s.apply(sort, function, operands);
+        let (chosen, magnitude) = (self.choice(sort), total(&|element| apply("fp.abs", &[element])));
         let error = apply(
             "fp.mul RTP",
-            &[magnitude, float(slots.len().next_power_of_two() as f32 / (1 << 22) as f32)],
+            &[magnitude, float(slots.len().next_power_of_two() as f64 / 2_f64.powi(digits))],
         );
         let is_near =
             s.test("fp.leq", &[apply("fp.abs", &[apply("fp.sub RTZ", &[chosen, in_order])]), error]);
-        let is_close = s.implies(s.test("fp.lt", &[magnitude, float(f32::MAX / 2.0)]), is_near);
+        let is_close = s.implies(s.test("fp.lt", &[magnitude, float(greatest / 2.0)]), is_near);
         let keeps_sign = [BinOp::Ge, BinOp::Le].map(|order| {
             let has_sign = |number: &Symbolic| s.operate(order, number, &Symbolic::Scalar(zero));
             let each = slots.iter().map(|slot| s.implies(slot.present, has_sign(&slot.element)));

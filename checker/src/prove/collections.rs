@@ -107,15 +107,16 @@ impl Script {
         self.arrange(slots, &self.indexes(slots))
     }
 
-    pub fn sorted(&self, slots: &[Slot], ascending: Term) -> Vec<Slot> {
-        let rank = |(at, slot): (usize, &Slot)| {
+    /// In the order of their keys. Ties keep theirs.
+    pub fn sorted(&self, slots: &[Slot], keys: &[Symbolic], ascending: Term) -> Vec<Slot> {
+        let rank = |at: usize| {
             self.count(slots.iter().enumerate().map(|(other, rival)| {
-                let (a, b) = (&rival.element, &slot.element);
+                let (a, b) = (&keys[other], &keys[at]);
                 let ahead = self.ite(ascending, self.less(a, b), self.less(b, a));
                 self.and([rival.present, if other < at { self.or([ahead, self.equal(a, b)]) } else { ahead }])
             }))
         };
-        let ranks: Vec<Term> = slots.iter().enumerate().take_while(|_| !self.is_full()).map(rank).collect();
+        let ranks: Vec<Term> = (0..slots.len()).take_while(|_| !self.is_full()).map(rank).collect();
         self.arrange(slots, &ranks)
     }
 

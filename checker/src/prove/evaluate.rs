@@ -35,13 +35,21 @@ pub struct Evaluator<'a> {
     pub chooser: Chooser,
     /// How many choices have been left to the solver.
     pub choices: usize,
+    /// The most rounds of a `while` that are followed, and the conditions under which it would run more.
+    pub rounds: usize,
+    pub unfinished: Vec<Term>,
+    /// The conditions under which the innermost loop is left, or its round is.
+    pub breaks: Vec<Term>,
+    pub continues: Vec<Term>,
+    /// What the innermost op has returned so far.
+    pub result: Option<Symbolic>,
 }
 
 pub fn field_position(record: Expr, name: Name) -> usize {
     passmill_ir::field_position(record, name).expect("the types were checked")
 }
 
-fn is_list(ty: Type) -> bool {
+pub fn is_list(ty: Type) -> bool {
     matches!(ty.view(), CollectionType(Kind::List, _))
 }
 
@@ -65,6 +73,11 @@ impl<'a> Evaluator<'a> {
             faults: Vec::new(),
             chooser,
             choices: 0,
+            rounds: 0,
+            unfinished: Vec::new(),
+            breaks: Vec::new(),
+            continues: Vec::new(),
+            result: None,
         }
     }
 
@@ -103,7 +116,8 @@ impl<'a> Evaluator<'a> {
             Bool(value) => Scalar(if value { TRUE } else { FALSE }),
             Int(value) => Scalar(s.int(value.into())),
             Long(value) => Scalar(s.number(64, value)),
-            Float(value) => Scalar(s.float_of_bits(s.int(value.to_bits().into()))),
+            Float(value) => Scalar(s.float(32, value.into())),
+            Double(value) => Scalar(s.float(64, value)),
             Str(text) => Scalar(s.number(64, self.unknowns.rank(text))),
             EnumCase(name, ty) => {
                 let EnumType(cases) = ty.view() else { unreachable!("a case is of an enum") };
@@ -122,10 +136,7 @@ impl<'a> Evaluator<'a> {
             Implies(a, b) => self.branch(a, b, bool(true), path),
             Binary(op, a, b) => Scalar(s.operate(op, &self.value(a, path), &self.value(b, path))),
             Not(a) => Scalar(s.not(self.value(a, path).term())),
-            Negate(a) => {
-                let a = self.value(a, path).term();
-                Scalar(s.apply(s.sort(a), if s.sort(a) == Sort::Float { "fp.neg" } else { "bvneg" }, &[a]))
-            }
+            Negate(a) => Scalar(s.negate(self.value(a, path).term())),
             Widen(a) => Scalar(s.apply(Sort::Bits(64), "(_ sign_extend 32)", &[self.value(a, path).term()])),
 
             MakeTuple(parts) => Parts(self.values(parts, path)),
@@ -151,18 +162,19 @@ impl<'a> Evaluator<'a> {
             Comprehension(rows) => {
                 Collection(s.default_of(type_of(expr)).kind(), self.rows(rows, TRUE, path))
             }
-            Prefix(keyword, xs) => self.keyword(keyword, xs, type_of(expr), path),
+            Prefix(keyword, xs) => {
+                let xs = self.value(xs, path);
+                self.keyword(keyword, &xs, type_of(expr), path)
+            }
             ArgBest(end, name, xs, key) => {
-                let (is_list, xs) = (is_list(type_of(xs)), self.value(xs, path));
-                let key = |slot: &Slot| {
-                    self.with(name, slot.element.clone(), |inner| {
-                        inner.value(key, s.and([path, slot.present]))
-                    })
-                };
-                let keys = xs.slots().iter().map(key).collect_vec();
-                let tie_breaks = self.tie_breaks(xs.slots(), is_list);
-                self.require(s.or(presence(xs.slots())), path);
-                s.best(end, xs.slots(), &keys, &tie_breaks, s.default_of(type_of(expr)))
+                let (found, best) = self.arg_best(end, name, xs, key, path);
+                self.require(found, path);
+                best
+            }
+            CallOp(name, arguments, ty) => self.call_op(name, arguments, ty, path),
+            ListOf(_) | Updated(..) | OrElse(..) | TryPrefix(..) | TryArgBest(..) | TryIndex(..)
+            | SortedBy(..) | Descending(_) | GroupBy(..) | Reach(..) | OnNumbers(..) | Builtin(..) => {
+                self.function(expr, path)
             }
             Member(x, xs) => {
                 let find = if is_map(xs) { Script::has_key } else { Script::matches };
@@ -181,7 +193,9 @@ impl<'a> Evaluator<'a> {
             }
             Sorted(ascending, xs) => {
                 let ascending = self.value(ascending, path).term();
-                Collection(Kind::List, s.sorted(self.value(xs, path).slots(), ascending))
+                let xs = self.value(xs, path);
+                let keys = xs.slots().iter().map(|slot| slot.element.clone()).collect_vec();
+                Collection(Kind::List, s.sorted(xs.slots(), &keys, ascending))
             }
             Coerce(xs, ty) => s.gather(s.default_of(ty).kind(), self.slots_for(xs, ty, path)),
             Join(a, b) => s.join(&self.value(a, path), &self.slots_for(b, type_of(a), path)),
@@ -199,7 +213,7 @@ impl<'a> Evaluator<'a> {
         s.choose(s.same(handle, s.int(0)), &s.default_of(ty), &now)
     }
 
-    fn values(&mut self, parts: List<Expr>, path: Term) -> Vec<Symbolic> {
+    pub fn values(&mut self, parts: List<Expr>, path: Term) -> Vec<Symbolic> {
         parts.iter().map(|part| self.value(part, path)).collect()
     }
 
@@ -241,9 +255,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn keyword(&mut self, keyword: Keyword, xs: Expr, ty: Type, path: Term) -> Symbolic {
-        let (s, xs) = (self.script, self.value(xs, path));
-        let slots = xs.slots();
+    pub fn keyword(&mut self, keyword: Keyword, xs: &Symbolic, ty: Type, path: Term) -> Symbolic {
+        let (s, slots) = (self.script, xs.slots());
         Scalar(match keyword {
             Keyword::Len => s.count(presence(slots)),
             Keyword::Exists => s.or(presence(slots)),

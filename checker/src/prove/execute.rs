@@ -1,31 +1,69 @@
 //! Statements as terms. Both arms of an `if` run, and each write takes effect only on its `path`.
 
+use passmill_framework::{List, Name};
 use passmill_ir::typed::*;
 use passmill_ir::{Kind, Mutation, is_map, type_of};
 
 use super::collections::{filled, presence};
 use super::evaluate::{Evaluator, field_position};
-use super::script::{Script, Term};
+use super::script::{FALSE, Script, Term};
 use super::symbolic::Slot;
 use super::symbolic::Symbolic::{self, Collection, Parts};
+use crate::syntax::op_parts;
 
 type Change<'a> = &'a dyn Fn(&Symbolic) -> Symbolic;
 
 impl Evaluator<'_> {
-    pub fn execute(&mut self, statement: Stmt, path: Term) {
+    /// Gives the condition under which control reaches the statement's end.
+    pub fn execute(&mut self, statement: Stmt, path: Term) -> Term {
         let s = self.script;
         match statement.view() {
-            StmtAt(_, same) => self.execute(same, path),
-            Block(statements) => statements.iter().for_each(|statement| self.execute(statement, path)),
+            _ if s.is_full() => {}
+            StmtAt(_, same) | Returning(_, same) => return self.execute(same, path),
+            Block(statements) => {
+                return statements.iter().fold(path, |path, statement| self.execute(statement, path));
+            }
             Bind(name, value, body) => {
                 let value = self.value(value, path);
-                self.with(name, value, |inner| inner.execute(body, path));
+                return self.with(name, value, |inner| inner.execute(body, path));
             }
             If(test, yes, no) => {
                 let test = self.value(test, path).term();
-                self.execute(yes, s.and([path, test]));
-                self.execute(no, s.and([path, s.not(test)]));
+                let paths = [s.and([path, test]), s.and([path, s.not(test)])];
+                let ends = [self.execute(yes, paths[0]), self.execute(no, paths[1])];
+                return if ends == paths { path } else { s.or(ends) };
             }
+            ForEach(name, xs, body) => {
+                let slots = self.slots_for(xs, collection_type(Kind::List, int_type()), path);
+                return self.in_loop(|this| {
+                    slots.iter().fold(path, |path, slot| {
+                        let end = this.with(name, slot.element.clone(), |inner| {
+                            inner.round(body, s.and([path, slot.present]))
+                        });
+                        s.or([end, s.and([path, s.not(slot.present)])])
+                    })
+                });
+            }
+            While(test, body) => {
+                return self.in_loop(|this| {
+                    let round = if_(test, body, break_());
+                    let going_on = (0..this.rounds).fold(path, |path, _| this.round(round, path));
+                    let holds = this.value(test, going_on).term();
+                    this.unfinished.push(s.and([going_on, holds]));
+                    s.and([going_on, s.not(holds)])
+                });
+            }
+            Break | Continue => {
+                if let Break = statement.view() { &mut self.breaks } else { &mut self.continues }.push(path);
+                return FALSE;
+            }
+            Return(value) => {
+                let value = value.map(|value| self.value(value, path));
+                self.result =
+                    value.map(|value| s.choose(path, &value, self.result.as_ref().unwrap_or(&value)));
+                return FALSE;
+            }
+            Perform(call) => _ = self.value(call, path),
             Assign(lvalue, value) => {
                 let value = self.value(value, path);
                 self.write(lvalue, path, &|_| value.clone());
@@ -39,6 +77,33 @@ impl Evaluator<'_> {
                 self.write(lvalue, path, &|xs| s.mutate(mutation, is_map(lvalue), xs, &operand));
             }
         }
+        path
+    }
+
+    /// `rounds` gives the condition under which a loop runs out. This adds those of its `break`s.
+    fn in_loop(&mut self, rounds: impl FnOnce(&mut Self) -> Term) -> Term {
+        let outer = std::mem::take(&mut self.breaks);
+        let end = rounds(self);
+        self.script.or(std::mem::replace(&mut self.breaks, outer).into_iter().chain([end]))
+    }
+
+    fn round(&mut self, body: Stmt, path: Term) -> Term {
+        let outer = std::mem::take(&mut self.continues);
+        let end = self.execute(body, path);
+        self.script.or(std::mem::replace(&mut self.continues, outer).into_iter().chain([end]))
+    }
+
+    pub fn call_op(&mut self, name: Name, arguments: List<Expr>, ty: Type, path: Term) -> Symbolic {
+        let (parameters, assumptions, body) = op_parts(self.problem.queries[&name]);
+        let locals = parameters.into_iter().zip(self.values(arguments, path)).collect();
+        let (outer, result) = (std::mem::replace(&mut self.locals, locals), self.result.take());
+        for holds in assumptions {
+            let holds = self.value(holds, path).term();
+            self.require(holds, path);
+        }
+        self.execute(body, path);
+        self.locals = outer;
+        std::mem::replace(&mut self.result, result).unwrap_or_else(|| self.script.default_of(ty))
     }
 
     fn write(&mut self, lvalue: Expr, path: Term, change: Change<'_>) {

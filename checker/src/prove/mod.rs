@@ -1,12 +1,13 @@
 //! The checks as questions for an SMT solver. This writes SMT-LIB and reads the reply; the caller runs Z3.
 //!
 //! Collections in the state and arguments are bounded. Numbers are not: they are the language's own
-//! wrapping integers and 32-bit Floats.
+//! wrapping integers and floating-point numbers.
 
 mod choices;
 mod collections;
 mod evaluate;
 mod execute;
+mod functions;
 mod model;
 mod nulls;
 mod script;
@@ -86,6 +87,20 @@ impl Obligation {
         self.problem.inputs().any(|(_, ty)| exists!(ty, typed { HandleType(_) => true }))
     }
 
+    /// Whether a proof holds only for calls in which each `while` ends within one more round than the size.
+    pub fn bounds_loops(&self) -> bool {
+        exists!(self.problem.own_code, typed { While(..) => true })
+    }
+
+    /// What the solver is told nothing about, in the spec's words, if there is any such thing here.
+    pub fn opaque_part(&self) -> Option<&'static str> {
+        let code = self.problem.code();
+        let on_strings = exists!(code, typed { Builtin(primitive, _) => !primitive.is_conversion() });
+        exists!(code, typed { Reach(..) => true })
+            .then_some("`reach`")
+            .or(on_strings.then_some("a function of Strings"))
+    }
+
     /// The answer for collections of up to `size` elements. `solver` gives what Z3 prints for a script.
     pub fn answer<E: From<Nonsense>>(
         &self,
@@ -138,6 +153,7 @@ impl Obligation {
         let chooser = if let Wanted::Counterexample(chooser) = wanted { chooser } else { Chooser::Solver };
         let unknowns = Unknowns::new(problem, script, size, self.stores_null);
         let mut evaluator = Evaluator::new(problem, script, unknowns, chooser);
+        evaluator.rounds = size + 1;
         for holds in &problem.given {
             script.assert(evaluator.truth(*holds));
         }
@@ -151,13 +167,14 @@ impl Obligation {
         }
         match problem.body {
             Body::Value(value) => _ = evaluator.value(value, called),
-            Body::Effect(body) => evaluator.execute(body, called),
+            Body::Effect(body) => _ = evaluator.execute(body, called),
         }
         for holds in &problem.at_risk {
             let holds = evaluator.truth(*holds);
             evaluator.require(holds, called);
         }
         script.assert(script.or(evaluator.faults.drain(..)));
+        script.assert(script.not(script.or(evaluator.unfinished.drain(..))));
         evaluator
     }
 }

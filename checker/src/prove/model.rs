@@ -69,6 +69,9 @@ impl<'a> Model<'a> {
             FloatType => {
                 Value::of_float(f32::from_bits(self.values[&self.unknowns.bits[&symbolic.term()]] as u32))
             }
+            DoubleType => {
+                Value::of_double(f64::from_bits(self.values[&self.unknowns.bits[&symbolic.term()]]))
+            }
             EnumType(_) => Value::Enum(number() as u32),
             HandleType(_) => self.handle(symbolic.term(), ty, domain),
             StringType => {

@@ -10,13 +10,13 @@ pub fn can_store_null(program: List<Item>) -> bool {
     let queries = queries_in(program);
     program.iter().filter(|item| matches!(item.view(), Op(..))).any(|op| {
         let code: List<Item> = [op].into_iter().chain(callees(op, &queries)).collect();
-        let stores = exists!(op, typed {
+        let stores = exists!(code, typed {
             Assign(lvalue, _) => stores_handle(lvalue),
             Mutate(Mutation::Add | Mutation::AddAll | Mutation::AddFront | Mutation::AddBack, lvalue, _) => stores_handle(lvalue),
         });
         // A write under a Map's key first makes the entry, with the default.
         let has_default = exists!(code, typed {
-            Prefix(Keyword::The, _) | Index(..) | Zero(_) | StateVar(..) | CallExtern(..) => is_null_by_default(type_of(this)),
+            Prefix(Keyword::The, _) | TryPrefix(..) | TryArgBest(..) | TryIndex(..) | Index(..) | Zero(_) | StateVar(..) | CallExtern(..) => is_null_by_default(type_of(this)),
         });
         has_default && stores
     })

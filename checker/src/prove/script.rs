@@ -20,7 +20,8 @@ pub enum Sort {
     Bool,
     /// A signed number of that width. Enums, handles, strings and Natives are numbered too.
     Bits(u32),
-    Float,
+    /// A floating-point number of that width.
+    Float(u32),
 }
 
 pub struct Script {
@@ -71,7 +72,33 @@ impl Script {
     }
 
     pub fn float_of_bits(&self, bits: Term) -> Term {
-        self.apply(Sort::Float, "(_ to_fp 8 24)", &[bits])
+        let (Sort::Bits(width) | Sort::Float(width)) = self.sort(bits) else {
+            unreachable!("a Bool has no bits")
+        };
+        self.apply(Sort::Float(width), to_float(width), &[bits])
+    }
+
+    pub fn float(&self, width: u32, value: f64) -> Term {
+        let bits = if width == 32 { (value as f32).to_bits().into() } else { value.to_bits().cast_signed() };
+        self.float_of_bits(self.number(width, bits))
+    }
+
+    /// The nearest floating-point number of that width.
+    pub fn rounded(&self, width: u32, number: Term) -> Term {
+        self.apply(Sort::Float(width), &format!("{} RNE", to_float(width)), &[number])
+    }
+
+    pub fn zero(&self, sort: Sort) -> Term {
+        match sort {
+            Sort::Bool => FALSE,
+            Sort::Bits(width) => self.number(width, 0),
+            Sort::Float(width) => self.float(width, 0.0),
+        }
+    }
+
+    pub fn negate(&self, number: Term) -> Term {
+        let sort = self.sort(number);
+        self.apply(sort, if let Sort::Float(_) = sort { "fp.neg" } else { "bvneg" }, &[number])
     }
 
     pub fn test(&self, predicate: &str, operands: &[Term]) -> Term {
@@ -140,6 +167,10 @@ impl Script {
     }
 }
 
+fn to_float(width: u32) -> &'static str {
+    if width == 32 { "(_ to_fp 8 24)" } else { "(_ to_fp 11 53)" }
+}
+
 impl fmt::Display for Term {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "t{}", self.0)
@@ -151,7 +182,7 @@ impl fmt::Display for Sort {
         match self {
             Sort::Bool => out.write_str("Bool"),
             Sort::Bits(width) => write!(out, "(_ BitVec {width})"),
-            Sort::Float => out.write_str("Float32"),
+            Sort::Float(width) => write!(out, "Float{width}"),
         }
     }
 }

@@ -13,6 +13,8 @@ pub enum Symbolic {
     Parts(Vec<Symbolic>),
     /// A Map is a Set of pairs.
     Collection(Kind, Vec<Slot>),
+    /// A key that has the opposite order.
+    Descending(Box<Symbolic>),
 }
 
 /// A position in a collection, which has its element only if `present`.
@@ -45,6 +47,7 @@ impl Symbolic {
     pub fn leaves(&self) -> Vec<Term> {
         match self {
             Scalar(term) => vec![*term],
+            Symbolic::Descending(key) => key.leaves(),
             Parts(parts) => parts.iter().flat_map(Symbolic::leaves).collect(),
             Collection(_, slots) => {
                 slots.iter().flat_map(|slot| [vec![slot.present], slot.element.leaves()].concat()).collect()
@@ -62,7 +65,8 @@ impl Script {
         match ty.view() {
             BoolType => Scalar(FALSE),
             LongType | NativeType(_) | StringType => Scalar(self.number(64, 0)),
-            FloatType => Scalar(self.float_of_bits(self.int(0))),
+            FloatType => Scalar(self.float(32, 0.0)),
+            DoubleType => Scalar(self.float(64, 0.0)),
             IntType | EnumType(_) | HandleType(_) => Scalar(self.int(0)),
             TupleType(_) | RecordType(_) => Parts(parts_of(ty).map(|part| self.default_of(part)).collect()),
             CollectionType(kind, _) => Collection(kind, Vec::new()),
@@ -73,6 +77,9 @@ impl Script {
     pub fn choose(&self, test: Term, yes: &Symbolic, no: &Symbolic) -> Symbolic {
         match (yes, no) {
             (Scalar(a), Scalar(b)) => Scalar(self.ite(test, *a, *b)),
+            (Symbolic::Descending(a), Symbolic::Descending(b)) => {
+                Symbolic::Descending(self.choose(test, a, b).into())
+            }
             (Parts(a), Parts(b)) => Parts(a.iter().zip(b).map(|(a, b)| self.choose(test, a, b)).collect()),
             _ => {
                 let slots = yes.slots().iter().zip_longest(no.slots()).map(|pair| match pair {
@@ -95,7 +102,7 @@ impl Script {
     pub fn same(&self, a: Term, b: Term) -> Term {
         match self.sort(a) {
             _ if a == b => TRUE,
-            Sort::Float => self.or([self.test("=", &[a, b]), self.test("fp.eq", &[a, b])]),
+            Sort::Float(_) => self.or([self.test("=", &[a, b]), self.test("fp.eq", &[a, b])]),
             _ => self.test("=", &[a, b]),
         }
     }
@@ -104,6 +111,7 @@ impl Script {
         match (a, b) {
             _ if self.is_full() => TRUE,
             (Scalar(a), Scalar(b)) => self.same(*a, *b),
+            (Symbolic::Descending(a), Symbolic::Descending(b)) => self.equal(a, b),
             (Parts(a), Parts(b)) => self.and(a.iter().zip(b).map(|(a, b)| self.equal(a, b))),
             (Collection(Kind::List, _), Collection(Kind::List, _)) => self.compare_lists(a, b).1,
             _ => {
@@ -121,10 +129,11 @@ impl Script {
             (&Scalar(a), &Scalar(b)) => match self.sort(a) {
                 Sort::Bool => self.and([self.not(a), b]),
                 Sort::Bits(_) => self.test("bvslt", &[a, b]),
-                Sort::Float => {
+                Sort::Float(_) => {
                     self.and([self.not(self.test("fp.isNaN", &[a])), self.not(self.test("fp.geq", &[a, b]))])
                 }
             },
+            (Symbolic::Descending(a), Symbolic::Descending(b)) => self.less(b, a),
             (Parts(a), Parts(b)) => (a.iter().zip(b))
                 .rfold(FALSE, |rest, (a, b)| self.ite(self.equal(a, b), rest, self.less(a, b))),
             _ => self.compare_lists(a, b).0,
@@ -167,7 +176,7 @@ impl Script {
         };
         let (function, zero) = match self.sort(a) {
             Sort::Bits(width) => (on_bits, self.number(width, 0)),
-            _ => (on_floats, self.float_of_bits(self.int(0))),
+            sort => (on_floats, self.zero(sort)),
         };
         let result = self.apply(self.sort(a), function, &[a, b]);
         if op == BinOp::Div { self.ite(self.same(b, zero), zero, result) } else { result }

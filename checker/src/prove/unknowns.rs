@@ -85,8 +85,8 @@ impl Unknowns {
             BoolType => unknown(name, Sort::Bool),
             IntType => unknown(name, Sort::Bits(32)),
             LongType | NativeType(_) => unknown(name, Sort::Bits(64)),
-            FloatType => {
-                let bits = unknown(name, Sort::Bits(32));
+            FloatType | DoubleType => {
+                let bits = unknown(name, Sort::Bits(if ty == float_type() { 32 } else { 64 }));
                 self.bits.insert(script.float_of_bits(bits), bits);
                 script.float_of_bits(bits)
             }
@@ -109,8 +109,18 @@ impl Unknowns {
                 handle
             }
             TupleType(_) | RecordType(_) => {
+                // The handles in an absent optional are null.
+                let origin = Origin {
+                    may_be_null: origin.may_be_null || passmill_ir::held_type(ty).is_some(),
+                    ..origin
+                };
                 let part = |(at, part)| self.any(script, &format!("{name}.{at}"), part, origin);
-                return Symbolic::Parts(parts_of(ty).enumerate().map(part).collect());
+                let whole = Symbolic::Parts(parts_of(ty).enumerate().map(part).collect());
+                if passmill_ir::held_type(ty).is_some() {
+                    let is_default = script.equal(&whole, &script.default_of(ty));
+                    script.assert(script.or([whole.parts()[0].term(), is_default]));
+                }
+                return whole;
             }
             CollectionType(..) | MapType(..) => return self.collection(script, name, ty, origin),
         })

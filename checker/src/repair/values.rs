@@ -59,7 +59,7 @@ impl Repairer<'_> {
 
     /// A value a little above or below another, of the type that `like` has.
     fn beside(&mut self, value: &Value, above: bool, like: &Term) -> Option<Value> {
-        let unit = if let Value::Float(_) = value { FLOAT_UNIT } else { 1.0 };
+        let unit = if let Value::Float(_) | Value::Double(_) = value { FLOAT_UNIT } else { 1.0 };
         let gap = unit * if self.random.one_in(5) { *self.random.pick(&[2.0, 8.0]) } else { 1.0 };
         match value {
             Value::Str(text) if above => Some(Value::Str(format!("{text}a").into())),
@@ -128,12 +128,15 @@ impl Repairer<'_> {
         let change = target - self.number(&term(expr))?;
         match expr.view() {
             Widen(a) => self.steer_to(&term(a), target),
+            Builtin(primitive, operands) if primitive.is_conversion() => {
+                self.steer_to(&term(operands.get(0)?), target)
+            }
             Negate(a) => self.steer_to(&term(a), -target),
             Prefix(Keyword::Len, xs) => self.resize(&term(xs), target as usize),
             Prefix(Keyword::Sum, xs) => self.add_to_sum(&term(xs), change),
             Binary(op, a, b) => {
                 let (x, y) = (self.number(&term(a))?, self.number(&term(b))?);
-                let unit = if type_of(a) == float_type() { FLOAT_UNIT } else { 1.0 };
+                let unit = if passmill_ir::is_floating(type_of(a)) { FLOAT_UNIT } else { 1.0 };
                 let outward = |step: f64| (step.abs() / unit).ceil().copysign(step) * unit;
                 self.one_of(2, |this, side| {
                     let (own, other) = [(x, y), (y, x)][side];
@@ -198,6 +201,7 @@ impl Repairer<'_> {
         Some(match like {
             Value::Int(_) => Value::Int((number as i64).try_into().ok()?),
             Value::Long(_) => Value::Long(number as i64),
+            Value::Double(_) => Value::of_double(number),
             _ => Value::of_float(number as f32),
         })
     }
@@ -208,6 +212,7 @@ fn number(value: &Value) -> Option<f64> {
         Value::Int(n) => Some(n.into()),
         Value::Long(n) => Some(n as f64),
         Value::Float(x) => Some(x.into()),
+        Value::Double(x) => Some(x),
         _ => None,
     }
 }

@@ -19,15 +19,13 @@ impl Scope<'_> {
                 code(move |m| if a(m)?.is_true() == decides { Ok(Bool(decides)) } else { b(m) })
             }
             _ if op.is_comparison() && on_target => self.binary(a, b, move |a, b| match (&a, &b) {
-                (Float(a), Float(b)) => {
-                    Ok(a.partial_cmp(b).map_or(Bool(op == BinOp::Ne), |order| compare(op, order)))
-                }
+                _ if is_nan(&a) || is_nan(&b) => Ok(Bool(op == BinOp::Ne)),
                 (Parts(_) | Collection(..), _) => undefined("compares compound values by an operator"),
                 _ => Ok(compare(op, a.cmp(&b))),
             }),
             _ if op.is_comparison() => self.binary(a, b, move |a, b| Ok(compare(op, a.cmp(&b)))),
             BinOp::Div | BinOp::Rem if on_target => self.binary(a, b, move |a, b| match b {
-                Int(0 | -1) | Long(0 | -1) | Float(0.0) => undefined("divides by 0 or -1"),
+                Int(0 | -1) | Long(0 | -1) | Float(0.0) | Double(0.0) => undefined("divides by 0 or -1"),
                 _ => Ok(arithmetic(op, &a, &b)),
             }),
             _ => self.binary(a, b, move |a, b| Ok(arithmetic(op, &a, &b))),
@@ -38,4 +36,8 @@ impl Scope<'_> {
 #[inline]
 fn compare(op: BinOp, order: Ordering) -> Value {
     Bool(op.holds(order) == Some(true))
+}
+
+fn is_nan(value: &Value) -> bool {
+    matches!(*value, Float(x) if x.is_nan()) || matches!(*value, Double(x) if x.is_nan())
 }

@@ -5,7 +5,7 @@ use std::ops::Bound as Limit;
 
 use passmill_framework::{List, Name};
 use passmill_ir::any::{self, *};
-use passmill_ir::{ColumnKind, Kind, Sign, column_name, row_type};
+use passmill_ir::{ColumnKind, Kind, Sign, column_name, exact_type_of, row_type};
 
 use super::scope::{Code, Scope, Values, code, declared};
 use super::statement::Flow;
@@ -72,8 +72,8 @@ impl Scope<'_> {
 
     fn definition(&mut self, view: View, key: List<Expr>) -> Source {
         let (View(column_kind, rows), width) = (view.view(), key.len());
-        let amount = parts_of_row(view).iter().next_back().filter(|ty| *ty != float_type());
-        let zero = || Number::zero(amount.unwrap_or_else(exact_type));
+        let amount = parts_of_row(view).iter().next_back();
+        let zero = || Number::zero(amount.map_or(int_type(), exact_type_of));
         let blank = match column_kind {
             ColumnKind::Total => Content::Number(zero()),
             ColumnKind::Group => Content::group(),

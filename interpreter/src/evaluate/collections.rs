@@ -53,7 +53,7 @@ impl Scope<'_> {
             }
             Join(a, b) => self.binary(a, b, move |mut a, b| {
                 add_all(&mut a, b.elements());
-                if checked { check_length(&a).map(|()| a) } else { Ok(a) }
+                check_length(a.elements().len(), checked).map(|()| a)
             }),
             Without(a, b) => self.binary(a, b, |mut a, b| {
                 b.elements().iter().for_each(|element| remove(&mut a, element));
@@ -65,15 +65,18 @@ impl Scope<'_> {
                 let default = Value::zero(element_type(type_of(xs)));
                 self.unary(xs, move |xs| apply(keyword, xs, &default, checked))
             }
-            ArgBest(end, name, xs, key) => {
-                let (xs, key, default) =
-                    (self.expression(xs), self.with(name, |scope| scope.expression(key)), default());
-                code(move |m| {
-                    let mut best = BestSoFar::new(end);
-                    for x in xs(m)?.elements() {
-                        best.meet(m.with(x.clone(), &key)?, x);
-                    }
-                    or_default(best.value(), &default, checked)
+            TryPrefix(keyword, xs) => {
+                let element = element_type(type_of(xs));
+                self.unary(xs, move |xs| {
+                    let found = xs.elements().first().cloned().map(|first| apply(keyword, xs, &first, false));
+                    Ok(Value::optional(found.transpose()?, element))
+                })
+            }
+            TryIndex(map, key) => {
+                let value = type_of(index(map, key));
+                self.binary(map, key, move |map, key| {
+                    let found = position_of_key(&map, &key).map(|at| map.elements()[at].parts()[1].clone());
+                    Ok(Value::optional(found, value))
                 })
             }
             _ => unreachable!("it takes no collection"),
@@ -101,12 +104,12 @@ fn apply(keyword: Keyword, collection: Value, default: &Value, checked: bool) ->
 }
 
 /// The checks run code that nobody asked to run, and a few doublings would fill the memory.
-pub(super) fn check_length(collection: &Value) -> Outcome<()> {
+pub(super) fn check_length(length: usize, checked: bool) -> Outcome<()> {
     const LONGEST: usize = 1_000;
-    if collection.elements().len() > LONGEST { Err(Cause::OutOfFuel.into()) } else { Ok(()) }
+    if checked && length > LONGEST { Err(Cause::OutOfFuel.into()) } else { Ok(()) }
 }
 
-fn or_default(best: Option<Value>, default: &Value, checked: bool) -> Outcome<Value> {
+pub(super) fn or_default(best: Option<Value>, default: &Value, checked: bool) -> Outcome<Value> {
     best.map_or_else(|| if checked { Err(Cause::BestOfNone.into()) } else { Ok(default.clone()) }, Ok)
 }
 

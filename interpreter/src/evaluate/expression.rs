@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::fault::{locate, undefined};
 use super::scope::{Code, Scope, code, declared, field_position};
-use super::{Cause, Rules, Value, operators};
+use super::{Cause, Rules, Value, operators, primitives};
 
 fn constant(value: Value) -> Code {
     code(move |_| Ok(value.clone()))
@@ -28,6 +28,7 @@ impl Scope<'_> {
             Int(value) => constant(Value::Int(value)),
             Long(value) => constant(Value::Long(value)),
             Float(value) => constant(Value::of_float(value)),
+            Double(value) => constant(Value::of_double(value)),
             Str(text) => constant(Value::Str(text.as_str().into())),
             Zero(ty) => constant(Value::zero(ty)),
             EnumCase(name, ty) => {
@@ -84,6 +85,14 @@ impl Scope<'_> {
             HashOf(a) => self.unary(a, |a| Ok(Value::Long(FxBuildHasher.hash_one(a).cast_signed()))),
             KeyedHash(seed, a) => self
                 .binary(seed, a, |seed, a| Ok(Value::Long(FxBuildHasher.hash_one((seed, a)).cast_signed()))),
+            Builtin(primitive, operands) => {
+                let operands = self.expressions(operands);
+                code(move |m| primitives::primitive(primitive, &operands(m)?, rules))
+            }
+            OnNumbers(function, operands) => {
+                let operands = self.expressions(operands);
+                code(move |m| Ok(primitives::on_numbers(function, &operands(m)?)))
+            }
             Binary(op, a, b) => self.operator(op, a, b),
             Bits(op, a, b) => self.binary(a, b, move |a, b| operators::bits(op, &a, &b)),
 
@@ -91,6 +100,33 @@ impl Scope<'_> {
                 let parts = self.expressions(given_parts(expr).into_iter().flatten());
                 code(move |m| Ok(Value::Parts(parts(m)?[..].into())))
             }
+            Updated(record, fields) => {
+                let (positions, values): (Vec<usize>, Vec<Expr>) = (fields.iter().map(FieldValue::view))
+                    .map(|FieldValue(name, value)| (field_position(record, name), value))
+                    .unzip();
+                let (record, values) = (self.expression(record), self.expressions(values));
+                code(move |m| {
+                    let mut record = record(m)?;
+                    positions.iter().zip(values(m)?).for_each(|(at, value)| record.parts_mut()[*at] = value);
+                    Ok(record)
+                })
+            }
+            OrElse(optional, otherwise) => {
+                let stays_optional = type_of(optional) == type_of(otherwise);
+                let [optional, otherwise] = [optional, otherwise].map(|part| self.expression(part));
+                code(move |m| {
+                    let optional = optional(m)?;
+                    match optional.present() {
+                        Some(value) => Ok(if stays_optional { &optional } else { value }.clone()),
+                        None => otherwise(m),
+                    }
+                })
+            }
+            Filled(value) => self.unary(value, |value| Ok(Value::tuple([Value::Bool(true), value]))),
+            IsPresent(optional) => self.part(optional, 0),
+            Contents(optional) => self.unary(optional, |optional| {
+                optional.present().cloned().map_or_else(|| undefined("reads the value of `none`"), Ok)
+            }),
             GetPart(whole, at) => self.part(whole, at as usize),
             GetField(whole, name) => self.part(whole, field_position(whole, name)),
             Deref(handle, ty) => {
@@ -110,9 +146,10 @@ impl Scope<'_> {
                 code(move |m| val(m).map(|val| m.new_handle(val)))
             }
 
-            Call(name, arguments, _) | Invoke(name, arguments, _) | CallMethod(_, name, arguments, _) => {
-                self.call(name, arguments)
-            }
+            Call(name, arguments, _)
+            | CallOp(name, arguments, _)
+            | Invoke(name, arguments, _)
+            | CallMethod(_, name, arguments, _) => self.call(name, arguments),
             CallExtern(name, arguments, ty) => {
                 let arguments = self.expressions(arguments);
                 code(move |m| Ok(m.externs.ok_or(Cause::OpaqueExtern(name))?(name, &arguments(m)?, ty)))
@@ -191,14 +228,25 @@ impl Scope<'_> {
                 code(move |m| dict(m)?.dict().get(&key(m)?).cloned().map_or_else(|| otherwise(m), Ok))
             }
 
-            Member(..) | Prefix(..) | ArgBest(..) | Sorted(..) | Index(..) | Slice(..) | Coerce(..)
-            | Join(..) | Without(..) | Reversed(_) | LastByKey(..) => self.on_collection(expr),
+            Member(..) | Prefix(..) | TryPrefix(..) | TryIndex(..) | Sorted(..) | Index(..) | Slice(..)
+            | Coerce(..) | Join(..) | Without(..) | Reversed(_) | LastByKey(..) => self.on_collection(expr),
+            ArgBest(end, name, xs, key) => self.arg_best(end, name, xs, key, false),
+            TryArgBest(end, name, xs, key) => self.arg_best(end, name, xs, key, true),
+            SortedBy(name, xs, key) => self.sorted_by(name, xs, key),
+            GroupBy(name, xs, key) => self.group_by(name, xs, key),
+            Reach(name, starts, next) => self.reach(name, starts, next),
+            Descending(key) => self.unary(key, |key| Ok(Value::Descending(key.into()))),
+            ListOf(elements) => {
+                let elements = self.expressions(elements);
+                code(move |m| Ok(Value::collection(Kind::List, elements(m)?.into_vec())))
+            }
             Comprehension(rows)
             | Collect(_, rows)
             | Distinct(_, rows)
             | Sum(rows)
             | Exists(rows)
             | First(rows)
+            | SortedRows(_, rows)
             | Best(_, rows) => self.on_rows(expr, rows),
             Lookup(cell, _) => self.content(cell),
             Members(cell, _) => self.members(cell),
@@ -214,13 +262,14 @@ impl Scope<'_> {
             }),
             Nth(cell, position, ty) => self.nth(cell, position, Value::zero(ty)),
             KeysOf(view, _) => self.keys_of(view),
-            Ident(_) | Apply(..) | EmptyLiteral => panic!("the interpreter needs types: {expr:?}"),
+            Ident(_) | Apply(..) | EmptyLiteral | Method(..) | Matched(..) | Annotated(..) => {
+                panic!("the interpreter needs types: {expr:?}")
+            }
         }
     }
 
     pub(super) fn call(&mut self, name: Name, arguments: List<Expr>) -> Code {
-        let (method, arguments) =
-            (declared(self.program.methods.get_index_of(&name), name), self.expressions(arguments));
+        let (method, arguments) = (declared(self.program.callee(name), name), self.expressions(arguments));
         code(move |m| arguments(m).and_then(|arguments| m.invoke(method, &arguments, false)))
     }
 

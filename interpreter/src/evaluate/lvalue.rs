@@ -44,6 +44,7 @@ impl Scope<'_> {
             FieldOf(container, name, _) => return start(Root::Field(self.field_slot(container, name))),
             Deref(handle, _) => return start(Root::Val(self.expression(handle))),
             GetPart(whole, at) => (whole, Step::Part(at as usize), None),
+            Contents(whole) => (whole, Step::Part(1), None),
             GetField(whole, name) => (whole, Step::Part(field_position(whole, name)), None),
             Index(map, key) if is_map(map) => (map, Step::Key(Value::zero(type_of(lvalue))), Some(key)),
             Index(whole, at) => (whole, Step::Index, Some(at)),

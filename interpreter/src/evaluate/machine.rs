@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use indexmap::IndexMap;
 use passmill_framework::{List, Name, Text};
-use passmill_ir::any::{Column, Expr, Item, Type};
+use passmill_ir::any::{Column, Expr, Item, Query, Type};
 use rustc_hash::FxBuildHasher;
 
 use super::fault::undefined;
@@ -25,7 +25,8 @@ pub struct Program {
     pub(super) rules: Rules,
     pub(super) state: Layout,
     pub(super) tables: Named<List<Column>>,
-    pub(super) methods: Named<Method>,
+    /// By name, and by whether each is a private query, which may have an op's name.
+    pub(super) methods: IndexMap<(Name, bool), Method, FxBuildHasher>,
     pub(super) constructor: Option<usize>,
     pub(super) invariants: Vec<(Name, Expr)>,
 }
@@ -126,8 +127,9 @@ impl<'a> Machine<'a> {
     pub fn attempt(&mut self, method: Name, arguments: &[Value]) -> Option<Value> {
         let before = (self.state.clone(), self.heap.clone());
         let answer = self.call(method, arguments).ok();
-        let answer =
-            answer.filter(|answer| !matches!(answer, Value::Nothing) || self.check_invariants().is_ok());
+        let is_query =
+            self.method(method).is_ok_and(|at| matches!(self.program.methods[at].item.view(), Query(..)));
+        let answer = answer.filter(|_| is_query || self.check_invariants().is_ok());
         if answer.is_none() {
             (self.state, self.heap) = before;
         }
@@ -149,13 +151,14 @@ impl<'a> Machine<'a> {
     }
 
     fn method(&self, name: Name) -> Outcome<usize> {
-        self.program.methods.get_index_of(&name).map_or_else(|| undefined(format!("lacks `{name}`")), Ok)
+        let public = self.program.methods.get_index_of(&(name, false));
+        public.or_else(|| self.program.callee(name)).map_or_else(|| undefined(format!("lacks `{name}`")), Ok)
     }
 
     fn assume(&mut self, method: usize, arguments: &[Value]) -> Outcome<()> {
         for (position, (text, holds)) in self.program.compiled(method).assumptions.iter().enumerate() {
             if !self.run(holds, arguments)?.is_true() {
-                let method = self.program.methods.keys()[method];
+                let (method, _) = self.program.methods.keys()[method];
                 return Err(Cause::Assumption { method, position, text: *text }.into());
             }
         }

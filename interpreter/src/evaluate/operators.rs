@@ -28,6 +28,13 @@ pub(super) fn arithmetic(op: BinOp, a: &Value, b: &Value) -> Value {
             _ if *b == 0.0 => 0.0,
             _ => a / b,
         }),
+        (Double(a), Double(b)) => Value::of_double(match op {
+            BinOp::Add => a + b,
+            BinOp::Sub => a - b,
+            BinOp::Mul => a * b,
+            _ if *b == 0.0 => 0.0,
+            _ => a / b,
+        }),
         _ => a.is_not(&format!("a number like {b:?}")),
     }
 }
@@ -37,6 +44,7 @@ pub(super) fn negate(number: Value) -> Value {
         Int(value) => Int(value.wrapping_neg()),
         Long(value) => Long(value.wrapping_neg()),
         Float(value) => Value::of_float(-value),
+        Double(value) => Value::of_double(-value),
         _ => number.is_not("a number"),
     }
 }
@@ -72,6 +80,10 @@ pub(super) fn trailing_zeros(integer: Value) -> Outcome<Value> {
 
 pub(super) fn convert(value: Value, to: Type) -> Value {
     match value {
+        Long(bits) if matches!(to.view(), any::DoubleType) => {
+            Value::of_double(f64::from_bits(bits.cast_unsigned()))
+        }
+        Double(value) => Long(value.to_bits().cast_signed()),
         Long(value) => Int(value as i32),
         Handle(_) => value,
         Enum(position) => Int(position as i32),

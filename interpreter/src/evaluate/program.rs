@@ -21,8 +21,9 @@ impl Program {
                 Table(name, .., columns) => _ = program.tables.insert(name, columns),
                 Invariant(name, holds) => program.invariants.push((name, holds)),
                 Query(name, _, access, ..) | Op(name, _, access, ..) | Function(name, _, access, ..) => {
-                    let (at, _) =
-                        program.methods.insert_full(name, Method { item, compiled: OnceCell::new() });
+                    let is_private_query = matches!(item.view(), Query(_, _, Access::Private, ..));
+                    let method = Method { item, compiled: OnceCell::new() };
+                    let (at, _) = program.methods.insert_full((name, is_private_query), method);
                     program.constructor =
                         program.constructor.or((access == Access::Constructor).then_some(at));
                 }
@@ -42,6 +43,11 @@ impl Program {
         let body = if self.rules.is_target() { super::aliases::write_in_place(body) } else { body };
         let body = Scope::new(self, parameters).statement(body);
         Routine(code(move |m| Ok(body(m)?.returned())))
+    }
+
+    /// The position of the method that a call in the program names.
+    pub(super) fn callee(&self, name: Name) -> Option<usize> {
+        self.methods.get_index_of(&(name, true)).or_else(|| self.methods.get_index_of(&(name, false)))
     }
 
     pub(super) fn compiled(&self, method: usize) -> &Compiled {

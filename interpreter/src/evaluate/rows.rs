@@ -50,6 +50,11 @@ impl Scope<'_> {
                 each(&rows, m, |pair| best.meet(pair.parts()[0].clone(), &pair.parts()[1]))?;
                 Ok(best.value().unwrap_or_else(|| zero.clone()))
             }),
+            SortedRows(from, _) => code(move |m| {
+                let mut keyed = Vec::new();
+                each(&rows, m, |pair| keyed.push((pair.parts()[0].clone(), pair.parts()[1].clone())))?;
+                Ok(super::keyed::in_order(keyed, from))
+            }),
             form => {
                 let (kind, drops_repeats) = (zero.kind(), matches!(form, Distinct(..)));
                 code(move |m| {

@@ -15,6 +15,7 @@ use passmill_ir::is_map;
 pub(super) enum Flow {
     Next,
     Break,
+    Continue,
     Exit(Name),
     Jump(Name, Vec<Value>),
     Return(Value),
@@ -30,7 +31,7 @@ impl Flow {
 fn turn(m: &mut Machine, body: &Code<Flow>) -> Outcome<Option<Flow>> {
     m.tick()?;
     Ok(match body(m)? {
-        Flow::Next => None,
+        Flow::Next | Flow::Continue => None,
         Flow::Break => Some(Flow::Next),
         leaving => Some(leaving),
     })
@@ -60,7 +61,7 @@ impl Scope<'_> {
                 let inner = self.statement(inner);
                 code(move |m| locate(inner(m), span))
             }
-            StmtAt(_, same) => self.statement(same),
+            StmtAt(_, same) | Returning(_, same) => self.statement(same),
             Block(stmts) => {
                 let stmts: Vec<_> = stmts.iter().map(|stmt| self.statement(stmt)).collect();
                 code(move |m| {
@@ -109,6 +110,8 @@ impl Scope<'_> {
                 })
             }
             Break => code(|_| Ok(Flow::Break)),
+            Continue => code(|_| Ok(Flow::Continue)),
+            IfLet(..) => panic!("the interpreter needs types: {stmt:?}"),
             Exit(label) => code(move |_| Ok(Flow::Exit(label))),
             Labelled(label, body) => {
                 let body = self.statement(body);
@@ -195,7 +198,7 @@ impl Scope<'_> {
             _ => add_all(xs, &[operand]),
         });
         let Some(added) = limit else { return write };
-        code(move |m| check_length(&added(m)?).and_then(|()| write(m)))
+        code(move |m| check_length(added(m)?.elements().len(), true).and_then(|()| write(m)))
     }
 
     /// Evaluates the operands, then changes the lvalue if there is one.

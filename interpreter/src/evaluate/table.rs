@@ -5,7 +5,7 @@ use std::ops::Bound as Limit;
 
 use itertools::Either;
 use passmill_framework::List;
-use passmill_ir::any::{self, Column, ExactType, Type};
+use passmill_ir::any::{self, Column, ExactDoubleType, ExactType, Type};
 use passmill_ir::{BinOp, End, Kind, Sign};
 use rustc_hash::FxHashMap;
 
@@ -149,15 +149,17 @@ pub(super) enum Number {
     Plain(Value),
     /// A count, as the Bag that it counts.
     Counted(Value),
-    Exact(Exact),
+    /// And whether it takes Doubles.
+    Exact(Exact, bool),
 }
 
 impl Number {
     pub fn zero(ty: Type) -> Number {
-        if let ExactType = ty.view() {
-            Number::Exact(Exact::default())
-        } else {
-            Number::Plain(Value::zero(ty))
+        match ty.view() {
+            ExactType | ExactDoubleType => {
+                Number::Exact(Exact::default(), matches!(ty.view(), ExactDoubleType))
+            }
+            _ => Number::Plain(Value::zero(ty)),
         }
     }
 
@@ -166,14 +168,15 @@ impl Number {
         match (self, amount) {
             (Number::Plain(total), _) => *total = arithmetic(op, total, amount),
             (Number::Counted(members), _) => enter_or_leave(members, sign, amount),
-            (Number::Exact(total), Value::Float(amount)) => total.add(*amount, times),
+            (Number::Exact(total, _), Value::Float(amount)) => total.add((*amount).into(), times),
+            (Number::Exact(total, _), Value::Double(amount)) => total.add(*amount, times),
             _ => amount.is_not("a Float"),
         }
     }
 
     fn plus(mut self, other: &Number) -> Number {
         match (&mut self, other) {
-            (Number::Exact(total), Number::Exact(other)) => total.merge(other),
+            (Number::Exact(total, _), Number::Exact(other, _)) => total.merge(other),
             (Number::Counted(_), _) => return Number::Plain(self.read()).plus(other),
             (total, _) => total.adjust(Sign::Plus, &other.read()),
         }
@@ -184,7 +187,8 @@ impl Number {
         match self {
             Number::Plain(value) => value.clone(),
             Number::Counted(members) => Value::Int(members.elements().len() as i32),
-            Number::Exact(total) => Value::Float(total.rounded()),
+            Number::Exact(total, false) => Value::Float(total.rounded(f32::MANTISSA_DIGITS) as f32),
+            Number::Exact(total, true) => Value::Double(total.rounded(f64::MANTISSA_DIGITS)),
         }
     }
 }

@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use itertools::Itertools;
-use passmill_ir::Kind;
 use passmill_ir::any::{self, Type};
+use passmill_ir::{Kind, has_none, optional_type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
@@ -18,16 +18,19 @@ pub enum Value {
     /// A Long, or a Native.
     Long(i64),
     Float(f32),
+    Double(f64),
     Str(Rc<str>),
     /// The position of the case.
     Enum(u32),
     /// A position in [`Machine::heap`](super::Machine::heap).
     Handle(u32),
-    /// A tuple, or a record's fields in the order of its type.
+    /// A tuple, or a record's fields in the order of its type. An optional is its flag and its value.
     Parts(Rc<[Value]>),
     /// A Map is a Set of pairs, and an array is a List.
     Collection(Kind, Rc<Vec<Value>>),
     Dict(Rc<FxHashMap<Value, Value>>),
+    /// A key that has the opposite order.
+    Descending(Rc<Value>),
     /// What an op gives, and what is left where a value was taken.
     Nothing,
 }
@@ -50,6 +53,28 @@ impl Value {
         Value::Float(if value.is_nan() { f32::NAN } else { value })
     }
 
+    /// Likewise, a Double.
+    pub fn of_double(value: f64) -> Value {
+        Value::Double(if value.is_nan() { f64::NAN } else { value })
+    }
+
+    /// An optional of that type, which may be that of a handle, or that of the value itself.
+    pub fn optional(value: Option<Value>, held: Type) -> Value {
+        match value {
+            None => Value::zero(optional_type(held)),
+            Some(value) if has_none(held) => value,
+            Some(value) => Value::tuple([Value::Bool(true), value]),
+        }
+    }
+
+    /// What an optional or a handle holds, unless it is `none`.
+    pub fn present(&self) -> Option<&Value> {
+        match self {
+            Value::Handle(at) => (*at != 0).then_some(self),
+            _ => self.parts()[0].is_true().then(|| &self.parts()[1]),
+        }
+    }
+
     /// The default of a type.
     pub fn zero(ty: Type) -> Value {
         match ty.view() {
@@ -57,6 +82,8 @@ impl Value {
             any::IntType | any::ByteType => Value::Int(0),
             any::LongType | any::NativeType(_) => Value::Long(0),
             any::FloatType | any::ExactType => Value::Float(0.0),
+            any::DoubleType | any::ExactDoubleType => Value::Double(0.0),
+            any::OptionType(held) => Value::tuple([Value::Bool(false), Value::zero(held)]),
             any::StringType => Value::Str("".into()),
             any::EnumType(_) => Value::Enum(0),
             any::HandleType(_) => Value::NULL,
@@ -191,6 +218,8 @@ impl Ord for Value {
             (Bool(a), Bool(b)) => a.cmp(b),
             (Long(a), Long(b)) => a.cmp(b),
             (Float(a), Float(b)) => a.partial_cmp(b).unwrap_or_else(|| a.is_nan().cmp(&b.is_nan())),
+            (Double(a), Double(b)) => a.partial_cmp(b).unwrap_or_else(|| a.is_nan().cmp(&b.is_nan())),
+            (Descending(a), Descending(b)) => b.cmp(a),
             (Str(a), Str(b)) => a.cmp(b),
             (Parts(a), Parts(b)) => a.cmp(b),
             (Collection(Kind::List, a), Collection(Kind::List, b)) => a.cmp(b),
@@ -228,6 +257,9 @@ impl Hash for Value {
             Value::Float(value) if value.is_nan() => {}
             // Adding zero turns -0 into 0.
             Value::Float(value) => (value + 0.0).to_bits().hash(state),
+            Value::Double(value) if value.is_nan() => {}
+            Value::Double(value) => (value + 0.0).to_bits().hash(state),
+            Value::Descending(key) => key.hash(state),
             Value::Str(text) => text.hash(state),
             Value::Enum(at) | Value::Handle(at) => at.hash(state),
             Value::Parts(parts) => parts.hash(state),

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use passmill_framework::{List, Name, Text, collect};
 use passmill_ir::any::{self, *};
-use passmill_ir::{Access, type_of, typed};
+use passmill_ir::{Access, op_result, type_of, typed};
 
 /// The public names of a spec, and their types.
 #[derive(Clone, Default)]
@@ -19,8 +19,8 @@ pub struct Interface {
 #[derive(Clone)]
 pub struct Signature {
     pub parameters: IndexMap<Name, Type>,
-    /// An op has none.
     pub result: Option<Type>,
+    pub is_op: bool,
 }
 
 impl Interface {
@@ -28,7 +28,8 @@ impl Interface {
         let items = any::of(items);
         let mut interface =
             Interface { literals: collect!(items, any { Str(text) => text }), ..Interface::default() };
-        let signature = |parameters: List<Param>, result| Signature {
+        let signature = |parameters: List<Param>, result, is_op| Signature {
+            is_op,
             parameters: parameters.iter().map(Param::view).map(|Param(name, ty)| (name, ty)).collect(),
             result,
         };
@@ -37,10 +38,10 @@ impl Interface {
                 HandleDef(name, val) => _ = interface.handle_types.insert(name, val),
                 State(name, ty) => _ = interface.state.insert(name, ty),
                 Query(name, _, Access::Public, parameters, _, body) => {
-                    interface.methods.insert(name, signature(parameters, Some(type_of(body))));
+                    interface.methods.insert(name, signature(parameters, Some(type_of(body)), false));
                 }
-                Op(name, _, Access::Public, parameters, ..) => {
-                    interface.methods.insert(name, signature(parameters, None));
+                Op(name, _, Access::Public, parameters, _, body) => {
+                    interface.methods.insert(name, signature(parameters, op_result(body), true));
                 }
                 _ => {}
             }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use passmill_framework::Name;
 use passmill_ir::any::*;
-use passmill_ir::{Kind, element_type};
+use passmill_ir::{Kind, element_type, held_type};
 use serde_json::Value as Json;
 
 use super::Handle;
@@ -30,6 +30,8 @@ impl ValueReader<'_> {
             elements.iter().map(|json| self.value(json, ty)).collect::<Result<Vec<_>, _>>()
         };
         let value = match (ty.view(), json) {
+            (_, Json::Null) if held_type(ty).is_some() => Some(Value::zero(ty)),
+            _ if let Some(held) = held_type(ty) => Some(Value::optional(Some(self.value(json, held)?), held)),
             (BoolType, Json::Bool(value)) => Some(Value::Bool(*value)),
             (IntType, _) => json.as_i64().and_then(|value| value.try_into().ok()).map(Value::Int),
             (LongType | NativeType(_), _) => json.as_i64().map(Value::Long),
@@ -39,6 +41,11 @@ impl ValueReader<'_> {
             (FloatType, _) => {
                 json.as_f64().map(|value| value as f32).filter(|value| value.is_finite()).map(Value::Float)
             }
+            (DoubleType, Json::String(name)) => NOT_FINITE
+                .iter()
+                .find(|(known, _)| known == name)
+                .map(|(_, value)| Value::of_double((*value).into())),
+            (DoubleType, _) => json.as_f64().map(Value::Double),
             (StringType, Json::String(text)) => Some(Value::Str(text.as_str().into())),
             (EnumType(cases), Json::String(name)) => {
                 cases.iter().position(|case| case.as_str() == name).map(|at| Value::Enum(at as u32))
@@ -115,6 +122,7 @@ fn describe(ty: Type) -> String {
         IntType => "an Int, a whole number of 32 bits".into(),
         LongType | NativeType(_) => "a signed whole number of 64 bits".into(),
         FloatType => "a Float: a number that 32 bits can hold, \"NaN\", \"Infinity\" or \"-Infinity\"".into(),
+        DoubleType => "a Double: a number, \"NaN\", \"Infinity\" or \"-Infinity\"".into(),
         StringType => "a string".into(),
         EnumType(cases) => format!("one of {}", cases.iter().map(|case| format!("\"{case}\"")).join(", ")),
         HandleType(name) => format!("null or the name of a handle of type `{name}`"),
@@ -134,6 +142,11 @@ pub(super) fn abridged(json: &Json) -> String {
 /// A value as JSON. A Bag, Set or Map is sorted, so that equal values read alike.
 pub(super) fn write(value: &Value, ty: Type, handles: &[Handle]) -> Json {
     match (value, ty.view()) {
+        _ if let Some(held) = held_type(ty) => {
+            value.present().map_or(Json::Null, |value| write(value, held, handles))
+        }
+        (Value::Double(double), _) if double.is_finite() => (*double).into(),
+        (Value::Double(double), _) => write(&Value::Float(*double as f32), ty, handles),
         (Value::Bool(value), _) => (*value).into(),
         (Value::Int(value), _) => (*value).into(),
         (Value::Long(value), _) => (*value).into(),

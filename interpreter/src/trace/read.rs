@@ -138,9 +138,9 @@ impl Reader {
             (Some(_), Some(_)) => return Err("give \"expect\" or \"expect_one_of\", not both".into()),
             (_, Some([])) => return Err("\"expect_one_of\" is empty, so no answer could be right".into()),
             (one, any) => one.into_iter().chain(any.unwrap_or_default()).map(|json| {
-                let ty = signature
-                    .result
-                    .ok_or_else(|| format!("`{method}` is an op, so it has no answer to expect"))?;
+                let ty = signature.result.ok_or_else(|| {
+                    format!("`{method}` is an op with no result, so it has no answer to expect")
+                })?;
                 values.value(json, ty).map_err(|error| format!("in the expected answer: {error}"))
             }),
         };

@@ -44,9 +44,9 @@ impl Trace {
         exists!(spec, typed { Assume(..) => true }).then_some(())?;
         let program = Program::new(any::of(spec), Rules::Total);
         let stopped = self.drive(&mut Machine::new(&program), |machine, call, arguments| {
-            match self.interface.methods[&call.method].result {
-                Some(_) => machine.check_assumptions(call.method, arguments),
-                None => machine.call(call.method, arguments).map(drop),
+            match self.interface.methods[&call.method].is_op {
+                false => machine.check_assumptions(call.method, arguments),
+                true => machine.call(call.method, arguments).map(drop),
             }
         });
         let (line, fault) = stopped.err()?;

@@ -6,6 +6,9 @@ use passmill_ir::{Kind, any, typed};
 use crate::evaluate::{Machine, Program, Rules, Value};
 use crate::trace::Trace;
 
+/// The steps of one call. One that takes more may never end, and is left out.
+const FUEL: u64 = 10_000_000;
+
 /// The calls that the spec allows, each expecting the spec's answer, or nothing if its `init` is not allowed.
 ///
 /// Where the spec leaves a choice, as among ties in a Bag, a pass may choose otherwise. A choice shows
@@ -19,6 +22,7 @@ pub fn settle(spec: List<typed::Item>, trace: &Trace) -> Option<Trace> {
     for call in &trace.calls {
         let arguments = trace.arguments(call);
         (mirror.state, mirror.heap) = (mirrored(&machine.state), mirrored(&machine.heap));
+        (machine.fuel, mirror.fuel) = (FUEL, FUEL);
         let Some(answer) = machine.attempt(call.method, &arguments) else { continue };
         let is_definite = mirror.attempt(call.method, &mirrored(&arguments)).as_ref() == Some(&answer);
         if mirror.state != machine.state || mirror.heap != machine.heap {

@@ -3,10 +3,10 @@
 //! | value | as input | as output |
 //! |---|---|---|
 //! | Bool, Int, Long, enum | its number | the same |
-//! | Float | its bits | the same |
+//! | Float, Double | its bits | the same |
 //! | handle | its position among those of its type, where null is 0 | the same |
 //! | String | its position in the driver's table | its text, then the end mark |
-//! | tuple, record | its parts | the same |
+//! | tuple, record, optional | its parts | the same |
 //! | collection | its length, then its elements | 1 before each element, then 0 |
 //!
 //! The input is the number of handles of each type, their `val`s, the arguments of the constructor, the
@@ -82,15 +82,14 @@ impl Trace {
         strings
     }
 
-    /// What follows a printed string. It has more tildes in a row than any string that could be printed.
+    /// What follows a printed string. It starts with a character that no string can come to hold.
     pub(super) fn end_mark(&self) -> String {
         let given = self.strings();
-        let strings = given
-            .iter()
-            .map(|text| &text[..])
-            .chain(self.interface.literals.iter().map(|text| text.as_str()));
-        let longest = strings.flat_map(|text| text.split(|c| c != '~')).map(str::len).max();
-        format!("|{}\n", "~".repeat(longest.unwrap_or(0) + 1))
+        let literals = self.interface.literals.iter().map(|text| text.as_str());
+        let used: IndexSet<char> =
+            given.iter().map(|text| &text[..]).chain(literals).flat_map(str::chars).collect();
+        let unused = ['~', '^'].into_iter().chain('\u{a1}'..=char::MAX).find(|mark| !used.contains(mark));
+        format!("{}\n", unused.unwrap_or_default())
     }
 
     /// For each handle type, null and then its handles.
@@ -120,6 +119,7 @@ impl Encoder {
             Value::Int(value) => self.number((*value).into()),
             Value::Long(value) => self.number(*value),
             Value::Float(value) => self.number(value.to_bits().cast_signed().into()),
+            Value::Double(value) => self.number(value.to_bits().cast_signed()),
             Value::Str(text) => self.number(self.strings.get_index_of(text).map_or(-1, |at| at as i64)),
             Value::Enum(at) => self.number((*at).into()),
             Value::Handle(at) => self.number(self.positions[*at as usize]),
@@ -128,7 +128,7 @@ impl Encoder {
                 self.number(elements.len() as i64);
                 elements.iter().for_each(|element| self.value(element));
             }
-            Value::Dict(_) | Value::Nothing => value.is_not("a value of a spec"),
+            Value::Dict(_) | Value::Descending(_) | Value::Nothing => value.is_not("a value of a spec"),
         }
     }
 }
@@ -152,6 +152,7 @@ impl Decoder<'_> {
             IntType => Value::Int(self.number()?),
             LongType | NativeType(_) => Value::Long(self.number()?),
             FloatType => Value::of_float(f32::from_bits(self.number::<i32>()?.cast_unsigned())),
+            DoubleType => Value::of_double(f64::from_bits(self.number::<i64>()?.cast_unsigned())),
             EnumType(cases) => Value::Enum(self.number().filter(|at| (*at as usize) < cases.len())?),
             HandleType(name) => {
                 let position: usize = self.number()?;

@@ -9,10 +9,10 @@ use rustc_hash::FxBuildHasher;
 use super::lvalues::Code;
 use crate::any;
 
-/// The query or function that each call in some code names.
+/// The method or function that each call in some code names.
 pub fn callees(code: impl Code) -> Vec<Name> {
     collect!(code.widened(), any {
-        Call(name, ..) | Invoke(name, ..) | CallMethod(_, name, ..) => name,
+        Call(name, ..) | CallOp(name, ..) | Invoke(name, ..) | CallMethod(_, name, ..) => name,
         Receive(_, name, ..) => name,
     })
 }

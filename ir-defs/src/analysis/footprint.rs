@@ -64,7 +64,7 @@ pub fn paths_of(value: impl Operand) -> Vec<Path> {
         Deref(handle, _) => vec![Root::Val(type_of(handle)).into()],
         GetField(record, name) => inside(record, name.encode()),
         GetPart(tuple, at) => inside(tuple, at),
-        At(_, whole) | Element(whole, _) | Index(whole, _) => paths_of(whole),
+        At(_, whole) | Element(whole, _) | Index(whole, _) | Contents(whole) => paths_of(whole),
         Cond(_, first, second) | DictGet(first, _, second) => [paths_of(first), paths_of(second)].concat(),
         _ => Vec::new(),
     }

@@ -15,7 +15,7 @@ pub mod appending {
 /// No operator needs a whole collection at once.
 pub mod streaming {
     passmill_framework::language! { Streaming extends super::appending {
-        Expr { - Distinct, - Sorted, - Without, - LastByKey }
+        Expr { - Distinct, - Sorted, - SortedRows, - Reach, - Without, - LastByKey }
     } }
 }
 

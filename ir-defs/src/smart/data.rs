@@ -19,6 +19,7 @@ impl Smart {
             IntType => Some(int(0)),
             LongType => Some(long(0)),
             FloatType => Some(float(0.0)),
+            DoubleType => Some(double(0.0)),
             StringType => Some(str("".into())),
             EnumType(cases) => Some(enum_case(cases.get(0)?, ty)),
             TupleType(parts) => Some(make_tuple(parts.iter().map(any::zero))),
@@ -49,9 +50,8 @@ impl Smart {
 /// Whether the value costs nothing to compute again.
 pub(super) fn is_path(value: Expr) -> bool {
     match value.view() {
-        Var(..) | StateVar(..) | Bool(_) | Int(_) | Long(_) | Float(_) | Str(_) | EnumCase(..) | Zero(_) => {
-            true
-        }
+        Var(..) | StateVar(..) | Bool(_) | Int(_) | Long(_) | Float(_) | Double(_) | Str(_)
+        | EnumCase(..) | Zero(_) => true,
         GetField(whole, _) | GetPart(whole, _) | Deref(whole, _) => is_path(whole),
         _ => false,
     }

@@ -2,10 +2,12 @@
 
 use std::cmp::Ordering;
 
+use passmill_framework::List;
+
 use super::Smart;
 use crate::BinOp::{self, *};
 use crate::any::{self, *};
-use crate::{BitOp, type_of};
+use crate::{BitOp, Primitive, is_floating, type_of};
 
 impl Smart {
     pub fn not(operand: Expr) -> Option<Expr> {
@@ -13,7 +15,7 @@ impl Smart {
             Bool(value) => Some(bool(!value)),
             Not(inner) => Some(inner),
             // Low IR compares Floats as targets do, where NaN is neither less nor greater.
-            Binary(op, a, b) if op.is_comparison() && type_of(b) != float_type() => {
+            Binary(op, a, b) if op.is_comparison() && !is_floating(type_of(b)) => {
                 Some(any::binary(op.negated()?, a, b))
             }
             _ => None,
@@ -24,12 +26,24 @@ impl Smart {
         match operand.view() {
             Negate(inner) => Some(inner),
             Float(value) => Some(float(-value)),
+            Double(value) => Some(double(-value)),
             _ => Some(wrapped(operand, integer(operand)?.wrapping_neg())),
         }
     }
 
     pub fn widen(operand: Expr) -> Option<Expr> {
         integer(operand).map(long)
+    }
+
+    pub fn builtin(primitive: Primitive, operands: List<Expr>) -> Option<Expr> {
+        match (primitive, operands.get(0)?.view()) {
+            (Primitive::DoubleOfLong, Long(value)) => Some(double(value as f64)),
+            (Primitive::DoubleOfFloat, Float(value)) => Some(double(value.into())),
+            (Primitive::FloatOfLong, Long(value)) => Some(float(value as f32)),
+            (Primitive::IntOfLong, Long(value)) => Some(int(value as i32)),
+            (Primitive::IntOfLong, Widen(value)) => Some(value),
+            _ => None,
+        }
     }
 
     pub fn binary(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
@@ -63,7 +77,7 @@ impl Smart {
             (Add, _, Int(amount @ -0x7fff_ffff..0)) if integer(left).is_none() => {
                 Some(any::binary(Sub, left, int(-amount)))
             }
-            _ if op.is_comparison() && left == right && type_of(left) != float_type() => {
+            _ if op.is_comparison() && left == right && !is_floating(type_of(left)) => {
                 compared(op, Ordering::Equal)
             }
             _ => arithmetic(op, left, right),

@@ -1,11 +1,14 @@
 //! Rows stay flat: there is no `xs + []`, no loop over `[e]`, and no loop over a comprehension.
 
-use passmill_framework::{Name, canonical, cases, fresh, substitute, uses};
+use passmill_framework::{Branch, Name, canonical, cases, fresh, substitute, uses};
 
 use super::Smart;
 use super::data::is_path;
 use crate::any::{self, *};
 use crate::{BinOp, ColumnKind, Kind, element_type, row_type, type_of};
+
+/// The nodes that a union or a loop's body may have, if the body is to be copied into each part of the union.
+const MOST_COPIED: usize = 400;
 
 impl Smart {
     pub fn for_(name: Name, source: Expr, body: Rows) -> Option<Rows> {
@@ -117,6 +120,9 @@ fn fuse(name: Name, rows: Rows, body: Rows) -> Option<Rows> {
         }
         // Copying a body that holds copies would double it at each level.
         Both(..) if passmill_framework::exists!(body, any { Both(..) => true }) => return None,
+        Both(..) if rows.raw().is_larger_than(MOST_COPIED) && body.raw().is_larger_than(MOST_COPIED) => {
+            return None;
+        }
         Both(first, second) => any::both(each(first), each(second)),
     })
 }

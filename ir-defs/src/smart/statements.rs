@@ -35,9 +35,10 @@ impl Smart {
 
     pub fn for_each(name: Name, source: Expr, body: Stmt) -> Option<Stmt> {
         cases!(source, any {
+            At(..) => None,
             _ if is_empty(body) => Some(body),
             Zero(_) => Some(any::block([])),
-            Collect(_, One(only)) => Some(bind(name, only, body)),
+            Collect(_, One(only)) if !jumps_in_loop(body) => Some(bind(name, only, body)),
             _ => None,
         })
     }
@@ -45,4 +46,8 @@ impl Smart {
 
 fn is_empty(stmt: Stmt) -> bool {
     matches!(stmt.view(), Block(inner) if inner.is_empty())
+}
+
+fn jumps_in_loop(body: Stmt) -> bool {
+    passmill_framework::exists!(body, any { stop While(..) | ForEach(..) | ForRange(..), Break | Continue => true })
 }

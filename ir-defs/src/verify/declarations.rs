@@ -1,7 +1,7 @@
 //! What the items declare, and the forms that refer to it.
 
 use crate::any::*;
-use crate::{ColumnKind, Distribution, Kind, column_name, row_type, type_of};
+use crate::{ColumnKind, Distribution, Kind, column_name, number_type, op_result, row_type, type_of};
 use passmill_framework::{List, Name};
 use rustc_hash::FxHashMap;
 
@@ -15,15 +15,11 @@ pub(super) struct Declarations {
     vals: FxHashMap<Name, Type>,
     tables: FxHashMap<Name, (List<Type>, List<Column>)>,
     callees: FxHashMap<Name, Item>,
+    ops: FxHashMap<Name, Item>,
 }
 
 fn find<T: Copy>(declared: &FxHashMap<Name, T>, name: Name) -> Verdict<T> {
     declared.get(&name).copied().ok_or_else(|| format!("`{name}` is not declared"))
-}
-
-/// The type in which a column's number is read and written.
-fn number(ty: Type) -> Type {
-    if ty == exact_type() { float_type() } else { ty }
 }
 
 impl Declarations {
@@ -42,6 +38,7 @@ impl Declarations {
                 Query(name, ..) | Function(name, ..) | Extern(name, ..) => {
                     (name, all.callees.insert(name, item).is_none())
                 }
+                Op(name, ..) => (name, all.ops.insert(name, item).is_none()),
                 _ => continue,
             };
             ensure(is_new, &format!("`{name}` is declared twice"))?;
@@ -78,6 +75,14 @@ impl Declarations {
         if output == wanted { Ok(()) } else { Err(format!("the callee's output is {output:?}")) }
     }
 
+    pub fn call_op(&self, name: Name, arguments: List<Expr>, result: Type) -> Verdict {
+        let Op(.., parameters, _, body) = find(&self.ops, name)?.view() else {
+            unreachable!("only ops are kept")
+        };
+        have_types(arguments, parameters.iter().map(Param::view).map(|Param(_, ty)| ty))?;
+        same(result, op_result(body).unwrap_or(tuple_type([])))
+    }
+
     fn column(&self, table: Name, column: Name, key: List<Expr>) -> Verdict<ColumnView> {
         let (key_types, columns) = find(&self.tables, table)?;
         let found = columns.iter().find(|own| column_name(*own) == column).map(Column::view);
@@ -105,12 +110,12 @@ impl Declarations {
             })
         };
         let held = match (read.view(), column) {
-            (Lookup(..), Total(_, ty)) => number(ty),
+            (Lookup(..), Total(_, ty)) => number_type(ty),
             (Lookup(..), Flag(_)) => int_type(),
             (Members(..), Group(_, member, _)) => collection_type(Kind::Bag, member),
             (Contains(_, member), Group(_, ty, _)) => has_type(member, ty).map(|()| bool_type())?,
             (Between(_, lower, upper, _), Ordered(_, order, ty)) => {
-                bounds([lower, upper], order).map(|()| number(ty))?
+                bounds([lower, upper], order).map(|()| number_type(ty))?
             }
             (Walk(_, lower, upper, ..), Ordered(_, order, ty)) => {
                 bounds([lower, upper], order).and(same(ty, int_type()))?;
@@ -131,11 +136,11 @@ impl Declarations {
             Adjust(column, ..) | Enter(column, _) | Leave(column, _) | Shift(column, ..) => column,
         };
         match (change.view(), self.column(table, column, key)?) {
-            (Adjust(.., amount), Total(_, ty)) => has_type(amount, number(ty)),
+            (Adjust(.., amount), Total(_, ty)) => has_type(amount, number_type(ty)),
             (Adjust(.., amount), Flag(_)) => has_type(amount, int_type()),
             (Enter(_, member) | Leave(_, member), Group(_, ty, _)) => has_type(member, ty),
             (Shift(_, at, _, amount), Ordered(_, order, ty) | Ranked(_, order, ty)) => {
-                has_type(at, order).and(has_type(amount, number(ty)))
+                has_type(at, order).and(has_type(amount, number_type(ty)))
             }
             _ => Err("the column cannot be changed in this way".into()),
         }

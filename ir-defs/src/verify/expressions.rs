@@ -1,9 +1,11 @@
 //! An expression or rows, given that its children are well typed.
 
 use crate::any::*;
-use crate::{ArrayOp, BinOp, BitOp, Keyword, field_position, row_type, type_of};
+use crate::{
+    ArrayOp, BinOp, BitOp, Keyword, NumberFunction, field_position, is_map, optional_type, row_type, type_of,
+};
 
-use super::checks::{Verdict, elements, ensure, entries, has_type, same, sought};
+use super::checks::{Verdict, elements, ensure, entries, has_type, have_types, same, sought};
 use super::declarations::Declarations;
 
 fn is_integer(ty: Type) -> Verdict {
@@ -11,14 +13,16 @@ fn is_integer(ty: Type) -> Verdict {
 }
 
 fn is_number(ty: Type) -> Verdict {
-    ensure(matches!(ty.view(), IntType | LongType | FloatType), "a number was expected")
+    ensure(matches!(ty.view(), IntType | LongType | FloatType | DoubleType), "a number was expected")
 }
 
 impl Declarations {
     pub(super) fn expression(&self, expr: Expr) -> Verdict {
         let (truth, index) = (|test| has_type(test, bool_type()), |at| has_type(at, int_type()));
         match expr.view() {
-            Ident(_) | Apply(..) | EmptyLiteral => Err("it has no type".into()),
+            Ident(_) | Apply(..) | EmptyLiteral | Method(..) | Matched(..) | Annotated(..) => {
+                Err("it has no type".into())
+            }
             StateVar(name, ty) => same(ty, self.state(name)?),
             FieldOf(container, name, ty) => same(ty, self.field(container, name)?),
             NamedConstant(_, value) => {
@@ -31,7 +35,10 @@ impl Declarations {
             Deref(handle, ty) => same(ty, self.val(type_of(handle))?),
             IsHeld(handle) => self.val(type_of(handle)).map(drop),
             Admitted(value) => ensure(
-                matches!(type_of(value).view(), BoolType | IntType | LongType | FloatType | StringType),
+                matches!(
+                    type_of(value).view(),
+                    BoolType | IntType | LongType | FloatType | DoubleType | StringType
+                ),
                 "a scalar was expected",
             ),
             NewHandle(val, ty) => has_type(val, self.val(ty)?),
@@ -69,6 +76,8 @@ impl Declarations {
                     (type_of(value).view(), ty.view()),
                     (LongType | EnumType(_) | FloatType, IntType)
                         | (IntType, FloatType)
+                        | (LongType, DoubleType)
+                        | (DoubleType, LongType)
                         | (RecordType(_) | TupleType(_) | CollectionType(..), StringType)
                 ),
                 "there is no such conversion",
@@ -83,6 +92,30 @@ impl Declarations {
                 ensure(field_position(record, name).is_some(), "there is no such field")
             }
 
+            CallOp(name, arguments, ty) => self.call_op(name, arguments, ty),
+            Builtin(primitive, operands) => have_types(operands, primitive.parameters().into_iter()),
+            OnNumbers(function, operands) => match (function, &operands.to_vec()[..]) {
+                (NumberFunction::Abs, &[number]) => is_number(type_of(number)),
+                (NumberFunction::Min | NumberFunction::Max, &[a, b]) => has_type(a, type_of(b)),
+                (NumberFunction::Average, &[xs]) => is_number(elements(xs)?),
+                _ => Err("it has the wrong number of operands".into()),
+            },
+            ListOf(all) => {
+                let first = all.get(0).ok_or("it has no elements")?;
+                all.iter().try_for_each(|element| has_type(element, type_of(first)))
+            }
+            Updated(record, fields) => {
+                fields.iter().map(FieldValue::view).try_for_each(|FieldValue(name, value)| {
+                    ensure(field_position(record, name).is_some(), "there is no such field")?;
+                    has_type(value, type_of(get_field(record, name)))
+                })
+            }
+            OrElse(optional, otherwise) => has_type(optional, optional_type(type_of(otherwise))),
+            TryIndex(map, key) => ensure(is_map(map), "a Map was expected").and(has_type(key, sought(map)?)),
+            Reach(_, xs, next) => same(elements(next)?, elements(xs)?),
+            IsPresent(optional) | Contents(optional) => {
+                ensure(matches!(type_of(optional).view(), OptionType(_)), "an optional was expected")
+            }
             Member(x, xs) => has_type(x, sought(xs)?),
             Index(map, key) if let MapType(ty, _) = type_of(map).view() => has_type(key, ty),
             Index(xs, at) | Element(xs, at) => elements(xs).and(index(at)),
@@ -93,13 +126,19 @@ impl Declarations {
             Prefix(Keyword::All | Keyword::Any, xs) => same(elements(xs)?, bool_type()),
             Prefix(Keyword::Sum, xs) => is_number(elements(xs)?),
             Length(dict) if entries(dict).is_ok() => Ok(()),
-            Prefix(_, xs) | ArgBest(_, _, xs, _) | Reversed(xs) | Popped(xs) | Length(xs) => {
-                elements(xs).map(drop)
-            }
+            Prefix(_, xs)
+            | TryPrefix(_, xs)
+            | ArgBest(_, _, xs, _)
+            | TryArgBest(_, _, xs, _)
+            | SortedBy(_, xs, _)
+            | GroupBy(_, xs, _)
+            | Reversed(xs)
+            | Popped(xs)
+            | Length(xs) => elements(xs).map(drop),
             Coerce(xs, ty) | LastByKey(xs, ty) => same(elements(xs)?, elements(zero(ty))?),
             Join(a, b) | Without(a, b) => same(elements(b)?, elements(a)?),
             Sum(rows) => is_number(row_type(rows)),
-            Best(_, pairs) => ensure(
+            Best(_, pairs) | SortedRows(_, pairs) => ensure(
                 matches!(row_type(pairs).view(), TupleType(parts) if parts.len() == 2),
                 "pairs were expected",
             ),

@@ -2,7 +2,7 @@
 
 use crate::analysis::{root_of, written_lvalue};
 use crate::any::{self, *};
-use crate::{container_of, is_container, low};
+use crate::{container_of, is_container, low, op_result};
 use passmill_framework::{Lang as _, Language, List, Name, collect, exists};
 
 use super::checks::{Verdict, ensure, has_type, have_types, within};
@@ -10,7 +10,11 @@ use super::checks::{Verdict, ensure, has_type, have_types, within};
 pub(super) fn method(item: Item, language: &Language) -> Verdict {
     let tests = collect!(item, any { stop Assume(_, test) => test, stop Invariant(_, test) => test });
     tests.into_iter().try_for_each(|test| has_type(test, bool_type()).map_err(within(test)))?;
-    let Function(.., output, body) = item.view() else { return Ok(()) };
+    let (output, body) = match item.view() {
+        Function(.., output, body) => (output, body),
+        Op(.., body) => (op_result(body).map_or(no_output(), returns), body),
+        _ => return Ok(()),
+    };
     let reads_state = container_of(item).is_some() && exists!(body, any { StateVar(..) => true });
     ensure(!reads_state, "a container's method uses the class's state")?;
 
@@ -22,7 +26,7 @@ pub(super) fn method(item: Item, language: &Language) -> Verdict {
         };
         verdict.map_err(within(stmt))?;
     }
-    let breaks = exists!(body, any { stop While(..) | ForEach(..) | ForRange(..), Break => true });
+    let breaks = exists!(body, any { stop While(..) | ForEach(..) | ForRange(..), Break | Continue => true });
     ensure(!breaks, "a `Break` is in no loop")?;
     ensure(open_exits(body).is_empty(), "an `Exit` is outside its label")?;
 
@@ -35,6 +39,10 @@ pub(super) fn method(item: Item, language: &Language) -> Verdict {
             .map_err(within(jump))?;
     }
 
+    // An op may assign any variable.
+    if let Op(..) = item.view() {
+        return Ok(());
+    }
     let assigned = collect!(item, any {
         bind(_, binder) => matches!(binder.get::<Stmt>().map(Stmt::view), Some(Declare(..)))
             || matches!(binder.get::<Expr>().map(Expr::view), Some(Compute(..))),

@@ -69,7 +69,10 @@ fn bound_type(binder: Binder) -> Option<Type> {
     let each = |collection| element_type(type_of(collection));
     let in_expr = || match binder.get::<Expr>()?.view() {
         Let(_, value, _) | Compute(_, value, _) => Some(type_of(value)),
-        ArgBest(_, _, collection, _) => Some(each(collection)),
+        ArgBest(_, _, collection, _) | TryArgBest(_, _, collection, _) => Some(each(collection)),
+        SortedBy(_, collection, _) | GroupBy(_, collection, _) | Reach(_, collection, _) => {
+            Some(each(collection))
+        }
         _ => None,
     };
     let in_rows = || match binder.get::<Rows>()?.view() {

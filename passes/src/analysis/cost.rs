@@ -95,6 +95,7 @@ impl Cost {
     fn expr(&mut self, expr: Expr, wanted: Use) {
         let parts = collect!(expr, indexed {
             stop Sum(_) | Exists(_) | First(_) | Best(..) | Collect(..) | Distinct(..) | Sorted(..) | Without(..) => this,
+            stop SortedRows(..) | Reach(..) => this,
             stop Members(..) | Walk(..) | Index(..) | Element(..) => this,
             StateVar(_, CollectionType(..)) => this,
             Between(..) | Nth(..) | Call(..) => this,
@@ -109,6 +110,12 @@ impl Cost {
                     self.logarithmic |= matches!(part.view(), Sorted(..));
                     self.exceeds_arguments |= !self.is_given(part);
                     self.expr(elements, Use::Reduced);
+                }
+                SortedRows(_, rows) => self.rows(rows, Use::Reduced),
+                Reach(_, starts, next) => {
+                    self.exceeds_arguments = true;
+                    self.plus.push("what it reaches".to_owned());
+                    [starts, next].into_iter().for_each(|part| self.expr(part, Use::Output));
                 }
                 Index(list, at) | Element(list, at) => {
                     let is_stored = matches!(list.view(), StateVar(..));

@@ -26,7 +26,7 @@ fn has_free(expr: Expr, test: &impl Fn(Name) -> bool) -> bool {
 }
 
 pub fn has_loop(node: impl Branch<Lang = Lang>) -> bool {
-    exists!(node, viewed { stop View(..), For(..) => true, ForEach(..) => true, Sorted(..) | Without(..) => true })
+    exists!(node, viewed { stop View(..), For(..) => true, ForEach(..) => true, Sorted(..) | SortedRows(..) | Reach(..) | Without(..) => true })
 }
 
 /// Opaque text may fail where the spec would not have run it, so it stays under its conditions.

@@ -84,7 +84,7 @@ impl WriteSummary {
         let (mut all, mut midway, mut with_transient_rows) = (Vec::new(), Vec::new(), Vec::new());
         for op in ops {
             let lvalues = written_lvalues(op);
-            let loops = exists!(op, viewed { ForEach(..) => true });
+            let loops = exists!(op, viewed { ForEach(..) | While(..) => true });
             if lvalues.len() > 1 || loops {
                 midway.extend(&lvalues);
                 let steps = collect!(op, viewed {

@@ -16,6 +16,7 @@ pass! {
     /// Builds joined and converted collections from rows.
     pub fn collection_operators: stepped -> joined {
         Join(left, right) => gather(kind_of(type_of(left)), both(rows_of(left), rows_of(right))),
+        Coerce(collection, ty) if type_of(collection) == ty => collection,
         Coerce(collection, ty) => gather(kind_of(ty), rows_of(collection)),
         Without(left @ Zero(_), _) | Without(left, Zero(_)) => left,
     }

@@ -8,8 +8,7 @@
 
 use passmill_framework::{List, Map, Name, collect, fresh, pass, rewrite, substitute_all};
 use passmill_ir::analysis::{callees, reachable};
-use passmill_ir::desugaring::inlined::{self, *};
-use passmill_ir::desugaring::spanless;
+use passmill_ir::desugaring::spanless::{self, *};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::shared_queries::methods_and_bodies;
@@ -18,7 +17,7 @@ type Queries = Map<Name, spanless::Item>;
 
 pass! {
     /// Writes each query out where it is called.
-    pub fn inline_queries: spanless -> inlined, with callees in with_callees {
+    pub fn inline_queries: spanless, with callees in with_callees {
         let mut inliner = Inliner { callees, done: FxHashMap::default() };
         Call(name, arguments, _) => inliner.call(name, arguments),
     }
@@ -27,7 +26,7 @@ pass! {
 /// Each item that stays, with the queries that it reaches.
 fn with_callees(program: List<spanless::Item>) -> Vec<(spanless::Item, Queries)> {
     let queries = Queries::from_iter(collect!(program, spanless { stop Query { name, .. } => (name, this) }));
-    let called = |item: spanless::Item| callees(item).into_iter().filter(|name| queries.contains_key(name));
+    let called = |item: Item| callees(item).into_iter().filter(|name| queries.contains_key(name));
     let reached = |item| reachable(called(item), |name| called(queries[&name]));
     let callees = |item| reached(item).into_iter().map(|name| (name, queries[&name])).collect();
     methods_and_bodies(program, &queries).into_iter().map(|item| (item, callees(item))).collect()
@@ -41,9 +40,9 @@ struct Inliner {
 impl Inliner {
     fn call(&mut self, name: Name, arguments: List<Expr>) -> Option<Expr> {
         let written = *self.callees.get(&name)?;
-        let callee = self.done.get(&name).copied().unwrap_or_else(|| {
-            rewrite!(written, spanless -> inlined { Call(name, arguments, _) => self.call(name, arguments) })
-        });
+        let callee = self.done.get(&name).copied().unwrap_or_else(
+            || rewrite!(written, spanless { Call(name, arguments, _) => self.call(name, arguments) }),
+        );
         self.done.insert(name, callee);
         let Query(.., params, _, body) = callee.view() else { unreachable!("only queries are called") };
 

@@ -9,7 +9,7 @@ use std::cell::RefCell;
 
 use passmill_framework::{Diagnostic, Diagnostics, List, Map, Name, Pass, Span, collect, rewrite};
 use passmill_ir::surface::{self, *};
-use passmill_ir::{Kind, any};
+use passmill_ir::{Kind, any, held_type, optional_type};
 use rustc_hash::FxHashMap;
 
 use super::limits::{NESTING, excess_of_type, with_stack};
@@ -17,10 +17,11 @@ use super::span_of;
 use passmill_framework::near_miss::suggest;
 
 /// Each built-in type, and how it is written.
-pub const BUILT_IN: [(&str, &str); 10] = [
+pub const BUILT_IN: [(&str, &str); 11] = [
     ("Int", "Int"),
     ("Long", "Long"),
     ("Float", "Float"),
+    ("Double", "Double"),
     ("Bool", "Bool"),
     ("String", "String"),
     ("Bound", "Bound"),
@@ -111,6 +112,17 @@ impl Resolver {
             (_, "Int" | "Bound", []) => int_type(),
             (_, "Long", []) => long_type(),
             (_, "Float", []) => float_type(),
+            (_, "Double", []) => double_type(),
+            (_, "?", &[held]) if held_type(held).is_some() => self.refuse(
+                Diagnostic::new("an optional cannot hold an optional")
+                    .at(span, "")
+                    .help("leave out this `?`"),
+            ),
+            // That is a handle.
+            (_, "?", &[held]) if matches!(held.view(), Named(_, _, arguments) if arguments.is_empty()) => {
+                held
+            }
+            (_, "?", &[held]) => optional_type(held),
             (_, "Bool", []) => bool_type(),
             (_, "String", []) => string_type(),
             (_, "Bag", &[element]) => collection_type(Kind::Bag, element),
@@ -153,7 +165,10 @@ impl Resolver {
                     "declare it, or use one of {}",
                     BUILT_IN.map(|(_, example)| example).join(", ")
                 ));
-                suggest(error, name, declared.chain(BUILT_IN.map(|(name, _)| name)))
+                match name {
+                    "Option" | "Optional" | "Maybe" => error.help("an optional is written `T?`"),
+                    _ => suggest(error, name, declared.chain(BUILT_IN.map(|(name, _)| name))),
+                }
             }
         }
     }

@@ -33,7 +33,7 @@ pub(super) enum Namespace {
     Class,
     Type,
     State,
-    /// Queries, externs and invariants.
+    /// Queries, externs, constants and invariants.
     Function,
     Op,
 }
@@ -59,7 +59,10 @@ pub fn span_of(item: impl Branch<Shape = forms::ItemShape>) -> Span {
         Alias(name, _) | HandleDef(name, _) => Namespace::Type.key(name),
         State(name, _) => Namespace::State.key(name),
         Op(name, ..) => Namespace::Op.key(name),
-        Query(name, ..) | Extern(name, ..) | Invariant(name, _) => Namespace::Function.key(name),
+        CostLimit(_, line, _) => return line,
+        Query(name, ..) | Extern(name, ..) | Const(name, _) | Invariant(name, _) => {
+            Namespace::Function.key(name)
+        }
         _ => Name::new("generated"),
     };
     Span { item, first: 0, last: 0 }

@@ -34,6 +34,9 @@ pass! {
             if_(plan(test), yes, no)
         }
         before ForEach(name, source, body) => for_each(name, plan(source), planner.guarding(|| walk.go(body))),
+        before While(test, body) => while_(plan(test), planner.guarding(|| walk.go(body))),
+        // What follows a jump runs only under a condition.
+        before Block(stmts) if exists!(this, viewed { Return(_) | Exit(_) => true }) => block(planner.guarding(|| walk.go(stmts))),
         before Expr(expr) => plan(expr),
     }
 }

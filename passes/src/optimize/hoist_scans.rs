@@ -16,7 +16,7 @@ pass! {
 
 fn hoist(element: Name, source: Expr, body: Rows) -> Option<Rows> {
     let (body, hoisted) = rewrite!(body, indexed, giving [(Name, Expr)] {
-        before Sum(_) | Exists(_) | First(_) | Best(..) | Distinct(..) | Sorted(..) | Without(..)
+        before Sum(_) | Exists(_) | First(_) | Best(..) | Distinct(..) | Sorted(..) | SortedRows(..) | Reach(..) | Without(..)
             if !any_free(this, |name| name == element || env.binds(name))
                 // Opaque text may fail outside its conditions.
                 && !exists!(this, indexed { CallExtern(..) => true }) =>

@@ -45,6 +45,12 @@ fn simplify(stmt: Stmt, facts: &mut Vec<Expr>) -> Stmt {
             facts.retain(|fact| uses(*fact, name) == 0);
             bind(name, value, body)
         }
+        Declare(name, value, body) => {
+            facts.retain(|fact| uses(*fact, name) == 0);
+            declare(name, value, simplify(body, facts))
+        }
+        Returning(ty, body) => returning(ty, simplify(body, facts)),
+        Labelled(label, body) => labelled(label, simplify(body, facts)),
         // A check of the assumptions must not be answered by them.
         If(_, Fail(_), _) | If(_, _, Fail(_)) => stmt,
         If(test, yes, no) => {

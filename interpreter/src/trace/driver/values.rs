@@ -32,7 +32,7 @@ impl Driver<'_> {
         let give = |value| return_(Some(value));
         let pools = pooled_in(ty).into_iter().map(pool).map(|pool| (pool, pool)).collect();
         self.helper(("read", zero(ty)), pools, Some(ty), |this| match ty.view() {
-            IntType => named("number", read_long(), |number| give(convert(number, ty))),
+            IntType | DoubleType => named("number", read_long(), |number| give(convert(number, ty))),
             _ if let Some(defaults) = parts(zero(ty)) => this
                 .read_all(defaults.into_iter().map(type_of).collect(), |_, parts| {
                     give(assemble(zero(ty), parts))
@@ -67,6 +67,7 @@ impl Driver<'_> {
             StringType => block([print(given), print(str(end_mark))]),
             BoolType => this.write(cond(given, int(1), int(0))),
             FloatType | EnumType(_) => this.write(convert(given, int_type())),
+            DoubleType => this.write(convert(given, long_type())),
             HandleType(_) => in_index(given, |entry| this.write(binary(BinOp::Sub, entry, int(1)))),
             CollectionType(_, element) => this.write_each(element, |name, body| for_each(name, given, body)),
             _ => block(parts(given).into_iter().flatten().map(|part| this.write(part))),

@@ -36,6 +36,7 @@ impl Planner<'_> {
                 Some(keys) => collect(kind, self.rows(keys, Consumer::AnyOrder)),
                 None => distinct(kind, self.rows(rows, order_of(kind))),
             },
+            before Reach(name, starts, next) => reach(name, walk.go(starts), self.guarding(|| walk.go(next))),
             before Sorted(..) => self.sorted(this),
             before Index(list, position) => self.nth(list, position),
             before Slice(list, from, to) => self.sorted_slice(list, from, to),

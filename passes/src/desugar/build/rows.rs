@@ -51,7 +51,7 @@ pub fn matching<E: AnyExpr>(
     let search = |wanted| {
         consume(for_(name, collection, when(binary(BinOp::Eq, key(element), wanted), one(body(element)))))
     };
-    let is_costly = exists!(wanted, any { For(..) => true, Sorted(..) | Without(..) | Slice(..) | CallExtern(..) => true });
+    let is_costly = exists!(wanted, any { For(..) => true, Sorted(..) | Reach(..) | Without(..) | Slice(..) | CallExtern(..) | Builtin(..) => true });
     convert(match is_costly {
         true => {
             let outside = fresh("wanted");

@@ -5,8 +5,8 @@ use passmill_framework::collect;
 use passmill_ir::{Kind, Mutation, any, surface};
 
 use super::cursor::Cursor;
+use crate::front::infer::{FUNCTIONS, STRING_METHODS};
 use crate::front::parse::MUTATIONS;
-use crate::front::parse::lexer::KEYWORDS;
 use crate::front::parse::lexer::Token;
 use crate::front::resolve_types::BUILT_IN;
 
@@ -46,7 +46,7 @@ pub fn completions(text: &str, offset: usize) -> Vec<Completion> {
         plain.expression().is_none().then(|| cursors.find(|cursor| cursor.expression().is_some())).flatten();
     let cursor = mended.unwrap_or(plain);
     let found = match (cursor.expression().map(|seen| (seen, seen.form.view())), before.ends_with('.')) {
-        (Some((_, surface::GetField(whole, _))), _) => {
+        (Some((_, surface::GetField(whole, _) | surface::Method(whole, ..))), _) => {
             cursor.annotation(whole).map(|seen| cursor.members(seen.ty)).unwrap_or_default()
         }
         (_, true) => Vec::new(),
@@ -68,7 +68,9 @@ fn offer(label: impl ToString, kind: CompletionKind, detail: impl ToString) -> C
 }
 
 fn keywords() -> impl Iterator<Item = Completion> {
-    KEYWORDS.iter().map(|(word, _)| offer(word, CompletionKind::Keyword, ""))
+    let words = crate::front::keywords().chain(crate::front::soft_keywords());
+    let functions = FUNCTIONS.map(|(name, signature)| offer(name, CompletionKind::Function, signature));
+    words.map(|word| offer(word, CompletionKind::Keyword, "")).chain(functions)
 }
 
 impl Cursor<'_> {
@@ -77,11 +79,13 @@ impl Cursor<'_> {
         use Mutation::*;
         let field = |name: String, ty| offer(name, CompletionKind::Field, self.spell(ty));
         let in_op = matches!(self.item.map(surface::Item::view), Some(surface::Op(..)));
-        let methods = |has: &dyn Fn(Mutation) -> bool| {
+        let methods = |has: &dyn Fn(Mutation) -> bool| -> Vec<Completion> {
             let own = MUTATIONS.iter().filter(|(_, mutation)| in_op && has(*mutation));
             own.map(|(name, _)| offer(name, CompletionKind::Method, "")).collect()
         };
         match ty.view() {
+            _ if passmill_ir::held_type(ty).is_some() => Vec::new(),
+            any::StringType => STRING_METHODS.map(|(name, _)| offer(name, CompletionKind::Method, "")).into(),
             any::HandleType(handle) => {
                 collect!(self.declarations(), any { HandleDef(name, val) if name == handle => field("val".into(), val) })
             }
@@ -91,7 +95,10 @@ impl Cursor<'_> {
             any::TupleType(parts) => {
                 parts.iter().enumerate().map(|(at, ty)| field(at.to_string(), ty)).collect()
             }
-            any::MapType(..) => methods(&|mutation| mutation == Remove),
+            any::MapType(_, value) => {
+                let get = offer("get", CompletionKind::Method, self.spell(passmill_ir::optional_type(value)));
+                [get].into_iter().chain(methods(&|mutation| mutation == Remove)).collect()
+            }
             any::CollectionType(Kind::List, _) => methods(&|_| true),
             any::CollectionType(..) => {
                 methods(&|mutation| matches!(mutation, Add | AddAll | Remove | RemoveAll))
@@ -104,7 +111,12 @@ impl Cursor<'_> {
     fn values(&self) -> impl Iterator<Item = Completion> {
         let declared = self.program.iter().filter_map(|item| {
             let (name, kind) = match item.view() {
-                surface::State(name, _) => (name, CompletionKind::Variable),
+                surface::State(name, _) | surface::Const(name, _) => (name, CompletionKind::Variable),
+                surface::Op(name, ..)
+                    if Some(item) != self.item && matches!(self.item?.view(), surface::Op(..)) =>
+                {
+                    (name, CompletionKind::Method)
+                }
                 surface::Query(name, ..) | surface::Extern(name, ..) if Some(item) != self.item => {
                     (name, CompletionKind::Function)
                 }

@@ -36,7 +36,8 @@ impl<'a> Cursor<'a> {
         let fits = crate::front::expansion::check(parsed.items).is_none();
         let program = resolve_what_can_be(if fits { parsed.items } else { [].into() });
         let mut cursor = Cursor { lexemes, token, parsed, program, item: None, annotations: Vec::new() };
-        cursor.item = program.iter().rfind(|item| cursor.origin(*item) <= token);
+        let is_declaration = |item: &surface::Item| !matches!(item.view(), surface::CostLimit(..));
+        cursor.item = program.iter().filter(is_declaration).rfind(|item| cursor.origin(*item) <= token);
         cursor.annotations = cursor.item.map(|item| annotations(program, item)).unwrap_or_default();
         Some(cursor)
     }
@@ -57,7 +58,11 @@ impl<'a> Cursor<'a> {
 
     /// The smallest expression that holds the token.
     pub fn expression(&self) -> Option<&Annotation> {
-        self.annotations.iter().find(|seen| self.tokens(seen.span).contains(&self.token))
+        let is_written = |seen: &&Annotation| match seen.form.view() {
+            surface::Ident(name) => name.serial() == 0,
+            form => !matches!(form, surface::Matched(..)),
+        };
+        self.annotations.iter().filter(is_written).find(|seen| self.tokens(seen.span).contains(&self.token))
     }
 
     /// What was seen of a part of an expression.

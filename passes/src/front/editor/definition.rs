@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use passmill_framework::{Binder, Name, Span, collect, exists};
+use passmill_framework::{Binder, Name, Span, cases, collect, exists};
 use passmill_ir::any;
 use passmill_ir::surface::{self, *};
 
@@ -28,7 +28,9 @@ impl Cursor<'_> {
         match seen.form.view() {
             Ident(_) => self.variable(seen, name),
             Apply(callee, _) if callee == name => {
-                self.item_where(|item| matches!(item, Query(own, ..) | Extern(own, ..) if own == name))
+                let function =
+                    self.item_where(|item| matches!(item, Query(own, ..) | Extern(own, ..) if own == name));
+                function.or_else(|| self.item_where(|item| matches!(item, Op(own, ..) if own == name)))
             }
             GetField(whole, field) if field == name => self.field(self.annotation(whole)?.ty, name),
             _ => None,
@@ -40,7 +42,7 @@ impl Cursor<'_> {
     }
 
     pub(super) fn variable(&self, seen: &Annotation, name: Name) -> Option<usize> {
-        let state = || self.item_where(|item| matches!(item, State(own, _) if own == name));
+        let state = || self.item_where(|item| matches!(item, State(own, _) | Const(own, _) if own == name));
         let case = || self.written_in(name, |ty| any::of(ty) == seen.ty);
         self.local(seen.span, name).or_else(state).or_else(case)
     }
@@ -49,8 +51,17 @@ impl Cursor<'_> {
         let item = self.item?;
         let binders = collect!(item, surface { bind(_, binder) => binder, At(span, _) if span == used => env.get(name) });
         let is_name = |at: &usize| self.lexemes[*at].text == name.as_str();
-        match following_expression(binders.into_iter().next()??).map(Expr::view) {
-            Some(At(span, _)) => (0..self.tokens(span).start).rfind(is_name),
+        let following = following_expression(binders.into_iter().next()??);
+        let pattern = following.and_then(|next| {
+            cases!(next, surface {
+                At(span, Matched(..)) | Comprehension(One(At(span, Matched(..)))) => Some(span),
+                _ => None,
+            })
+        });
+        let spans = following.into_iter().flat_map(|next| collect!(next, surface { At(span, _) => span }));
+        match (pattern, spans.map(|span| self.tokens(span).start).min()) {
+            (Some(pattern), _) => self.tokens(pattern).find(is_name),
+            (_, Some(start)) => (0..start).rfind(is_name),
             _ => {
                 let mut open = 0;
                 (self.origin(item)..self.lexemes.len() - 1).find(|at| {
@@ -87,9 +98,10 @@ impl Cursor<'_> {
 /// The expression that is written next after a binder's name. A parameter has none.
 fn following_expression(binder: Binder) -> Option<Expr> {
     match (binder.get().map(Expr::view), binder.get().map(Rows::view), binder.get().map(Stmt::view)) {
-        (Some(Let(_, next, _) | ArgBest(.., next)), ..)
+        (Some(Let(_, next, _) | ArgBest(.., next) | TryArgBest(.., next)), ..)
+        | (Some(SortedBy(.., next) | GroupBy(.., next) | Reach(.., next)), ..)
         | (_, Some(For(_, next, _)), _)
-        | (.., Some(Bind(_, next, _))) => Some(next),
+        | (.., Some(Bind(_, next, _) | IfLet(_, next, ..) | ForEach(_, next, _))) => Some(next),
         _ => None,
     }
 }

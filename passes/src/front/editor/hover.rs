@@ -74,8 +74,14 @@ impl Cursor<'_> {
                 let result = annotations(self.program, item).last()?.ty;
                 format!("query {name}({}) : {}", params(own), self.spell(result))
             }
-            Op(name, _, _, own, ..) => format!("op {name}({})", params(own)),
-            surface::Class(..) | Invariant(..) => return None,
+            Const(name, _) => {
+                format!("const {name} : {}", self.spell(annotations(self.program, item).last()?.ty))
+            }
+            Op(name, _, _, own, _, body) => match body.view() {
+                Returning(result, _) => format!("op {name}({}) : {}", params(own), spell(result)),
+                _ => format!("op {name}({})", params(own)),
+            },
+            surface::Class(..) | Invariant(..) | CostLimit(..) => return None,
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The state of inference, and the types of an item's parts.
 
 use ena::unify::InPlaceUnificationTable;
-use passmill_framework::{Diagnostic, Diagnostics, List, Name, Span, rewrite};
+use passmill_framework::{Diagnostic, Diagnostics, List, Name, Span, exists, rewrite};
 use passmill_ir::inferring::{self, *};
 use passmill_ir::{Access, any, surface, typed};
 use rustc_hash::FxHashMap;
@@ -42,19 +42,25 @@ pub struct Annotation<Type = any::Type> {
 /// Infers one item.
 pub struct Checker<'a> {
     pub item: surface::Item,
-    /// The query whose job this is, which `item` is or is called by; and whether `item` calls it.
-    pub root: Name,
+    /// The method or constant whose job this is, which `item` is or is called by; and whether `item` calls it.
+    pub root: surface::Item,
     pub calls_back: bool,
     pub scope: &'a Scope,
     /// Of the functions met so far; `None` while one is being inferred.
-    pub signatures: &'a mut FxHashMap<Name, Option<Signature>>,
+    pub signatures: &'a mut FxHashMap<surface::Item, Option<Signature>>,
     pub variables: InPlaceUnificationTable<Variable>,
     pub locals: Vec<(Name, Type)>,
     /// The names of the `let` expressions that have ended.
     pub ended_lets: Vec<Name>,
     pub errors: Diagnostics,
-    /// The type of a query's or extern's result.
+    /// The type of the item's result. That of an op with none is the empty tuple.
     pub result: Type,
+    /// How many loops are around this statement.
+    pub loops: usize,
+    /// The span of the call that may be of an op, as it is the whole value of a statement.
+    pub whole_value: Option<Span>,
+    /// Whether this is a key or a part of a key's tuple, where `desc` may stand.
+    pub in_key: bool,
     /// The nesting here, and its greatest so far, both counted through calls.
     pub depth: usize,
     pub deepest: usize,
@@ -66,12 +72,12 @@ impl<'a> Checker<'a> {
     pub fn new(
         item: surface::Item,
         scope: &'a Scope,
-        signatures: &'a mut FxHashMap<Name, Option<Signature>>,
+        signatures: &'a mut FxHashMap<surface::Item, Option<Signature>>,
         depth: usize,
     ) -> Self {
         Checker {
             item,
-            root: if let surface::Query(name, ..) = item.view() { name } else { Name::new("") },
+            root: item,
             calls_back: false,
             scope,
             signatures,
@@ -80,6 +86,9 @@ impl<'a> Checker<'a> {
             ended_lets: Vec::new(),
             errors: Vec::new(),
             result: wrong(),
+            loops: 0,
+            whole_value: None,
+            in_key: false,
             depth,
             deepest: depth,
             annotations: None,
@@ -87,7 +96,15 @@ impl<'a> Checker<'a> {
     }
 
     pub fn item(&mut self) -> Item {
+        self.signatures.insert(self.item, None);
         let item = match self.item.view() {
+            surface::CostLimit(method, line, most) => cost_limit(method, line, most),
+            surface::Const(name, value) => {
+                let value = self.infer(value, None);
+                self.result = self.known(value);
+                self.require_constant(value);
+                query(name, "".into(), Access::Private, [], [], value.expr)
+            }
             surface::Class(name, doc, header, footer) => class(name, doc, header, footer),
             surface::Alias(name, ty) => alias(name, declared(ty)),
             surface::HandleDef(name, ty) => handle_def(name, declared(ty)),
@@ -101,14 +118,13 @@ impl<'a> Checker<'a> {
                 }
             }
             surface::Query(name, doc, access, params, assumptions, body) => {
-                self.signatures.insert(name, None);
                 let (params, assumptions) = (self.enter(params), self.assumptions(assumptions));
                 let body = self.infer(body, None);
                 self.result = self.known(body);
                 query(name, doc, access, params, assumptions, body.expr)
             }
             surface::Op(name, doc, access, params, assumptions, body) => {
-                op(name, doc, access, self.enter(params), self.assumptions(assumptions), self.statement(body))
+                op(name, doc, access, self.enter(params), self.assumptions(assumptions), self.op_body(body))
             }
         };
         if self.deepest > NESTING {
@@ -119,6 +135,17 @@ impl<'a> Checker<'a> {
             ];
         }
         item
+    }
+
+    fn require_constant(&mut self, value: Typed) {
+        let varies = exists!(value.expr, inferring {
+            StateVar(..) => true,
+            Call(name, ..) => self.scope.functions.get(&name).is_some_and(|callee| matches!(callee.view(), surface::Query(..))),
+        });
+        if varies {
+            let error = Diagnostic::new("a constant cannot read state, or call a query").at(value.span, "");
+            self.errors.push(error.help("make it a `private query`"));
+        }
     }
 
     /// Brings parameters into scope.

@@ -1,10 +1,11 @@
 //! What makes, reads and takes apart collections and maps.
 
-use passmill_framework::Diagnostic;
+use passmill_framework::{Diagnostic, List};
 use passmill_ir::inferring::*;
-use passmill_ir::{Keyword, Kind, surface};
+use passmill_ir::{Keyword, Kind, Primitive, held_type, surface};
 
 use super::checker::{Checker, Typed, faulty};
+use super::optionals::HOW_TO_OPEN;
 
 impl Checker<'_> {
     /// The kind and the element type of what must be a Bag, Set or List.
@@ -15,6 +16,10 @@ impl Checker<'_> {
             Wrong => return (Kind::List, ty),
             MapType(..) => Some("its pairs are `[p | p <- m]`"),
             HandleType(_) => Some("a handle's value is its `.val`"),
+            _ if held_type(ty).is_some() => Some(HOW_TO_OPEN),
+            StringType => Some(
+                "a String has `len s`, `s[a:b]`, `s.contains(p)`, `s.starts_with(p)` and `s.ends_with(p)`",
+            ),
             _ => None,
         };
         let error = Diagnostic::new(format!("expected a Bag, Set or List, found `{}`", self.spell(ty)))
@@ -23,7 +28,7 @@ impl Checker<'_> {
     }
 
     /// Likewise, where a Map stands for the Set of its pairs.
-    fn source(&mut self, value: Typed) -> (Kind, Type) {
+    pub(super) fn source(&mut self, value: Typed) -> (Kind, Type) {
         match self.resolved(value.ty).view() {
             MapType(key, value) => (Kind::Set, tuple_type([key, value])),
             _ => self.collection(value),
@@ -44,11 +49,29 @@ impl Checker<'_> {
     /// A collection of any kind, whose elements suit the collection type `other`.
     pub(super) fn elements_for(&mut self, expr: surface::Expr, other: Type) -> Expr {
         let value = self.infer(expr, Some(other));
+        self.suited(value, other)
+    }
+
+    /// Likewise, of a value that has been inferred.
+    pub(super) fn suited(&mut self, value: Typed, other: Type) -> Expr {
         let wanted = match (self.resolved(value.ty).view(), self.resolved(other).view()) {
             (CollectionType(kind, _), CollectionType(_, element)) => collection_type(kind, element),
             _ => other,
         };
         self.coerce_to(value, wanted)
+    }
+
+    /// `[a, b, c]`, whose elements take their common type.
+    pub(super) fn list_of(&mut self, elements: List<surface::Expr>, mut hint: Option<Type>) -> (Expr, Type) {
+        let (mut values, mut ty) = (Vec::new(), self.unknown());
+        for element in elements {
+            let value = self.infer(element, hint);
+            ty = self.common(ty, value.ty).unwrap_or(ty);
+            hint = Some(ty);
+            values.push(value);
+        }
+        let values: Vec<Expr> = values.into_iter().map(|value| self.coerce_to(value, ty)).collect();
+        (list_of(values), collection_type(Kind::List, self.resolved(ty)))
     }
 
     /// The rows, the kind of collection that they make, and the type of each.
@@ -65,8 +88,9 @@ impl Checker<'_> {
             }
             surface::For(name, source, rest) => {
                 let source = checker.infer(source, None);
+                let source = checker.listed(source);
                 let (own, element) = checker.source(source);
-                if let (IntType | LongType | FloatType, Some(error)) =
+                if let (IntType | LongType | FloatType | DoubleType, Some(error)) =
                     (source.ty.view(), checker.errors.last_mut())
                 {
                     error.help =
@@ -83,6 +107,9 @@ impl Checker<'_> {
         use Keyword::*;
         let operand = self.infer(operand, None);
         let element = match keyword {
+            Len if self.resolved(operand.ty) == string_type() => {
+                return (builtin(Primitive::Length, [operand.expr]), int_type());
+            }
             Len | Empty | Exists => self.source(operand).1,
             Reversed => self.list(operand, "be reversed"),
             _ => self.collection(operand).1,

@@ -1,11 +1,12 @@
-//! Implicit conversions: an Int to a Long, one kind of collection to another, and a record to one with its
+//! Implicit conversions: an Int to a Long, a Float to a Double, a value to an optional, one kind of collection to another, and a record to one with its
 //! fields in another order; also inside tuples, records and collections.
 
 use passmill_framework::{Diagnostic, fresh};
 use passmill_ir::inferring::*;
-use passmill_ir::{Kind, surface};
+use passmill_ir::{Kind, Primitive, has_none, held_type, optional_type, present, surface};
 
 use super::checker::{Checker, Typed};
+use super::optionals::HOW_TO_OPEN;
 use super::unify::{field_named, fields};
 
 impl Checker<'_> {
@@ -30,10 +31,20 @@ impl Checker<'_> {
             (HandleType(name), _) if self.common(self.val_type(name), wanted).is_some() => {
                 "a handle's value is its `.val`"
             }
+            _ if held_type(self.resolved(value.ty)).is_some() && held_type(wanted).is_none() => HOW_TO_OPEN,
             (IntType | LongType, FloatType) => {
-                "an integer never becomes a Float; a Float literal is written `1f`"
+                "an integer never becomes a Float by itself; write `1f`, or `Float(e)`"
             }
-            (LongType, IntType) => "a Long never becomes an Int",
+            (IntType | LongType, DoubleType) => {
+                "an integer never becomes a Double by itself; write `1.0`, or `Double(e)`"
+            }
+            (DoubleType, FloatType) => {
+                "a Float literal is written `1.5f`; to round a Double, write `Float(e)`"
+            }
+            (LongType, IntType) => "a Long never becomes an Int by itself; `Int(e)` keeps its low 32 bits",
+            (FloatType | DoubleType, IntType | LongType) if error.labels.len() == 1 => {
+                "to cut off the fraction, write `Int(e)` or `Long(e)`"
+            }
             (CollectionType(..), BoolType) => "to ask if it has elements, write `exists` before it",
             (CollectionType(..), MapType(..)) => "a Map starts as `[]`, and is filled by `m[key] = value;`",
             (CollectionType(_, element), _) if self.unify(element, wanted) => {
@@ -53,10 +64,19 @@ impl Checker<'_> {
             return Some(expr);
         }
         let (from, to) = (self.resolved(from), self.resolved(to));
+        // A `none` of no known type may be the null handle.
+        if let (Some(Unknown(_)), HandleType(_)) = (held_type(from).map(Type::view), to.view()) {
+            return Some(zero(to));
+        }
         let name = fresh("x");
         let whole = var(name, from);
         match (from.view(), to.view()) {
             (IntType, LongType) => Some(widen(expr)),
+            (FloatType, DoubleType) => Some(builtin(Primitive::DoubleOfFloat, [expr])),
+            _ if let (None, Some(held)) = (held_type(from), held_type(to)) => {
+                (!has_none(from)).then_some(())?;
+                self.convert(expr, from, held).map(present)
+            }
             (CollectionType(_, old), CollectionType(_, new)) if self.unify(old, new) => {
                 Some(coerce(expr, to))
             }
@@ -88,8 +108,18 @@ impl Checker<'_> {
         if self.unify(left, right) {
             return Some(if left == wrong() { right } else { left });
         }
+        let held = [left, right].map(|ty| held_type(self.resolved(ty)));
         match (self.resolved(left).view(), self.resolved(right).view()) {
             (IntType, LongType) | (LongType, IntType) => Some(long_type()),
+            (FloatType, DoubleType) | (DoubleType, FloatType) => Some(double_type()),
+            _ if held.iter().flatten().count() == 1 => {
+                if let Some(handle) = [left, right].into_iter().find(|ty| matches!(ty.view(), HandleType(_)))
+                {
+                    return held.iter().flatten().all(|ty| matches!(ty.view(), Unknown(_))).then_some(handle);
+                }
+                let common = self.common(held[0].unwrap_or(left), held[1].unwrap_or(right))?;
+                Some(optional_type(self.resolved(common)))
+            }
             (CollectionType(a, x), CollectionType(b, y)) => {
                 Some(collection_type(if a == b { a } else { Kind::Bag }, self.common(x, y)?))
             }

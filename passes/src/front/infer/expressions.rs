@@ -2,14 +2,14 @@
 
 use passmill_framework::{Diagnostic, Span};
 use passmill_ir::inferring::*;
-use passmill_ir::{Kind, surface};
+use passmill_ir::{Kind, Primitive, held_type, optional_type, surface};
 
-use super::checker::{Annotation, Checker, Typed, faulty};
+use super::checker::{Annotation, Checker, Typed, declared, faulty};
 use super::unify::field_named;
 use crate::front::limits::excess_of_type;
 
 impl Checker<'_> {
-    /// The hint is the type that would fit. Only `[]` and an enum's case follow it; nothing is checked against it.
+    /// The hint is the type that would fit. Only `[]`, `none` and an enum's case follow it; nothing is checked against it.
     pub(super) fn infer(&mut self, expr: surface::Expr, hint: Option<Type>) -> Typed {
         let (span, form) = match expr.view() {
             surface::At(span, form) => (span, form),
@@ -17,32 +17,43 @@ impl Checker<'_> {
         };
         let hint = hint.map(|ty| self.resolved(ty));
         let (expr, ty) = self.nested(|checker| checker.form(form, span, hint)).unwrap_or_else(faulty);
+        self.annotate(span, form, ty);
+        Typed { expr: at(span, expr), ty, span }
+    }
+
+    pub(super) fn annotate(&mut self, span: Span, form: surface::Expr, ty: Type) {
         if let Some(annotations) = &mut self.annotations {
             annotations.push(Annotation { span, form, ty, locals: self.locals.clone() });
         }
-        Typed { expr: at(span, expr), ty, span }
     }
 
     /// Whether the type of an expression depends on its hint.
     pub(super) fn needs_hint(&self, expr: surface::Expr) -> bool {
         match expr.view() {
             surface::At(_, form) => self.needs_hint(form),
-            surface::Ident(name) => self.variable(name).is_none(),
+            surface::Ident(name) => {
+                self.variable(name).is_none() && !self.scope.constants.contains_key(&name)
+            }
             other => matches!(other, surface::EmptyLiteral),
         }
     }
 
     fn form(&mut self, form: surface::Expr, span: Span, hint: Option<Type>) -> (Expr, Type) {
+        let (in_key, whole_hint) = (std::mem::take(&mut self.in_key), hint);
+        // Where an optional is wanted, its value will do.
+        let hint = hint.map(|ty| held_type(ty).unwrap_or(ty));
         let wanted = hint.map(Type::view);
         match form.view() {
             surface::At(..) => {
-                let inner = self.infer(form, hint);
+                self.in_key = in_key;
+                let inner = self.infer(form, whole_hint);
                 (inner.expr, inner.ty)
             }
             surface::Bool(value) => (bool(value), bool_type()),
             surface::Int(value) => (int(value), int_type()),
             surface::Long(value) => (long(value), long_type()),
             surface::Float(value) => (float(value), float_type()),
+            surface::Double(value) => (double(value), double_type()),
             surface::Str(value) => (str(value), string_type()),
             surface::EmptyLiteral => {
                 let hint = hint.filter(|ty| matches!(ty.view(), CollectionType(..) | MapType(..)));
@@ -50,7 +61,10 @@ impl Checker<'_> {
                 (zero(ty), ty)
             }
             surface::Ident(name) => self.name(name, span, hint),
-            surface::Apply(name, arguments) => self.call(name, arguments, span),
+            surface::Apply(name, arguments) => self.call(name, arguments, span, hint),
+            surface::Method(receiver, name, arguments) => self.method(receiver, name, arguments, span),
+            surface::OrElse(optional, otherwise) => self.or_else(optional, otherwise, hint),
+            surface::Annotated(value, ty) => (self.check(value, declared(ty)), declared(ty)),
             surface::Not(operand) => self.negation(operand),
             surface::Negate(operand) => {
                 let operand = self.infer(operand, None);
@@ -68,14 +82,18 @@ impl Checker<'_> {
             }
             surface::Let(name, value, body) => {
                 let value = self.infer(value, None);
+                self.in_key = in_key;
                 let body = self.with_local(name, value.ty, |checker| checker.infer(body, hint));
                 self.ended_lets.push(name);
                 (let_(name, value.expr, body.expr), body.ty)
             }
             surface::MakeTuple(parts) => {
                 let hint = |at| if let Some(TupleType(hints)) = wanted { hints.get(at) } else { None };
-                let parts: Vec<_> =
-                    parts.iter().enumerate().map(|(at, part)| self.infer(part, hint(at))).collect();
+                let part = |(at, part)| {
+                    self.in_key = in_key;
+                    self.infer(part, hint(at))
+                };
+                let parts: Vec<_> = parts.iter().enumerate().map(part).collect();
                 let ty = tuple_type(parts.iter().map(|part| part.ty));
                 self.bounded(make_tuple(parts.iter().map(|part| part.expr)), ty, span)
             }
@@ -106,13 +124,39 @@ impl Checker<'_> {
                 self.bounded(comprehension(rows), collection_type(kind, element), span)
             }
             surface::Prefix(keyword, operand) => self.prefix(keyword, operand),
-            surface::ArgBest(end, name, source, key) => {
-                let source = self.infer(source, None);
-                let (_, element) = self.collection(source);
-                let key = self.with_local(name, element, |checker| checker.infer(key, None));
-                self.ordered(key.ty, key.span);
-                (arg_best(end, name, source.expr, key.expr), element)
+            surface::TryPrefix(keyword, operand) => {
+                let (found, ty) = self.prefix(keyword, operand);
+                let Prefix(_, operand) = found.view() else { return faulty() };
+                (try_prefix(keyword, operand), optional_type(self.shape(Typed { expr: found, ty, span })))
             }
+            surface::ArgBest(end, name, source, key) => {
+                let (source, element, key) = self.ranked(name, source, key);
+                (arg_best(end, name, source, key), element)
+            }
+            surface::TryArgBest(end, name, source, key) => {
+                let (source, ty, key) = self.ranked(name, source, key);
+                (
+                    try_arg_best(end, name, source, key),
+                    optional_type(self.shape(Typed { expr: source, ty, span })),
+                )
+            }
+            surface::SortedBy(name, source, key) => {
+                let (source, element, key) = self.ranked(name, source, key);
+                (sorted_by(name, source, key), collection_type(Kind::List, element))
+            }
+            surface::Descending(key) => self.descending(key, in_key, span),
+            surface::GroupBy(name, source, key) => {
+                let (expr, ty) = self.group(name, source, key);
+                self.bounded(expr, ty, span)
+            }
+            surface::Reach(name, starts, next) => self.reach(name, starts, next),
+            surface::ListOf(elements) => {
+                let hint = if let Some(CollectionType(_, element)) = wanted { Some(element) } else { None };
+                let (expr, ty) = self.list_of(elements, hint);
+                self.bounded(expr, ty, span)
+            }
+            surface::Updated(record, fields) => self.updated(record, fields, span, hint),
+            surface::Matched(tuple, at, count) => self.matched(tuple, at, count, span),
             surface::Sorted(ascending, source) => {
                 let (ascending, source) = (self.check(ascending, bool_type()), self.infer(source, None));
                 let (_, element) = self.collection(source);
@@ -122,8 +166,12 @@ impl Checker<'_> {
             surface::Index(whole, position) => self.index(whole, position),
             surface::Slice(whole, from, to) => {
                 let whole = self.infer(whole, None);
-                self.list(whole, "be sliced");
                 let [from, to] = [from, to].map(|bound| bound.map(|bound| self.check(bound, int_type())));
+                if self.resolved(whole.ty) == string_type() {
+                    let operands = [whole.expr, from.unwrap_or(int(0)), to.unwrap_or(int(i32::MAX))];
+                    return (builtin(Primitive::Substring, operands), string_type());
+                }
+                self.list(whole, "be sliced");
                 (slice(whole.expr, from, to), whole.ty)
             }
         }

@@ -1,11 +1,14 @@
-//! What a name means: a local, else state, else an enum's case; and the fields of records and handles.
+//! What a name means: a local, else state or a constant, else an enum's case, else `none`; and the fields of records and handles.
 
 use itertools::Itertools;
-use passmill_framework::{Diagnostic, Name, Span};
+use passmill_framework::{Diagnostic, List, Name, Span};
 use passmill_ir::inferring::*;
+use passmill_ir::{held_type, surface};
 
 use super::checker::{Checker, Typed, declared, faulty};
+use super::optionals::HOW_TO_OPEN;
 use super::unify::{field_named, fields};
+use crate::front::parse::foreign;
 use passmill_framework::near_miss::suggest;
 
 impl Checker<'_> {
@@ -13,10 +16,14 @@ impl Checker<'_> {
         if let Some(found) = self.variable(name) {
             return found;
         }
+        if let Some(&constant) = self.scope.constants.get(&name) {
+            return self.call_of(name, constant, [].into(), span);
+        }
         // Enums may share a case. As in Cozy, the last one has it, unless another is wanted here.
         let mut owners = self.scope.types.cases.get(&name).into_iter().flatten().map(|ty| of(*ty));
         match owners.clone().find(|ty| Some(*ty) == hint).or(owners.next_back()) {
             Some(ty) => (enum_case(name, ty), ty),
+            None if name.as_str() == "none" => self.none(hint),
             None => self.refuse(self.unknown_name(name, span)),
         }
     }
@@ -35,12 +42,25 @@ impl Checker<'_> {
                 "a `let` ends at the first operator, so bracket its body: `let {{{name} = ...}} in (...)`"
             ));
         }
+        if let Some(help) = foreign::for_name(name.as_str()) {
+            return error.help(help);
+        }
+        if name.as_str() == "desc" {
+            return error.help("put the key in brackets: `desc (...)`");
+        }
         if self.scope.functions.contains_key(&name) {
             return error.help(format!("to call it, write `{name}(...)`"));
         }
         let locals = self.locals.iter().rev().map(|local| local.0);
-        let known = locals.chain(self.scope.states.keys().chain(self.scope.types.cases.keys()).copied());
-        suggest(error, name.as_str(), known.map(Name::as_str).chain(["true", "false"]))
+        let known = locals.chain(
+            self.scope
+                .states
+                .keys()
+                .chain(self.scope.constants.keys())
+                .chain(self.scope.types.cases.keys())
+                .copied(),
+        );
+        suggest(error, name.as_str(), known.map(Name::as_str).chain(["true", "false", "none"]))
     }
 
     /// The type of the `val` of a handle type.
@@ -54,7 +74,9 @@ impl Checker<'_> {
             HandleType(handle) if name.as_str() == "val" => {
                 (deref(whole.expr, self.val_type(handle)), self.val_type(handle))
             }
-            RecordType(all) if let Some(ty) = field_named(all, name) => (get_field(whole.expr, name), ty),
+            RecordType(all) if let (None, Some(ty)) = (held_type(shape), field_named(all, name)) => {
+                (get_field(whole.expr, name), ty)
+            }
             _ => self.no_such_field(shape, name.as_str(), span),
         }
     }
@@ -67,6 +89,60 @@ impl Checker<'_> {
             }
             _ => self.no_such_field(shape, &position.to_string(), span),
         }
+    }
+
+    /// A part of what a pattern takes apart.
+    pub(super) fn matched(&mut self, tuple: surface::Expr, at: u32, count: u32, span: Span) -> (Expr, Type) {
+        let tuple = self.infer(tuple, None);
+        let shape = self.shape(Typed { span, ..tuple });
+        match shape.view() {
+            TupleType(parts) if parts.len() == count as usize => self.part(tuple, at, span),
+            Wrong => faulty(),
+            _ => {
+                let error = Diagnostic::new(format!(
+                    "this pattern takes a tuple of {count}, not `{}`",
+                    self.spell(shape)
+                ));
+                self.refuse(error.at(span, ""))
+            }
+        }
+    }
+
+    /// `{ r with f : e }`
+    pub(super) fn updated(
+        &mut self,
+        record: surface::Expr,
+        fields: List<surface::FieldValue>,
+        span: Span,
+        hint: Option<Type>,
+    ) -> (Expr, Type) {
+        let record = self.infer(record, hint);
+        let ty = self.shape(record);
+        let all = match ty.view() {
+            RecordType(all) if held_type(ty).is_none() => all,
+            Wrong => return faulty(),
+            form => {
+                let error = Diagnostic::new(format!("`with` takes a record, not `{}`", self.spell(ty)))
+                    .at(record.span, "");
+                return self.refuse(match form {
+                    HandleType(_) => error.help("a handle's value is its `.val`"),
+                    RecordType(_) => error.help(HOW_TO_OPEN),
+                    _ => error,
+                });
+            }
+        };
+        let field = |surface::FieldValue(name, value): surface::FieldValueView| match field_named(all, name) {
+            Some(wanted) => field_value(name, self.check(value, wanted)),
+            None => {
+                let last = if let surface::At(own, _) = value.view() {
+                    own.first.saturating_sub(2)
+                } else {
+                    span.last
+                };
+                field_value(name, self.no_such_field(ty, name.as_str(), Span { last, ..span }).0)
+            }
+        };
+        (updated(record.expr, fields.iter().map(surface::FieldValue::view).map(field).collect_vec()), ty)
     }
 
     /// A value's type, of which the outermost form must be known by now.
@@ -82,6 +158,7 @@ impl Checker<'_> {
             Wrong => return faulty(),
             HandleType(_) if name == "value" => error.help("a handle's value is its `.val`"),
             HandleType(_) => error.help(format!("a handle's fields are in its value: write `.val.{name}`")),
+            _ if held_type(ty).is_some() => error.help(HOW_TO_OPEN),
             RecordType(all) => {
                 let names = fields(all).map(|(field, _)| field.as_str());
                 suggest(error.help(format!("its fields are {}", names.clone().join(", "))), name, names)
@@ -89,8 +166,10 @@ impl Checker<'_> {
             TupleType(parts) if !parts.is_empty() => {
                 error.help(format!("its fields are `.0` to `.{}`", parts.len() - 1))
             }
-            CollectionType(..) | MapType(..) if ["size", "length", "count"].contains(&name) => {
-                error.help("write `len` before it")
+            CollectionType(..) | MapType(..) | StringType
+                if let Some(help) = foreign::for_operation(name) =>
+            {
+                error.help(help)
             }
             _ => error,
         })

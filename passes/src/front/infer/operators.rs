@@ -2,9 +2,10 @@
 
 use passmill_framework::{Diagnostic, Span, collect};
 use passmill_ir::inferring::{self, *};
-use passmill_ir::{BinOp, Kind, surface};
+use passmill_ir::{BinOp, Kind, Primitive, held_type, is_floating, surface};
 
 use super::checker::Checker;
+use super::optionals::HOW_TO_OPEN;
 
 impl Checker<'_> {
     pub(super) fn negation(&mut self, operand: surface::Expr) -> (Expr, Type) {
@@ -44,6 +45,12 @@ impl Checker<'_> {
                 left.ty,
             );
         }
+        if op == BinOp::Add && self.resolved(left.ty) == string_type() {
+            return (
+                builtin(Primitive::Concat, [left.expr, self.check(right, string_type())]),
+                string_type(),
+            );
+        }
         let (sign, verb) = match op {
             BinOp::Add => ("+", "add"),
             BinOp::Sub => ("-", "subtract"),
@@ -55,8 +62,9 @@ impl Checker<'_> {
         let is_wrong = left.ty == wrong();
         let (left, right, ty) = self.alike(left, right, verb);
         let ty = self.number(if is_wrong { wrong() } else { ty }, span, sign);
-        if op == BinOp::Rem && ty == float_type() {
-            return self.refuse(Diagnostic::new("`%` takes integers, not `Float`").at(span, ""));
+        if op == BinOp::Rem && is_floating(ty) {
+            let error = Diagnostic::new(format!("`%` takes integers, not `{}`", self.spell(ty)));
+            return self.refuse(error.at(span, ""));
         }
         (binary(op, left, right), ty)
     }
@@ -64,16 +72,16 @@ impl Checker<'_> {
     /// The type, which `user` needs to be a number. One that is still unknown becomes Int.
     pub(super) fn number(&mut self, ty: Type, span: Span, user: &str) -> Type {
         let ty = self.resolved(ty);
-        if matches!(ty.view(), LongType | FloatType) || self.unify(ty, int_type()) {
+        if matches!(ty.view(), LongType | FloatType | DoubleType) || self.unify(ty, int_type()) {
             return self.resolved(ty);
         }
         let error = Diagnostic::new(format!("`{user}` takes numbers, not `{}`", self.spell(ty))).at(span, "");
-        self.refuse(if let HandleType(_) = ty.view() {
-            error.help("a handle's value is its `.val`")
-        } else {
-            error
-        })
-        .1
+        let error = match ty.view() {
+            HandleType(_) => error.help("a handle's value is its `.val`"),
+            _ if held_type(ty).is_some() => error.help(HOW_TO_OPEN),
+            _ => error,
+        };
+        self.refuse(error).1
     }
 
     /// Requires that values of the type have an order.

@@ -1,8 +1,8 @@
 //! An extern whose only text reads as an expression of this language, over its `{parameters}` alone.
 
-use passmill_framework::{List, Name};
-use passmill_ir::inferring::Expr;
-use passmill_ir::surface;
+use passmill_framework::{List, Name, exists};
+use passmill_ir::inferring::{self, Expr};
+use passmill_ir::{held_type, surface};
 
 use super::checker::{Checker, declared};
 use crate::front::parse::parse_expression;
@@ -31,7 +31,7 @@ impl Checker<'_> {
         let body = parse_expression(&text.replace("{{", "{").replace("}}", "}"), self.own_span())?;
         let is_marked = |name: Name| params.iter().any(|(param, _)| marked(*param) == name.as_str());
         if !passmill_framework::free_names(body).into_iter().all(is_marked)
-            || passmill_framework::exists!(body, surface { Apply(..) => true, Str(text) => text.as_str().contains(MARK) })
+            || exists!(body, surface { Apply(..) => true, Str(text) => text.as_str().contains(MARK) })
         {
             return None;
         }
@@ -40,7 +40,14 @@ impl Checker<'_> {
 
         self.locals = params.iter().map(|&(name, ty)| (name, declared(ty))).collect();
         let body = self.check(body, self.result);
-        std::mem::take(&mut self.errors).is_empty().then_some(body)
+        // Targets have their own Doubles, Strings and optionals, on which a text may count.
+        let is_basic = !exists!(body, inferring {
+            Double(_) | Builtin(..) | ListOf(_) | OrElse(..) | TryIndex(..) | Updated(..) => true,
+        });
+        let says_so = self.locals.iter().map(|(_, ty)| *ty).chain([self.result]).any(
+            |ty| exists!(ty, inferring { DoubleType => true, RecordType(_) => held_type(this).is_some() }),
+        );
+        (std::mem::take(&mut self.errors).is_empty() && (is_basic || says_so)).then_some(body)
     }
 }
 

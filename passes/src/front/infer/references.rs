@@ -14,19 +14,23 @@ const SUGGESTIONS: usize = crate::front::limits::ERRORS_SHOWN;
 pub struct References {
     /// Every type of the spec.
     pub types: List<Item>,
-    /// The state and functions that the item reaches through calls. For a name that nothing has, the
+    /// The state, constants and methods that the item reaches through calls. For a name that nothing has, the
     /// items that may have been meant.
     pub others: List<Item>,
 }
 
 pub fn with_references(program: List<Item>) -> Vec<(Item, References)> {
     let (mut types, mut states, mut functions) = (IndexSet::new(), IndexMap::new(), IndexMap::new());
+    let mut ops = IndexMap::new();
     for item in program {
         match item.view() {
             Alias(..) | HandleDef(..) => drop(types.insert(item)),
-            State(name, _) => drop(states.insert(name, item)),
+            State(name, _) | Const(name, _) => drop(states.insert(name, item)),
             Query(name, ..) | Extern(name, ..) => drop(functions.insert(name, item)),
-            Op(name, ..) => drop(functions.entry(name).or_insert(item)),
+            Op(name, ..) => {
+                ops.insert(name, item);
+                functions.entry(name).or_insert(item);
+            }
             _ => {}
         }
     }
@@ -49,6 +53,7 @@ pub fn with_references(program: List<Item>) -> Vec<(Item, References)> {
         let read = read.iter().copied().filter(|name| states.contains_key(name) || !cases.contains(name));
         let mut found: Vec<_> = read.filter_map(|name| find(name, &states, &functions)).collect();
         found.extend(called.iter().filter_map(|&name| find(name, &functions, &states)));
+        found.extend(called.iter().filter_map(|name| ops.get(name)));
         found
     };
     let direct: IndexMap<Item, Vec<Item>> = program.iter().map(|item| (item, direct(item))).collect();

@@ -25,7 +25,8 @@ pub struct Scope {
     pub states: ByName<Type>,
     /// Queries and externs.
     pub functions: ByName<Item>,
-    pub ops: Vec<Name>,
+    pub constants: ByName<Item>,
+    pub ops: ByName<Item>,
 }
 
 impl Types {
@@ -55,8 +56,9 @@ impl Scope {
             match item.view() {
                 State(name, ty) => scope.states.extend([(name, ty)]),
                 Query(name, ..) | Extern(name, ..) => scope.functions.extend([(name, item)]),
-                Op(name, ..) => scope.ops.push(name),
-                Class(..) | Alias(..) | HandleDef(..) | Invariant(..) => {}
+                Const(name, _) => scope.constants.extend([(name, item)]),
+                Op(name, ..) => scope.ops.extend([(name, item)]),
+                Class(..) | Alias(..) | HandleDef(..) | Invariant(..) | CostLimit(..) => {}
             }
         }
         scope

@@ -1,34 +1,51 @@
 //! Statements, and the lvalues that they write.
 
-use passmill_framework::Diagnostic;
+use passmill_framework::{Diagnostic, Span};
 use passmill_ir::inferring::*;
 use passmill_ir::{Mutation, surface};
 
 use super::checker::{Checker, Typed};
+use super::control::with_call_first;
 
 impl Checker<'_> {
     pub(super) fn statement(&mut self, stmt: surface::Stmt) -> Stmt {
         match stmt.view() {
             surface::StmtAt(span, inner) => {
-                stmt_at(span, self.nested(|checker| checker.statement(inner)).unwrap_or_else(|| block([])))
+                stmt_at(span, self.nested(|checker| checker.placed(inner, span)).unwrap_or_else(|| block([])))
             }
+            _ => self.placed(stmt, self.own_span()),
+        }
+    }
+
+    fn placed(&mut self, stmt: surface::Stmt, span: Span) -> Stmt {
+        with_call_first(match stmt.view() {
+            surface::StmtAt(..) => self.statement(stmt),
             surface::Block(stmts) => block(stmts.iter().map(|stmt| self.statement(stmt))),
             surface::Bind(name, value, body) => {
-                let value = self.infer(value, None);
+                let value = self.whole(value, None);
                 bind(name, value.expr, self.with_local(name, value.ty, |checker| checker.statement(body)))
             }
             surface::If(test, yes, no) => {
                 if_(self.check(test, bool_type()), self.statement(yes), self.statement(no))
             }
+            surface::IfLet(name, optional, yes, no) => self.if_let(name, optional, yes, no),
+            surface::ForEach(name, source, body) => self.for_each(name, source, body),
+            surface::While(test, body) => while_(self.check(test, bool_type()), self.loop_body(body)),
+            surface::Break => self.jump(break_(), "break", span),
+            surface::Continue => self.jump(continue_(), "continue", span),
+            surface::Return(value) => self.return_(value, span),
+            surface::Returning(..) => self.op_body(stmt),
+            surface::Perform(call) => self.perform(call),
             surface::Assign(target, value) => {
                 let target = self.lvalue(target);
-                assign(target.expr, self.check(value, target.ty))
+                let value = self.whole(value, Some(target.ty));
+                assign(target.expr, self.coerce_to(value, target.ty))
             }
             surface::Mutate(mutation, target, argument) => {
                 let target = self.lvalue(target);
                 mutate(mutation, target.expr, self.argument(mutation, target, argument))
             }
-        }
+        })
     }
 
     fn argument(

@@ -33,7 +33,10 @@ impl Checker<'_> {
         if self.errors.is_empty() {
             let error = Diagnostic::new("the type of this is not known")
                 .at(value.span, format!("this is `{}`", self.spell(ty)));
-            self.errors.push(error.help("use `[]` beside a collection that shows what it holds"));
+            self.errors
+                .push(error.help(
+                    "say it, as in `let xs : List<Int> = [];`, or use it beside a value that shows it",
+                ));
         }
         wrong()
     }

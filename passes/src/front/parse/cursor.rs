@@ -3,7 +3,7 @@
 use passmill_framework::{Diagnostic, Diagnostics, Name, Span};
 use rustc_hash::FxHashMap;
 
-use super::lexer::{Lexeme, Token, lex};
+use super::lexer::{Lexeme, Reserved, Token, lex};
 use crate::front::limits::{DECLARATION_TOKENS, NESTING, with_stack};
 
 /// A rule gave up, and has reported why.
@@ -17,6 +17,8 @@ pub struct Parser<'a> {
     pub errors: Diagnostics,
     /// Whether this is the first operand of `sorted`, where a bracket may start the second.
     pub before_operand: bool,
+    /// Whether the spec has a function `desc`, which `desc (..)` then calls.
+    pub declares_desc: bool,
     /// The item being read, and its first token.
     item: (Name, usize),
     pub origins: FxHashMap<Name, usize>,
@@ -27,8 +29,12 @@ impl<'a> Parser<'a> {
     pub fn new(text: &'a str) -> Self {
         let item = (whole_file(), 0);
         let origins = FxHashMap::from_iter([item]);
+        let lexemes = lex(text);
         Parser {
-            lexemes: lex(text),
+            declares_desc: lexemes
+                .windows(2)
+                .any(|pair| pair[0].token.starts_item() && pair[1].text == "desc"),
+            lexemes,
             next: 0,
             errors: Vec::new(),
             before_operand: false,
@@ -44,6 +50,15 @@ impl<'a> Parser<'a> {
 
     pub fn is_at(&self, token: Token) -> bool {
         self.peek(0) == token
+    }
+
+    /// Whether a token is that word, which is no keyword.
+    pub fn is_word(&self, ahead: usize, word: &str) -> bool {
+        self.peek(ahead) == Token::Word && self.lexemes[self.next + ahead].text == word
+    }
+
+    pub fn previous(&self) -> Token {
+        self.next.checked_sub(1).map_or(Token::End, |at| self.lexemes[at].token)
     }
 
     pub fn text(&self) -> &'a str {
@@ -133,10 +148,19 @@ impl<'a> Parser<'a> {
                     _ => error,
                 }
             }
+            _ if let Some(help) = self.foreign_syntax() => {
+                plain(format!("expected {wanted}, found `{text}`")).help(help)
+            }
             (Token::Code, _) => plain(format!("expected {wanted}, found code in `{{{{ }}}}`")),
             (Token::Quoted, _) => plain(format!("expected {wanted}, found a string")),
             _ => plain(format!("expected {wanted}, found `{text}`")),
         }
+    }
+
+    /// What to write, if this token is where another language's syntax stopped making sense.
+    fn foreign_syntax(&self) -> Option<&'static str> {
+        let before = self.next.checked_sub(1).map_or("", |at| self.lexemes[at].text);
+        super::foreign::at_syntax_error(before, self.text())
     }
 
     /// A name. A keyword is reported and then taken as one, if what follows shows that it was meant so.
@@ -156,8 +180,16 @@ impl<'a> Parser<'a> {
     /// Whether a declaration starts here, rather than a name that is spelled like its keyword.
     pub fn is_at_item(&self) -> bool {
         let named = self.peek(1) == Token::Word || self.peek(1).is_keyword();
-        let is_invariant = self.is_at(Token::Reserved(super::lexer::Reserved::Invariant));
+        let is_invariant = self.is_at(Token::Reserved(Reserved::Invariant));
         self.peek(0).starts_item() && (named || (is_invariant && self.peek(1).starts_expression()))
+            || self.is_at_const()
+    }
+
+    pub fn is_at_const(&self) -> bool {
+        self.is_word(0, "const")
+            && self.peek(1) == Token::Word
+            && matches!(self.peek(2), Token::Equals | Token::Colon)
+            && self.previous() != Token::Reserved(Reserved::Sorted)
     }
 
     /// Reports a missing `;`, and reads on if that is all that seems wrong.
@@ -229,8 +261,8 @@ impl<'a> Parser<'a> {
         let closer = match self.lexemes[opener].token {
             Token::OpenRound => ')',
             Token::OpenSquare => ']',
-            Token::OpenCurly => '}',
-            _ => '>',
+            Token::Less => '>',
+            _ => '}',
         };
         self.unexpected(&format!("{alternative}`{closer}`")).at(self.tokens(opener, opener), "opened here")
     }

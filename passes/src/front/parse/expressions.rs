@@ -15,6 +15,7 @@ pub enum Level {
     Implication,
     Logic,
     Comparison,
+    OrElse,
     Sum,
     Product,
     Membership,
@@ -25,9 +26,11 @@ enum Infix {
     Plain(BinOp),
     Then,
     In,
+    NotIn,
+    OrElse,
 }
 
-fn infix(token: Token) -> Option<(Level, Infix)> {
+fn infix(token: Token, next: Token) -> Option<(Level, Infix)> {
     use BinOp::*;
     use Infix::Plain;
     Some(match token {
@@ -46,6 +49,10 @@ fn infix(token: Token) -> Option<(Level, Infix)> {
         Token::Slash => (Level::Product, Plain(Div)),
         Token::Percent => (Level::Product, Plain(Rem)),
         Token::Reserved(Reserved::In) => (Level::Membership, Infix::In),
+        Token::Reserved(Reserved::Not) if next == Token::Reserved(Reserved::In) => {
+            (Level::Membership, Infix::NotIn)
+        }
+        Token::OrElse => (Level::OrElse, Infix::OrElse),
         _ => return None,
     })
 }
@@ -77,11 +84,17 @@ impl Parser<'_> {
     pub fn tighter_than(&mut self, floor: Level) -> Parse<Expr> {
         let (start, mut left) = (self.next, self.operand()?);
         let mut previous = None;
-        while let Some((level, operator)) = infix(self.peek(0)).filter(|(level, _)| *level > floor) {
+        while let Some((level, operator)) =
+            infix(self.peek(0), self.peek(1)).filter(|(level, _)| *level > floor)
+        {
             let position = self.next;
             self.check_spelling();
             self.advance();
-            let right = self.tighter_than(level)?;
+            self.next += usize::from(operator == Infix::NotIn);
+            let right = match operator {
+                Infix::OrElse => self.nested(|parser| parser.tighter_than(Level::Comparison))?,
+                _ => self.tighter_than(level)?,
+            };
             if let Some((earlier, first)) = previous.replace((operator, position))
                 && matches!(
                     (earlier, operator),
@@ -94,6 +107,8 @@ impl Parser<'_> {
                 Infix::Plain(op) => binary(op, left, right),
                 Infix::Then => implies(left, right),
                 Infix::In => member(left, right),
+                Infix::NotIn => not(at(self.span_from(start), member(left, right))),
+                Infix::OrElse => or_else(left, right),
             };
             left = at(self.span_from(start), joined);
         }

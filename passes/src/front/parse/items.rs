@@ -1,8 +1,8 @@
 //! A spec and its declarations. After an error, reading starts again at the next declaration.
 
 use passmill_framework::{Diagnostic, List, Name, Text};
-use passmill_ir::Access;
 use passmill_ir::surface::*;
+use passmill_ir::{Access, Growth};
 use rustc_hash::FxHashMap;
 
 use super::cursor::{Parse, Parser};
@@ -16,6 +16,8 @@ use passmill_framework::near_miss::suggest;
 struct Declared {
     names: FxHashMap<(Namespace, Name), usize>,
     invariants: u32,
+    /// The `cost` lines of the method being read.
+    limits: Vec<Item>,
 }
 
 impl Parser<'_> {
@@ -32,7 +34,10 @@ impl Parser<'_> {
                 break;
             }
             let start = self.next;
-            failed = self.item(&mut declared).map(|item| items.push(item)).is_err();
+            failed = self
+                .item(&mut declared)
+                .map(|item| items.extend(declared.limits.drain(..).chain([item]).rev()))
+                .is_err();
             if self.next == start {
                 self.advance();
             }
@@ -61,8 +66,17 @@ impl Parser<'_> {
     fn item(&mut self, declared: &mut Declared) -> Parse<Item> {
         let doc = self.doc();
         let is_private = self.eat(Token::Reserved(Word::Private));
-        if is_private && !self.is_at(Token::Reserved(Word::Query)) {
-            self.report(self.unexpected("`query`").note("only a query can be private"));
+        if is_private && !matches!(self.peek(0), Token::Reserved(Word::Query | Word::Op)) {
+            self.report(self.unexpected("`query` or `op`").note("only a method can be private"));
+        }
+        let access = if is_private { Access::Private } else { Access::Public };
+        declared.limits.clear();
+        if self.is_at_const() {
+            self.advance();
+            let name = self.declare(declared, &[Namespace::Function, Namespace::State])?;
+            let value = self.initializer()?;
+            self.eat(Token::Semicolon);
+            return Ok(const_(name, value));
         }
         let keyword = match self.peek(0) {
             Token::Reserved(keyword) if self.peek(0).starts_item() && keyword != Word::Private => keyword,
@@ -80,16 +94,24 @@ impl Parser<'_> {
             }
             Word::Query => {
                 // A public query is a method beside the ops.
-                let (access, spaces) = match is_private {
-                    true => (Access::Private, &[Namespace::Function][..]),
-                    false => (Access::Public, &[Namespace::Function, Namespace::Op][..]),
+                let spaces = if is_private {
+                    &[Namespace::Function][..]
+                } else {
+                    &[Namespace::Function, Namespace::Op]
                 };
                 let (name, params) = (name(self, spaces)?, self.params()?);
-                Ok(query(name, doc, access, params, self.assumptions()?, self.expression()?))
+                let (result, assumptions) =
+                    (self.result()?, self.preamble(name, access, &mut declared.limits)?);
+                let (start, body) = (self.next, self.expression()?);
+                let body = result.map_or(body, |ty| at(self.span_from(start), annotated(body, ty)));
+                Ok(query(name, doc, access, params, assumptions, body))
             }
             Word::Op => {
                 let (name, params) = (name(self, &[Namespace::Op])?, self.params()?);
-                Ok(op(name, doc, Access::Public, params, self.assumptions()?, self.statements()?))
+                let (result, assumptions) =
+                    (self.result()?, self.preamble(name, access, &mut declared.limits)?);
+                let body = self.statements()?;
+                Ok(op(name, doc, access, params, assumptions, result.map_or(body, |ty| returning(ty, body))))
             }
             _ => {
                 declared.invariants += 1;
@@ -105,6 +127,7 @@ impl Parser<'_> {
         let error = self.unexpected("a declaration");
         let starters = KEYWORDS.iter().filter(|(_, token)| token.starts_item()).map(|(word, _)| *word);
         match self.peek(0) {
+            _ if error.help.is_some() => error,
             Token::Semicolon => {
                 error.help("remove it: only statements, `assume` and `invariant` end with `;`")
             }
@@ -112,9 +135,9 @@ impl Parser<'_> {
             Token::Code => error.help("such code goes before the spec's name, or last in the file"),
             Token::Word => {
                 let error = error.help(
-                    "one starts with `type`, `handletype`, `extern`, `state`, `invariant`, `query` or `op`",
+                    "one starts with `type`, `handletype`, `const`, `extern`, `state`, `invariant`, `query` or `op`",
                 );
-                suggest(error, self.text(), starters)
+                suggest(error, self.text(), starters.chain(["const"]))
             }
             _ => error,
         }
@@ -160,13 +183,48 @@ impl Parser<'_> {
         Ok(spellings)
     }
 
-    fn assumptions(&mut self) -> Parse<Vec<Assumption>> {
+    fn result(&mut self) -> Parse<Option<Type>> {
+        self.eat(Token::Colon).then(|| self.ty()).transpose()
+    }
+
+    /// A method's `assume` and `cost` lines.
+    fn preamble(&mut self, method: Name, access: Access, limits: &mut Vec<Item>) -> Parse<Vec<Assumption>> {
         let mut assumptions = Vec::new();
-        while self.eat(Token::Reserved(Word::Assume)) {
-            let (start, condition) = (self.next, self.expression()?);
-            assumptions.push(assume(Text::new(&text::spell(&self.lexemes[start..self.next])), condition));
+        loop {
+            if self.eat(Token::Reserved(Word::Assume)) {
+                let (start, condition) = (self.next, self.expression()?);
+                assumptions.push(assume(Text::new(&text::spell(&self.lexemes[start..self.next])), condition));
+            } else if self.is_word(0, "cost") && self.is_word(1, "O") {
+                let (start, most) = (self.next, self.growth()?);
+                if access == Access::Private {
+                    let error = Diagnostic::new(
+                        "a private method has no cost of its own, as it is written out where it is called",
+                    );
+                    self.report(
+                        error
+                            .at(self.tokens(start, self.next - 1), "")
+                            .help("move this line to a method that calls it"),
+                    );
+                }
+                limits.push(cost_limit(method, self.span_from(start), most));
+            } else {
+                return Ok(assumptions);
+            }
             self.semicolon()?;
         }
-        Ok(assumptions)
+    }
+
+    fn growth(&mut self) -> Parse<Growth> {
+        let start = self.next + 1;
+        self.next += self.past_brackets(2).min(self.lexemes.len() - 1 - self.next);
+        match self.spelled_from(start).as_str() {
+            "O(1)" => Ok(Growth::Constant),
+            "O(log n)" | "O(log(n))" => Ok(Growth::Logarithmic),
+            _ => {
+                let error = Diagnostic::new("a cost is `O(1)` or `O(log n)`")
+                    .at(self.tokens(start, self.next - 1), "");
+                self.fail(error.note("a method may also take time for each element of its output"))
+            }
+        }
     }
 }

@@ -12,7 +12,9 @@ pub enum Token {
     Word,
     #[regex("[0-9]+[lL]?")]
     Integer,
-    #[regex(r"[0-9]+(\.[0-9]+)?[fF]")]
+    /// A Float or a Double.
+    #[regex(r"[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?[fF]")]
+    #[regex(r"[0-9]+\.[0-9]+|[0-9]+(\.[0-9]+)?[eE][+-]?[0-9]+")]
     Decimal,
     #[token("\"", rest_of_string)]
     Quoted,
@@ -24,6 +26,11 @@ pub enum Token {
 
     #[token("=")]
     Equals,
+    #[token("+=")]
+    #[token("-=")]
+    #[token("*=")]
+    #[token("/=")]
+    Update,
     #[token("=>")]
     FatArrow,
     #[token("==")]
@@ -50,6 +57,8 @@ pub enum Token {
     Percent,
     #[token("?")]
     Question,
+    #[token("??")]
+    OrElse,
     #[token(":")]
     Colon,
     #[token(";")]
@@ -84,10 +93,6 @@ pub enum Token {
     Bars,
     #[token("!")]
     Bang,
-    #[token("+=")]
-    #[token("-=")]
-    #[token("*=")]
-    Update,
 
     Reserved(Reserved),
     Prefix(Keyword),
@@ -169,6 +174,11 @@ pub const KEYWORDS: [(&str, Token); 35] = {
     ]
 };
 
+/// The words that mean something only where a name could not stand.
+pub const SOFT_KEYWORDS: [&str; 12] = [
+    "break", "const", "continue", "cost", "desc", "for", "group", "none", "reach", "return", "while", "with",
+];
+
 impl Token {
     pub fn is_keyword(self) -> bool {
         matches!(self, Token::Reserved(_) | Token::Prefix(_))
@@ -229,6 +239,23 @@ pub fn lex(source: &str) -> Vec<Lexeme<'_>> {
         let text = &source[bytes.clone()];
         match token.unwrap_or(Token::Stray) {
             Token::Comment => doc = text.strip_prefix("/**").and_then(|rest| rest.strip_suffix("*/")).or(doc),
+            // In `t.0.1`, two fields.
+            Token::Decimal
+                if lexemes.last().is_some_and(|last| last.token == Token::Dot)
+                    && let Some(dot) = text.find('.').map(|dot| bytes.start + dot) =>
+            {
+                let parts = [
+                    (Token::Integer, bytes.start..dot),
+                    (Token::Dot, dot..dot + 1),
+                    (Token::Integer, dot + 1..bytes.end),
+                ];
+                lexemes.extend(parts.map(|(token, bytes)| Lexeme {
+                    token,
+                    text: &source[bytes.clone()],
+                    bytes,
+                    doc: None,
+                }));
+            }
             token => lexemes.push(Lexeme { token, text, bytes, doc: doc.take() }),
         }
     }

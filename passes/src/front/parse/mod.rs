@@ -1,10 +1,13 @@
 //! Text to `surface`, by recursive descent. It always gives a tree, and every error that it can find.
 
+mod collections;
 mod cursor;
 mod expressions;
+pub(super) mod foreign;
 mod items;
 pub(super) mod lexer;
 mod operands;
+mod patterns;
 mod statements;
 mod text;
 mod types;
@@ -43,6 +46,11 @@ pub fn parse(text: &str) -> Parsed {
 /// The words that cannot be names.
 pub fn keywords() -> impl Iterator<Item = &'static str> {
     lexer::KEYWORDS.iter().map(|(word, _)| *word)
+}
+
+/// The words that mean something only where a name could not stand.
+pub fn soft_keywords() -> impl Iterator<Item = &'static str> {
+    lexer::SOFT_KEYWORDS.into_iter()
 }
 
 /// The text as one expression, if it is one. All of it is at the given span.

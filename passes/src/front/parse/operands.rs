@@ -1,11 +1,10 @@
 //! What infix operators join: prefix keywords, literals, brackets, and the fields and indexes after them.
 
-use passmill_framework::{Diagnostic, Name, Text};
-use passmill_ir::End;
-use passmill_ir::surface::*;
+use passmill_framework::{Diagnostic, Text, cases};
+use passmill_ir::surface::{self, *};
+use passmill_ir::{End, Keyword};
 
 use super::cursor::{Parse, Parser};
-use super::expressions::Level;
 use super::lexer::{Reserved, Token};
 use super::text;
 
@@ -22,7 +21,16 @@ impl Parser<'_> {
 
     fn prefixed(&mut self) -> Parse<Option<Expr>> {
         use Reserved::*;
-        let (token, following) = (self.peek(0), self.peek(1));
+        let token = self.peek(0);
+        if token == Token::Word {
+            return self.after_soft_keyword();
+        }
+        let can_try = matches!(
+            token,
+            Token::Prefix(Keyword::Min | Keyword::Max | Keyword::The) | Token::Reserved(ArgMin | ArgMax)
+        );
+        let tries = can_try && self.peek(1) == Token::Question;
+        let following = self.peek(1 + usize::from(tries));
         let has_operand = following.starts_expression() || following == Token::Stray;
         let is_prefix =
             matches!(token, Token::Prefix(_) | Token::Reserved(Not | Let | ArgMin | ArgMax | Sorted));
@@ -32,46 +40,71 @@ impl Parser<'_> {
         if token == Token::Bang {
             self.check_spelling();
         }
-        self.advance();
+        let word = self.advance();
+        self.next += usize::from(tries);
         Ok(Some(match token {
             // The least Int has no positive counterpart.
             Token::Minus if following == Token::Integer => self.integer("-")?,
             Token::Minus => negate(self.operand()?),
-            Token::Prefix(keyword) => prefix(keyword, self.operand()?),
-            Token::Reserved(Sorted) => sorted(self.enclosed(true)?, self.tighter_than(Level::Comparison)?),
+            Token::Prefix(keyword) if tries => try_prefix(keyword, self.operand()?),
+            Token::Prefix(keyword) => cases!(self.operand()?, surface {
+                At(_, MakeTuple(parts)) if matches!(keyword, Keyword::Min | Keyword::Max) => apply(word.into(), parts),
+                operand => prefix(keyword, operand),
+            }),
+            Token::Reserved(Sorted) => self.sorting()?,
+            Token::Reserved(Let) if following != Token::OpenCurly && self.is_at_pattern(0, Token::Equals) => {
+                let (pattern, _, value) = (self.pattern()?, self.advance(), self.expression()?);
+                if !self.eat(Token::Semicolon) {
+                    return self.fail(
+                        self.unexpected("`;`").help("write `let x = e; ...`, or `let {x = e} in (...)`"),
+                    );
+                }
+                let_(pattern.whole, value, pattern.around(self.expression()?, let_))
+            }
             Token::Reserved(Let) => {
-                let (name, value) = self.binding(Token::Equals, "`=`")?;
+                let (pattern, value) = self.binding(Token::Equals, "`=`")?;
                 self.expect(Token::Reserved(In), "`in`")?;
-                let_(name, value, self.operand()?)
+                let_(pattern.whole, value, pattern.around(self.operand()?, let_))
             }
             Token::Reserved(which @ (ArgMin | ArgMax)) => {
-                let (name, key) = self.binding(Token::Arrow, "`->`")?;
-                arg_best(if which == ArgMin { End::Least } else { End::Greatest }, name, self.operand()?, key)
+                let ((name, key), end) =
+                    (self.function()?, if which == ArgMin { End::Least } else { End::Greatest });
+                let elements = self.operand()?;
+                if tries {
+                    try_arg_best(end, name, elements, key)
+                } else {
+                    arg_best(end, name, elements, key)
+                }
             }
             _ => not(self.operand()?),
         }))
     }
 
-    /// `{x = e}` or `{x -> e}`
-    fn binding(&mut self, sign: Token, spelled: &str) -> Parse<(Name, Expr)> {
-        let opener = self.next;
-        self.expect(Token::OpenCurly, &format!("`{{x {} ...}}`", spelled.trim_matches('`')))?;
-        let name = self.name("a name")?;
-        self.expect(sign, spelled)?;
-        let value = self.expression()?;
-        self.close(Token::CloseCurly, opener).map(|()| (name, value))
+    fn after_soft_keyword(&mut self) -> Parse<Option<Expr>> {
+        if self.is_at_descending() {
+            self.advance();
+            return Ok(Some(descending(self.expression()?)));
+        }
+        if !((self.is_word(0, "group") || self.is_word(0, "reach")) && self.is_at_function(1)) {
+            return Ok(None);
+        }
+        let (word, (name, body), elements) = (self.advance(), self.function()?, self.operand()?);
+        Ok(Some(if word == "group" { group_by(name, elements, body) } else { reach(name, elements, body) }))
     }
 
-    /// An atom with its fields and indexes. In a statement, it ends before `.method(`.
+    /// An atom with its fields, indexes and methods. In a statement, it ends before the last `.method(..)`.
     pub fn postfixed(&mut self, in_statement: bool) -> Parse<Expr> {
         let (start, mut expr) = (self.next, self.atom()?);
         loop {
-            let is_method =
-                self.is_at(Token::Dot) && self.peek(2) == Token::OpenRound && !self.before_operand;
+            let is_method = self.is_at(Token::Dot)
+                && self.peek(2) == Token::OpenRound
+                && self.peek(1) != Token::Integer
+                && !self.before_operand;
             let next = match self.peek(0) {
-                Token::Dot if is_method && in_statement => return Ok(expr),
-                Token::Dot if is_method && self.peek(1) != Token::Integer => {
-                    return self.method_in_expression();
+                Token::Dot if is_method && in_statement && !self.goes_on_after(2) => return Ok(expr),
+                Token::Dot if is_method => {
+                    let (_, name, _) = (self.advance(), self.advance(), self.advance());
+                    method(expr, name.into(), self.list(Token::CloseRound, Self::expression)?)
                 }
                 Token::Dot => self.field(expr)?,
                 Token::OpenSquare if self.bracket_continues() => self.subscript(expr)?,
@@ -81,12 +114,18 @@ impl Parser<'_> {
         }
     }
 
-    fn method_in_expression(&mut self) -> Parse<Expr> {
-        self.advance();
-        let error = Diagnostic::new("an expression cannot call a method").at(self.here(), "");
-        self.fail(
-            error.help("write `len xs`, `x in xs` or `empty xs`; only an op's statements change collections"),
-        )
+    /// How far ahead the token is that follows the brackets which open so many tokens ahead.
+    pub fn past_brackets(&self, mut ahead: usize) -> usize {
+        let mut open = self.peek(ahead).nesting();
+        while open > 0 && self.peek(ahead) != Token::End {
+            ahead += 1;
+            open += self.peek(ahead).nesting();
+        }
+        ahead + 1
+    }
+
+    fn goes_on_after(&self, bracket: usize) -> bool {
+        matches!(self.peek(self.past_brackets(bracket)), Token::Dot | Token::OpenSquare)
     }
 
     /// Whether the bracket here belongs to the operand before it, which after `sorted` it may not.
@@ -166,59 +205,33 @@ impl Parser<'_> {
         Ok(at(self.span_from(start), expr))
     }
 
+    /// `{ a : e }` or `{ r with a : e }`, after the brace.
     fn record(&mut self) -> Parse<Expr> {
-        if self.peek(1) != Token::Colon && !self.is_at(Token::CloseCurly) {
-            let error = Diagnostic::new("expected a record's `field : value`").at(self.here(), "");
-            return self.fail(
-                error.help("braces make a record; a query's body has none, and a collection is in `[ ]`"),
-            );
+        let (opener, is_plain) =
+            (self.next - 1, self.peek(1) == Token::Colon || self.is_at(Token::CloseCurly));
+        let (first, errors) = (self.here(), self.errors.len());
+        let old = (!is_plain).then(|| self.expression().ok().filter(|_| self.is_word(0, "with")));
+        if old == Some(None) {
+            self.errors.truncate(errors);
+            self.next = opener + 1;
+            let help = match self.peek(1) {
+                Token::Equals => "write `field : value`",
+                _ => "braces make a record; a query's body has none, and a collection is in `[ ]`",
+            };
+            return self
+                .fail(Diagnostic::new("expected a record's `field : value`").at(first, "").help(help));
         }
+        self.next += usize::from(!is_plain);
         let field = |parser: &mut Self, name| {
             parser.expect(Token::Colon, "`:` and the field's value")?;
             Ok(field_value(name, parser.expression()?))
         };
-        self.named_list(Token::CloseCurly, "field", field).map(make_record)
-    }
-
-    /// `[]`, `[e]` or `[e | x <- xs, condition]`
-    fn collection(&mut self) -> Parse<Expr> {
-        let opener = self.next - 1;
-        if self.eat(Token::CloseSquare) {
-            return Ok(empty_literal());
-        }
-        let (head, mut clauses) = (self.expression()?, Vec::new());
-        if self.is_at(Token::Comma) || self.text() == "for" {
-            return self.fail(
-                self.unexpected("`|` or `]`").help("write `[a] + [b]`, or `[e | x <- xs, condition]`"),
-            );
-        }
-        let mut goes_on = self.eat(Token::Bar);
-        while goes_on && !self.is_at(Token::CloseSquare) {
-            let name = (self.peek(1) == Token::From).then(|| self.name("a name")).transpose()?;
-            self.next += usize::from(name.is_some());
-            clauses.push((name, self.expression()?));
-            goes_on = self.eat(Token::Comma);
-        }
-        if self.is_at(Token::Equals) {
-            return self.fail(self.unexpected("`,` or `]`").help("to compare, write `==`"));
-        }
-        self.close(Token::CloseSquare, opener)?;
-        Ok(comprehension(clauses.into_iter().rfold(one(head), |rest, (name, expr)| match name {
-            Some(name) => for_(name, expr, rest),
-            None => when(expr, rest),
-        })))
+        let fields = self.named_list(Token::CloseCurly, "field", field)?;
+        Ok(if let Some(Some(old)) = old { updated(old, fields) } else { make_record(fields) })
     }
 
     fn integer(&mut self, sign: &str) -> Parse<Expr> {
         let (start, written) = (self.next, format!("{sign}{}", self.advance()));
-        if self.is_at(Token::Dot) && self.peek(1) == Token::Integer {
-            self.advance();
-            let help = format!("write `{written}.{}f`", self.advance());
-            self.report(
-                Diagnostic::new("a Float ends in `f`").at(self.tokens(start, start + 2), "").help(help),
-            );
-            return Ok(float(0.0));
-        }
         let (value, help) = match written.strip_suffix(['l', 'L']) {
             Some(digits) => (digits.parse().map(long), "a Long has 64 bits".to_owned()),
             None => (written.parse().map(int), "an Int has 32 bits; a Long ends in `L`".to_owned()),
@@ -230,11 +243,20 @@ impl Parser<'_> {
 
     fn decimal(&mut self) -> Expr {
         let (span, written) = (self.here(), self.advance());
-        let value = written[..written.len() - 1].parse().unwrap_or(f32::INFINITY);
-        if value.is_infinite() {
-            self.report(Diagnostic::new("this number is too big").at(span, "").help("a Float has 32 bits"));
+        let (value, is_finite, help) = match written.strip_suffix(['f', 'F']) {
+            Some(digits) => {
+                let value = digits.parse().unwrap_or(f32::INFINITY);
+                (float(value), value.is_finite(), "a Float has 32 bits")
+            }
+            None => {
+                let value = written.parse().unwrap_or(f64::INFINITY);
+                (double(value), value.is_finite(), "a Double has 64 bits")
+            }
+        };
+        if !is_finite {
+            self.report(Diagnostic::new("this number is too big").at(span, "").help(help));
         }
-        float(value)
+        value
     }
 
     pub fn string(&mut self, wanted: &str) -> Parse<Text> {

@@ -1,10 +1,11 @@
 //! Statements. After an error, reading starts again past the next `;`.
 
-use passmill_framework::Diagnostic;
-use passmill_ir::Mutation;
-use passmill_ir::surface::*;
+use passmill_framework::{Diagnostic, cases};
+use passmill_ir::surface::{self, *};
+use passmill_ir::{BinOp, Mutation};
 
 use super::cursor::{Failed, Parse, Parser};
+use super::foreign;
 use super::lexer::{Reserved, Token};
 use passmill_framework::near_miss::suggest;
 
@@ -61,15 +62,27 @@ impl Parser<'_> {
     fn statement(&mut self) -> Parse<Stmt> {
         let start = self.next;
         if self.eat(Token::Reserved(Reserved::Let)) {
-            let name = self.name("a name")?;
-            self.expect(Token::Equals, "`=`")?;
-            let (value, span) = (self.expression()?, self.span_from(start));
+            let (pattern, value, span) = (self.pattern()?, self.initializer()?, self.span_from(start));
             self.semicolon()?;
-            return Ok(stmt_at(span, bind(name, value, self.statements()?)));
+            return Ok(stmt_at(span, bind(pattern.whole, value, pattern.around(self.statements()?, bind))));
         }
         if self.eat(Token::Reserved(Reserved::If)) {
-            let (test, span) = (self.expression()?, self.span_from(start));
-            return Ok(stmt_at(span, if_(test, self.braced()?, self.otherwise()?)));
+            let is_let = self.is_at(Token::Reserved(Reserved::Let)) && self.is_at_pattern(1, Token::Equals);
+            self.next += usize::from(is_let);
+            let pattern = is_let.then(|| self.pattern()).transpose()?;
+            self.next += usize::from(is_let);
+            let (test, span, yes, no) =
+                (self.expression()?, self.span_from(start), self.braced()?, self.otherwise()?);
+            return Ok(stmt_at(
+                span,
+                match pattern {
+                    Some(pattern) => if_let(pattern.whole, test, pattern.around(yes, bind), no),
+                    None => if_(test, yes, no),
+                },
+            ));
+        }
+        if let Some(control) = self.control()? {
+            return Ok(control);
         }
         let is_name = self.is_at(Token::Word) || matches!(self.peek(1), Token::Equals | Token::Dot);
         if !is_name && !self.is_at(Token::OpenRound) {
@@ -85,6 +98,70 @@ impl Parser<'_> {
         let change = self.change()?;
         let span = self.span_from(start);
         self.semicolon().map(|()| stmt_at(span, change))
+    }
+
+    /// `= e` or `: T = e`
+    pub fn initializer(&mut self) -> Parse<Expr> {
+        let ty = self.is_at(Token::Colon).then(|| self.annotation()).transpose()?;
+        self.expect(Token::Equals, "`=`")?;
+        let (start, value) = (self.next, self.expression()?);
+        Ok(ty.map_or(value, |ty| at(self.span_from(start), annotated(value, ty))))
+    }
+
+    /// A loop or a jump, if the word here starts one, rather than an lvalue.
+    fn control(&mut self) -> Parse<Option<Stmt>> {
+        let start = self.next;
+        if !["for", "while", "break", "continue", "return"].iter().any(|word| self.is_word(0, word))
+            || self.is_at_lvalue()
+        {
+            return Ok(None);
+        }
+        let jump = match self.advance() {
+            "for" if !self.is_at_pattern(0, Token::Reserved(Reserved::In)) => {
+                return self.fail(self.unexpected("a name, and `in`").help("write `for x in xs { ... }`"));
+            }
+            "for" => {
+                let (pattern, _, source, span) =
+                    (self.pattern()?, self.advance(), self.expression()?, self.span_from(start));
+                return Ok(Some(stmt_at(
+                    span,
+                    for_each(pattern.whole, source, pattern.around(self.braced()?, bind)),
+                )));
+            }
+            "while" if self.is_at(Token::Reserved(Reserved::Let)) && self.is_at_pattern(1, Token::Equals) => {
+                let (_, pattern, _) = (self.advance(), self.pattern()?, self.advance());
+                let (value, span, body) = (self.expression()?, self.span_from(start), self.braced()?);
+                let round = if_let(pattern.whole, value, pattern.around(body, bind), break_());
+                return Ok(Some(stmt_at(span, while_(bool(true), round))));
+            }
+            "while" => {
+                let (test, span) = (self.expression()?, self.span_from(start));
+                return Ok(Some(stmt_at(span, while_(test, self.braced()?))));
+            }
+            "break" => break_(),
+            "continue" => continue_(),
+            _ => return_(self.peek(0).starts_expression().then(|| self.expression()).transpose()?),
+        };
+        let span = self.span_from(start);
+        self.semicolon().map(|()| Some(stmt_at(span, jump)))
+    }
+
+    /// Whether the word here, with its fields, indexes and arguments, is assigned or has a collection's method called.
+    fn is_at_lvalue(&self) -> bool {
+        let mut ahead = 1;
+        loop {
+            ahead = match self.peek(ahead) {
+                Token::Dot
+                    if MUTATIONS.iter().any(|(name, _)| self.is_word(ahead + 1, name))
+                        && self.peek(ahead + 2) == Token::OpenRound =>
+                {
+                    return true;
+                }
+                Token::Dot => ahead + 2,
+                Token::OpenRound | Token::OpenSquare => self.past_brackets(ahead),
+                token => return matches!(token, Token::Equals | Token::Update),
+            };
+        }
     }
 
     fn braced(&mut self) -> Parse<Stmt> {
@@ -105,28 +182,45 @@ impl Parser<'_> {
         }
     }
 
-    /// `lvalue = e` or `lvalue.add(e)`
+    /// `lvalue = e`, `lvalue += e`, `lvalue.add(e)` or `f(e)`
     fn change(&mut self) -> Parse<Stmt> {
         let (start, target) = (self.next, self.postfixed(true)?);
         if self.eat(Token::Equals) {
             return Ok(assign(target, self.expression()?));
         }
+        if self.is_at(Token::Update) {
+            let op = match self.advance() {
+                "+=" => BinOp::Add,
+                "-=" => BinOp::Sub,
+                "*=" => BinOp::Mul,
+                _ => BinOp::Div,
+            };
+            let value = binary(op, target, self.expression()?);
+            return Ok(assign(target, at(self.span_from(start), value)));
+        }
         if !self.eat(Token::Dot) {
-            let (error, written) =
-                (self.unexpected("`=`, or a call such as `.add(x)`"), self.spelled_from(start));
+            if cases!(target, surface { At(_, Apply(..)) => true, _ => false }) {
+                return Ok(perform(target));
+            }
+            let error = self.unexpected("`=`, or a call such as `.add(x)`");
+            let words =
+                ["query", "op", "state", "invariant", "assume", "let", "if", "for", "while", "return"];
             return self.fail(match self.peek(0) {
-                Token::Update => {
-                    error.help(format!("write `{written} = {written} {} ...`", &self.text()[..1]))
+                _ if error.help.is_some() => error,
+                Token::Plus | Token::Minus if self.peek(1) == self.peek(0) => {
+                    error.help("write `x += 1;` or `x -= 1;`")
                 }
-                Token::Semicolon if written.ends_with(')') => error.note("an op cannot call another op"),
-                _ => suggest(error, &written, ["query", "op", "state", "invariant", "assume", "let", "if"]),
+                _ => suggest(error, &self.spelled_from(start), words),
             });
         }
         let (name, written) = (self.here(), self.advance());
         let Some(&(_, mutation)) = MUTATIONS.iter().find(|(known, _)| *known == written) else {
             let known = MUTATIONS.map(|(name, _)| name);
             let error = Diagnostic::new(format!("a collection has no method `{written}`")).at(name, "");
-            return self.fail(suggest(error.help(format!("it has {}", known.join(", "))), written, known));
+            return self.fail(match foreign::for_operation(written) {
+                Some(help) => error.help(help),
+                None => suggest(error.help(format!("it has {}", known.join(", "))), written, known),
+            });
         };
         self.advance();
         let arguments = self.list(Token::CloseRound, Self::expression)?;

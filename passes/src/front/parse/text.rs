@@ -60,6 +60,7 @@ pub fn spell(lexemes: &[Lexeme]) -> String {
     for &Lexeme { token, text: written, .. } in lexemes {
         let follows_operand = previous.ends_operand() && previous != CloseCurly;
         let attaches = matches!(token, Dot | Comma | CloseRound | CloseSquare | CloseCurly)
+            || (token == Question && previous.is_keyword() && !follows_operand)
             || (matches!(token, OpenRound | OpenSquare) && follows_operand);
         text.extend([if glued || attaches { "" } else { " " }, written]);
         glued = token == Dot || token.nesting() > 0 || (token == Minus && !follows_operand);

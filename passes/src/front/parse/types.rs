@@ -13,7 +13,23 @@ impl Parser<'_> {
         self.ty()
     }
 
+    /// An optional is `Named`, as `?` of its type.
     pub fn ty(&mut self) -> Parse<Type> {
+        let (start, mut ty) = (self.next, self.definite_type()?);
+        if self.eat(Token::Question) {
+            ty = named(self.span_from(start), "?".into(), [ty]);
+        }
+        if matches!(self.peek(0), Token::Question | Token::OrElse) {
+            return self.fail(
+                Diagnostic::new("an optional cannot hold an optional")
+                    .at(self.here(), "")
+                    .help("write one `?`"),
+            );
+        }
+        Ok(ty)
+    }
+
+    fn definite_type(&mut self) -> Parse<Type> {
         self.nested(|parser| {
             if parser.eat(Token::Reserved(Reserved::Native)) {
                 Ok(native_type(parser.string("the target's type, in quotes")?))
@@ -24,6 +40,8 @@ impl Parser<'_> {
             } else if parser.eat(Token::OpenCurly) {
                 let field = |parser: &mut Self, name| Ok(field_type(name, parser.annotation()?));
                 Ok(record_type(parser.named_list(Token::CloseCurly, "field", field)?))
+            } else if parser.is_at(Token::OpenSquare) {
+                parser.fail(parser.unexpected("a type").help("write `List<T>`, `Bag<T>` or `Set<T>`"))
             } else {
                 let name = Name::new(parser.expect(Token::Word, "a type")?);
                 let span = parser.span_from(parser.next - 1);

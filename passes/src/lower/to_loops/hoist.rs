@@ -62,6 +62,7 @@ fn unfolded(stmt: Stmt) -> Option<Stmt> {
     let give = |value| return_(Some(value));
     let unless = |test, early, late| block([provided(test, give(early)), give(late)]);
     Some(cases!(stmt, fused {
+        While(test, body) if has_statements(test) => while_(bool(true), block([provided(not(test), break_()), body])),
         If(Binary(And, first, second), yes, Block([])) if has_statements(second) => provided(first, provided(second, yes)),
         Bind(name, Compute(inner, start, fill), scope) => {
             declaring(name, start, |variable| block([substitute(fill, inner, variable), scope]))

@@ -4,16 +4,17 @@
 //! sorted true (distinct xs)   =>   sortedIntBag(distinctIntBag(xs), true)
 //! ```
 
-use passmill_framework::pass;
+use passmill_framework::{fresh, pass};
 use passmill_ir::BinOp::*;
 use passmill_ir::build::*;
 use passmill_ir::hashing::{LONGEST_SCAN, for_unmatched, with_table};
 use passmill_ir::lowering::appending;
 use passmill_ir::lowering::streaming::{self, *};
-use passmill_ir::{Kind, element_type, row_type, type_of};
+use passmill_ir::{End, Kind, element_type, row_type, type_of};
 
+use super::closure::closure;
 use crate::lower::helpers::{Helpers, helped};
-use crate::lower::sorting::merge_sort;
+use crate::lower::sorting::{merge_sort, merge_sort_by};
 use crate::lower::type_names::aliases;
 
 pass! {
@@ -32,6 +33,15 @@ pass! {
                 building(zero(ty), |result| block([visiting("x", xs, |x| insert(result, x)), merge_sort(result, ascending)]))
             })
         }),
+        SortedRows(from, pairs) => helped(&aliases, |helpers| {
+            let (pairs, name) = (collect(Kind::List, pairs), fresh("pair"));
+            let (ty, arguments) = (type_of(pairs), [("pairs", pairs), ("ascending", bool(from == End::Least))]);
+            let sorted = helpers.call(("sorted_by_key", &[ty]), arguments, ty, |[pairs, ascending]| {
+                building(pairs, |result| merge_sort_by(result, ascending, |pair| get_part(pair, 0)))
+            });
+            collect(Kind::List, for_(name, sorted, one(get_part(var(name, element_type(ty)), 1))))
+        }),
+        Reach(name, starts, next) => closure(name, starts, next),
         LastByKey(pairs, ty) => helped(&aliases, |helpers| {
             helpers.call(("last_pairs", &[type_of(pairs), ty]), [("pairs", pairs)], ty, |[pairs]| last_pairs(pairs, ty, helpers))
         }),

@@ -7,14 +7,17 @@
 use passmill_framework::{Diagnostic, fresh, pass};
 use passmill_ir::build::{provided, visiting};
 use passmill_ir::imperative::{self, *};
-use passmill_ir::{Effect, indexed, type_of};
+use passmill_ir::{Effect, indexed, op_result, type_of};
 
 pass! {
     /// Makes queries and ops functions.
     pub fn methods_to_functions: indexed -> imperative {
-        before Invariant(..) => [],
+        before Invariant(..) | CostLimit(..) => [],
+        // A target cannot always tell that the end is never reached.
+        Returning(ty, body) => block([body, return_(Some(zero(ty)))]),
         before Op(name, doc, access, params, _, body) => {
-            function(name, doc, access, Effect::Writes, walk.go(params), no_output(), walk.go(body))
+            let output = op_result(body).map_or(no_output(), |ty| returns(walk.go(ty)));
+            function(name, doc, access, Effect::Writes, walk.go(params), output, walk.go(body))
         }
         before Query(name, doc, access, params, _, answer) => {
             let ty: Type = walk.go(type_of(answer));

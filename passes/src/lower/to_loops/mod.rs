@@ -1,6 +1,7 @@
 //! Collection expressions become loops. Tables stay, but their `Members` and `Walk` are left only as the
 //! source of a `ForEach`, or as `Length(Members)`.
 
+mod closure;
 mod edits;
 mod folds;
 mod fuse;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use passmill_framework::origin::Origin;
 use passmill_framework::{List, Name, cases, collect, substitute};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{ColumnKind, Distribution, Sign, type_of};
+use passmill_ir::{ColumnKind, Distribution, Sign, exact_type_of, is_floating, type_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::multiplicities::Multiplicity;
@@ -183,9 +183,9 @@ impl Catalog {
                 .map_or(Distribution::Unknown, |_| Distribution::RowNumber)
         };
         let amount = match type_of(definition.value) {
-            ty if ty == float_type() && is_subtracted_from => {
+            ty if is_floating(ty) && is_subtracted_from => {
                 fired("exact-sum");
-                exact_type()
+                exact_type_of(ty)
             }
             ty => ty,
         };

@@ -1,0 +1,39 @@
+//! The types of the primitives.
+
+use crate::any::*;
+use crate::{Kind, Primitive};
+
+impl Primitive {
+    /// The types of its operands.
+    pub fn parameters(self) -> Vec<Type> {
+        use Primitive::*;
+        match self {
+            Concat | StartsWith | EndsWith | Contains => vec![string_type(); 2],
+            Length | AsciiLower | CodePoints | AfterPrefix => vec![string_type()],
+            Substring => vec![string_type(), int_type(), int_type()],
+            Character => vec![int_type()],
+            DoubleOfLong | FloatOfLong | IntOfLong => vec![long_type()],
+            DoubleOfFloat => vec![float_type()],
+            FloatOfDouble | LongOfDouble | IntOfDouble => vec![double_type()],
+        }
+    }
+
+    /// The type of its result.
+    pub fn result(self) -> Type {
+        use Primitive::*;
+        match self {
+            Concat | Substring | AsciiLower | Character | AfterPrefix => string_type(),
+            StartsWith | EndsWith | Contains => bool_type(),
+            Length | IntOfDouble | IntOfLong => int_type(),
+            CodePoints => collection_type(Kind::List, int_type()),
+            DoubleOfLong | DoubleOfFloat => double_type(),
+            FloatOfDouble | FloatOfLong => float_type(),
+            LongOfDouble => long_type(),
+        }
+    }
+
+    /// Whether it turns a number into one of another type.
+    pub fn is_conversion(self) -> bool {
+        !self.parameters().contains(&string_type()) && self != Primitive::Character
+    }
+}

@@ -1,0 +1,143 @@
+//! Loops, jumps, and the calls and results of ops.
+
+use passmill_framework::{Diagnostic, Name, Span, cases, collect, exists, fresh, rewrite};
+use passmill_ir::inferring::{self, *};
+use passmill_ir::surface;
+
+use super::checker::{Checker, Typed, declared};
+
+impl Checker<'_> {
+    pub(super) fn op_body(&mut self, body: surface::Stmt) -> Stmt {
+        let surface::Returning(ty, body) = body.view() else {
+            self.result = tuple_type([]);
+            return self.statement(body);
+        };
+        self.result = declared(ty);
+        let inferred = returning(self.result, self.statement(body));
+        if can_end(body) {
+            let error =
+                Diagnostic::new(format!("this op can end without giving its `{}`", self.spell(self.result)));
+            self.errors.push(error.at(self.own_span(), "").help("end every path with `return e;`"));
+        }
+        inferred
+    }
+
+    /// The whole value of a statement, which may be the call of an op.
+    pub(super) fn whole(&mut self, value: surface::Expr, hint: Option<Type>) -> Typed {
+        let (annotation, call) = cases!(value, surface {
+            At(_, Annotated(call, ty)) => (Some(declared(ty)), call),
+            _ => (None, value),
+        });
+        self.whole_value = cases!(call, surface { At(span, Apply(..)) => Some(span), _ => None });
+        let value = self.infer(call, annotation.or(hint));
+        if value.ty == tuple_type([]) {
+            let error = Diagnostic::new("this op has no result").at(value.span, "");
+            let (expr, ty) = self.refuse(error.help("give it one: `op f() : Int`"));
+            return Typed { expr, ty, ..value };
+        }
+        annotation.map_or(value, |ty| Typed { expr: self.coerce_to(value, ty), ty, ..value })
+    }
+
+    pub(super) fn perform(&mut self, call: surface::Expr) -> Stmt {
+        let op = cases!(call, surface {
+            At(span, Apply(name, arguments)) if let Some(&op) = self.scope.ops.get(&name) => Some((span, name, op, arguments)),
+            _ => None,
+        });
+        let Some((span, name, op, arguments)) = op else {
+            let (errors, value) = (self.errors.len(), self.infer(call, None));
+            if self.errors.len() == errors {
+                let error = Diagnostic::new("this call changes nothing, and its value is not used")
+                    .at(value.span, "");
+                self.errors.push(error.help("only an op can be called as a statement"));
+            }
+            return block([]);
+        };
+        if self.scope.functions.contains_key(&name) {
+            let error = Diagnostic::new(format!("`{name}` is both an op and a function")).at(span, "");
+            self.errors.push(error.help("rename one of them"));
+        }
+        let (expr, ty) = self.call_of(name, op, arguments, span);
+        self.annotate(span, surface::apply(name, arguments), ty);
+        perform(at(span, expr))
+    }
+
+    pub(super) fn return_(&mut self, value: Option<surface::Expr>, span: Span) -> Stmt {
+        match (value, self.result != tuple_type([])) {
+            (None, false) => {}
+            (Some(value), true) => {
+                let value = self.whole(value, Some(self.result));
+                return return_(Some(self.coerce_to(value, self.result)));
+            }
+            (None, true) => {
+                let error = Diagnostic::new(format!("this op must give a `{}`", self.spell(self.result)));
+                self.errors.push(error.at(span, "").help("write `return e;`"));
+            }
+            (Some(_), false) => {
+                let error = Diagnostic::new("this op has no result").at(span, "");
+                self.errors.push(error.help("declare its type after the parameters: `op f() : Int`"));
+            }
+        }
+        return_(None)
+    }
+
+    pub(super) fn for_each(&mut self, name: Name, source: surface::Expr, body: surface::Stmt) -> Stmt {
+        let source = self.whole(source, None);
+        let source = self.listed(source);
+        let (_, element) = self.source(source);
+        for_each(name, source.expr, self.with_local(name, element, |checker| checker.loop_body(body)))
+    }
+
+    pub(super) fn loop_body(&mut self, body: surface::Stmt) -> Stmt {
+        self.loops += 1;
+        let body = self.statement(body);
+        self.loops -= 1;
+        body
+    }
+
+    pub(super) fn jump(&mut self, jump: Stmt, word: &str, span: Span) -> Stmt {
+        if self.loops == 0 {
+            let error = Diagnostic::new(format!("this `{word}` is in no loop")).at(span, "");
+            self.errors.push(error.help("to leave the op, write `return`"));
+        }
+        jump
+    }
+}
+
+/// Whether control can reach the end of a statement.
+fn can_end(stmt: surface::Stmt) -> bool {
+    cases!(stmt, surface {
+        Return(_) | Break | Continue => false,
+        StmtAt(_, inner) | Bind(_, _, inner) => can_end(inner),
+        Block(stmts) => stmts.iter().all(can_end),
+        If(_, yes, no) | IfLet(_, _, yes, no) => can_end(yes) || can_end(no),
+        While(At(_, Bool(true)), body) => exists!(body, surface { stop While(..) | ForEach(..), Break => true }),
+        _ => true,
+    })
+}
+
+/// The statement, with the call of an op as the whole value of a `let` of its own, if a conversion is around it.
+pub fn with_call_first(stmt: Stmt) -> Stmt {
+    let (Bind(_, value, _) | Return(Some(value)) | ForEach(_, value, _) | Assign(_, value)) = stmt.view()
+    else {
+        return stmt;
+    };
+    let Some((call, ty)) = collect!(value, inferring { stop At(_, CallOp(.., ty)) => (this, ty) }).pop()
+    else {
+        return stmt;
+    };
+    if call == value && matches!(stmt.view(), Bind(..) | Return(_)) {
+        return stmt;
+    }
+    let name = fresh("result");
+    let value = rewrite!(value, inferring { before At(_, CallOp(..)) => var(name, ty) });
+    bind(
+        name,
+        call,
+        match stmt.view() {
+            Bind(own, _, rest) => bind(own, value, rest),
+            ForEach(own, _, body) => for_each(own, value, body),
+            Assign(lvalue, _) => assign(lvalue, value),
+            _ => return_(Some(value)),
+        },
+    )
+}
