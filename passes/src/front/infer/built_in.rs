@@ -3,9 +3,10 @@
 use passmill_framework::near_miss::suggest;
 use passmill_framework::{Diagnostic, List, Name, Span};
 use passmill_ir::inferring::*;
-use passmill_ir::{NumberFunction, Primitive, held_type, optional_type, surface};
+use passmill_ir::{NumberFunction, Primitive, surface};
 
 use super::checker::{Checker, faulty};
+use super::optional_types::{held_type, optional_type};
 use crate::front::parse::{MUTATIONS, foreign};
 
 /// Each function, and how it is called.

@@ -2,9 +2,10 @@
 
 use passmill_framework::{Diagnostic, List};
 use passmill_ir::inferring::*;
-use passmill_ir::{Keyword, Kind, Primitive, held_type, surface};
+use passmill_ir::{Keyword, Kind, Primitive, surface};
 
 use super::checker::{Checker, Typed, faulty};
+use super::optional_types::held_type;
 use super::optionals::HOW_TO_OPEN;
 
 impl Checker<'_> {
@@ -66,11 +67,18 @@ impl Checker<'_> {
         let (mut values, mut ty) = (Vec::new(), self.unknown());
         for element in elements {
             let value = self.infer(element, hint);
-            ty = self.common(ty, value.ty).unwrap_or(ty);
+            // Int literals may have come before the first Double.
+            ty = self.common(ty, value.ty).unwrap_or(if value.ty == double_type() { value.ty } else { ty });
             hint = Some(ty);
             values.push(value);
         }
-        let values: Vec<Expr> = values.into_iter().map(|value| self.coerce_to(value, ty)).collect();
+        let values: Vec<Expr> = values
+            .into_iter()
+            .map(|value| {
+                let value = self.beside(value, ty);
+                self.coerce_to(value, ty)
+            })
+            .collect();
         (list_of(values), collection_type(Kind::List, self.resolved(ty)))
     }
 

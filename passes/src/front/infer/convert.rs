@@ -1,11 +1,12 @@
 //! Implicit conversions: an Int to a Long, a Float to a Double, a value to an optional, one kind of collection to another, and a record to one with its
 //! fields in another order; also inside tuples, records and collections.
 
-use passmill_framework::{Diagnostic, fresh};
-use passmill_ir::inferring::*;
-use passmill_ir::{Kind, Primitive, has_none, held_type, optional_type, present, surface};
+use passmill_framework::{Diagnostic, cases, fresh};
+use passmill_ir::inferring::{self, *};
+use passmill_ir::{Kind, Primitive, surface};
 
 use super::checker::{Checker, Typed};
+use super::optional_types::{has_none, held_type, optional_type, present};
 use super::optionals::HOW_TO_OPEN;
 use super::unify::{field_named, fields};
 
@@ -36,7 +37,7 @@ impl Checker<'_> {
                 "an integer never becomes a Float by itself; write `1f`, or `Float(e)`"
             }
             (IntType | LongType, DoubleType) => {
-                "an integer never becomes a Double by itself; write `1.0`, or `Double(e)`"
+                "an integer never becomes a Double by itself, unless it is an Int literal; write `Double(e)`"
             }
             (DoubleType, FloatType) => {
                 "a Float literal is written `1.5f`; to round a Double, write `Float(e)`"
@@ -150,8 +151,20 @@ impl Checker<'_> {
         (left, self.infer(right, Some(left.ty)))
     }
 
+    /// The value beside one of another type. Beside a Double, an Int literal is a Double.
+    pub(super) fn beside(&mut self, value: Typed, other: Type) -> Typed {
+        let other = self.resolved(other);
+        cases!(value.expr, inferring {
+            At(span, Int(whole)) if held_type(other).unwrap_or(other) == double_type() => {
+                Typed { expr: at(span, double(whole.into())), ty: double_type(), span }
+            }
+            _ => value,
+        })
+    }
+
     /// Both values as their common type. The error says that this is needed to `purpose`.
     pub(super) fn alike(&mut self, left: Typed, right: Typed, purpose: &str) -> (Expr, Expr, Type) {
+        let (left, right) = (self.beside(left, right.ty), self.beside(right, left.ty));
         if let Some(ty) = self.common(left.ty, right.ty) {
             return (self.coerce_to(left, ty), self.coerce_to(right, ty), self.resolved(ty));
         }

@@ -2,14 +2,16 @@
 
 use passmill_framework::{Diagnostic, Span};
 use passmill_ir::inferring::*;
-use passmill_ir::{Kind, Primitive, held_type, optional_type, surface};
+use passmill_ir::{Kind, Primitive, surface};
 
 use super::checker::{Annotation, Checker, Typed, declared, faulty};
+use super::optional_types::{held_type, optional_type};
 use super::unify::field_named;
 use crate::front::limits::excess_of_type;
 
 impl Checker<'_> {
-    /// The hint is the type that would fit. Only `[]`, `none` and an enum's case follow it; nothing is checked against it.
+    /// The hint is the type that would fit. Only `[]`, `none`, an Int literal and an enum's case follow it;
+    /// nothing is checked against it.
     pub(super) fn infer(&mut self, expr: surface::Expr, hint: Option<Type>) -> Typed {
         let (span, form) = match expr.view() {
             surface::At(span, form) => (span, form),
@@ -50,6 +52,7 @@ impl Checker<'_> {
                 (inner.expr, inner.ty)
             }
             surface::Bool(value) => (bool(value), bool_type()),
+            surface::Int(value) if hint == Some(double_type()) => (double(value.into()), double_type()),
             surface::Int(value) => (int(value), int_type()),
             surface::Long(value) => (long(value), long_type()),
             surface::Float(value) => (float(value), float_type()),

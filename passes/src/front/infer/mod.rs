@@ -17,6 +17,7 @@ mod expressions;
 mod keys;
 mod names;
 mod operators;
+mod optional_types;
 mod optionals;
 mod portable;
 mod references;

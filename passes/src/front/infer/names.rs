@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use passmill_framework::{Diagnostic, List, Name, Span};
 use passmill_ir::inferring::*;
-use passmill_ir::{held_type, surface};
+use passmill_ir::surface;
 
 use super::checker::{Checker, Typed, declared, faulty};
+use super::optional_types::held_type;
 use super::optionals::HOW_TO_OPEN;
 use super::unify::{field_named, fields};
 use crate::front::parse::foreign;

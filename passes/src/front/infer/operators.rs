@@ -2,9 +2,10 @@
 
 use passmill_framework::{Diagnostic, Span, collect};
 use passmill_ir::inferring::{self, *};
-use passmill_ir::{BinOp, Kind, Primitive, held_type, is_floating, surface};
+use passmill_ir::{BinOp, Kind, Primitive, surface};
 
 use super::checker::Checker;
+use super::optional_types::held_type;
 use super::optionals::HOW_TO_OPEN;
 
 impl Checker<'_> {
@@ -37,7 +38,8 @@ impl Checker<'_> {
             }
             return (binary(op, left, right), bool_type());
         }
-        let left = self.infer(left, hint);
+        // Whether `1 / 2` is 0 does not depend on where it stands.
+        let left = self.infer(left, hint.filter(|ty| *ty != double_type()));
         if let (BinOp::Add | BinOp::Sub, CollectionType(..)) = (op, self.resolved(left.ty).view()) {
             let right = self.elements_for(right, left.ty);
             return (
@@ -62,7 +64,7 @@ impl Checker<'_> {
         let is_wrong = left.ty == wrong();
         let (left, right, ty) = self.alike(left, right, verb);
         let ty = self.number(if is_wrong { wrong() } else { ty }, span, sign);
-        if op == BinOp::Rem && is_floating(ty) {
+        if op == BinOp::Rem && matches!(ty.view(), FloatType | DoubleType) {
             let error = Diagnostic::new(format!("`%` takes integers, not `{}`", self.spell(ty)));
             return self.refuse(error.at(span, ""));
         }

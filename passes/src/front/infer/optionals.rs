@@ -2,9 +2,10 @@
 
 use passmill_framework::{Diagnostic, Name, fresh};
 use passmill_ir::inferring::*;
-use passmill_ir::{has_none, has_value, held_type, optional_type, surface, value_of};
+use passmill_ir::surface;
 
 use super::checker::{Checker, Typed, faulty};
+use super::optional_types::{has_none, held_type, opened, optional_type};
 
 pub const HOW_TO_OPEN: &str =
     "it may be `none`: write `e ?? default`, `if let x = e { ... }`, or `x <- e` in a comprehension";
@@ -55,9 +56,9 @@ impl Checker<'_> {
             self.statement(no),
         );
         let found = fresh("found");
-        let whole =
-            var(found, if held.is_some() { self.resolved(optional.ty) } else { optional_type(wrong()) });
-        bind(found, optional.expr, if_(has_value(whole), bind(name, value_of(whole), yes), no))
+        let ty = self.resolved(optional.ty);
+        let (is_there, value) = opened(var(found, ty), ty);
+        bind(found, optional.expr, if_(is_there, bind(name, value, yes), no))
     }
 
     /// An optional as a List of at most one. Any other value stays as it is.
@@ -67,7 +68,8 @@ impl Checker<'_> {
             return source;
         }
         let name = fresh("found");
-        let rows = when(has_value(var(name, ty)), one(value_of(var(name, ty))));
+        let (is_there, value) = opened(var(name, ty), ty);
+        let rows = when(is_there, one(value));
         let list = collection_type(passmill_ir::Kind::List, held_type(ty).unwrap_or(ty));
         Typed { expr: comprehension(for_(name, comprehension(one(source.expr)), rows)), ty: list, ..source }
     }

@@ -2,9 +2,10 @@
 
 use passmill_framework::{List, Name, exists};
 use passmill_ir::inferring::{self, Expr};
-use passmill_ir::{held_type, surface};
+use passmill_ir::surface;
 
 use super::checker::{Checker, declared};
+use super::optional_types::held_type;
 use crate::front::parse::parse_expression;
 
 impl Checker<'_> {
