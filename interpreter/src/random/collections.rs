@@ -1,5 +1,6 @@
 //! Expressions that are collections, of whatever kind comes out.
 
+use itertools::Itertools;
 use passmill_ir::typed::*;
 use passmill_ir::{Kind, element_type};
 
@@ -20,7 +21,12 @@ impl Writer {
         let Some(depth) = depth.checked_sub(1) else {
             return at_hand.unwrap_or_else(|| self.projection(element, 0));
         };
-        match self.rng.u32(..12) {
+        match self.rng.u32(..14) {
+            12 => {
+                let elements = (0..self.rng.u32(2..=3)).map(|_| self.value(element, depth)).join(", ");
+                Term::new(format!("[{elements}]"), list_of(element))
+            }
+            13 if let Some(reached) = self.reached(|ty| ty == element) => reached,
             0 => Term::new(format!("[{}]", self.value(element, depth)), list_of(element)),
             1 => {
                 let ty = collection_type(self.kind(), element);
@@ -45,7 +51,12 @@ impl Writer {
     pub(super) fn list(&mut self, element: Type, depth: u32) -> Term {
         let xs = self.collection(element, depth);
         let text = match kind_of(xs.ty) {
-            Some(Kind::List) if self.chance(80) => xs.text,
+            Some(Kind::List) if self.chance(70) => xs.text,
+            _ if self.chance(40)
+                && let Some(key) = self.deciding_key(&xs) =>
+            {
+                format!("(sorted {key} {xs})")
+            }
             _ if is_ordered(element) => format!("(sorted {} {xs})", self.direction()),
             _ => format!("[{}]", self.leaf(element)),
         };

@@ -1,14 +1,19 @@
 //! Seeded random specs and traces, to test passes and back ends with.
 //!
 //! A spec is text, so the front end is tested too. It passes the checks, and each of its queries has one
-//! right answer: ties are never shown, no Bag is put in order, and Floats stay small enough to add exactly.
+//! right answer: ties are never shown, no Bag is put in order, every loop ends, and Floats and Doubles stay small
+//! enough to add exactly.
 
 mod collections;
+mod control;
+mod keys;
 mod ops;
+mod optionals;
 mod queries;
 mod scalars;
 mod schema;
 mod selection;
+mod strings;
 mod traces;
 mod writer;
 

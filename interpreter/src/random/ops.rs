@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use passmill_ir::typed::*;
-use passmill_ir::{Kind, element_type};
+use passmill_ir::{Kind, element_type, has_none, held_type};
 
 use super::scalars::key_type;
 use super::writer::{Stored, Term, Writer, kind_of};
@@ -10,11 +10,9 @@ use super::writer::{Stored, Term, Writer, kind_of};
 impl Writer {
     pub(super) fn ops(&mut self) {
         for stored in self.stored.clone() {
-            let add = self.add(&stored);
-            self.method("op", "add", add);
+            self.op("op", "add", 15, |this| this.add(&stored));
             if self.chance(85) {
-                let remove = self.remove(&stored);
-                self.method("op", "remove", remove);
+                self.op("op", "remove", 15, |this| this.remove(&stored));
             }
         }
         for handle in self.vals.keys().copied().collect_vec() {
@@ -32,16 +30,38 @@ impl Writer {
             }
         }
         if self.chance(40) {
-            let steps = self.steps();
-            self.method("op", "steps", steps);
+            self.op("op", "steps", 15, Writer::steps);
+        }
+        if self.chance(20) {
+            self.op("private op", "inner", 50, |this| this.statements(1));
+            self.op("op", "outer", 50, |this| this.call(this.callable[this.callable.len() - 1].clone(), 1));
+        }
+        if self.chance(35) {
+            let loops = self.tallying_loop();
+            self.method("op", "sweep", loops);
         }
         for _ in 0..2 {
-            if self.chance(15) || self.strays() {
-                let statements = self.statements(2);
-                self.maybe_assume();
-                self.method("op", "mix", statements);
+            if self.chance(20) || self.strays() {
+                self.op("op", "mix", 40, |this| {
+                    let statements = this.statements(2);
+                    this.maybe_assume();
+                    statements
+                });
             }
         }
+    }
+
+    /// Adds an op, which by this chance has a result.
+    fn op(&mut self, keyword: &str, stem: &str, percent: u32, body: impl FnOnce(&mut Writer) -> String) {
+        self.result = self.chance(percent).then(|| match self.visible(|_| true) {
+            Some(seen) if self.chance(40) => seen.ty,
+            _ => self.field_type(),
+        });
+        let mut body = body(self);
+        if self.result.is_some() {
+            body = format!("{body} {}", self.return_());
+        }
+        self.method(keyword, stem, body);
     }
 
     fn add(&mut self, stored: &Stored) -> String {
@@ -50,6 +70,7 @@ impl Writer {
             if stored.kind == Kind::List { self.pick(&["add", "add_front", "add_back"]) } else { "add" };
         let add = match self.rng.u32(..10) {
             0 => format!("{xs} = {xs} + [{row}];"),
+            1 => format!("{xs} += [{row}];"),
             _ => format!("{xs}.{verb}({row});"),
         };
         let absent = match self.id(&row) {
@@ -102,7 +123,8 @@ impl Writer {
     fn lacks(&mut self, stored: &Stored, id: &Term) -> String {
         let (x, xs) = (Term::new(self.name("x"), stored.row), &stored.name);
         let own = self.id(&x).expect("a keyed row has an id");
-        match self.rng.u32(..4) {
+        match self.rng.u32(..5) {
+            4 => format!("({id} not in [{own} | {x} <- {xs}])"),
             0 => format!("(all [{own} != {id} | {x} <- {xs}])"),
             1 => format!("(empty [{x} | {x} <- {xs}, {own} == {id}])"),
             _ => format!("(not ({id} in [{own} | {x} <- {xs}]))"),
@@ -130,12 +152,13 @@ impl Writer {
         }
     }
 
-    fn statements(&mut self, depth: u32) -> String {
+    pub(super) fn statements(&mut self, depth: u32) -> String {
         (0..self.rng.u32(1..=3)).map(|_| self.statement(depth)).join(" ")
     }
 
     fn statement(&mut self, depth: u32) -> String {
-        match (self.rng.u32(..10), depth.checked_sub(1)) {
+        match (self.rng.u32(..15), depth.checked_sub(1)) {
+            (10.., _) if let Some(control) = self.control(depth) => control,
             (0 | 1, Some(depth)) => {
                 let branch = |this: &mut Writer| {
                     format!("if {} {{ {} }}", this.value(bool_type(), 2), this.statements(depth))
@@ -148,8 +171,11 @@ impl Writer {
             }
             (2 | 3, Some(depth)) => {
                 let ty = self.visible(|_| true).map_or(int_type(), |path| path.ty);
-                let value = self.stable_value(ty, 1);
-                self.with_local(ty, |this, x| format!("let {x} = {value}; {}", this.statements(depth)))
+                let value = match self.chance(30) {
+                    true => format!(": {} = {}", self.spell(ty), self.stored_value(ty, 1)),
+                    false => format!("= {}", self.stable_value(ty, 1)),
+                };
+                self.with_local(ty, |this, x| format!("let {x} {value}; {}", this.statements(depth)))
             }
             (4..7, _) if let Some(name) = self.rng.choice(self.vals.keys()).copied() => {
                 let handle = Term::new(self.leaf(handle_type(name)), handle_type(name));
@@ -173,7 +199,9 @@ impl Writer {
         let place = places[self.rng.usize(..places.len()).min(self.rng.usize(..places.len() * 2))].clone();
         match place.ty.view() {
             RecordType(fields)
-                if place.text.ends_with(".val") && self.stored.iter().any(|stored| stored.keyed) =>
+                if place.text.ends_with(".val")
+                    && held_type(place.ty).is_none()
+                    && self.stored.iter().any(|stored| stored.keyed) =>
             {
                 let mut fields =
                     fields.iter().map(FieldType::view).map(|FieldType(name, ty)| match name.as_str() {
@@ -208,8 +236,12 @@ impl Writer {
             (0..3, IntType | LongType) => {
                 format!("{place} = {place} {} {};", self.pick(&["+", "-"]), self.leaf(place.ty))
             }
+            (3..5, IntType | LongType) => {
+                format!("{place} {} {};", self.pick(&["+=", "-="]), self.leaf(place.ty))
+            }
+            (0..3, StringType) => format!("{place} = ({} + {place})[:4];", self.leaf(place.ty)),
             (0..3, BoolType) => format!("{place} = not {place};"),
-            _ => format!("{place} = {};", self.stable_value(place.ty, depth)),
+            _ => format!("{place} = {};", self.stored_value(place.ty, depth)),
         }
     }
 
@@ -225,16 +257,25 @@ impl Writer {
             0..6 => format!("{xs}.remove_all({});", filtered(self)),
             6 => format!("{xs} = {};", filtered(self)),
             7 => format!("{xs} = {xs} - {};", self.collection(element, 1)),
+            10 => format!("{xs} -= [{}];", self.leaf(element)),
             8 => format!("{xs}.remove_all({});", self.collection(element, 1)),
             9 if self.chance(40) => format!("{xs} = [];"),
             _ => format!("{xs}.remove({});", self.leaf(element)),
         }
     }
 
-    /// A value to keep. Kept Floats and collections are not computed, so that they do not grow from call to call.
+    /// A value to keep in a place of this type, so `none` will do, and so will what an optional holds.
+    pub(super) fn stored_value(&mut self, ty: Type, depth: u32) -> String {
+        match held_type(ty) {
+            _ if has_none(ty) && self.chance(15) => "none".into(),
+            Some(held) if self.chance(50) => self.stable_value(held, depth),
+            _ => self.stable_value(ty, depth),
+        }
+    }
+
+    /// A value to keep. Only integers and the like are computed, so that nothing grows from call to call.
     fn stable_value(&mut self, ty: Type, depth: u32) -> String {
-        let grows =
-            passmill_framework::exists!(ty, passmill_ir::typed { FloatType | CollectionType(..) => true });
+        let grows = passmill_framework::exists!(ty, passmill_ir::typed { FloatType | DoubleType | StringType | CollectionType(..) => true });
         match depth {
             0 if self.chance(70) => self.parameter(ty).text,
             _ => self.value(ty, if grows { 0 } else { depth }),

@@ -2,16 +2,15 @@
 
 use itertools::Itertools;
 use passmill_ir::typed::*;
-use passmill_ir::{Kind, element_type};
+use passmill_ir::{Kind, element_type, has_none, held_type, is_floating};
 
+use super::strings::STRINGS;
 use super::writer::{Term, Writer, fields, is_number, is_ordered};
-
-pub(super) const STRINGS: [&str; 8] = ["", "a", "b", "ab", "Z", "é名😀", "\"\\ \n\t", "#{x} $x %s */ ~|~"];
 
 impl Writer {
     pub(super) fn value(&mut self, ty: Type, depth: u32) -> String {
         let Some(depth) = depth.checked_sub(1) else { return self.leaf(ty) };
-        match self.rng.u32(..20) {
+        match self.rng.u32(..22) {
             0..3 => self.leaf(ty),
             3 | 4 => {
                 let test = self.value(bool_type(), depth);
@@ -33,6 +32,15 @@ impl Writer {
                 format!("({} ? ({keyword} {xs}) : {})", self.exists(&xs.text), self.leaf(ty))
             }
             8 | 9 if is_number(ty) => format!("(sum {})", self.collection(ty, depth)),
+            10 if held_type(ty).is_none() => self.or_else(ty, depth),
+            11 if is_number(ty) || ty == string_type() => {
+                format!(
+                    "{}({}, {})",
+                    self.pick(&["min", "max"]),
+                    self.value(ty, depth),
+                    self.value(ty, depth)
+                )
+            }
             _ => self.operation(ty, depth),
         }
     }
@@ -47,7 +55,19 @@ impl Writer {
         found.unwrap_or_else(|| self.parameter(ty).text)
     }
 
+    /// A literal, which now and then has a name.
     pub(super) fn literal(&mut self, ty: Type) -> Option<String> {
+        let text = self.plain_literal(ty)?;
+        Some(if self.chance(10) { self.constant(&text) } else { text })
+    }
+
+    pub(super) fn constant(&mut self, value: &str) -> String {
+        let name = self.name("LIMIT");
+        self.items.push(format!("const {name} = {value}"));
+        name
+    }
+
+    fn plain_literal(&mut self, ty: Type) -> Option<String> {
         let small = self.rng.u32(..4);
         Some(match ty.view() {
             BoolType => self.rng.bool().to_string(),
@@ -58,6 +78,7 @@ impl Writer {
             }
             LongType => format!("{small}L"),
             FloatType => format!("{small}{}f", self.pick(&["", ".5"])),
+            DoubleType => format!("{small}{}", self.pick(&[".0", ".5", ".25", "e1"])),
             StringType => serde_json::Value::from(self.pick(&STRINGS)).to_string(),
             EnumType(cases) => self.pick(&cases.to_vec()).to_string(),
             _ => return None,
@@ -68,9 +89,17 @@ impl Writer {
         match ty.view() {
             BoolType => self.test(depth),
             IntType | LongType => self.integer(ty, depth),
-            FloatType if self.chance(20) => format!("({} / {})", self.leaf(ty), self.pick(&["2f", "0f"])),
-            FloatType => format!("({} {} {})", self.leaf(ty), self.pick(&["+", "-", "*"]), self.leaf(ty)),
+            FloatType | DoubleType => self.fraction(ty, depth),
+            StringType => self.string(depth),
+            _ if has_none(ty) => self.optional(held_type(ty).unwrap_or(ty), depth),
             TupleType(parts) => format!("({})", parts.iter().map(|part| self.value(part, depth)).join(", ")),
+            RecordType(_) if self.chance(40) => {
+                let count = self.rng.usize(1..=2);
+                let changed = self.rng.choose_multiple(fields(ty), count).into_iter();
+                let changed =
+                    changed.map(|(name, ty)| format!("{name} : {}", self.accepted(ty, depth))).join(", ");
+                format!("{{ {} with {changed} }}", self.value(ty, depth))
+            }
             RecordType(_) => {
                 let mut fields =
                     fields(ty).into_iter().map(|(name, ty)| format!("{name} : {}", self.value(ty, depth)));
@@ -84,8 +113,38 @@ impl Writer {
         }
     }
 
-    fn integer(&mut self, ty: Type, depth: u32) -> String {
+    /// A Float or a Double that has few digits.
+    fn fraction(&mut self, ty: Type, depth: u32) -> String {
+        // A Float is accepted beside a Double.
+        let right = self.pick(&[ty, ty, float_type()]);
         match self.rng.u32(..10) {
+            0 | 1 => format!("({} / {})", self.leaf(ty), self.pick(&["2f", "0f"])),
+            2 => format!("abs({})", self.leaf(ty)),
+            3 => format!("{}({} % 8)", self.spell(ty), self.value(long_type(), depth)),
+            4 => {
+                let other = if ty == float_type() { double_type() } else { float_type() };
+                format!("{}({})", self.spell(ty), self.leaf(other))
+            }
+            _ => format!("({} {} {})", self.leaf(ty), self.pick(&["+", "-", "*"]), self.leaf(right)),
+        }
+    }
+
+    /// Any number, to be cut to an integer. So it may have been rounded, as no sum will meet it.
+    fn rounded(&mut self, depth: u32) -> String {
+        let ty = self.pick(&[int_type(), long_type(), float_type(), double_type()]);
+        match self.rng.u32(..6) {
+            0 => format!("(avg({}) ?? 0.5) * 16.0", self.collection(ty, depth)),
+            1 => format!("Double({}) * {}", self.value(ty, depth), self.pick(&["0.1", "2e9", "1e19"])),
+            2 if !is_floating(ty) => format!("Float({})", self.value(ty, depth)),
+            _ => self.value(ty, depth),
+        }
+    }
+
+    fn integer(&mut self, ty: Type, depth: u32) -> String {
+        match self.rng.u32(..14) {
+            4 => format!("abs({})", self.value(ty, depth)),
+            5 | 6 => format!("{}({})", self.spell(ty), self.rounded(depth)),
+            7 if ty == int_type() => format!("(len {})", self.value(string_type(), depth)),
             0 => format!("(-{})", self.value(ty, depth)),
             1 | 2 if ty == int_type() => {
                 let xs = self.any_collection(depth);
@@ -102,7 +161,15 @@ impl Writer {
 
     fn test(&mut self, depth: u32) -> String {
         let truth = bool_type();
-        match self.rng.u32(..12) {
+        match self.rng.u32(..14) {
+            12 => {
+                let (text, part) = (self.value(string_type(), depth), self.value(string_type(), depth));
+                self.string_test(&text, &part)
+            }
+            13 if let Some(optional) = self.visible(has_none) => {
+                let other = self.accepted(optional.ty, depth);
+                self.comparison(&optional, &other)
+            }
             0 => format!("(not {})", self.value(truth, depth)),
             1 | 2 => {
                 format!(
@@ -120,7 +187,11 @@ impl Writer {
             },
             6 => {
                 let xs = self.any_collection(depth);
-                format!("({} in {xs})", self.value(element_type(xs.ty), depth))
+                format!(
+                    "({} {} {xs})",
+                    self.value(element_type(xs.ty), depth),
+                    self.pick(&["in", "in", "not in"])
+                )
             }
             _ => {
                 let ty = self.visible(|_| true).map_or(truth, |path| path.ty);
@@ -177,14 +248,14 @@ impl Writer {
             return text;
         }
         let is_used =
-            |variable: &&Term| text.split(|c: char| !c.is_alphanumeric()).contains(&&variable.text[..]);
+            |variable: &Term| text.split(|c: char| !c.is_alphanumeric()).contains(&&variable.text[..]);
         let used = self
             .locals
             .iter()
             .chain(&self.parameters)
+            .flat_map(|variable| self.names_in(variable))
             .filter(is_used)
-            .unique_by(|variable| &variable.text)
-            .cloned()
+            .unique_by(|variable| variable.text.clone())
             .collect_vec();
         let name = self.name("helper");
         self.items.push(format!("private query {}\n        {text}", self.signature(&name, &used)));

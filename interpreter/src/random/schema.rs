@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use passmill_framework::Name;
 use passmill_ir::typed::*;
-use passmill_ir::{Kind, element_type};
+use passmill_ir::{Kind, element_type, optional_type};
 
 use super::writer::{Stored, Term, Writer, kind_of};
 
@@ -30,24 +30,26 @@ impl Writer {
         }
         for _ in 0..self.pick(&[0, 0, 1, 2]) {
             let ty = if self.chance(25) { self.pick(&rows) } else { self.scalar_type() };
+            let ty = if self.chance(15) { optional_type(ty) } else { ty };
             self.declare("v", ty);
         }
         if self.chance(10) {
             let parts = [self.scalar_type(), collection_type(self.kind(), self.pick(&rows))];
             self.declare("v", tuple_type(parts));
         }
-        if self.strays() {
+        if self.chance(10) || self.strays() {
             let (key, value) = (self.field_type(), self.field_type());
             self.declare("m", map_type(key, value));
         }
     }
 
     pub(super) fn scalar_type(&mut self) -> Type {
-        match self.rng.u32(..16) {
+        match self.rng.u32(..20) {
             0 | 1 => bool_type(),
             2 | 3 => long_type(),
             4 | 5 | 9 => float_type(),
-            6 => string_type(),
+            10 | 11 => double_type(),
+            6 | 12 | 13 => string_type(),
             7 | 8 => color(),
             _ => int_type(),
         }
@@ -61,6 +63,8 @@ impl Writer {
             (6 | 7, _) => collection_type(self.kind(), self.field_type()),
             (8, _) if self.strays() => native_type("long".into()),
             (9, _) if self.strays() => map_type(self.scalar_type(), self.scalar_type()),
+            (10 | 11, _) => optional_type(self.scalar_type()),
+            (12, _) => optional_type(self.field_type()),
             _ => self.scalar_type(),
         }
     }

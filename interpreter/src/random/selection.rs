@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use passmill_ir::typed::*;
-use passmill_ir::{Kind, element_type};
+use passmill_ir::{Kind, element_type, has_none, held_type};
 
 use super::writer::{Term, Writer, is_number, is_ordered, kind_of};
 
@@ -14,6 +14,7 @@ impl Writer {
         match self.visible(|ty| matches!(ty.view(), CollectionType(..) | MapType(..))) {
             _ if depth > 0 && self.strays() => self.any_collection(depth - 1),
             Some(other) if self.chance(20) => other,
+            _ if depth > 0 && self.chance(3) => self.grouped(&stored),
             _ => stored,
         }
     }
@@ -43,10 +44,31 @@ impl Writer {
             }
             source = self.source(0);
         }
+        clauses.extend(self.binding_clauses(outer));
         let rows = self.locals[outer..].to_vec();
         let head = head(self, &rows);
         self.locals.truncate(outer);
         Term::new(self.hidden(format!("[{head} | {}]", clauses.join(", "))), collection_type(kind, head.ty))
+    }
+
+    /// Now and then, a clause that names a part of the rows from this local on, or draws from an optional one.
+    fn binding_clauses(&mut self, outer: usize) -> Vec<String> {
+        let rows = self.locals[outer..].to_vec();
+        let (local, clause) = match self.path(&rows, has_none) {
+            Some(optional) if self.chance(if held_type(optional.ty).is_some() { 35 } else { 4 }) => {
+                let local = self.local(held_type(optional.ty).unwrap_or(optional.ty));
+                (local.clone(), format!("{local} <- {optional}"))
+            }
+            _ if self.chance(8)
+                && let Some(value) = self.attribute(&rows, |_| true) =>
+            {
+                let local = self.local(value.ty);
+                (local.clone(), format!("let {local} = {value}"))
+            }
+            _ => return Vec::new(),
+        };
+        self.locals.push(local.clone());
+        [clause].into_iter().chain(self.chance(40).then(|| self.condition(&local, 0))).collect()
     }
 
     /// A generator and its conditions, in one of their spellings.
@@ -97,6 +119,16 @@ impl Writer {
         let holds_collection = self.path(&rows, |ty| kind_of(ty).is_some()).is_some();
         let special = match self.rng.u32(..if self.is_plain { 14 } else { 20 }) {
             _ if holds_collection && depth > 0 && self.chance(35) => Some(self.nested(row, depth - 1)),
+            _ if part.ty == string_type() && self.chance(40) => {
+                let given = self.given(part.ty);
+                Some(self.string_test(&part.text, &given))
+            }
+            _ if let Some(held) = held_type(part.ty)
+                && self.chance(50) =>
+            {
+                let other = if self.chance(50) { "none".into() } else { self.given(held) };
+                Some(self.comparison(&part, &other))
+            }
             8.. if self.is_plain => None,
             _ if self.strays() => Some(self.value(bool_type(), depth.max(1))),
             0..4 => self.attribute(&rows, is_ordered).map(|order| self.range(&order)),
@@ -111,6 +143,12 @@ impl Writer {
                 })
             }
             10..13 if depth > 0 => Some(self.nested(row, depth - 1)),
+            13 if self.chance(40)
+                && let (Some(one), Some(other)) = (self.literal(part.ty), self.literal(part.ty)) =>
+            {
+                let list = format!("[{one}, {other}]");
+                Some(format!("({part} in {})", if self.chance(50) { self.constant(&list) } else { list }))
+            }
             13 => {
                 let ty = collection_type(self.kind(), part.ty);
                 Some(format!("({part} in {})", self.parameter(ty)))
@@ -145,7 +183,8 @@ impl Writer {
     fn membership(&mut self, row: &Term) -> Option<String> {
         self.stored.clone().iter().rev().find_map(|other| {
             let member = self.path(std::slice::from_ref(row), |ty| ty == other.row)?;
-            Some(format!("({}({member} in {}))", self.pick(&["", "not "]), other.name))
+            let test = self.pick(&["in", "in", "not in"]);
+            Some(format!("({}({member} {test} {}))", self.pick(&["", "not "]), other.name))
         })
     }
 

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use passmill_framework::{List, Name, exists};
 use passmill_ir::any::{self, *};
-use passmill_ir::{Keyword, Kind, element_type, type_of, typed};
+use passmill_ir::{Keyword, Kind, NumberFunction, element_type, held_type, is_floating, type_of, typed};
 
-use super::scalars::STRINGS;
+use super::strings::STRINGS;
 use crate::evaluate::{Machine, Program, Rules, Value, part_types};
 use crate::trace::{Call, Handle, Init, Interface, Trace};
 
@@ -38,8 +38,10 @@ fn calls_of(spec: List<typed::Item>, seed: u64, length: usize, is_hostile: bool)
         types.flat_map(|name| std::iter::repeat_n(*name, rng.usize(2..4 + width as usize))).collect_vec();
     let (machine, seen) = (Machine::new(&program), IndexMap::new());
     // The answer to a sum of inexact Floats depends on its order.
-    let sums_floats =
-        exists!(spec, typed { Prefix(Keyword::Sum, _) => type_of(this) == typed::float_type() });
+    let sums_floats = exists!(spec, typed {
+        Prefix(Keyword::Sum, _) => is_floating(type_of(this)),
+        OnNumbers(NumberFunction::Average, numbers) => numbers.iter().any(|xs| is_floating(element_type(type_of(xs)))),
+    });
     let float_step = if is_hostile && !sums_floats { 19.99 } else { 0.5 };
     let mut client =
         Client { interface: &interface, machine, rng, width, handles, seen, float_step, tide: None };
@@ -81,8 +83,8 @@ struct Client<'a> {
     /// The type of each handle.
     handles: Vec<Name>,
     seen: IndexMap<Type, Vec<Value>>,
-    /// Floats are its multiples.
-    float_step: f32,
+    /// Floats and Doubles are its multiples.
+    float_step: f64,
     /// For a hostile client, whether the state is to grow or to shrink.
     tide: Option<Ordering>,
 }
@@ -94,9 +96,9 @@ impl Client<'_> {
         let mut methods = self.interface.methods.iter().collect_vec();
         self.rng.shuffle(&mut methods);
         let (method, signature) =
-            methods.into_iter().min_by_key(|(_, signature)| signature.result.is_some() == wants_op)?;
+            methods.into_iter().min_by_key(|(_, signature)| signature.is_op != wants_op)?;
         // A default is what a query gives when nothing matches, which shows little.
-        let tries = if signature.result.is_some() { self.rng.usize(1..8) } else { 1 };
+        let tries = if signature.is_op { 1 } else { self.rng.usize(1..8) };
         let before = (self.machine.state.clone(), self.machine.heap.clone());
         let mut allowed = None;
         for _ in 0..tries {
@@ -162,7 +164,12 @@ impl Client<'_> {
             LongType if rare => Value::Long([i64::MIN, i64::MAX, (1 << 53) + 1, 1 << 32][extreme]),
             LongType | NativeType(_) => Value::Long(small.into()),
             FloatType if rare => Value::Float([f32::NAN, f32::INFINITY, f32::NEG_INFINITY, -0.0][extreme]),
-            FloatType => Value::Float((small % 8) as f32 * self.float_step),
+            FloatType => Value::Float((small % 8) as f32 * self.float_step as f32),
+            DoubleType if rare => Value::Double([f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0][extreme]),
+            DoubleType => Value::Double(f64::from(small % 8) * self.float_step),
+            _ if let Some(held) = held_type(ty) => {
+                Value::optional((extreme > 0).then(|| self.value(held)), held)
+            }
             StringType => {
                 let known = STRINGS.get((small + 1) as usize);
                 Value::Str(known.map_or(format!("text {small}"), |text| text.to_string()).into())

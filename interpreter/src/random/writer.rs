@@ -4,8 +4,8 @@ use fastrand::Rng;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use passmill_framework::Name;
-use passmill_ir::Kind;
 use passmill_ir::typed::*;
+use passmill_ir::{Kind, held_type};
 
 /// An expression that needs no brackets around it, with its type.
 #[derive(Clone)]
@@ -36,6 +36,14 @@ pub(super) struct Stored {
     pub keyed: bool,
 }
 
+/// An op that assumes nothing, so that any other may call it.
+#[derive(Clone)]
+pub(super) struct Callable {
+    pub name: String,
+    pub parameters: Vec<Type>,
+    pub result: Option<Type>,
+}
+
 #[derive(Default)]
 pub(super) struct Writer {
     pub rng: Rng,
@@ -48,10 +56,15 @@ pub(super) struct Writer {
     pub vals: IndexMap<Name, Type>,
     pub state: Vec<Term>,
     pub stored: Vec<Stored>,
-    /// These three belong to the method that is being written.
+    pub callable: Vec<Callable>,
+    /// The parts of each variable that is written as a pattern, such as `(x1, x2)`.
+    patterns: IndexMap<String, Vec<Term>>,
+    /// These five belong to the method that is being written.
     pub parameters: Vec<Term>,
     pub assumptions: Vec<String>,
     pub locals: Vec<Term>,
+    pub result: Option<Type>,
+    pub is_in_loop: bool,
     names: u32,
 }
 
@@ -106,14 +119,22 @@ impl Writer {
         )
     }
 
-    /// Adds a public method, with the parameters and assumptions that its body asked for.
+    /// Adds a method, with the parameters and assumptions that its body asked for.
     pub fn method(&mut self, keyword: &str, stem: &str, body: String) {
         let (name, mut parameters) = (self.name(stem), std::mem::take(&mut self.parameters));
         self.rng.shuffle(&mut parameters);
         let assumptions =
             self.assumptions.drain(..).map(|holds| format!("\n        assume {holds};")).join("");
-        self.items
-            .push(format!("{keyword} {}{assumptions}\n        {body}", self.signature(&name, &parameters)));
+        let (signature, result) = (self.signature(&name, &parameters), self.result.take());
+        let gives = result.map(|ty| format!(" : {}", self.spell(ty))).unwrap_or_default();
+        self.items.push(format!("{keyword} {signature}{gives}{assumptions}\n        {body}"));
+        if keyword.ends_with("op") && assumptions.is_empty() {
+            self.callable.push(Callable {
+                name,
+                parameters: parameters.iter().map(|given| given.ty).collect(),
+                result,
+            });
+        }
     }
 
     /// A parameter of the method: a new one, or now and then one that it has.
@@ -132,7 +153,28 @@ impl Writer {
     pub fn local(&mut self, ty: Type) -> Term {
         let others = self.locals.iter().chain(&self.parameters).filter(|other| other.ty == ty).collect_vec();
         let hidden = self.rng.choice(others).cloned();
-        hidden.filter(|_| self.chance(12)).unwrap_or_else(|| Term::new(self.name("x"), ty))
+        hidden.filter(|_| self.chance(12)).unwrap_or_else(|| self.pattern(ty))
+    }
+
+    /// A new name, or for a tuple perhaps one for each part. The same text is an expression for the whole.
+    pub fn pattern(&mut self, ty: Type) -> Term {
+        match ty.view() {
+            TupleType(parts) if self.chance(50) => {
+                let parts = parts.iter().map(|part| self.pattern(part)).collect_vec();
+                let text = format!("({})", parts.iter().join(", "));
+                self.patterns.insert(text.clone(), parts);
+                Term::new(text, ty)
+            }
+            _ => Term::new(self.name("x"), ty),
+        }
+    }
+
+    /// The names that a variable or pattern binds.
+    pub fn names_in(&self, variable: &Term) -> Vec<Term> {
+        match self.patterns.get(&variable.text) {
+            Some(parts) => parts.iter().flat_map(|part| self.names_in(part)).collect(),
+            None => vec![variable.clone()],
+        }
     }
 
     /// Writes something with one more variable in scope.
@@ -151,6 +193,7 @@ impl Writer {
         while let Some(Term { text, ty }) = found.get(next).cloned() {
             next += 1;
             match ty.view() {
+                _ if let Some(parts) = self.patterns.get(&text) => found.extend(parts.iter().cloned()),
                 HandleType(name) if text.matches(".val").count() < 3 => {
                     found.push(Term::new(format!("{text}.val"), self.vals[&name]));
                 }
@@ -179,14 +222,16 @@ impl Writer {
 
     /// The `id` of a row, if it has one.
     pub fn id(&self, row: &Term) -> Option<Term> {
-        self.paths(row).into_iter().find(|path| matches!(&path.text[row.text.len()..], ".id" | ".val.id"))
+        self.paths(row)
+            .into_iter()
+            .find(|path| matches!(path.text.strip_prefix(&row.text), Some(".id" | ".val.id")))
     }
 }
 
 /// The parts of a record or tuple, by what follows the dot.
 pub(super) fn fields(ty: Type) -> Vec<(String, Type)> {
     match ty.view() {
-        RecordType(fields) => {
+        RecordType(fields) if held_type(ty).is_none() => {
             fields.iter().map(FieldType::view).map(|FieldType(name, ty)| (name.to_string(), ty)).collect()
         }
         TupleType(parts) => parts.iter().enumerate().map(|(at, ty)| (at.to_string(), ty)).collect(),
@@ -195,12 +240,17 @@ pub(super) fn fields(ty: Type) -> Vec<(String, Type)> {
 }
 
 pub(super) fn is_number(ty: Type) -> bool {
-    matches!(ty.view(), IntType | LongType | FloatType)
+    matches!(ty.view(), IntType | LongType | FloatType | DoubleType)
+}
+
+pub(super) fn is_integer(ty: Type) -> bool {
+    matches!(ty.view(), IntType | LongType)
 }
 
 pub(super) fn is_ordered(ty: Type) -> bool {
     match ty.view() {
         HandleType(_) | MapType(..) | NativeType(_) | BoolType => false,
+        _ if let Some(held) = held_type(ty) => is_ordered(held),
         CollectionType(kind, element) => kind == Kind::List && is_ordered(element),
         _ => fields(ty).into_iter().all(|(_, part)| is_ordered(part)),
     }
