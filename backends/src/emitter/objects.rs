@@ -13,7 +13,7 @@ use super::{Declarations, Definition, Emitter, Role};
 pub struct Copies {
     /// Whether a type must be copied, whatever its parts are.
     pub changes: fn(Type) -> bool,
-    /// Of a value of such a type, if it has no parts or they can be shared.
+    /// Of a value of such a type, if it has no parts or they can be shared. Of an optional, `$1` is the copy of what it holds.
     pub shallow: fn(Type) -> Pattern<'static>,
     /// Of a collection or an array, with `$2` for each element `$1`.
     pub each: Pattern<'static>,
@@ -54,6 +54,9 @@ impl Copies {
             CollectionType(_, element) | ArrayType(element) if self.are_needed(element) => {
                 let item = Code::atom(format!("_{depth}_item"));
                 self.each.apply([value, item.clone(), self.nested(program, element, item, depth + 1)])
+            }
+            OptionType(held) => {
+                (self.shallow)(ty).apply([value.clone(), self.nested(program, held, value, depth)])
             }
             _ => (self.shallow)(ty).apply([value]),
         }
@@ -101,6 +104,7 @@ pub fn yield_hashed(value: Expr, hashed: &[Type]) -> Stmt {
             block([])
         }
         (_, Some(parts)) => block(parts.into_iter().map(|part| yield_hashed(part, hashed))),
+        (OptionType(_), _) => if_(is_present(value), yield_hashed(contents(value), hashed), block([])),
         // A dict of the target's is built again when it is loaded.
         (DictType(..), _) => block([]),
         (CollectionType(..) | ArrayType(_), _) => {
