@@ -61,7 +61,7 @@ fn operations<'a>(cx: &'a Specializer, plans: &'a [Plan]) -> Outcome<Operations<
     let (mut numbers, mut sharers) = (FxHashMap::default(), IndexMap::<_, Vec<&Plan>>::new());
     for plan in plans {
         match (plan.configuration.key, &plan.configuration.columns[..]) {
-            (None, &[Contents::Total(ty)]) if ty != exact_type() => {
+            (None, &[Contents::Total(ty)]) if ty == passmill_ir::number_type(ty) => {
                 _ = numbers.insert(plan.name, state_var(plan.name, ty))
             }
             _ => sharers.entry(&plan.configuration).or_default().push(plan),

@@ -4,7 +4,7 @@ use passmill_framework::{Branch, exists};
 
 use crate::any::forms::TypeShape;
 use crate::any::{self, *};
-use crate::{Capabilities, Kind};
+use crate::{Capabilities, Kind, is_optional_flag};
 
 /// How a target's own hash map takes the keys of some type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,9 +25,10 @@ impl Capabilities {
         let is_unordered = |ty: Type| exists!(ty, any { HandleType(_) | NativeType(_) => true });
         let can_sort =
             !exists!(key, any { CollectionType(Kind::Bag | Kind::Set, element) => is_unordered(element) });
+        let any_key = self.any_key && (self.optionals || !has_optional(key));
         match () {
             _ if !self.native_dict => DictKeys::Refused,
-            _ if self.any_key || is_canonical(key) && (self.record_keys || !has_parts) => DictKeys::Native,
+            _ if any_key || is_canonical(key) && (self.record_keys || !has_parts) => DictKeys::Native,
             _ if self.record_keys && can_sort || self.text_keys && !is_unordered(key) => DictKeys::Wrapped,
             _ => DictKeys::Refused,
         }
@@ -35,6 +36,12 @@ impl Capabilities {
 }
 
 /// Whether equal values of a type are alike part by part. Targets differ on NaN and -0, so Floats are not.
+/// Nor are optionals, which each target has in its own way.
 pub fn is_canonical(ty: impl Branch<Shape = TypeShape>) -> bool {
     !exists!(of(ty), any { FloatType | DoubleType | CollectionType(Kind::Bag | Kind::Set, _) => true })
+        && !has_optional(of(ty))
+}
+
+fn has_optional(ty: Type) -> bool {
+    exists!(ty, any { OptionType(_) => true, FieldType(name, _) => is_optional_flag(name) })
 }

@@ -41,7 +41,8 @@ pub use keys::{DictKeys, is_canonical};
 pub use methods::{any_handle, container_name, container_of, is_container};
 pub use operators::*;
 pub use optionals::{
-    has_none, has_value, held_type, is_optional_flag, optional, optional_type, present, value_of,
+    has_none, has_value, held_type, is_optional_flag, map_optional, opened, optional, optional_type, present,
+    value_of,
 };
 pub use parts::{assemble, parts};
 pub use records::{field_position, given_parts};

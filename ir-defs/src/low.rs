@@ -2,10 +2,11 @@
 //!
 //! - Every record, tuple and enum type has an `Alias`, after those of its parts.
 //! - `Binary` takes only scalars: numbers, Bool, String, enums, handles and Natives. Bools and enums are
-//!   only tested for equality. On Floats, comparison is the target's. No integer is divided by 0 or -1,
+//!   only tested for equality. On Floats and Doubles, comparison is the target's. No integer is divided by 0 or -1,
 //!   and no Float by 0. `HashOf` takes only Strings, handles and Natives.
 //! - `Deref` is never given null, but to read on a target without `null`. `DeleteBack` is never given an
 //!   empty collection, or `ForEach` one that its body changes.
+//! - `Contents` is given only a path to an optional that has a value, and is never assigned or taken.
 //! - Nothing is copied but by `Duplicate`: a `Bind` or a parameter may refer to the lvalue that it was
 //!   given, which does not change while it is used. Numbers, Bools, enums and handles are held by value.
 //! - Without `inline_records`, no part of a record or tuple is assigned, so they can be immutable.

@@ -69,3 +69,18 @@ pub fn value_of<E: Operand>(optional: E) -> E {
         None => optional,
     }
 }
+
+/// Of an optional record, or a target's own optional: whether it has a value, and the value, to be read only if so.
+pub fn opened<E: Operand>(optional: E) -> Option<(E, E)> {
+    match type_of(of(optional)).view() {
+        OptionType(_) => Some((convert(is_present(of(optional))), convert(contents(of(optional))))),
+        _ => held_type(type_of(of(optional))).map(|_| (has_value(optional), value_of(optional))),
+    }
+}
+
+/// Such an optional, with another value of the same type if it has one.
+pub fn map_optional<E: Operand>(optional: E, change: impl FnOnce(E) -> E) -> Option<E> {
+    let ((test, value), ty) = (opened(optional)?, type_of(of(optional)));
+    let wrap = if let OptionType(_) = ty.view() { filled } else { present };
+    Some(convert(cond(of(test), wrap(of(change(value))), zero(ty))))
+}

@@ -21,8 +21,8 @@ const NO_FAST_MATH: &str = "\
 ";
 
 /// The runtime's variables, which must not hide a type or an enum's case.
-const RUNTIME_LOCALS: &str = "a add address at b below bits count device digest divisor equal group handle i lane lanes \
-    length load made result stored text value values word";
+const RUNTIME_LOCALS: &str = "a add address after at b below bits count device digest divisor equal from group handle i \
+    lane lanes length load made part result start stored text to unit value values word";
 
 /// Clang warns of a defaulted copy that a Native turns out to forbid.
 const COPY_IF_POSSIBLE: &str = "\

@@ -10,7 +10,7 @@
 use passmill_framework::emit::words;
 use passmill_framework::{List, Name, cases, exists, pass};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect, type_of};
+use passmill_ir::{Access, Effect, is_floating, type_of};
 
 use crate::emitter::Definition;
 
@@ -42,7 +42,7 @@ fn caller(extern_: Name) -> Name {
 
 fn has_floats(item: Item) -> bool {
     exists!(item, low {
-        FloatType => true,
+        FloatType | DoubleType => true,
         NativeType(text) => words(text.as_str()).any(|word| matches!(word, "float" | "double")),
     })
 }
@@ -54,9 +54,9 @@ pub fn isolates_an_extern(function: Definition) -> bool {
 
 /// Whether any answer could depend on the rules that `-ffast-math` drops.
 pub fn computes_with_floats(program: List<Item>) -> bool {
-    exists!(program, low { FloatType => true })
-        && exists!(program, low {
-            Binary(_, operand, _) | Negate(operand) => type_of(operand) == float_type(),
-            CallExtern(_, arguments, ty) => ty == float_type() || exists!(arguments, low { FloatType => true }),
-        })
+    exists!(program, low {
+        Binary(_, operand, _) | Negate(operand) => is_floating(type_of(operand)),
+        Builtin(primitive, _) => primitive.is_conversion(),
+        CallExtern(_, arguments, ty) => is_floating(ty) || exists!(arguments, low { FloatType | DoubleType => true }),
+    })
 }

@@ -13,12 +13,16 @@
 #include <limits>
 //: unique_ptr
 #include <memory>
+//: optional nullopt
+#include <optional>
 //: random_device
 #include <random>
 //: invalid_argument logic_error
 #include <stdexcept>
 //: string
 #include <string>
+//: string_view
+#include <string_view>
 //: conditional_t
 #include <type_traits>
 //: move forward exchange swap

@@ -14,7 +14,7 @@ use passmill_framework::Pipeline;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
-use passmill_ir::{Capabilities, Kind, type_of};
+use passmill_ir::{Capabilities, Kind, Primitive, type_of};
 
 pub use spellings::operator;
 
@@ -42,6 +42,7 @@ pub const BACKEND: Backend = Backend {
         keyed_hashes: true,
         container_types: true,
         erases_handles: true,
+        optionals: true,
         ..Capabilities::COLLECTED
     },
     passes: || Pipeline::from(floats::isolate_float_externs()).then(references::name_large_reads()),
@@ -109,7 +110,9 @@ impl Target for Cxx {
             IntType => "int".into(),
             LongType => "std::int64_t".into(),
             FloatType => "float".into(),
+            DoubleType => "double".into(),
             StringType => "std::string".into(),
+            OptionType(held) => format!("std::optional<{}>", e.ty(held)),
             HandleType(_) if ty == passmill_ir::any_handle() => "void*".to_owned(),
             HandleType(_) => format!("{}*", e.program.type_name(ty)),
             CollectionType(Kind::Set, element) => format!("SetOf<{}>", e.ty(element)),
@@ -149,6 +152,18 @@ impl Target for Cxx {
                     e.program.type_name(ty)
                 ))
             }
+            // These take views, so a literal needs no string of its own.
+            Builtin(primitive, operands) if !primitive.is_conversion() => {
+                let spelling =
+                    e.target.expr_spelling(e.program, expr).reworded(|text| e.program.reworded(text));
+                let is_viewed = |at| primitive != Primitive::Concat || at == 1;
+                let operands = operands
+                    .iter()
+                    .enumerate()
+                    .map(|(at, operand)| if is_viewed(at) { e.stored(operand) } else { e.expr(operand) });
+                let operands = Vec::from_iter(operands);
+                spelling.fill(|hole| operands[hole as usize - '0' as usize].clone())
+            }
             // The other operand makes it a Long.
             Binary(_, left, right) | Unwrapped(_, left, right) if is_small_long(right) => {
                 let spelling =
@@ -164,6 +179,7 @@ impl Target for Cxx {
         match expr.view() {
             Duplicate(original) => e.stored(original),
             Str(text) if !text.as_str().contains('\0') => e.spell(Pattern::atom("$N"), expr),
+            Zero(ty) if let OptionType(_) = ty.view() => Code::atom("std::nullopt"),
             _ if is_small_long(expr) => e.spell(Pattern::atom("$N"), expr),
             _ => e.expr(expr),
         }

@@ -1,9 +1,9 @@
 //! The types that a spec declares or implies: enums, records, tuples and handles.
 
 use itertools::Itertools;
-use passmill_framework::Name;
 use passmill_framework::emit::{Code, Pattern};
-use passmill_ir::low::*;
+use passmill_framework::{Name, exists};
+use passmill_ir::low::{self, *};
 
 use super::spellings::{AND, holds_object, is_heavy};
 use super::statements::on_one_line;
@@ -59,7 +59,7 @@ fn record(e: &mut Emitter, name: &str, ty: Type, is_declared: bool) {
         }
         default_constructor(e, name, &fields);
         constructor(e, name, &fields, is_declared);
-        let is_scalar = |ty: Type| !is_mutable(ty) && !matches!(ty.view(), NativeType(_));
+        let is_scalar = |ty: Type| !is_mutable(ty) && !exists!(ty, low { NativeType(_) => true });
         if is_declared && fields.iter().all(|&(_, ty)| is_scalar(ty)) {
             equality(e, name, &fields);
         }

@@ -47,6 +47,82 @@ static float divf32(float a, float b) {
   volatile float divisor = b;  // Read afresh, so that no reciprocal stands for it.
   return roundf32(roundf32(a) / divisor);
 }
+//: roundf64
+/** Hides a number from the compiler, which then cannot fuse, reorder or widen the operations around it. */
+static double roundf64(double value) {
+#if defined(__SSE2_MATH__)
+  __asm__("" : "+x"(value));
+#elif defined(__aarch64__)
+  __asm__("" : "+w"(value));
+#else
+  volatile double stored = value;
+  value = stored;
+#endif
+  return value;
+}
+//: addf64
+static double addf64(double a, double b) { return roundf64(roundf64(a) + roundf64(b)); }
+//: subf64
+static double subf64(double a, double b) { return roundf64(roundf64(a) - roundf64(b)); }
+//: mulf64
+static double mulf64(double a, double b) { return roundf64(roundf64(a) * roundf64(b)); }
+//: divf64
+static double divf64(double a, double b) {
+  volatile double divisor = b;  // Read afresh, so that no reciprocal stands for it.
+  return roundf64(roundf64(a) / divisor);
+}
+//: starts_code_point
+static bool starts_code_point(char unit) { return (unit & 0xc0) != 0x80; }
+//: text_length
+static int text_length(std::string_view text) {
+  int count = 0;
+  for (char unit : text) count += starts_code_point(unit);
+  return count;
+}
+//: text_slice
+static std::string text_slice(std::string_view text, int from, int to) {
+  auto after = [&](std::size_t at, int count) {
+    while (at < text.size() && (!starts_code_point(text[at]) || count-- > 0)) ++at;
+    return at;
+  };
+  const std::size_t start = after(0, from);
+  return std::string(text.substr(start, after(start, to - from) - start));
+}
+//: text_starts_with
+static bool text_starts_with(std::string_view text, std::string_view part) {
+  return text.substr(0, part.size()) == part;
+}
+//: text_ends_with
+static bool text_ends_with(std::string_view text, std::string_view part) {
+  return text.size() >= part.size() && text.substr(text.size() - part.size()) == part;
+}
+//: text_contains
+static bool text_contains(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
+//: text_in_lower_case
+static std::string text_in_lower_case(std::string text) {
+  for (char& unit : text) unit = unit >= 0x41 && unit <= 0x5a ? static_cast<char>(unit + 0x20) : unit;
+  return text;
+}
+//: text_code_points
+static std::vector<int> text_code_points(std::string_view text) {
+  std::vector<int> result;
+  for (char unit : text) {
+    const int bits = static_cast<unsigned char>(unit);
+    if (starts_code_point(unit) || result.empty()) {
+      result.push_back(bits & (bits < 0x80 ? 0x7f : bits < 0xe0 ? 0x1f : bits < 0xf0 ? 0x0f : 0x07));
+    } else {
+      result.back() = (result.back() & 0x7fff) << 6 | (bits & 0x3f);
+    }
+  }
+  return result;
+}
+//: text_of_code_point
+static std::string text_of_code_point(int value) {
+  int count = (value >= 0x80) + (value >= 0x800) + (value >= 0x10000);
+  std::string text(1, static_cast<char>(count == 0 ? value : (0xff80 >> count) | (value >> 6 * count)));
+  while (count-- > 0) text.push_back(static_cast<char>(0x80 | ((value >> 6 * count) & 0x3f)));
+  return text;
+}
 //: length_of
 template <class T> static int length_of(const std::vector<T>& values) { return int(values.size()); }
 //: item_at

@@ -4,7 +4,7 @@ use passmill_framework::emit::{Level, Pattern, words};
 use passmill_framework::exists;
 use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::{self, *};
-use passmill_ir::{BinOp, BitOp, element_type, type_of};
+use passmill_ir::{BinOp, BitOp, Primitive, element_type, is_floating, type_of};
 
 use crate::emitter::functional::is_array;
 use crate::emitter::{cannot_wrap, comparison, has_steady_limit, is_integer, is_natural, unspelled};
@@ -87,6 +87,7 @@ pub fn operator(expr: Expr) -> Option<Pattern<'static>> {
 
 pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
     let by_width = |int, long| if type_of(expr) == int_type() { int } else { long };
+    let by_precision = |float, double| if type_of(expr) == float_type() { float } else { double };
     let is_native = |value: Expr| matches!(type_of(value).view(), NativeType(_));
     Some(Pattern::atom(match expr.view() {
         Var(..) => "$N",
@@ -100,7 +101,15 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Float(f32::NEG_INFINITY) => "(-std::numeric_limits<float>::infinity())",
         Float(value) if value.is_sign_negative() => return Some(Pattern::operator(PREFIX, "$Nf")),
         Float(_) => "$Nf",
+        Double(value) if value.is_nan() => "std::numeric_limits<double>::quiet_NaN()",
+        Double(f64::INFINITY) => "std::numeric_limits<double>::infinity()",
+        Double(f64::NEG_INFINITY) => "(-std::numeric_limits<double>::infinity())",
+        Double(value) if value.is_sign_negative() => return Some(Pattern::operator(PREFIX, "$N")),
         Str(_) => "std::string($N)",
+        Filled(_) => "$T($0)",
+        IsPresent(_) => "$0.has_value()",
+        Contents(_) => return Some(Pattern::operator(PREFIX, "*$0")),
+        Builtin(primitive, _) => return builtin(primitive),
         Zero(ty) => match ty.view() {
             HandleType(_) => "nullptr",
             NativeType(_) => "default_of<$T>()",
@@ -115,10 +124,12 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Binary(BinOp::Add, _, right) if is_integer(right) => by_width("add32($0, $1)", "add64($0, $1)"),
         Binary(BinOp::Sub, _, right) if is_integer(right) => by_width("sub32($0, $1)", "sub64($0, $1)"),
         Binary(BinOp::Mul, _, right) if is_integer(right) => by_width("mul32($0, $1)", "mul64($0, $1)"),
-        Binary(BinOp::Add, ..) => "addf32($0, $1)",
-        Binary(BinOp::Sub, ..) => "subf32($0, $1)",
-        Binary(BinOp::Mul, ..) => "mulf32($0, $1)",
-        Binary(BinOp::Div, _, right) if !is_integer(right) => "divf32($0, $1)",
+        Binary(BinOp::Add, ..) => by_precision("addf32($0, $1)", "addf64($0, $1)"),
+        Binary(BinOp::Sub, ..) => by_precision("subf32($0, $1)", "subf64($0, $1)"),
+        Binary(BinOp::Mul, ..) => by_precision("mulf32($0, $1)", "mulf64($0, $1)"),
+        Binary(BinOp::Div, _, right) if !is_integer(right) => {
+            by_precision("divf32($0, $1)", "divf64($0, $1)")
+        }
         Bits(BitOp::ShiftLeft, ..) => by_width("shl32($0, $1)", "shl64($0, $1)"),
         Bits(BitOp::ShiftRight, value, _) if is_natural(value) => {
             return Some(Pattern::operator(AND, "$0 >> $1").bracketing_below(PREFIX));
@@ -126,7 +137,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Bits(BitOp::ShiftRight, ..) => by_width("shr32($0, $1)", "shr64($0, $1)"),
         TrailingZeros(operand) if type_of(operand) == int_type() => "trailing_zeros($0)",
         TrailingZeros(_) => "trailing_zeros64($0)",
-        Convert(from, to) if to == float_type() || type_of(from) == float_type() => "cast_bits<$T>($0)",
+        Convert(from, to) if is_floating(to) || is_floating(type_of(from)) => "cast_bits<$T>($0)",
         Widen(_) => "std::int64_t{$0}",
         Convert(_, to) if to == passmill_ir::any_handle() => "$0",
         Convert(..) => "static_cast<$T>($0)",
@@ -156,6 +167,26 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         UnitCount(_) => "static_cast<int>($0.size())",
         UnitAt(..) => "unit_at($0, $1)",
         _ => return operator(expr),
+    }))
+}
+
+/// A string holds UTF-8.
+fn builtin(primitive: Primitive) -> Option<Pattern<'static>> {
+    Some(Pattern::atom(match primitive {
+        Primitive::Concat => return Some(Pattern::left(SUM, "$0 + $1")),
+        Primitive::Length => "text_length($0)",
+        Primitive::Substring => "text_slice($0, $1, $2)",
+        Primitive::StartsWith => "text_starts_with($0, $1)",
+        Primitive::EndsWith => "text_ends_with($0, $1)",
+        Primitive::Contains => "text_contains($0, $1)",
+        Primitive::AsciiLower => "text_in_lower_case($0)",
+        Primitive::CodePoints => "text_code_points($0)",
+        Primitive::Character => "text_of_code_point($0)",
+        Primitive::DoubleOfLong => "roundf64(static_cast<double>($0))",
+        Primitive::DoubleOfFloat => "static_cast<double>($0)",
+        Primitive::FloatOfDouble => "roundf32(static_cast<float>($0))",
+        Primitive::LongOfDouble => "static_cast<std::int64_t>($0)",
+        _ => return None,
     }))
 }
 

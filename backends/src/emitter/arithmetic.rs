@@ -103,7 +103,7 @@ impl Narrowing {
             Bits(BitOp::ShiftRight, ..) if self.masks_longs => {
                 Pattern::operator(shift, "($0 & 0xffffffffffffffff) >> $1")
             }
-            Convert(from, _) if type_of(from) == long_type() => Pattern::atom("$0"),
+            Convert(from, to) if (type_of(from), to) == (long_type(), int_type()) => Pattern::atom("$0"),
             _ => return None,
         })
     }

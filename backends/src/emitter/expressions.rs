@@ -26,7 +26,12 @@ pub fn is_integer(expr: Expr) -> bool {
 
 /// Whether a value of the type can change in place, so that two places may not share one.
 pub fn is_mutable(ty: Type) -> bool {
-    matches!(ty.view(), RecordType(_) | TupleType(_) | CollectionType(..) | ArrayType(_) | DictType(..))
+    match ty.view() {
+        OptionType(held) => is_mutable(held),
+        other => {
+            matches!(other, RecordType(_) | TupleType(_) | CollectionType(..) | ArrayType(_) | DictType(..))
+        }
+    }
 }
 
 impl Emitter<'_> {
@@ -53,7 +58,7 @@ impl Emitter<'_> {
     /// An expression, by that spelling of its outermost form.
     pub fn spell(&mut self, spelling: Pattern, expr: Expr) -> Code {
         spelling.reworded(|text| self.program.reworded(text)).fill(|hole| match (hole, expr.view()) {
-            ('0', NewHandle(val, _)) => self.stored(val),
+            ('0', NewHandle(val, _) | Filled(val)) => self.stored(val),
             ('0', Bits(BitOp::And | BitOp::Or | BitOp::Xor, mask, _))
             | ('1', Bits(BitOp::And | BitOp::Or | BitOp::Xor, _, mask)) => self.mask(mask),
             ('*', Invoke(_, arguments, _)) => {
@@ -119,6 +124,7 @@ impl Emitter<'_> {
             Long(value) => return self.integer(value),
             NamedConstant(..) => program.constants[&expr].clone(),
             Float(value) => return number(format!("{value:?}")),
+            Double(value) => return number(format!("{value:?}")),
             _ => panic!("{expr:?} has no `$N`"),
         })
     }
@@ -141,7 +147,7 @@ pub(crate) fn operand(expr: Expr, at: usize) -> Expr {
             [a, b, c][at]
         }
         Invoke(..) | FieldOf(..) if let Some(container) = receiver(expr) => container,
-        OnArray(_, operands) if let Some(operand) = operands.get(at) => operand,
+        OnArray(_, operands) | Builtin(_, operands) if let Some(operand) = operands.get(at) => operand,
         Binary(_, a, b)
         | Unwrapped(_, a, b)
         | Bits(_, a, b)
@@ -150,7 +156,7 @@ pub(crate) fn operand(expr: Expr, at: usize) -> Expr {
         | Pushed(a, b)
         | Extended(a, b) => [a, b][at],
         Popped(a) | Not(a) | Negate(a) | Widen(a) | Length(a) | Take(a) | TrailingZeros(a) | HashOf(a)
-        | UnitCount(a) | Duplicate(a) | Admitted(a) | IsHeld(a) => a,
+        | UnitCount(a) | Duplicate(a) | Admitted(a) | IsHeld(a) | Filled(a) | IsPresent(a) | Contents(a) => a,
         GetPart(a, _) | GetField(a, _) | Deref(a, _) | NewArray(a, _) | Convert(a, _) | CallMethod(a, ..) => {
             a
         }

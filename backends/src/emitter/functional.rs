@@ -33,6 +33,7 @@ pub fn is_negative(expr: Expr) -> bool {
         Int(value) => value < 0,
         Long(value) => value < 0,
         Float(value) => value.is_sign_negative(),
+        Double(value) => value.is_sign_negative(),
         _ => false,
     }
 }

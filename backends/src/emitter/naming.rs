@@ -75,7 +75,7 @@ impl Declarations {
         if target.qualifies_members() {
             for (container, (role, name)) in members {
                 let owner = self.names[&(Role::Type, container)].to_snake_case();
-                let wanted = target.name(role, &format!("{owner}_{}", name.as_str()));
+                let wanted = target.name(role, &format!("{owner}_{}", spaceless(name)));
                 self.names.insert((role, name), self.globals.claim(&wanted));
             }
             return;
@@ -99,7 +99,7 @@ impl Declarations {
                 let mut own = own_namespace(target, Role::Helper).and_then(|_| own_namespace(target, role));
                 for &(_, name) in members.iter().filter(|member| member.0 == role) {
                     let text =
-                        own.as_mut().unwrap_or(&mut scope).claim(&target.member_name(role, name.as_str()));
+                        own.as_mut().unwrap_or(&mut scope).claim(&target.member_name(role, &spaceless(name)));
                     self.names.insert((role, name), text);
                 }
             }
@@ -173,7 +173,7 @@ fn claim_all(target: &dyn Target, names: &mut Names, wanted: &[(Role, Name)]) ->
 
 /// A name in the target's style.
 pub(super) fn styled(target: &dyn Target, role: Role, name: Name) -> String {
-    let text = name.as_str();
+    let text = &*spaceless(name);
     match role {
         Role::Type if name.serial() != 0 => target.name(role, &text.to_upper_camel_case()),
         Role::Method | Role::Field | Role::Type | Role::Case
@@ -183,6 +183,12 @@ pub(super) fn styled(target: &dyn Target, role: Role, name: Name) -> String {
         }
         _ => target.name(role, text),
     }
+}
+
+/// The compiler's own names may hold a space, so that they are no spec's.
+fn spaceless(name: Name) -> Cow<'static, str> {
+    let text = name.as_str();
+    if text.contains(' ') { text.replace(' ', "_").into() } else { text.into() }
 }
 
 /// The name in snake case, which most are in already.

@@ -249,7 +249,7 @@ impl Target for Common {
             Var(..) | StateVar(..) | EnumCase(..) | NamedConstant(..) | CallExtern(..) => "$N",
             FieldOf(..) if is_implicit() => "$N",
             Invoke(..) if receiver(expr).is_some() && !is_implicit() => "$0.$N($*)",
-            Bool(_) | Int(_) | Long(_) | Float(_) | Str(_) => "$N",
+            Bool(_) | Int(_) | Long(_) | Float(_) | Double(_) | Str(_) => "$N",
             MakeTuple(_) | MakeRecord(_) | Construct(_) => "$T($*)",
             GetPart(..) | GetField(..) | FieldOf(..) => "$0.$N",
             Deref(..) => "$0.val",

@@ -69,7 +69,9 @@ fn tests_for_null(test: Expr, path: Expr) -> bool {
         (_, Deref(handle, _)) => {
             test == binary(BinOp::Eq, handle, zero(type_of(handle))) || tests_for_null(test, handle)
         }
-        (_, GetField(whole, _) | GetPart(whole, _) | Length(whole)) => tests_for_null(test, whole),
+        (_, GetField(whole, _) | GetPart(whole, _) | Length(whole) | IsPresent(whole)) => {
+            tests_for_null(test, whole)
+        }
         _ => false,
     }
 }

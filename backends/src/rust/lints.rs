@@ -23,7 +23,10 @@ pub fn allowed(e: &Emitter, code: &str) -> String {
     let is_doc = |line: &str| line.trim_start().starts_with("///");
     let findings = [
         ("has_extern", exists!(items, low { CallExtern(..) => true })),
-        ("has_fraction", exists!(items, low { Float(value) => value.fract() != 0.0 })),
+        (
+            "has_fraction",
+            exists!(items, low { Float(value) => value.fract() != 0.0, Double(value) => value.fract() != 0.0 }),
+        ),
         ("has_prose", code.lines().tuple_windows().any(|(a, b)| is_doc(a) && is_doc(b))),
         (
             "has_extreme",
@@ -46,6 +49,7 @@ fn is_extreme(value: Expr) -> bool {
 /// Whether two comparisons in a test have an operand in common.
 fn compares_twice(test: Expr) -> bool {
     let compared = collect!(test, low { Binary(op, a, b) if op.is_comparison() => [a, b] });
-    let is_constant = |value: &Expr| matches!(value.view(), Int(_) | Long(_) | Float(_) | Zero(_));
+    let is_constant =
+        |value: &Expr| matches!(value.view(), Int(_) | Long(_) | Float(_) | Double(_) | Zero(_));
     !compared.into_iter().flatten().filter(|value| !is_constant(value)).all_unique()
 }

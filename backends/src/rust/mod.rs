@@ -54,6 +54,7 @@ pub const BACKEND: Backend = Backend {
         keyed_hashes: true,
         container_types: true,
         list_literals: true,
+        optionals: true,
         null: false,
         ..Capabilities::COLLECTED
     },
@@ -162,7 +163,9 @@ impl Target for Rust {
             IntType => "i32".into(),
             LongType => "i64".into(),
             FloatType => "f32".into(),
+            DoubleType => "f64".into(),
             StringType => "String".into(),
+            OptionType(held) => format!("Option<{}>", e.ty(held)),
             TupleType(parts) if parts.is_empty() => "()".into(),
             CollectionType(_, element) | ArrayType(element) => format!("Vec<{}>", e.ty(element)),
             _ => Common.ty(e, ty),

@@ -170,7 +170,7 @@ fn derive(e: &mut Emitter, ty: Type) {
         ("Copy", !is_lent(ty)),
         ("Debug, Default", true),
         ("PartialEq", compares),
-        ("Eq, Hash", compares && !exists!(ty, low { FloatType => true })),
+        ("Eq, Hash", compares && !exists!(ty, low { FloatType | DoubleType => true })),
     ];
     e.line(format!(
         "#[derive({})]",

@@ -3,12 +3,12 @@
 use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_ir::analysis::{is_lvalue, whole_of};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, direct_parts, type_of};
+use passmill_ir::{BinOp, Primitive, direct_parts, is_floating, type_of};
 
 use super::Rust;
 use super::spellings::{COMPARISON, PREFIX, compound, is_native_tuple, needs_suffix};
 use super::values::{is_lendable, is_lent, suffixed};
-use crate::emitter::{Common, Emitter, Role, Target, comparison};
+use crate::emitter::{Common, Emitter, Role, Target, comparison, operand};
 
 impl Rust {
     pub(super) fn operation(&self, e: &mut Emitter, expr: Expr) -> Option<Code> {
@@ -21,9 +21,27 @@ impl Rust {
             )),
             Deref(..) if self.seals(e, expr) => e.spell(Pattern::atom("handles[Sealed($0)]"), expr),
             Duplicate(original) => self.cloned(e, original),
+            Contents(optional) if is_lent(type_of(optional)) => {
+                Pattern::atom("$0.unwrap()").apply([self.view(e, optional)])
+            }
+            Not(test) if let IsPresent(optional) = test.view() => {
+                Pattern::atom("$0.is_none()").apply([e.expr(optional)])
+            }
+            Builtin(Primitive::Concat, _) => {
+                let pieces = Code::list(pieces(expr).into_iter().map(|piece| self.view(e, piece)));
+                Code::atom(format!("[{pieces}].concat()"))
+            }
+            Builtin(primitive, _) if !primitive.is_conversion() => {
+                let spelling = self.expr_spelling(e.program, expr);
+                let is_function = matches!(primitive, Primitive::Substring | Primitive::CodePoints);
+                spelling.fill(|hole| match operand(expr, hole as usize - '0' as usize) {
+                    receiver if hole == '0' && !is_function => e.expr(receiver),
+                    argument => self.view(e, argument),
+                })
+            }
             Not(test)
                 if let Binary(op, a, b) = test.view()
-                    && type_of(a) == float_type()
+                    && is_floating(type_of(a))
                     && let Some(opposite) = opposite_order(op) =>
             {
                 let spelling = format!("$0.partial_cmp($1).is_none_or(std::cmp::Ordering::{opposite})");
@@ -114,6 +132,14 @@ impl Rust {
             _ => return Common.stmt(e, stmt),
         };
         e.spell_stmt_with(self.stmt_spelling(e.program, stmt), stmt, operands);
+    }
+}
+
+/// The Strings that are joined to make one.
+fn pieces(text: Expr) -> Vec<Expr> {
+    match text.view() {
+        Builtin(Primitive::Concat, halves) => halves.iter().flat_map(pieces).collect(),
+        _ => vec![text],
     }
 }
 

@@ -3,9 +3,9 @@
 use passmill_framework::emit::Pattern;
 use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, BitOp, element_type, type_of};
+use passmill_ir::{BinOp, BitOp, Primitive, element_type, is_floating, type_of};
 
-use super::values::{Variables, extreme, is_lent};
+use super::values::{Variables, extreme, is_lent, or_else};
 use crate::cxx::spellings::{AND, SUM, operator};
 pub use crate::cxx::spellings::{COMPARISON, PREFIX};
 use crate::emitter::is_integer;
@@ -30,9 +30,11 @@ pub fn needs_suffix(expr: Expr) -> Option<i32> {
     }
 }
 
-/// Whether a choice is an `i32::from`, a `min` or a `max`, and no `if`.
+/// Whether a choice is an `i32::from`, a `min`, a `max` or an `unwrap_or`, and no `if`.
 pub fn is_spelled_as_call(choice: Expr) -> bool {
-    extreme(choice).is_some() || matches!(choice.view(), Cond(_, yes, no) if (yes, no) == (int(1), int(0)))
+    extreme(choice).is_some()
+        || or_else(choice).is_some()
+        || matches!(choice.view(), Cond(_, yes, no) if (yes, no) == (int(1), int(0)))
 }
 
 /// The spelling and the last operand of an assignment such as `x |= y`.
@@ -61,8 +63,14 @@ pub fn compound(place: Expr, value: Expr) -> Option<(&'static str, Expr)> {
 
 pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
     let cast = |text| Some(Pattern::operator(SUM, text).bracketing_below(PREFIX));
-    let is_cast =
-        |value: Expr| matches!(value.view(), Length(_) | UnitCount(_) | Convert(..) | TrailingZeros(_));
+    let is_cast = |value: Expr| match value.view() {
+        Builtin(primitive, _) => {
+            primitive == Primitive::Length
+                || primitive.is_conversion() && primitive != Primitive::DoubleOfFloat
+        }
+        Convert(_, to) => !is_floating(to),
+        other => matches!(other, Length(_) | UnitCount(_) | TrailingZeros(_)),
+    };
     let is_literal = |value: Expr| matches!(value.view(), Int(0..));
     Some(Pattern::atom(match expr.view() {
         Long(i64::MIN) => "i64::MIN",
@@ -74,11 +82,35 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Float(f32::NEG_INFINITY) => "f32::NEG_INFINITY",
         Float(value) if value.is_sign_negative() => return Some(Pattern::operator(PREFIX, "$N_f32")),
         Float(_) => "$N_f32",
+        Double(value) if value.is_nan() => "f64::NAN",
+        Double(f64::INFINITY) => "f64::INFINITY",
+        Double(f64::NEG_INFINITY) => "f64::NEG_INFINITY",
+        Double(value) if value.is_sign_negative() => return Some(Pattern::operator(PREFIX, "$N_f64")),
+        Double(_) => "$N_f64",
+        Filled(_) => "Some($0)",
+        IsPresent(_) => "$0.is_some()",
+        Contents(_) => "$0.unwrap()",
+        Builtin(primitive, _) => match primitive {
+            Primitive::Length => return cast("$0.chars().count() as i32"),
+            Primitive::Substring => "text_slice($0, $1, $2)",
+            Primitive::StartsWith => "$0.starts_with($1)",
+            Primitive::EndsWith => "$0.ends_with($1)",
+            Primitive::Contains => "$0.contains($1)",
+            Primitive::AsciiLower => "$0.to_ascii_lowercase()",
+            Primitive::CodePoints => "text_code_points($0)",
+            Primitive::Character => "text_of_code_point($0)",
+            Primitive::DoubleOfFloat => "f64::from($0)",
+            Primitive::DoubleOfLong | Primitive::FloatOfDouble | Primitive::LongOfDouble => {
+                return cast("$0 as $T");
+            }
+            _ => return None,
+        },
         EnumCase(..) => "$T::$N",
         StateVar(..) => "self.$N",
         Zero(ty) => match ty.view() {
             HandleType(_) => "$T::NULL",
             CollectionType(..) | ArrayType(_) => "Vec::<$E>::new()",
+            OptionType(_) => "None",
             NativeType(_) => "<$T>::default()",
             _ => "$T::default()",
         },
@@ -103,7 +135,8 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Bits(BitOp::ShiftRight, ..) => "shr64($0, $1)",
         TrailingZeros(_) => return cast("$0.trailing_zeros() as i32"),
         Convert(_, to) if to == float_type() => "f32::from_bits($0 as u32)",
-        Convert(from, _) if type_of(from) == float_type() => return cast("$0.to_bits() as i32"),
+        Convert(_, to) if to == double_type() => "f64::from_bits($0 as u64)",
+        Convert(from, _) if is_floating(type_of(from)) => return cast("$0.to_bits() as $T"),
         Convert(..) => return cast("$0 as i32"),
         Length(_) | UnitCount(_) => return cast("$0.len() as i32"),
         Matches(..) => "matches16(&$0, $1, $2)",
@@ -129,7 +162,14 @@ pub fn stmt(stmt: Stmt, variables: &Variables, is_last: bool) -> &'static str {
     let is_open = |value: Expr| {
         matches!(
             value.view(),
-            Int(_) | Zero(_) | MakeTuple(_) | NewArray(..) | Pushed(..) | CallExtern(..) | Cond(..)
+            Int(_)
+                | Zero(_)
+                | Filled(_)
+                | MakeTuple(_)
+                | NewArray(..)
+                | Pushed(..)
+                | CallExtern(..)
+                | Cond(..)
         ) && !(is_lent(type_of(value)) && is_lvalue(value))
             && !is_spelled_as_call(value)
     };

@@ -4,8 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use passmill_framework::emit::{Code, Level, Pattern};
-use passmill_framework::{Name, collect, exists};
+use passmill_framework::{Name, cases, collect, exists};
 use passmill_ir::analysis::{HandleUses, IndexedVals, is_lvalue, root_of};
+use passmill_ir::build::Operand;
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, element_type, type_of};
 use rustc_hash::FxHashSet;
@@ -37,6 +38,7 @@ pub fn lent_type(e: &Emitter, ty: Type) -> String {
     match ty.view() {
         StringType => "&str".into(),
         CollectionType(_, element) | ArrayType(element) => format!("&[{}]", e.ty(element)),
+        OptionType(held) => format!("Option<{}>", lent_type(e, held)),
         _ if is_lent(ty) => format!("&{}", e.ty(ty)),
         _ => e.ty(ty),
     }
@@ -82,17 +84,32 @@ fn variable_of(place: Expr) -> Option<Name> {
 pub(super) fn is_lendable(value: Expr) -> bool {
     match value.view() {
         Str(_) => true,
-        Zero(ty) => matches!(ty.view(), CollectionType(..) | ArrayType(_)),
+        Zero(ty) => matches!(ty.view(), CollectionType(..) | ArrayType(_) | OptionType(_)),
         Cond(_, yes, no) => is_lendable(yes) && is_lendable(no),
         _ => is_lvalue(value),
     }
+}
+
+fn is_optional(value: Expr) -> bool {
+    matches!(type_of(value).view(), OptionType(_))
+}
+
+/// The optional and the default, if a choice only takes its value or else one that is at hand.
+pub fn or_else(choice: Expr) -> Option<(Expr, Expr)> {
+    cases!(choice, low {
+        Cond(IsPresent(optional), Contents(optional), otherwise) if !is_lent(type_of(optional)) => {
+            let can_fail = exists!(otherwise, low { Element(..) | Contents(_) | Deref(..) => true });
+            (otherwise.is_cheap() && !can_fail).then_some((optional, otherwise))
+        }
+        _ => None,
+    })
 }
 
 /// Whether the value is inside another, from which it cannot be moved.
 fn is_inside(value: Expr) -> bool {
     match value.view() {
         GetField(whole, _) | GetPart(whole, _) => is_inside(whole),
-        Element(..) => true,
+        Element(..) | Contents(_) => true,
         _ => is_lvalue(value),
     }
 }
@@ -103,6 +120,8 @@ impl Rust {
         match value.view() {
             Var(name, _) => self.variables.borrow().views.contains(&name),
             Str(_) | Cond(..) => is_lendable(value),
+            Contents(_) => is_lent(type_of(value)),
+            Zero(_) => is_optional(value),
             _ => false,
         }
     }
@@ -115,7 +134,9 @@ impl Rust {
     /// The value, as what Rust converts to its [`lent_type`].
     pub(super) fn lent(&self, e: &mut Emitter, value: Expr) -> Code {
         match value.view() {
-            _ if !is_lent(type_of(value)) || self.is_reference(value) => e.expr(value),
+            _ if !is_lent(type_of(value)) => e.expr(value),
+            _ if is_optional(value) => self.view(e, value),
+            _ if self.is_reference(value) => e.expr(value),
             Zero(_) if is_lendable(value) => Code::new(PREFIX, "&[]"),
             _ => Pattern::operator(PREFIX, "&$0").apply([e.expr(value)]),
         }
@@ -125,6 +146,10 @@ impl Rust {
     pub(super) fn view(&self, e: &mut Emitter, value: Expr) -> Code {
         match type_of(value).view() {
             _ if self.is_view(value) => e.expr(value),
+            OptionType(held) if is_lent(held) => {
+                let derefs = matches!(held.view(), StringType | CollectionType(..));
+                Pattern::atom(if derefs { "$0.as_deref()" } else { "$0.as_ref()" }).apply([e.expr(value)])
+            }
             StringType => Pattern::atom("$0.as_str()").apply([e.expr(value)]),
             CollectionType(..) | ArrayType(_) if matches!(value.view(), Zero(_)) => {
                 e.spell(Pattern::atom("<&[$E]>::default()"), value)
@@ -140,7 +165,7 @@ impl Rust {
             _ if !is_lent(type_of(value)) => e.expr(value),
             Str(text) if text.as_str().is_empty() => Code::atom("String::new()"),
             Str(_) => Pattern::atom("String::from($0)").apply([e.expr(value)]),
-            Zero(_) if is_lendable(value) => Code::atom("Vec::new()"),
+            Zero(_) if is_lendable(value) && !is_optional(value) => Code::atom("Vec::new()"),
             Cond(..) => self.choice(e, value, Self::owned),
             Var(..) if !self.is_reference(value) => e.expr(value),
             _ if is_inside(value) => self.cloned(e, value),
@@ -157,6 +182,11 @@ impl Rust {
             }
             StringType if self.is_view(value) => "$0.to_owned()",
             CollectionType(..) | ArrayType(_) if self.is_view(value) => "$0.to_vec()",
+            OptionType(held) if self.is_view(value) => match held.view() {
+                StringType => "$0.map(str::to_owned)",
+                CollectionType(..) => "$0.map(<[_]>::to_vec)",
+                _ => "$0.cloned()",
+            },
             _ => "$0.clone()",
         };
         Pattern::atom(spelling).apply([e.expr(value)])
@@ -171,6 +201,9 @@ impl Rust {
         let Cond(test, yes, no) = choice.view() else { return branch(self, e, choice) };
         if let Some(spelling) = extreme(choice) {
             return Pattern::atom(spelling).apply([e.expr(yes), e.expr(no)]);
+        }
+        if let Some((optional, otherwise)) = or_else(choice) {
+            return Pattern::atom("$0.unwrap_or($1)").apply([e.expr(optional), e.expr(otherwise)]);
         }
         let yes = match (yes.view(), no.view()) {
             (Int(1), Int(0)) => return Pattern::atom("i32::from($0)").apply([e.expr(test)]),

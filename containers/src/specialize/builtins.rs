@@ -75,7 +75,10 @@ impl Frame<'_> {
             }
             // A number needs no moving.
             ("take", &[lvalue])
-                if matches!(type_of(self.lvalue(lvalue)?).view(), IntType | LongType | FloatType) =>
+                if matches!(
+                    type_of(self.lvalue(lvalue)?).view(),
+                    IntType | LongType | FloatType | DoubleType
+                ) =>
             {
                 lvalue
             }

@@ -50,6 +50,7 @@ impl Frame<'_> {
             "Int" => Member::Known(type_value(int_type())),
             "Long" => Member::Known(type_value(long_type())),
             "Float" => Member::Known(type_value(float_type())),
+            "Double" => Member::Known(type_value(double_type())),
             "String" => Member::Known(type_value(string_type())),
             "target" => Member::Target,
             "KEYED" => Member::Known(bool(self.is_keyed()?)),

@@ -2,7 +2,7 @@
 
 use passmill_framework::exists;
 use passmill_ir::loops::{self, *};
-use passmill_ir::{BinOp, BitOp, element_type, type_of};
+use passmill_ir::{BinOp, BitOp, element_type, is_floating, type_of};
 
 use super::model::{Frame, as_type, is_unit, type_value};
 
@@ -65,7 +65,7 @@ impl Frame<'_> {
     }
 
     pub(super) fn number(&self, value: Expr) -> Outcome<Expr> {
-        if type_of(self.value(value)?) == float_type() { Ok(value) } else { self.integer(value) }
+        if is_floating(type_of(self.value(value)?)) { Ok(value) } else { self.integer(value) }
     }
 
     /// The type of the elements of an array or a collection.
@@ -146,8 +146,9 @@ impl Frame<'_> {
     pub(super) fn convert(&self, value: Expr, to: Type) -> Outcome<Expr> {
         Ok(match (type_of(self.value(value)?).view(), to.view()) {
             (BoolType, IntType) => cond(value, int(1), int(0)),
-            (IntType, FloatType) if value == int(0) => zero(to),
+            (IntType, FloatType | DoubleType) if value == int(0) => zero(to),
             (LongType | FloatType, IntType) | (IntType, FloatType) => convert(value, to),
+            (DoubleType, LongType) | (LongType, DoubleType) => convert(value, to),
             _ => self.fit(value, to)?,
         })
     }

@@ -32,7 +32,7 @@ pub fn property(target: Capabilities, name: &str, ty: Type) -> Option<bool> {
         // No client chooses a handle's hash.
         "is_guarded" => {
             target.keyed_hashes
-                && exists!(ty, loops { IntType | LongType | FloatType | StringType | NativeType(_) | CollectionType(..) => true })
+                && exists!(ty, loops { IntType | LongType | FloatType | DoubleType | StringType | NativeType(_) | CollectionType(..) => true })
         }
         "is_costly" => exists!(ty, loops { StringType | CollectionType(..) => true }),
         "is_compound" => exists!(ty, loops { RecordType(_) | TupleType(_) | CollectionType(..) => true }),
@@ -55,6 +55,7 @@ pub fn title(ty: Type, aliases: &FxHashMap<Type, Name>) -> String {
         IntType => "Int",
         LongType => "Long",
         FloatType => "Float",
+        DoubleType => "Double",
         StringType => "String",
         _ if let Some(name) = aliases.get(&ty) => name.as_str(),
         TupleType(parts) if parts.len() == 2 => "Pair",

@@ -115,7 +115,7 @@ impl Layout {
 
 fn interface_of(contents: Contents, is_many: bool) -> (&'static str, Vec<(Name, Expr)>) {
     let number =
-        |ty: Type| (type_value(if ty == exact_type() { float_type() } else { ty }), bool(ty == exact_type()));
+        |ty: Type| (type_value(passmill_ir::number_type(ty)), bool(ty != passmill_ir::number_type(ty)));
     let flag = |needs: Needs, need| bool(needs.has(need));
     match contents {
         Contents::Total(ty) => ("Total", arguments![Amount: number(ty).0, EXACT: number(ty).1]),

@@ -152,6 +152,9 @@ impl Guards {
         let ending = |end: Step, seen: Expr| {
             let done = self.step(end, seen);
             let finishing = rewrite!(stmt, low {
+                Return(Some(result)) if self.writes(result) => {
+                    declaring(fresh("result"), result, |result| block([done, return_(Some(result))]))
+                }
                 Return(_) => block([done, this]),
                 // Assumptions are checked before the state changes.
                 Fail(_) if begins => block([assign(version(), seen), this]),

@@ -11,7 +11,7 @@ use passmill_framework::{List, Map, Name, cases, exists, forall, pass, substitut
 use passmill_ir::BinOp::{And, Or};
 use passmill_ir::analysis::{is_lvalue, written_lvalues};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect, is_register_sized, type_of};
+use passmill_ir::{Access, Effect, is_floating, is_register_sized, type_of};
 
 // It follows `guard-calls`, so that no value that can fail moves into the stretch that writes.
 pass! {
@@ -55,7 +55,7 @@ fn negations(test: Expr, is_opposite: bool) -> usize {
         Binary(And | Or, a, b) => negations(a, is_opposite) + negations(b, is_opposite),
         Not(_) => usize::from(!is_opposite),
         // A Float that is not less need not be greater or equal.
-        Binary(_, _, operand) if type_of(operand) != float_type() => 0,
+        Binary(_, _, operand) if !is_floating(type_of(operand)) => 0,
         _ => usize::from(is_opposite),
     }
 }

@@ -1,4 +1,4 @@
-//! An Int for a scalar, which is equal just for equal values.
+//! An integer for a scalar, which is equal just for equal values.
 
 use passmill_ir::BinOp::*;
 use passmill_ir::any::generic::*;
@@ -20,13 +20,17 @@ pub fn position<E: Operand>(value: E) -> E {
     }
 }
 
-/// A Float's bits, the same for both zeros and every NaN.
+/// A Float's or a Double's bits, the same for both zeros and every NaN.
 pub fn canonical_bits<E: Operand>(value: E, helpers: &Helpers) -> E {
-    helpers.call(("hash", &[float_type()]), [("value", value)], int_type(), |[value]| {
-        binding("bits", convert(value, int_type()), |all| {
-            binding("magnitude", bits(BitOp::And, all, int(i32::MAX)), |magnitude| {
-                let is_nan = magnitude.op(Gt, int(f32::INFINITY.to_bits().cast_signed()));
-                return_(Some(cond(magnitude.op(Eq, int(0)).op(Or, is_nan), int(0), all)))
+    let (ty, unsigned, infinity): (_, E, E) = match any::of(type_of(value)).view() {
+        FloatType => (int_type(), int(i32::MAX), int(f32::INFINITY.to_bits().cast_signed())),
+        _ => (long_type(), long(i64::MAX), long(f64::INFINITY.to_bits().cast_signed())),
+    };
+    helpers.call(("hash", &[type_of(value)]), [("value", value)], ty, |[value]| {
+        binding("bits", convert(value, ty), |all| {
+            binding("magnitude", bits(BitOp::And, all, unsigned), |magnitude| {
+                let is_nan = magnitude.op(Gt, infinity);
+                return_(Some(cond(magnitude.op(Eq, zero(ty)).op(Or, is_nan), zero(ty), all)))
             })
         })
     })

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use passmill_framework::{Branch, List, Map, Name, Sort, cases, collect, print};
 use passmill_ir::any::forms::{ItemShape, TypeShape};
 use passmill_ir::any::{self, *};
-use passmill_ir::{Access, low, parts_first};
+use passmill_ir::{Access, held_type, low, parts_first};
 use rustc_hash::FxHashSet;
 
 /// The names that the spec gave to records, tuples and enums, and else those of the handles' `val`s.
@@ -73,6 +73,8 @@ fn holders(item: Item) -> Vec<(String, Type)> {
 /// The record or tuple that a type is or holds, and what to call it after its holder's name.
 fn held(holder: Type) -> Option<(Type, &'static str)> {
     match holder.view() {
+        _ if let Some(inner) = held_type(holder) => held(inner),
+        OptionType(inner) => held(inner),
         RecordType(_) | TupleType(_) => Some((holder, "")),
         CollectionType(_, element) | ArrayType(element) => held(element).map(|(ty, _)| (ty, "Row")),
         _ => None,
@@ -108,8 +110,8 @@ impl Aliases {
 
 fn is_built_in(ty: Type) -> bool {
     match ty.view() {
-        CollectionType(_, element) => is_built_in(element),
-        other => matches!(other, BoolType | IntType | LongType | FloatType | StringType),
+        CollectionType(_, element) | OptionType(element) => is_built_in(element),
+        other => matches!(other, BoolType | IntType | LongType | FloatType | DoubleType | StringType),
     }
 }
 
@@ -123,6 +125,8 @@ fn title(ty: Type, aliases: &Aliases) -> String {
         HandleType(name) => camel(name),
         NativeType(_) => "Native".to_owned(),
         EnumType(cases) => cases.iter().take(2).map(camel).join("Or"),
+        _ if let Some(held) = held_type(ty) => title(held) + "Option",
+        OptionType(held) => title(held) + "Option",
         RecordType(fields) => {
             fields.iter().take(3).map(FieldType::view).map(|FieldType(name, _)| camel(name)).join("")
                 + "Record"

@@ -34,7 +34,7 @@ fn described(value: Expr) -> Option<String> {
             gives.filter(|noun| *noun != "find").unwrap_or("found").to_owned()
         }
         Cond(_, yes, no) => described(no).or_else(|| described(yes))?,
-        Widen(a) | Convert(a, _) => described(a)?,
+        Widen(a) | Convert(a, _) | Contents(a) => described(a)?,
         Binary(op, a, b) | Unwrapped(op, a, b) => match (op, b.view()) {
             (BinOp::Sub, Int(1)) => "last".into(),
             (BinOp::Add, Int(1)) => format!("next_{}", noun(a)?),

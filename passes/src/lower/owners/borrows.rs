@@ -169,6 +169,7 @@ impl Pins<'_> {
         match lvalue.view() {
             GetField(record, name) => get_field(self.path(record, guard), name),
             GetPart(tuple, at) => get_part(self.path(tuple, guard), at),
+            Contents(optional) => contents(self.path(optional, guard)),
             Element(xs, at) => element(self.path(xs, guard), self.step("at", at, guard)),
             Deref(handle, ty) => deref(self.step("handle", handle, guard), ty),
             Cond(test, yes, no) => {

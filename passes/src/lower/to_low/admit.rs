@@ -13,7 +13,7 @@ use passmill_framework::{List, Map, Name, collect, exists, pass, remembered, rew
 use passmill_ir::BinOp::{And, Gt, Ne, Or};
 use passmill_ir::analysis::reachable;
 use passmill_ir::lowering::scalar_ops::{self, *};
-use passmill_ir::{Access, Capabilities, Effect, Kind, Scalar, type_of};
+use passmill_ir::{Access, Capabilities, Effect, Kind, Scalar, map_optional, opened, type_of};
 use rustc_hash::FxBuildHasher;
 
 use crate::lower::helpers::{Helpers, with_helpers};
@@ -92,6 +92,7 @@ impl Border<'_> {
             IntType => is_listed(Scalar::Int),
             LongType => is_listed(Scalar::Long),
             FloatType => is_listed(Scalar::Float),
+            DoubleType => is_listed(Scalar::Double),
             StringType => is_listed(Scalar::String),
             RecordType(_) | TupleType(_) => self.target.mutable_records,
         })
@@ -100,7 +101,7 @@ impl Border<'_> {
     fn admit(&self, value: Expr) -> Expr {
         match type_of(value).view() {
             _ if !self.is_loose(type_of(value)) => value,
-            RecordType(_) | TupleType(_) | CollectionType(..) => self.rebuilt("admit", value, Self::admit),
+            _ if is_compound(value) => self.rebuilt("admit", value, Self::admit),
             _ => admitted(value),
         }
     }
@@ -112,14 +113,16 @@ impl Border<'_> {
             Some(parts) if is_literal(value) => {
                 assemble(value, parts.into_iter().map(|part| self.export(part)))
             }
+            _ if let Filled(held) = value.view() => filled(self.export(held)),
             _ => self.rebuilt("export", value, Self::export),
         }
     }
 
-    /// A new record, tuple or collection, with `each` of the parts of the old.
+    /// A new record, tuple, optional or collection, with `each` of the parts of the old.
     fn rebuilt(&self, verb: &str, value: Expr, each: fn(&Self, Expr) -> Expr) -> Expr {
         let ty = type_of(value);
         self.helpers.call((verb, &[ty]), [("value", value)], ty, |[value]| match parts(value) {
+            _ if let Some(rebuilt) = map_optional(value, |held| each(self, held)) => return_(Some(rebuilt)),
             Some(parts) => {
                 // An interpreted target tests a scalar in line, and so reads it more than once.
                 let is_tested =
@@ -154,6 +157,9 @@ impl Border<'_> {
         let ty = type_of(value);
         let (stmt, guard): (Stmt, &dyn Fn(Stmt) -> Stmt) = match (ty.view(), parts(value)) {
             _ if self.handles_in(ty).is_empty() => return block([]),
+            _ if let Some((test, held)) = opened(value) => {
+                return provided(test, self.each_handle(held, then));
+            }
             (_, Some(parts)) => return block(parts.into_iter().map(|part| self.each_handle(part, then))),
             (HandleType(_), _) => {
                 (then(value), &|stmt| provided(value.op(Ne, zero(ty)).op(And, not(is_held(value))), stmt))

@@ -12,7 +12,7 @@ use passmill_ir::build::*;
 use passmill_ir::hashing::{GOLDEN, LONGEST_SCAN, for_unmatched};
 use passmill_ir::lowering::scalar_ops::{self, *};
 use passmill_ir::lowering::tableless;
-use passmill_ir::{BitOp, Capabilities, Kind, type_of};
+use passmill_ir::{BitOp, Capabilities, Kind, opened, type_of};
 
 use super::keyed_hashes::keyed_hash;
 use crate::lower::helpers::{Helpers, helped};
@@ -61,8 +61,21 @@ impl Expander<'_> {
     }
 
     fn equal(self, a: Expr, b: Expr) -> Expr {
-        let by_parts = |a, b| zip(a, b).fold(bool(true), |all, (a, b)| all.op(And, self.compare(Eq, a, b)));
+        let by_parts = |a: Expr, b: Expr| match opened(a).zip(opened(b)) {
+            Some(((has_a, a), (has_b, b))) => cond(has_a, has_b.op(And, self.compare(Eq, a, b)), not(has_b)),
+            None => zip(a, b).fold(bool(true), |all, (a, b)| all.op(And, self.compare(Eq, a, b))),
+        };
         match (a.view(), b.view(), type_of(a).view()) {
+            _ if let Some((has_a, _)) = opened(a)
+                && b == zero(type_of(b)) =>
+            {
+                not(has_a)
+            }
+            _ if let Some((has_b, _)) = opened(b)
+                && a == zero(type_of(a)) =>
+            {
+                not(has_b)
+            }
             (Zero(_), ..) => length(b).op(Eq, int(0)),
             (_, Zero(_), _) => length(a).op(Eq, int(0)),
             (.., CollectionType(kind, _)) => self.test("equal", a, b, |a, b| {
@@ -117,6 +130,9 @@ impl Expander<'_> {
     }
 
     fn first_difference(self, a: Expr, b: Expr) -> Expr {
+        if let Some(((has_a, a), (has_b, b))) = opened(a).zip(opened(b)) {
+            return has_b.op(And, not(has_a).op(Or, self.compare(Lt, a, b)));
+        }
         let mut pairs = zip(a, b);
         let last = pairs.next_back().map_or(bool(false), |(a, b)| self.compare(Lt, a, b));
         pairs.rfold(last, |later, (a, b)| cond(self.compare(Eq, a, b), later, self.compare(Lt, a, b)))
@@ -128,6 +144,9 @@ impl Expander<'_> {
 
     fn hash(self, value: Expr) -> Expr {
         let by_parts = |value| {
+            if let Some((test, value)) = opened(value) {
+                return cond(test, self.hash(value), long(GOLDEN));
+            }
             let hashes = parts(value).into_iter().flatten().map(|part| self.hash(part));
             hashes.reduce(followed_by).unwrap_or(long(0))
         };

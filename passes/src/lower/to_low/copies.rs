@@ -67,6 +67,7 @@ impl Copier<'_> {
             Cond(test, yes, no) => self.choose(test, yes, no),
             MakeTuple(parts) if parts.iter().any(|part| self.can_alias(part)) => make_tuple(parts.iter().map(|part| self.own(part))),
             FieldValue(name, value) if self.can_alias(value) => field_value(name, self.own(value)),
+            Filled(value) => filled(self.own(value)),
             NewHandle(value, ty) => new_handle(self.own(value), ty),
             Declare(name, value, scope) if self.can_alias(value) => declare(name, self.own(value), scope),
             Assign(lvalue, value) if self.can_alias(value) => assign(lvalue, self.own(value)),

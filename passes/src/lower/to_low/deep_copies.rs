@@ -8,7 +8,7 @@
 use passmill_framework::{exists, pass};
 use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
-use passmill_ir::type_of;
+use passmill_ir::{map_optional, type_of};
 
 use crate::lower::helpers::{Helpers, helped};
 use crate::lower::type_names::aliases;
@@ -30,6 +30,7 @@ fn copy(value: Expr, helpers: &Helpers) -> Expr {
         _ if !can_change(ty) => value,
         CollectionType(_, element) if !can_change(element) => duplicate(value),
         _ => helpers.call(("copy", &[ty]), [("value", value)], ty, |[value]| match parts(value) {
+            _ if let Some(copied) = map_optional(value, |held| copy(held, helpers)) => return_(Some(copied)),
             Some(parts) => return_(Some(assemble(value, parts.into_iter().map(|part| copy(part, helpers))))),
             None => building(zero(ty), |result| visiting("x", value, |x| insert(result, copy(x, helpers)))),
         }),

@@ -9,13 +9,16 @@ mod dead_variables;
 mod deep_copies;
 mod exits;
 mod flatten;
+mod guard_optionals;
 mod handles;
 mod hold_vals;
 mod inline;
 mod keyed_hashes;
 mod moves;
 mod name_types;
+mod native_optionals;
 mod parallel_arrays;
+mod primitives;
 mod rebuild_collections;
 mod rebuild_records;
 mod scalars;
@@ -36,10 +39,13 @@ pub fn to_low(target: Capabilities) -> Pipeline<tableless::Item, low::Item> {
         .then(flatten::flatten_parameters())
         .then_if(!target.inline_records, Pipeline::from(parallel_arrays::parallel_arrays()).always_smart())
         .then(comparisons::expand_comparisons(target))
+        .then(primitives::expand_primitives())
         .then(scalars::make_operators_total())
         .then_if(!target.cheap_calls, inline::inline_calls())
         .then_if(target.interpreted, hold_vals::hold_vals())
         .then(handles::lower_handles(target))
+        .then(guard_optionals::guard_optionals())
+        .then_if(target.optionals, native_optionals::native_optionals())
         .then_if(target.holds_handles, admit::admit_values(target))
         .then(exits::remove_labels())
         .then(unreachable::drop_unreachable())

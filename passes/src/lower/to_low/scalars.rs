@@ -9,14 +9,14 @@ use passmill_framework::{pass, rewrite};
 use passmill_ir::BinOp::{self, *};
 use passmill_ir::build::*;
 use passmill_ir::lowering::scalar_ops::{self, *};
-use passmill_ir::type_of;
+use passmill_ir::{BitOp, type_of};
 
 use crate::lower::helpers::{Helpers, with_helpers};
 use crate::lower::scalar_codes::{canonical_bits, position};
 use crate::lower::type_names::aliases;
 
 pass! {
-    /// Guards division, orders Floats, Bools and enums, and hashes numbers.
+    /// Guards division, orders Floats, Doubles, Bools and enums, and hashes numbers.
     pub fn make_operators_total: scalar_ops, with aliases = aliases, sharing {
         before Function { body, .. } => with_helpers(this, &aliases, |helpers| total(body, helpers)),
     }
@@ -26,7 +26,7 @@ fn total(body: Stmt, helpers: &Helpers) -> Stmt {
     rewrite!(body, scalar_ops {
         Binary(op @ (Div | Rem), a, b) if !is_safe_divisor(b) => divide(op, a, b, helpers),
         Binary(op, a, b) if op.is_comparison() => match type_of(b).view() {
-            FloatType => Some(compare_floats(op, a, b, helpers)),
+            FloatType | DoubleType => Some(compare_floats(op, a, b, helpers)),
             BoolType | EnumType(_) if !matches!(op, Eq | Ne) => Some(binary(op, position(a), position(b))),
             _ => None,
         },
@@ -35,8 +35,18 @@ fn total(body: Stmt, helpers: &Helpers) -> Stmt {
             IntType => Some(widen(value)),
             BoolType | EnumType(_) => Some(widen(position(value))),
             FloatType => Some(widen(canonical_bits(value, helpers))),
+            DoubleType => Some(hash_double(value, helpers)),
             _ => None,
         },
+    })
+}
+
+/// Round Doubles differ only in their high bits, so those are folded into the low ones.
+fn hash_double(value: Expr, helpers: &Helpers) -> Expr {
+    helpers.call(("foldedHash", &[double_type()]), [("value", value)], long_type(), |[value]| {
+        binding("bits", canonical_bits(value, helpers), |all| {
+            return_(Some(bits(BitOp::Xor, all, bits(BitOp::ShiftRight, all, int(32)))))
+        })
     })
 }
 
@@ -45,6 +55,7 @@ fn is_safe_divisor(divisor: Expr) -> bool {
         Int(value) => !matches!(value, 0 | -1),
         Long(value) => !matches!(value, 0 | -1),
         Float(value) => value != 0.0,
+        Double(value) => value != 0.0,
         NamedConstant(_, value) => is_safe_divisor(value),
         _ => false,
     }
@@ -66,10 +77,14 @@ fn divide(op: BinOp, a: Expr, b: Expr, helpers: &Helpers) -> Expr {
 }
 
 fn compare_floats(op: BinOp, a: Expr, b: Expr, helpers: &Helpers) -> Expr {
-    let is_number = |value: Expr| matches!(value.view(), Float(value) if !value.is_nan());
+    let is_number = |value: Expr| match value.view() {
+        Float(value) => !value.is_nan(),
+        Double(value) => !value.is_nan(),
+        _ => false,
+    };
     let is_nan = |value: Expr| value.op(Ne, value);
     let test = |verb, a, b, body: &dyn Fn(Expr, Expr) -> Expr| {
-        helpers.call((verb, &[float_type()]), [("a", a), ("b", b)], bool_type(), |[a, b]| {
+        helpers.call((verb, &[type_of(a)]), [("a", a), ("b", b)], bool_type(), |[a, b]| {
             return_(Some(body(a, b)))
         })
     };

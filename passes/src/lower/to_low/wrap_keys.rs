@@ -1,6 +1,6 @@
 //! Takes dicts whose keys a target would compare or hash wrongly, and leaves dicts of their canonical forms, which are
-//! alike just when the keys are equal. A Bag or Set becomes a sorted List, and a Float its bits. Where the target's map
-//! takes no records, the whole then becomes a String.
+//! alike just when the keys are equal. A Bag or Set becomes a sorted List, a Float its bits, and an optional
+//! a pair. Where the target's map takes no records, the whole then becomes a String.
 //!
 //! ```text
 //! get(numbers, tags, -1)        =>   get(numbers, sort(tags), -1)
@@ -40,6 +40,7 @@ fn canonical_type(ty: Type) -> Type {
     match ty.view() {
         _ if is_canonical(ty) => ty,
         FloatType => int_type(),
+        DoubleType => long_type(),
         CollectionType(_, element) if is_case(element) => collection_type(Kind::List, int_type()),
         CollectionType(_, element) => collection_type(Kind::List, canonical_type(element)),
         _ => tuple_type(parts(zero(ty)).into_iter().flatten().map(type_of).map(canonical_type)),
@@ -73,7 +74,7 @@ impl Wrapper<'_> {
         };
         match ty.view() {
             _ if is_canonical(ty) => value,
-            FloatType => canonical_bits(value, self.helpers),
+            FloatType | DoubleType => canonical_bits(value, self.helpers),
             CollectionType(_, element) if self.library_sorts(element) => on_array(ArrayOp::Sort, [value]),
             RecordType(_) | TupleType(_) if is_literal(value) || value.is_cheap() => by_parts(value),
             _ => self.helpers.call(("canonical", &[ty]), [("value", value)], canonical_type(ty), body),
