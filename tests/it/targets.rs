@@ -40,6 +40,13 @@ fn a_handle_type_may_hold_itself() {
 }
 
 #[test]
+fn doubles_strings_and_optionals_mean_the_same_everywhere() {
+    for name in ["doubles", "strings", "optionals"] {
+        replay_everywhere(format!("tests/traps/{name}.ds").as_ref(), "");
+    }
+}
+
+#[test]
 fn a_repeated_scan_means_the_same_as_a_function() {
     replay_everywhere("tests/specs/scans.ds".as_ref(), "");
 }

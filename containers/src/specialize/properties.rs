@@ -23,9 +23,10 @@ pub fn capability(target: Capabilities, name: &str) -> Option<bool> {
 pub fn property(target: Capabilities, name: &str, ty: Type) -> Option<bool> {
     Some(match name {
         "holds_memory" => holds_memory(ty),
-        // A collector frees handles and records too.
+        // A collector frees handles and records too, and a target that holds handles counts them.
         "keeps_alive" => {
             holds_memory(ty)
+                || target.holds_handles && exists!(ty, loops { HandleType(_) => true })
                 || !target.ownership
                     && exists!(ty, loops { HandleType(_) | RecordType(_) | TupleType(_) => true })
         }

@@ -41,6 +41,8 @@ impl Expander<'_> {
     {
         rewrite!(code, tableless -> scalar_ops {
             Binary(op, a, b) if op.is_comparison() && is_compound(b) => self.compare(op, a, b),
+            // A default that was built before its type was known is not yet a literal.
+            Zero(ty) => zero(ty),
             HashOf(value) if is_compound(value) => self.hash(value),
             KeyedHash(seed, value) if self.has_secrets => keyed_hash(seed, value, self.helpers),
             KeyedHash(_, value) => self.hash(value).op(Mul, long(GOLDEN)),
