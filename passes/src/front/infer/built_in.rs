@@ -102,7 +102,11 @@ impl Checker<'_> {
             }
         };
         if let Some(error) = miscounted(name, wanted.len(), arguments.len(), span) {
-            return self.refuse(error);
+            return self.refuse(if name.as_str() == "get" {
+                error.help("for a default, write `m.get(key) ?? default`")
+            } else {
+                error
+            });
         }
         let arguments: Vec<Expr> =
             arguments.iter().zip(wanted).map(|(argument, ty)| self.check(argument, ty)).collect();

@@ -16,7 +16,7 @@ impl Checker<'_> {
             CollectionType(kind, element) => return (kind, element),
             Wrong => return (Kind::List, ty),
             MapType(..) => Some("its pairs are `[p | p <- m]`"),
-            HandleType(_) => Some("a handle's value is its `.val`"),
+            HandleType(_) => Some("a handle's value is its `.val`, and a List of just the handle is `[h]`"),
             _ if held_type(ty).is_some() => Some(HOW_TO_OPEN),
             StringType => Some(
                 "a String has `len s`, `s[a:b]`, `s.contains(p)`, `s.starts_with(p)` and `s.ends_with(p)`",

@@ -1,5 +1,7 @@
 //! Loops, jumps, and the calls and results of ops.
 
+use std::iter::successors;
+
 use passmill_framework::{Diagnostic, Name, Span, cases, collect, exists, fresh, rewrite};
 use passmill_ir::inferring::{self, *};
 use passmill_ir::surface;
@@ -84,6 +86,12 @@ impl Checker<'_> {
         let source = self.whole(source, None);
         let source = self.listed(source);
         let (_, element) = self.source(source);
+        // Unlike a `let`, the parts of a pattern have no span around them.
+        let variables = successors(
+            Some((name, body)),
+            |(_, body)| cases!(*body, surface { Bind(part, _, rest) => Some((part, rest)), _ => None }),
+        );
+        self.errors.extend(variables.filter_map(|(variable, scope)| lost_write(variable, scope)));
         for_each(name, source.expr, self.with_local(name, element, |checker| checker.loop_body(body)))
     }
 
@@ -101,6 +109,31 @@ impl Checker<'_> {
         }
         jump
     }
+}
+
+/// The error for a write to a loop's variable that nothing can read afterwards, as it was meant for the collection.
+fn lost_write(variable: Name, body: surface::Stmt) -> Option<Diagnostic> {
+    let writes = collect!(body, surface {
+        stop While(..) | ForEach(..) => None,
+        StmtAt(span, Assign(target, _) | Mutate(_, target, _)) if !env.binds(variable) && lies_in(target, variable) => Some(span),
+    });
+    let last = writes.into_iter().flatten().max_by_key(|span| span.last)?;
+    let is_read =
+        exists!(body, surface { At(span, Ident(name)) => name == variable && span.first > last.last });
+    let error = Diagnostic::new(format!("this changes only `{variable}`, which is a copy")).at(last, "");
+    (!is_read).then(|| {
+        error.help("write to the collection: `m[key] = ...;`, or remove the element and add its new value")
+    })
+}
+
+/// Whether an lvalue is the variable or a part of it. A `val` may be a handle's, which is not.
+fn lies_in(lvalue: surface::Expr, variable: Name) -> bool {
+    cases!(lvalue, surface {
+        GetField(_, field) if field.as_str() == "val" => false,
+        At(_, whole) | GetField(whole, _) | GetPart(whole, _) | Index(whole, _) => lies_in(whole, variable),
+        Ident(name) => name == variable,
+        _ => false,
+    })
 }
 
 /// Whether control can reach the end of a statement.

@@ -46,6 +46,23 @@ impl Checker<'_> {
             (FloatType | DoubleType, IntType | LongType) if error.labels.len() == 1 => {
                 "to cut off the fraction, write `Int(e)` or `Long(e)`"
             }
+            (IntType | LongType | FloatType | DoubleType, StringType) => {
+                "a number becomes a String only by an `extern`"
+            }
+            (BoolType, IntType | LongType | FloatType | DoubleType) if cases!(value.expr, inferring { At(_, Binary(..)) => true, _ => false }) => {
+                "comparisons do not chain: write `a < b and b < c`"
+            }
+            (RecordType(own), _) if own.is_empty() => "an empty collection or Map is `[]`",
+            (TupleType(pair), _) if pair.len() == 2 && pair.get(0) == Some(wanted) => {
+                "write `.0` for its first part; of a Map, `(key, value) <- m` names both"
+            }
+            (RecordType(own), RecordType(all))
+                if held_type(wanted).is_none()
+                    && let Some((lacking, _)) =
+                        fields(all).find(|(name, _)| field_named(own, *name).is_none()) =>
+            {
+                return error.help(format!("give it the field `{lacking}` too"));
+            }
             (CollectionType(..), BoolType) => "to ask if it has elements, write `exists` before it",
             (CollectionType(..), MapType(..)) => "a Map starts as `[]`, and is filled by `m[key] = value;`",
             (CollectionType(_, element), _) if self.unify(element, wanted) => {

@@ -1,7 +1,7 @@
 //! What a name means: a local, else state or a constant, else an enum's case, else `none`; and the fields of records and handles.
 
 use itertools::Itertools;
-use passmill_framework::{Diagnostic, List, Name, Span};
+use passmill_framework::{Diagnostic, List, Name, Span, collect};
 use passmill_ir::inferring::*;
 use passmill_ir::surface;
 
@@ -46,6 +46,13 @@ impl Checker<'_> {
         if let Some(help) = foreign::for_name(name.as_str()) {
             return error.help(help);
         }
+        if self.scope.types.aliases.iter().any(|(alias, _)| *alias == name) {
+            return error
+                .help(format!("`{name}` is a type; an enum's case and a record are written without one"));
+        }
+        if let Some(help) = self.meant_to_bind(name) {
+            return error.help(help);
+        }
         if name.as_str() == "desc" {
             return error.help("put the key in brackets: `desc (...)`");
         }
@@ -62,6 +69,15 @@ impl Checker<'_> {
                 .copied(),
         );
         suggest(error, name.as_str(), known.map(Name::as_str).chain(["true", "false", "none"]))
+    }
+
+    /// What to write, if a clause that is only a condition seems meant to bind the name.
+    fn meant_to_bind(&self, name: Name) -> Option<String> {
+        collect!(self.item, surface {
+            When(At(_, Member(At(_, Ident(tested)), _)), _) if tested == name => format!("to draw from a collection, write `{name} <- xs`"),
+            When(At(_, Ident(tested)), For(..)) if tested == name => format!("put a pattern in brackets: `({name}, value) <- m`"),
+        })
+        .pop()
     }
 
     /// The type of the `val` of a handle type.

@@ -81,6 +81,7 @@ impl Checker<'_> {
         let error = match ty.view() {
             HandleType(_) => error.help("a handle's value is its `.val`"),
             _ if held_type(ty).is_some() => error.help(HOW_TO_OPEN),
+            StringType if user == "-" => error.help("for a key in the opposite order, write `desc key`"),
             _ => error,
         };
         self.refuse(error).1

@@ -1,17 +1,34 @@
 //! What to write in place of what other languages have.
 
+pub const KEY: &str = "a key comes before the collection: `sorted {x -> x.age} xs`, or `{x -> desc x.age}` for the greatest first";
+const NO_FAILURE: &str =
+    "start the method with `assume condition;`, or give the op a result that says what happened";
 const SELECT: &str = "a query is a comprehension: `[x.name | x <- xs, x.age > 18]`";
 
 /// The help for a syntax error at a token, which follows another.
 pub fn at_syntax_error(before: &str, token: &str) -> Option<&'static str> {
     Some(match (before, token) {
-        _ if [before, token].iter().any(|word| word.eq_ignore_ascii_case("select")) => SELECT,
+        _ if [before, token]
+            .iter()
+            .any(|word| ["select", "from", "where"].contains(&&*word.to_ascii_lowercase())) =>
+        {
+            SELECT
+        }
         ("var" | "val" | "mut" | "auto", _) => "write `let x = ...;`, which can be assigned later",
         ("def" | "fn" | "fun" | "func" | "function", _) => "a method starts with `query` or `op`",
         ("struct" | "record" | "class", _) => {
             "a record is declared as `type T = { a : Int }`, and a spec starts like `Library:`"
         }
-        ("lambda", _) => "a key is written `{x -> key}`",
+        ("lambda" | "by", _) | (_, "desc" | "asc") => KEY,
+        ("avg" | "abs", _) => "put its argument in brackets: `avg(xs)`, `abs(x)`",
+        ("group" | "reach", _) => "write `group {x -> key} xs`, or `reach {x -> next} xs`",
+        (_, "with") => "put braces around both: `{ r with field : value }`",
+        ("return", _) => "a query is one expression, with no `return`",
+        ("loop", "{") => "write `while true { ... }`",
+        ("assert" | "require" | "throw" | "raise", _) => NO_FAILURE,
+        ("match" | "switch" | "when", _) => "write `if ... else if ...`, or `condition ? this : that`",
+        ("?", ":") => "for a default, write `e ?? default`",
+        (_, "!") => "to take an optional's value, write `e ?? default`, or `if let x = e { ... }`",
         ("+", "+") | ("-", ";") => "write `x += 1;` or `x -= 1;`",
         ("==" | "!=", "=") => "write `==` or `!=`",
         ("?", ".") => "take the value first, by `if let x = e { ... }`, or by `x <- e` in a comprehension",
@@ -19,6 +36,7 @@ pub fn at_syntax_error(before: &str, token: &str) -> Option<&'static str> {
         (_, "elif" | "elsif") | ("elif" | "elsif", _) => "write `else if`",
         (_, "is") => "to compare, write `==` or `!=`",
         (_, "as") => "to convert, write `Int(e)`, `Long(e)`, `Float(e)` or `Double(e)`",
+        (_, "->") => KEY,
         (".", ".") => "there are no ranges; count with `while`, or slice with `xs[a:b]`",
         _ => return None,
     })
@@ -69,6 +87,8 @@ pub fn for_operation(name: &str) -> Option<&'static str> {
         "is_some" | "is_none" | "isPresent" => "write `e != none` or `e == none`",
         "Some" | "some" | "Just" => "a value is accepted as it is where an optional is wanted",
         "mean" | "average" => "write `avg(xs)`",
+        "floor" | "ceil" | "round" | "trunc" => "`Int(e)` and `Long(e)` cut toward zero",
+        "String" | "str" | "to_string" | "toString" => "a number becomes a String only by an `extern`",
         "range" => "there are no ranges; count with `while`",
         _ => return None,
     })

@@ -131,6 +131,9 @@ impl Parser<'_> {
             Token::Semicolon => {
                 error.help("remove it: only statements, `assume` and `invariant` end with `;`")
             }
+            Token::Equals if self.is_after_state() => error.help(
+                "state starts at its type's default; a client's constructor or an op gives it another value",
+            ),
             Token::Equals => error.help("to compare, write `==`; only an `op` can assign"),
             Token::Code => error.help("such code goes before the spec's name, or last in the file"),
             Token::Word => {
@@ -141,6 +144,14 @@ impl Parser<'_> {
             }
             _ => error,
         }
+    }
+
+    fn is_after_state(&self) -> bool {
+        self.lexemes[..self.next]
+            .iter()
+            .rev()
+            .find(|lexeme| lexeme.token.starts_item())
+            .is_some_and(|lexeme| lexeme.text == "state")
     }
 
     /// Reads an item's name, which must be new in each of the namespaces. The first is its own.

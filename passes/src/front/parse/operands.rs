@@ -5,6 +5,7 @@ use passmill_ir::surface::{self, *};
 use passmill_ir::{End, Keyword};
 
 use super::cursor::{Parse, Parser};
+use super::foreign;
 use super::lexer::{Reserved, Token};
 use super::text;
 
@@ -160,6 +161,17 @@ impl Parser<'_> {
         let opener = self.next;
         self.advance();
         let from = (!self.is_at(Token::Colon)).then(|| self.expression()).transpose()?;
+        if self.is_at(Token::Bar)
+            && let Some(name) = cases!(whole, surface { At(_, Ident(name)) => Some(name), _ => None })
+        {
+            let help = foreign::for_operation(name.as_str())
+                .map_or(format!("to call it, write `{name}([...])`"), String::from);
+            return self.fail(
+                Diagnostic::new(format!("`{name}` cannot stand before a comprehension"))
+                    .at(self.tokens(opener - 1, opener - 1), "")
+                    .help(help),
+            );
+        }
         let expr = match (from, self.eat(Token::Colon)) {
             (Some(position), false) => index(whole, position),
             _ => {
@@ -215,7 +227,16 @@ impl Parser<'_> {
             self.errors.truncate(errors);
             self.next = opener + 1;
             let help = match self.peek(1) {
+                _ if opener > 0
+                    && matches!(
+                        self.lexemes[opener - 1].token,
+                        Token::Prefix(Keyword::Min | Keyword::Max)
+                    ) =>
+                {
+                    "for the element with the best key, write `argmin {x -> key} xs`, or `argmax`"
+                }
                 Token::Equals => "write `field : value`",
+                Token::Arrow | Token::FatArrow => foreign::KEY,
                 _ => "braces make a record; a query's body has none, and a collection is in `[ ]`",
             };
             return self

@@ -118,7 +118,10 @@ impl Parser<'_> {
         }
         let jump = match self.advance() {
             "for" if !self.is_at_pattern(0, Token::Reserved(Reserved::In)) => {
-                return self.fail(self.unexpected("a name, and `in`").help("write `for x in xs { ... }`"));
+                return self.fail(
+                    self.unexpected("a name, and `in`")
+                        .help("write `for x in xs { ... }`, or `for (key, value) in m { ... }`"),
+                );
             }
             "for" => {
                 let (pattern, _, source, span) =

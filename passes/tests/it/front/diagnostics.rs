@@ -17,15 +17,15 @@ refusals! {
     habits_of_other_languages: "S:
 state n : Int
 query a(p : Bool) p && !p || p
-query b() 1.5
+query b() n === 1
 query c(a : Int) a<-1
 query d() n;
 query e() { n }
 query f() if n > 0 then 1 else 2
-query g() [1, 2]
-query h(xs : Bag<Int>) xs.size()
-op i() n += 1; n = 2 n = 3;
-op j() if n = 1 { n = 2; } n.push(1); i();
+query g() [n for n in ns]
+query h(xs : Bag<Int>) xs->size()
+op i() n++; n = 2 n = 3;
+op j() if n = 1 { n = 2; } n.push(1); var m = 1;
 qeury k() n",
 
     keywords_as_names: "S:
@@ -77,7 +77,7 @@ handletype Id = Int
 state ids : Set<Id>
 state m : Map<Int, Int>
 query a(n : Int) not n == 1
-query b(n : Int, f : Float) (f + n, f % f, \"a\" + \"b\")
+query b(n : Int, f : Float) (f + n, f % f, \"a\" * \"b\")
 query c(id : Id) (id == 1, min ids, ids[0], all ids)
 query d(xs : Bag<Int>) [x | x <- xs, x<-1]
 query e() []

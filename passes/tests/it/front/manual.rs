@@ -16,7 +16,7 @@ fn blocks<'a>(page: &'a str, fence: &'a str) -> impl Iterator<Item = &'a str> {
 #[test]
 fn its_specs_are_accepted() {
     let specs = [LANGUAGE, FROM_COZY].into_iter().flat_map(|page| blocks(page, "```passmill"));
-    assert_eq!(specs.map(accepted).count(), 3);
+    assert_eq!(specs.map(accepted).count(), 4);
 }
 
 #[test]

@@ -6,13 +6,7 @@ use passmill_interpreter::trace::{Interface, Trace};
 use passmill_ir::{any, typed};
 use passmill_passes::{desugar, front, pipeline};
 
-use super::{accepted, evaluates, replay};
-
-/// Runs the statements as an op, and checks the value of the state `s`, which has that type.
-fn leaves(ty: &str, statements: &str, value: &str) {
-    let spec = format!("S: state s : {ty} query get() s op run() {statements}");
-    replay(&spec, &format!("{{\"call\": \"run\"}}\n{{\"call\": \"get\", \"expect\": {value}}}"));
-}
+use super::{accepted, evaluates, leaves, replay};
 
 #[test]
 fn operators_bind_as_the_manual_says() {
@@ -101,7 +95,7 @@ fn an_op_may_write_its_locals() {
 
 #[test]
 fn the_locals_of_two_ops_stay_apart() {
-    let typed = accepted(r#"S: op a_b(c : Int) c = 1; op a(b_c : String) b_c = "";"#);
+    let typed = accepted(r#"S: op a_b(c : Set<Int>) c.add(1); op a(b_c : Set<String>) b_c.add("");"#);
     let kernel = Session::default().run(&desugar::passes(false), typed).unwrap();
     let names = passmill_framework::collect!(any::of(kernel), any { State(name, _) => name });
     assert!(matches!(names[..], [first, second] if first != second));

@@ -3,9 +3,13 @@
 mod diagnostics;
 mod editor;
 mod limits;
+mod loops;
 mod manual;
 mod meaning;
+mod old_names;
 mod saving;
+mod teaching;
+mod values;
 
 use passmill_framework::{Branch, List, Session};
 use passmill_interpreter::Rules;
@@ -42,6 +46,12 @@ fn replay(spec: &str, trace: &str) {
         Ok(())
     });
     assert!(outcome.is_ok());
+}
+
+/// Runs the statements as an op, and checks the value of the state `s`, which has that type.
+fn leaves(ty: &str, statements: &str, value: &str) {
+    let spec = format!("S: state s : {ty} query get() s op run() {statements}");
+    replay(&spec, &format!("{{\"call\": \"run\"}}\n{{\"call\": \"get\", \"expect\": {value}}}"));
 }
 
 /// Checks the value of an expression, given as JSON.
