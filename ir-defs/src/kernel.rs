@@ -29,8 +29,6 @@ language! { Kernel extends typed {
         /// Unless the test holds, ends the call with the message; else the last operand. It is only
         /// ever around the whole body of a query.
         + Require(Expr, Text, Expr) as "require {0} else {1} in\n{2}" right 1,
-        /// Of a client's pairs, in their order, the last with each key, as a collection of the type.
-        + LastByKey(Expr, Type) as "last_by_key({0})",
     }
     Rows {
         /// No rows of that type.

@@ -108,7 +108,9 @@ impl Speller {
 
     fn expr(&mut self, expr: Expr, context: Level) -> String {
         let (level, text) = match expr.view() {
-            At(_, same) | Widen(same) | Coerce(same, _) => return self.expr(same, context),
+            At(_, same) | Widen(same) | Coerce(same, _) | LastByKey(same, _) => {
+                return self.expr(same, context);
+            }
             Not(operand) => (Level::Keyword, format!("not {}", self.expr(operand, Level::Keyword))),
             Negate(operand) => (Level::Keyword, format!("-{}", self.atom(operand))),
             Prefix(word, operand) => (Level::Keyword, format!("{} {}", word.spelling(), self.atom(operand))),

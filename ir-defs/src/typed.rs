@@ -30,6 +30,8 @@ language! { Typed extends surface {
         + Widen(Expr) as "Long({0})" => Smart::widen,
         /// A collection as one of another type.
         + Coerce(Expr, Type) as "{1}({0})",
+        /// Of some pairs, in their order, the last with each key, as a collection of the type.
+        + LastByKey(Expr, Type) as "last_by_key({0})",
         /// `+` on collections.
         + Join(Expr, Expr) as "{0} + {1}" left 7,
         /// `-` on collections: without the first occurrence of each element on the right.

@@ -83,6 +83,40 @@ const GUARDED: &[(&str, &str)] = &[
          op merge(a : Bag<Int>, b : Bag<Int>) assume a in groups and b in groups; «assume len a < 2 and len b < 2;» groups.add(a + b);",
         BREAKS,
     ),
+    (
+        "state left : Int invariant left >= 0;
+         op ship(orders : List<Int>) assume all [0 <= n and n <= left | n <- orders];
+             for n in orders { «if n > left { break; }» left -= n; }",
+        BREAKS,
+    ),
+    (
+        "state xs : Bag<Int> invariant all [x > 0 | x <- xs];
+         op put(x : Int) xs.add(x); while let least = min? xs { if least > «1» - 1 { break; } xs.remove(least); }",
+        BREAKS,
+    ),
+    (
+        "state n : Int invariant n >= 0; op take(k : Int) : Bool assume 0 <= k and k < 9; n -= k;
+             if n < 0 { «n += k;» return false; } return true;",
+        BREAKS,
+    ),
+    // Only the op that the client called must leave the invariants true.
+    (
+        "state a : Int state b : Int invariant a + b == 0; private op debit(n : Int) : Int a -= n; return n;
+         op pay(n : Int) let taken = debit(n); «b += taken;»",
+        "`pay` can break",
+    ),
+    (
+        "state xs : Set<Int> private op drop(x : Int) assume x in xs; xs.remove(x);
+         op both(x : Int, y : Int) assume x in xs and y in xs «and x != y»; drop(x); drop(y);",
+        "assum",
+    ),
+    ("state xs : Bag<Int> op pop() : Int «if empty xs { return 0; }» let x = min xs; xs.remove(x); return x;", "`min?`"),
+    ("state xs : Bag<Int> query find(n : Int) the? («distinct» [x | x <- xs, x == n])", "can meet more"),
+    ("state top : Double? invariant (top ?? 0) >= 0; op set(x : Double?) «assume x >= 0;» top = x;", BREAKS),
+    (
+        "state m : Map<Int, Int> invariant m.get(1) != 0; op load(ps : List<(Int, Int)>) m = ps «+ [(1, 1)]»;",
+        BREAKS,
+    ),
 ];
 
 /// Likewise, but these go wrong only with many rows, or in a state that is hard to come by.
@@ -296,6 +330,12 @@ fn the_solver_knows_the_laws_of_the_language() {
         "n / 0 == 0 and n % 0 == n and -7 / 2 == -3 and -7 % 2 == -1",
         "f == f and (f < 0f) != (f >= 0f) and f / 0f == 0f",
         "(\"\" <= s) and (s < \"a\" => s < \"b\")",
+        "(min? xs == none) == (empty xs) and (max? xs ?? n) in xs + [n] and none < the? [n]",
+        "empty xs or (sorted {x -> desc x} xs)[0] == max xs",
+        "sum [len own | (_, own) <- group {x -> x > n} bag] == len bag",
+        "min(n, 3) <= max(n, 3) and (abs(n) >= 0 or n == -2147483648) and Int(Long(n) + 4294967296L) == n",
+        "Int(1e10) == 2147483647 and Long(-2.9) == -2 and avg([1, 2]) == 1.5",
+        "{ { a : n, b : 1 } with b : n } == { a : n, b : n }",
     ];
     let inputs =
         "xs : List<Int>, ys : List<Int>, bag : Bag<Int>, set : Set<Int>, n : Int, f : Float, s : String";
@@ -394,4 +434,33 @@ fn the_search_gives_up_on_calls_that_would_never_end() {
     let start = "A: state xs : Bag<Int> invariant exists xs;";
     scratch.write("grow.ds", format!("{start}\n{}", String::from_iter(ops)));
     scratch.ok("passmill check grow.ds");
+}
+
+#[test]
+fn a_loop_is_followed_only_so_far() {
+    let scratch = Scratch::new();
+    let spec = |body: &str| format!("A: state n : Int invariant n < 40; op run(k : Int) {body}");
+    scratch.write("endless.ds", spec("while k != 0 { n = 50; }"));
+    scratch.ok("passmill check endless.ds");
+    scratch.write("late.ds", spec("n = 0; while n < k { n += 1; }"));
+    scratch.fails("passmill check late.ds", 1, BREAKS);
+    let said = scratch.ok("passmill check --no-checks --prove --size 2 --timeout 120 late.ds");
+    assert!(said.contains("and a `while` of up to 3 rounds"), "{said}");
+    scratch.write("long.ds", spec("n = 0; while n < 50 { n += 1; }"));
+    let said = scratch.fails("passmill check --no-checks --prove --timeout 120 long.ds", 1, "neither").stdout;
+    assert!(said.contains("not proved: "), "{said}");
+}
+
+#[test]
+fn the_solver_names_what_it_does_not_know() {
+    let scratch = Scratch::new();
+    for (claim, part) in
+        [("len (s + s) >= len s", "a function of Strings"), ("len reach {x -> [x]} [k] == 1", "`reach`")]
+    {
+        let spec =
+            format!("A: state holds : Bool invariant holds; op o(s : String, k : Int) holds = {claim};");
+        scratch.write("claim.ds", spec);
+        let said = scratch.fails("passmill check --prove --timeout 120 claim.ds", 1, "neither").stdout;
+        assert!(said.contains(&format!("not proved: it depends on what {part} gives")), "{said}");
+    }
 }

@@ -113,6 +113,16 @@ fn it_answers_about_a_position() {
 }
 
 #[test]
+fn a_cost_that_is_not_met_is_a_diagnostic() {
+    let mut client = Client::start();
+    let promising = SPEC.replace("Int) len", "Int) cost O(1); len");
+    assert_eq!(client.edit("didOpen", &promising), json!([]));
+    let broken = client.edit("didChange", &promising.replace("y == x", "y % x == 0"));
+    assert_eq!(broken[0]["range"]["start"]["line"], 3, "{broken}");
+    client.stop();
+}
+
+#[test]
 fn a_wrong_request_does_not_end_it() {
     let mut client = Client::start();
     assert_eq!(client.ask("hover", 0, 0)["error"]["code"], -32602);

@@ -18,6 +18,18 @@ fn the_examples_give_their_expected_answers() {
 }
 
 #[test]
+fn whole_programs_give_the_answers_that_were_worked_out_for_them() {
+    let scratch = Scratch::new();
+    for spec in files_in("tests/programs", "ds") {
+        let spec = spec.canonicalize().unwrap();
+        let files = format!("'{}' '{}'", spec.display(), spec.with_extension("jsonl").display());
+        for engine in ["", "--after schedule", "--backend cxx", "--backend rust"] {
+            scratch.ok(&format!("passmill run {files} {engine}"));
+        }
+    }
+}
+
+#[test]
 fn a_run_ends_at_a_wrong_answer_or_a_broken_assumption() {
     let scratch = Scratch::new();
     let total = r#"{"call": "total", "args": []}"#;

@@ -13,6 +13,10 @@ pub fn presence(slots: &[Slot]) -> impl Iterator<Item = Term> {
     slots.iter().map(|slot| slot.present)
 }
 
+pub fn keys_of(pairs: &[Slot]) -> Vec<Slot> {
+    pairs.iter().map(|pair| Slot { element: pair.element.parts()[0].clone(), ..*pair }).collect()
+}
+
 impl Script {
     pub fn count(&self, tests: impl IntoIterator<Item = Term>) -> Term {
         let ones = tests.into_iter().map(|test| self.ite(test, self.int(1), self.int(0)));

@@ -5,7 +5,7 @@ use passmill_framework::{List, Name};
 use passmill_ir::typed::*;
 use passmill_ir::{BinOp, End, Keyword, Kind, is_map, type_of};
 
-use super::collections::{filled, presence};
+use super::collections::{filled, keys_of, presence};
 use super::script::{FALSE, Script, Sort, TRUE, Term};
 use super::symbolic::Slot;
 use super::symbolic::Symbolic::{self, Collection, Parts, Scalar};
@@ -198,6 +198,10 @@ impl<'a> Evaluator<'a> {
                 Collection(Kind::List, s.sorted(xs.slots(), &keys, ascending))
             }
             Coerce(xs, ty) => s.gather(s.default_of(ty).kind(), self.slots_for(xs, ty, path)),
+            LastByKey(pairs, _) => {
+                let pairs = self.value(pairs, path).slots().iter().rev().cloned().collect_vec();
+                Collection(Kind::Set, s.vacate(&pairs, s.repeats(&keys_of(&pairs))))
+            }
             Join(a, b) => s.join(&self.value(a, path), &self.slots_for(b, type_of(a), path)),
             Without(a, b) => s.without(&self.value(a, path), self.value(b, path).slots()),
         }

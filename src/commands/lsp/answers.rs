@@ -2,7 +2,7 @@
 
 use gen_lsp_types::{self as lsp, CompletionItemKind, Location, Uri};
 use itertools::Itertools;
-use passmill_framework::{Diagnostic, Diagnostics, List, Name, Pipeline, Session};
+use passmill_framework::{Diagnostic, Diagnostics, List, Name, Pipeline, Session, exists};
 use passmill_ir::{indexed, surface, typed};
 use passmill_passes::front::editor::{self, Completion, CompletionKind};
 use passmill_passes::front::limits::ERRORS_SHOWN;
@@ -31,10 +31,7 @@ impl Analysis {
 
     pub fn diagnostics(&mut self, uri: &Uri, text: &str) -> Vec<lsp::Diagnostic> {
         let parsed = front::parse(text);
-        let errors = items(&parsed)
-            .and_then(|items| self.session.run(&self.to_typed, items))
-            .err()
-            .unwrap_or_default();
+        let errors = items(&parsed).and_then(|items| self.check(items)).err().unwrap_or_default();
         let convert = |Diagnostic { message, labels, notes, help }: &Diagnostic| {
             let mut labels = labels
                 .iter()
@@ -59,6 +56,14 @@ impl Analysis {
             }
         };
         errors.iter().take(ERRORS_SHOWN).map(convert).collect()
+    }
+
+    /// Only a `cost` line needs the optimizer's verdict.
+    fn check(&mut self, items: List<surface::Item>) -> Result<(), Diagnostics> {
+        match exists!(items, surface { CostLimit(..) => true }) {
+            true => self.session.run(&self.to_indexed, items).map(drop),
+            false => self.session.run(&self.to_typed, items).map(drop),
+        }
     }
 
     pub fn hover(&mut self, text: &str, offset: usize) -> Option<lsp::Hover> {

@@ -40,6 +40,15 @@ impl Checker<'_> {
         annotation.map_or(value, |ty| Typed { expr: self.coerce_to(value, ty), ty, ..value })
     }
 
+    /// The test of an `if` or a `while`, which may be the call of an op, or `not` that.
+    pub(super) fn condition(&mut self, test: surface::Expr) -> Expr {
+        self.whole_value = cases!(test, surface {
+            At(span, Apply(..)) | At(_, Not(At(span, Apply(..)))) => Some(span),
+            _ => None,
+        });
+        self.check(test, bool_type())
+    }
+
     pub(super) fn perform(&mut self, call: surface::Expr) -> Stmt {
         let op = cases!(call, surface {
             At(span, Apply(name, arguments)) if let Some(&op) = self.scope.ops.get(&name) => Some((span, name, op, arguments)),
@@ -68,7 +77,9 @@ impl Checker<'_> {
             (None, false) => {}
             (Some(value), true) => {
                 let value = self.whole(value, Some(self.result));
-                return return_(Some(self.coerce_to(value, self.result)));
+                let value = self.coerce_to(value, self.result);
+                let given = |value| return_(Some(value));
+                return if is_call(value) { given(value) } else { after_call(value, given) };
             }
             (None, true) => {
                 let error = Diagnostic::new(format!("this op must give a `{}`", self.spell(self.result)));
@@ -92,10 +103,19 @@ impl Checker<'_> {
             |(_, body)| cases!(*body, surface { Bind(part, _, rest) => Some((part, rest)), _ => None }),
         );
         self.errors.extend(variables.filter_map(|(variable, scope)| lost_write(variable, scope)));
-        for_each(name, source.expr, self.with_local(name, element, |checker| checker.loop_body(body)))
+        let body = self.with_local(name, element, |checker| checker.loop_body(body));
+        after_call(source.expr, |source| for_each(name, source, body))
     }
 
-    pub(super) fn loop_body(&mut self, body: surface::Stmt) -> Stmt {
+    pub(super) fn while_(&mut self, test: surface::Expr, body: surface::Stmt) -> Stmt {
+        let (test, body) = (self.condition(test), self.loop_body(body));
+        match call_in(test) {
+            Some(_) => while_(bool(true), after_call(test, |test| if_(test, body, break_()))),
+            None => while_(test, body),
+        }
+    }
+
+    fn loop_body(&mut self, body: surface::Stmt) -> Stmt {
         self.loops += 1;
         let body = self.statement(body);
         self.loops -= 1;
@@ -148,29 +168,22 @@ fn can_end(stmt: surface::Stmt) -> bool {
     })
 }
 
-/// The statement, with the call of an op as the whole value of a `let` of its own, if a conversion is around it.
-pub fn with_call_first(stmt: Stmt) -> Stmt {
-    let (Bind(_, value, _) | Return(Some(value)) | ForEach(_, value, _) | Assign(_, value)) = stmt.view()
-    else {
-        return stmt;
-    };
-    let Some((call, ty)) = collect!(value, inferring { stop At(_, CallOp(.., ty)) => (this, ty) }).pop()
-    else {
-        return stmt;
-    };
-    if call == value && matches!(stmt.view(), Bind(..) | Return(_)) {
-        return stmt;
-    }
+/// The statement that takes a value. A call of an op in it comes first, as the whole value of a `let` of its own.
+pub fn after_call(value: Expr, statement: impl FnOnce(Expr) -> Stmt) -> Stmt {
+    let Some((call, ty)) = call_in(value) else { return statement(value) };
     let name = fresh("result");
-    let value = rewrite!(value, inferring { before At(_, CallOp(..)) => var(name, ty) });
-    bind(
-        name,
-        call,
-        match stmt.view() {
-            Bind(own, _, rest) => bind(own, value, rest),
-            ForEach(own, _, body) => for_each(own, value, body),
-            Assign(lvalue, _) => assign(lvalue, value),
-            _ => return_(Some(value)),
-        },
-    )
+    bind(name, call, statement(rewrite!(value, inferring { before At(_, CallOp(..)) => var(name, ty) })))
+}
+
+/// A `let`, whose value may be the call of an op with a conversion around it.
+pub fn bound(name: Name, value: Expr, body: Stmt) -> Stmt {
+    if is_call(value) { bind(name, value, body) } else { after_call(value, |value| bind(name, value, body)) }
+}
+
+fn is_call(value: Expr) -> bool {
+    cases!(value, inferring { At(_, CallOp(..)) => true, _ => false })
+}
+
+fn call_in(value: Expr) -> Option<(Expr, Type)> {
+    collect!(value, inferring { stop At(_, CallOp(.., ty)) => (this, ty) }).pop()
 }

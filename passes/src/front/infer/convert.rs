@@ -1,5 +1,5 @@
-//! Implicit conversions: an Int to a Long, a Float to a Double, a value to an optional, one kind of collection to another, and a record to one with its
-//! fields in another order; also inside tuples, records and collections.
+//! Implicit conversions: an Int to a Long, a Float to a Double, a value to an optional, one kind of collection to another,
+//! pairs to a Map, and a record to one with its fields in another order; also inside tuples, records and collections.
 
 use passmill_framework::{Diagnostic, cases, fresh};
 use passmill_ir::inferring::{self, *};
@@ -64,7 +64,9 @@ impl Checker<'_> {
                 return error.help(format!("give it the field `{lacking}` too"));
             }
             (CollectionType(..), BoolType) => "to ask if it has elements, write `exists` before it",
-            (CollectionType(..), MapType(..)) => "a Map starts as `[]`, and is filled by `m[key] = value;`",
+            (CollectionType(..), MapType(..)) => {
+                "a Map is made of pairs, `[(key, value) | ...]`, or filled by `m[key] = value;`"
+            }
             (CollectionType(_, element), _) if self.unify(element, wanted) => {
                 "to take its only element, write `the` before it"
             }
@@ -101,6 +103,10 @@ impl Checker<'_> {
             (CollectionType(_, old), CollectionType(_, new)) => {
                 let element = self.convert(var(name, old), old, new)?;
                 Some(coerce(comprehension(for_(name, expr, one(element))), to))
+            }
+            (CollectionType(..), MapType(key, value)) => {
+                let pairs = collection_type(Kind::List, tuple_type([key, value]));
+                Some(last_by_key(self.convert(expr, from, pairs)?, to))
             }
             (TupleType(old), TupleType(new)) if old.len() == new.len() => {
                 let parts = (0..)

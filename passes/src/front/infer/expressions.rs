@@ -122,8 +122,7 @@ impl Checker<'_> {
                 self.field(whole, name, span)
             }
             surface::Comprehension(rows) => {
-                let hint = if let Some(CollectionType(_, element)) = wanted { Some(element) } else { None };
-                let (rows, kind, element) = self.rows(rows, hint);
+                let (rows, kind, element) = self.rows(rows, hint.and_then(wanted_element));
                 self.bounded(comprehension(rows), collection_type(kind, element), span)
             }
             surface::Prefix(keyword, operand) => self.prefix(keyword, operand),
@@ -154,8 +153,7 @@ impl Checker<'_> {
             }
             surface::Reach(name, starts, next) => self.reach(name, starts, next),
             surface::ListOf(elements) => {
-                let hint = if let Some(CollectionType(_, element)) = wanted { Some(element) } else { None };
-                let (expr, ty) = self.list_of(elements, hint);
+                let (expr, ty) = self.list_of(elements, hint.and_then(wanted_element));
                 self.bounded(expr, ty, span)
             }
             surface::Updated(record, fields) => self.updated(record, fields, span, hint),
@@ -184,5 +182,13 @@ impl Checker<'_> {
     fn bounded(&mut self, expr: Expr, ty: Type, span: Span) -> (Expr, Type) {
         let Some(excess) = excess_of_type(self.shown(ty)) else { return (expr, ty) };
         self.refuse(Diagnostic::new(format!("the type of this {excess}")).at(span, ""))
+    }
+}
+
+fn wanted_element(wanted: Type) -> Option<Type> {
+    match wanted.view() {
+        CollectionType(_, element) => Some(element),
+        MapType(key, value) => Some(tuple_type([key, value])),
+        _ => None,
     }
 }

@@ -14,6 +14,7 @@ impl Checker<'_> {
         source: surface::Expr,
         key: surface::Expr,
     ) -> (Expr, Type, Expr) {
+        let source = self.infer(source, None);
         let (source, element) = self.elements(source);
         let key = self.with_local(name, element, |checker| {
             checker.in_key = true;
@@ -43,12 +44,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn group(&mut self, name: Name, source: surface::Expr, key: surface::Expr) -> (Expr, Type) {
+        let source = self.infer(source, None);
         let (source, element) = self.elements(source);
         let key = self.with_local(name, element, |checker| checker.infer(key, None));
         (group_by(name, source, key.expr), map_type(key.ty, collection_type(Kind::Bag, element)))
     }
 
     pub(super) fn reach(&mut self, name: Name, starts: surface::Expr, next: surface::Expr) -> (Expr, Type) {
+        let starts = self.infer(starts, None);
+        let starts = self.listed(starts);
         let (starts, element) = self.elements(starts);
         let ty = collection_type(Kind::Set, element);
         let next = self.with_local(name, element, |checker| {
@@ -60,8 +64,7 @@ impl Checker<'_> {
     }
 
     /// A collection and the type of its elements. A Map stands for its pairs.
-    fn elements(&mut self, source: surface::Expr) -> (Expr, Type) {
-        let source: Typed = self.infer(source, None);
+    fn elements(&mut self, source: Typed) -> (Expr, Type) {
         let (_, element) = self.source(source);
         match self.resolved(source.ty).view() {
             MapType(..) => {

@@ -5,6 +5,7 @@ use passmill_ir::inferring::*;
 use passmill_ir::surface;
 
 use super::checker::{Checker, Typed, faulty};
+use super::control::bound;
 use super::optional_types::{has_none, held_type, opened, optional_type};
 
 pub const HOW_TO_OPEN: &str =
@@ -58,7 +59,7 @@ impl Checker<'_> {
         let found = fresh("found");
         let ty = self.resolved(optional.ty);
         let (is_there, value) = opened(var(found, ty), ty);
-        bind(found, optional.expr, if_(is_there, bind(name, value, yes), no))
+        bound(found, optional.expr, if_(is_there, bind(name, value, yes), no))
     }
 
     /// An optional as a List of at most one. Any other value stays as it is.

@@ -5,7 +5,7 @@ use passmill_ir::inferring::*;
 use passmill_ir::{Mutation, surface};
 
 use super::checker::{Checker, Typed};
-use super::control::with_call_first;
+use super::control::{after_call, bound};
 
 impl Checker<'_> {
     pub(super) fn statement(&mut self, stmt: surface::Stmt) -> Stmt {
@@ -18,19 +18,20 @@ impl Checker<'_> {
     }
 
     fn placed(&mut self, stmt: surface::Stmt, span: Span) -> Stmt {
-        with_call_first(match stmt.view() {
+        match stmt.view() {
             surface::StmtAt(..) => self.statement(stmt),
             surface::Block(stmts) => block(stmts.iter().map(|stmt| self.statement(stmt))),
             surface::Bind(name, value, body) => {
                 let value = self.whole(value, None);
-                bind(name, value.expr, self.with_local(name, value.ty, |checker| checker.statement(body)))
+                let body = self.with_local(name, value.ty, |checker| checker.statement(body));
+                bound(name, value.expr, body)
             }
             surface::If(test, yes, no) => {
-                if_(self.check(test, bool_type()), self.statement(yes), self.statement(no))
+                after_call(self.condition(test), |test| if_(test, self.statement(yes), self.statement(no)))
             }
             surface::IfLet(name, optional, yes, no) => self.if_let(name, optional, yes, no),
             surface::ForEach(name, source, body) => self.for_each(name, source, body),
-            surface::While(test, body) => while_(self.check(test, bool_type()), self.loop_body(body)),
+            surface::While(test, body) => self.while_(test, body),
             surface::Break => self.jump(break_(), "break", span),
             surface::Continue => self.jump(continue_(), "continue", span),
             surface::Return(value) => self.return_(value, span),
@@ -39,13 +40,13 @@ impl Checker<'_> {
             surface::Assign(target, value) => {
                 let target = self.lvalue(target);
                 let value = self.whole(value, Some(target.ty));
-                assign(target.expr, self.coerce_to(value, target.ty))
+                after_call(self.coerce_to(value, target.ty), |value| assign(target.expr, value))
             }
             surface::Mutate(mutation, target, argument) => {
                 let target = self.lvalue(target);
                 mutate(mutation, target.expr, self.argument(mutation, target, argument))
             }
-        })
+        }
     }
 
     fn argument(

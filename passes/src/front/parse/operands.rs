@@ -217,10 +217,12 @@ impl Parser<'_> {
         Ok(at(self.span_from(start), expr))
     }
 
-    /// `{ a : e }` or `{ r with a : e }`, after the brace.
+    /// `{ a : e }` or `{ r with a : e }`, after the brace. Beside other fields or after `with`, `a` is short for `a : a`.
     fn record(&mut self) -> Parse<Expr> {
-        let (opener, is_plain) =
-            (self.next - 1, self.peek(1) == Token::Colon || self.is_at(Token::CloseCurly));
+        let (opener, is_plain) = (
+            self.next - 1,
+            matches!(self.peek(1), Token::Colon | Token::Comma) || self.is_at(Token::CloseCurly),
+        );
         let (first, errors) = (self.here(), self.errors.len());
         let old = (!is_plain).then(|| self.expression().ok().filter(|_| self.is_word(0, "with")));
         if old == Some(None) {
@@ -244,6 +246,9 @@ impl Parser<'_> {
         }
         self.next += usize::from(!is_plain);
         let field = |parser: &mut Self, name| {
+            if matches!(parser.peek(0), Token::Comma | Token::CloseCurly) {
+                return Ok(field_value(name, at(parser.span_from(parser.next - 1), ident(name))));
+            }
             parser.expect(Token::Colon, "`:` and the field's value")?;
             Ok(field_value(name, parser.expression()?))
         };

@@ -86,3 +86,20 @@ fn a_result_is_the_value_at_the_return() {
            {"call": "twice", "expect": 2}"#,
     );
 }
+
+#[test]
+fn a_call_can_be_a_condition_and_is_made_even_for_an_empty_block() {
+    replay(
+        "S: state n : Int state log : List<Int>
+         private op step(most : Int) : Bool n += 1; return n <= most;
+         private op steps() : List<Int> n += 10; return [n];
+         op run() : List<Int>
+             while step(3) { if n == 2 { continue; } log.add(n); }
+             if not step(0) { log.add(n); }
+             if step(0) { } else if step(9) { log.add(n); }
+             if step(0) { }
+             for _ in steps() { }
+             return log + [n];",
+        r#"{"call": "run", "expect": [1, 3, 5, 7, 18]}"#,
+    );
+}

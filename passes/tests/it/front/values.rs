@@ -172,3 +172,16 @@ fn a_constant_may_use_a_later_one() {
         r#"{"call": "q", "args": [1], "expect": [1, 6, [3, 4]]}"#,
     );
 }
+
+#[test]
+fn pairs_become_a_map_in_which_the_last_with_a_key_counts() {
+    leaves("Map<Int, Long?>", "s = [(1, 5), (2, none), (1, 7)];", "[[1, 7], [2, null]]");
+    leaves("Map<Int, Int>", "s[1] = 2; s[3] = 4; s = [(v, k) | (k, v) <- s];", "[[2, 1], [4, 3]]");
+    leaves("Int", r#"let m : Map<String, Int> = [("a", 1), ("a", 2)]; s = m["a"] * 10 + len m;"#, "21");
+}
+
+#[test]
+fn a_variable_can_stand_for_the_field_of_its_name() {
+    evaluates("let a = 1; let b = 2; { a, b }", r#"{"a": 1, "b": 2}"#);
+    evaluates("let b = 2; { { a : 1, b : 0 } with b }", r#"{"a": 1, "b": 2}"#);
+}
