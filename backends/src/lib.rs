@@ -13,6 +13,7 @@ pub mod ocaml;
 pub mod rpython;
 pub mod ruby;
 pub mod rust;
+pub mod typescript;
 
 pub use backend::{Backend, Registry};
 
@@ -25,6 +26,7 @@ pub fn registry() -> Registry {
         ruby::BACKEND,
         rpython::BACKEND,
         rust::BACKEND,
+        typescript::BACKEND,
         ocaml::BACKEND,
         haskell::BACKEND,
         monte::BACKEND,

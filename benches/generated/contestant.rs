@@ -39,8 +39,18 @@ impl Contestant {
         files
             .iter()
             .try_for_each(|(name, text)| std::fs::write(contestant.folder.path().join(name), text))?;
-        commands.iter().try_for_each(|line| output(&mut contestant.command(line)).map(drop))?;
+        commands.iter().try_for_each(|line| contestant.prepare(line))?;
         Ok(contestant)
+    }
+
+    /// Gives its folder a link to another.
+    pub fn link(&self, other: &Path) -> Result<()> {
+        Ok(std::os::unix::fs::symlink(other, self.folder.path().join(other.file_name().unwrap_or_default()))?)
+    }
+
+    /// Runs a command in its folder.
+    pub fn prepare(&self, line: &str) -> Result<()> {
+        output(&mut self.command(line)).map(drop)
     }
 
     fn command(&self, line: &str) -> Command {

@@ -11,6 +11,7 @@ mod java;
 mod race;
 mod rust;
 mod scripts;
+mod typescript;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 

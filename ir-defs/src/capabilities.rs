@@ -53,6 +53,10 @@ pub struct Capabilities {
     pub prefetches: bool,
     /// Its library makes an array longer faster than a loop does, so it spells `Extended`.
     pub extends: bool,
+    /// A Long is an object, so containers hash and keep their order in Ints.
+    pub boxed_longs: bool,
+    /// Its arrays of numbers cannot grow, and tables in them beat its own hash map on any key but a String. It needs `extends`.
+    pub typed_arrays: bool,
     /// It has a source of random numbers, and so spells `Entropy`, `UnitCount` and `UnitAt`.
     pub keyed_hashes: bool,
     /// A call can end early, by an exception or a panic, and its client go on.
@@ -105,6 +109,8 @@ impl Capabilities {
         vectors: false,
         prefetches: false,
         extends: false,
+        boxed_longs: false,
+        typed_arrays: false,
         keyed_hashes: false,
         unwinds: true,
         cheap_calls: true,

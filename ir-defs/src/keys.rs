@@ -27,7 +27,7 @@ impl Capabilities {
             !exists!(key, any { CollectionType(Kind::Bag | Kind::Set, element) => is_unordered(element) });
         let any_key = self.any_key && (self.optionals || !has_optional(key));
         match () {
-            _ if !self.native_dict => DictKeys::Refused,
+            _ if !self.native_dict || self.typed_arrays && key != string_type() => DictKeys::Refused,
             _ if any_key || is_canonical(key) && (self.record_keys || !has_parts) => DictKeys::Native,
             _ if self.record_keys && can_sort || self.text_keys && !is_unordered(key) => DictKeys::Wrapped,
             _ => DictKeys::Refused,

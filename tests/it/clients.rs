@@ -41,6 +41,15 @@ fn rpython_narrows_and_copies_and_pickles() {
 }
 
 #[test]
+fn typescript_narrows_and_copies() {
+    let scratch = market("client.mts");
+    for flags in ["", "--simple"] {
+        scratch.ok(&format!("passmill market.ds {flags} --backend typescript --output market.mts"));
+        scratch.ok("${PASSMILL_TSC:-tsc} --strict --target es2022 --module nodenext client.mts >&2 && node client.mjs");
+    }
+}
+
+#[test]
 fn ocaml_narrows_and_shares_no_vec() {
     let scratch = market("client.ml");
     for flags in ["", "--simple"] {

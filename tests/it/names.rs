@@ -1,7 +1,7 @@
 //! The names that a client sees, and those that generated code takes for itself.
 
 use itertools::Itertools;
-use passmill::backends::{cxx, haskell, java, llvm, ocaml, rpython, ruby, rust};
+use passmill::backends::{cxx, haskell, java, llvm, ocaml, rpython, ruby, rust, typescript};
 use passmill::framework::emit::words;
 
 use crate::support::{Scratch, files_in, runnable_backends};
@@ -18,6 +18,7 @@ fn a_method_keeps_its_name_from_helpers_and_from_other_methods() {
         ocaml::SYNTAX,
         haskell::SYNTAX,
         llvm::SYNTAX,
+        typescript::SYNTAX,
     ];
     let is_taken = |name: &str| {
         name.starts_with(char::is_uppercase)

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use passmill_framework::Name;
 use passmill_ir::hashing::GOLDEN;
 use passmill_ir::loops::{self, *};
-use passmill_ir::{ArrayOp, BinOp, Effect, Kind, parts, type_of};
+use passmill_ir::{ArrayOp, BinOp, BitOp, Effect, Kind, parts, type_of};
 
 use super::model::{Code, Frame, Stance, as_type, type_value};
 use super::properties::property;
@@ -89,6 +89,7 @@ impl Frame<'_> {
             }
             ("same", &[a, b]) => same(self.comparable(a)?, self.fit(b, type_of(a))?),
             ("fast_hash", &[value]) => fast_hash(self.comparable(value)?),
+            ("short_hash", &[value]) => short_hash(self.comparable(value)?),
             ("keyed_hash", &[seed, value]) => {
                 keyed_hash(self.fit(seed, long_type())?, self.comparable(value)?)
             }
@@ -167,4 +168,22 @@ fn fast_hash(value: Expr) -> Expr {
         });
     let terms = parts(value).into_iter().zip(multipliers);
     terms.fold(long(0), |sum, (part, by)| binary(BinOp::Add, sum, binary(BinOp::Mul, hash_of(part), by)))
+}
+
+/// Likewise, an Int. Each word's high bits are folded down first, since a product would drop most of them.
+fn short_hash(value: Expr) -> Expr {
+    let shifted = |word, by| bits(BitOp::ShiftRight, word, int(by));
+    let folded = |word| bits(BitOp::Xor, word, shifted(word, 16));
+    let low = |whole| convert(whole, int_type());
+    let words = parts(value).into_iter().flat_map(|part| match type_of(part).view() {
+        IntType => vec![folded(part)],
+        LongType => vec![folded(low(part)), folded(low(shifted(part, 32)))],
+        BoolType | EnumType(_) | HandleType(_) => vec![low(hash_of(part))],
+        _ => vec![low(shifted(fast_hash(part), 32))],
+    });
+    let multipliers =
+        successors(Some(0x9e37_79b1_u32.cast_signed()), |last| Some(last.wrapping_mul(0x2c92_77b5)));
+    words
+        .zip(multipliers)
+        .fold(int(0), |sum, (word, by)| binary(BinOp::Add, sum, binary(BinOp::Mul, word, int(by))))
 }

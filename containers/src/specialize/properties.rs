@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 pub fn capability(target: Capabilities, name: &str) -> Option<bool> {
     Some(match name {
+        "boxed_longs" => target.boxed_longs,
         "cheap_calls" => target.cheap_calls,
         "extends" => target.extends,
         "immutable_values" => target.immutable_values,
@@ -15,6 +16,7 @@ pub fn capability(target: Capabilities, name: &str) -> Option<bool> {
         "interpreted" => target.interpreted,
         "ownership" => target.ownership,
         "prefetches" => target.prefetches,
+        "typed_arrays" => target.typed_arrays,
         "vectors" => target.vectors,
         _ => return None,
     })

@@ -13,6 +13,7 @@ use crate::lowering::lower;
 
 const COLLECTED: Capabilities = Capabilities { keyed_hashes: true, ..Capabilities::COLLECTED };
 const PREFETCHING: Capabilities = Capabilities { prefetches: true, extends: true, ..COLLECTED };
+const BOXED: Capabilities = Capabilities { keyed_hashes: true, ..crate::containers::BOXED };
 const OWNED: Capabilities =
     Capabilities { vectors: true, inline_records: true, ownership: true, ..PREFETCHING };
 const INTERPRETED: Capabilities =
@@ -109,7 +110,7 @@ fn tables_and_groups_give_back_what_was_removed() {
         "[h.val.name | h <- hs, h.val.real == like.val.real]",
         "[h | h <- hs, h.val.few == like.val.few]",
     ] {
-        for target in [OWNED, PREFETCHING, INTERPRETED] {
+        for target in [OWNED, PREFETCHING, BOXED, INTERPRETED] {
             burst_and_drain(query, 1500, target);
         }
     }
@@ -127,7 +128,7 @@ fn trees_and_heaps_give_back_what_was_removed() {
         "max [h.val.sparse | h <- hs, h.val.some == like.val.some]",
         "sum [h.val.dense | h <- hs, h.val.real == like.val.real, h.val.sparse < like.val.sparse]",
     ] {
-        for target in [OWNED, PREFETCHING, INTERPRETED] {
+        for target in [OWNED, PREFETCHING, BOXED, INTERPRETED] {
             burst_and_drain(query, 1500, target);
         }
     }

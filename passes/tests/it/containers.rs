@@ -13,6 +13,13 @@ use crate::lowering::lower;
 pub const SCALAR: Capabilities =
     Capabilities { inline_records: true, ownership: true, ..Capabilities::COLLECTED };
 const VECTORS: Capabilities = Capabilities { vectors: true, prefetches: true, extends: true, ..SCALAR };
+pub const BOXED: Capabilities = Capabilities {
+    boxed_longs: true,
+    typed_arrays: true,
+    extends: true,
+    native_dict: true,
+    ..Capabilities::COLLECTED
+};
 const DICT: Capabilities = Capabilities { native_dict: true, ..SCALAR };
 const INTERPRETED: Capabilities = Capabilities { interpreted: true, record_keys: true, ..DICT };
 const IMMUTABLE: Capabilities = Capabilities { immutable_values: true, ..INTERPRETED };
@@ -198,7 +205,7 @@ impl Subject {
 
 #[test]
 fn tables_find_keys_of_every_pattern() {
-    for target in [VECTORS, SCALAR] {
+    for target in [VECTORS, SCALAR, BOXED] {
         for keys in [RISING, FALLING, WRAPPING, STRIDED, SPARSE, LONGS, STRINGS, PAIRS] {
             let subject = Subject::new(keys, FEW, 400);
             subject.totals(target, flag("column".into()), int(1));
@@ -237,7 +244,7 @@ fn groups_keep_their_members_at_every_size() {
 #[test]
 fn large_sets_find_their_members() {
     for (keys, members) in [(NOTHING, STRIDED), (FEW, RISING), (BOOLS, LONGS)] {
-        for target in [VECTORS, INTERPRETED] {
+        for target in [VECTORS, BOXED, INTERPRETED] {
             Subject::new(keys, members, 600).groups(target, Distribution::Distinct);
         }
     }
@@ -327,7 +334,7 @@ fn ends_are_kept_with_and_without_removal() {
             subject.counts(VECTORS, &[Sign::Plus, Sign::Minus], reads);
             subject.counts(INTERPRETED, &[Sign::Plus, Sign::Minus], reads);
         }
-        for target in [SCALAR, IMMUTABLE] {
+        for target in [SCALAR, BOXED, IMMUTABLE] {
             subject.counts(target, &[Sign::Plus, Sign::Minus], &all);
         }
     }
@@ -355,7 +362,7 @@ fn exact_sums_round_once() {
     let changes = [Sign::Plus, Sign::Minus].map(|sign| shift(name, subject.value(), sign, subject.other()));
     let reads =
         subject.ranges().map(|(low, high)| between(subject.cell(), low, high, float_type())).collect_vec();
-    for target in [VECTORS, INTERPRETED] {
+    for target in [VECTORS, BOXED, INTERPRETED] {
         subject.check(target, ordered(name, float_type(), exact_type()), &changes, &reads);
     }
 }
