@@ -13,7 +13,8 @@ use super::{Declarations, Definition, Emitter, Role};
 pub struct Copies {
     /// Whether a type must be copied, whatever its parts are.
     pub changes: fn(Type) -> bool,
-    /// Of a value of such a type, if it has no parts or they can be shared. Of an optional, `$1` is the copy of what it holds.
+    /// Of a value of such a type, if it has no parts or they can be shared. Of an optional, `$1` is the copy of what it holds;
+    /// for a target that must first open it, `$3` is that copy of a variable `$2`.
     pub shallow: fn(Type) -> Pattern<'static>,
     /// Of a collection or an array, with `$2` for each element `$1`.
     pub each: Pattern<'static>,
@@ -56,7 +57,10 @@ impl Copies {
                 self.each.apply([value, item.clone(), self.nested(program, element, item, depth + 1)])
             }
             OptionType(held) => {
-                (self.shallow)(ty).apply([value.clone(), self.nested(program, held, value, depth)])
+                let item = Code::atom(format!("_{depth}_item"));
+                let [direct, opened] =
+                    [&value, &item].map(|own| self.nested(program, held, own.clone(), depth + 1));
+                (self.shallow)(ty).apply([value, direct, item, opened])
             }
             _ => (self.shallow)(ty).apply([value]),
         }

@@ -93,6 +93,8 @@ impl Target for Haskell {
             IntType | ByteType => "Int32".into(),
             LongType => "Int64".into(),
             FloatType => "Float".into(),
+            DoubleType => "Double".into(),
+            OptionType(held) => format!("(Maybe {})", e.ty(held)),
             StringType => "Text.Text".into(),
             NativeType(text) => format!("({text})"),
             CollectionType(_, element) => format!("(Seq.Seq {})", e.ty(element)),

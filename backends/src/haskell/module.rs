@@ -13,10 +13,8 @@ use crate::emitter::{Definition, Emitter, Role};
 
 /// A type where it is not an argument. A Native's text may need its brackets anywhere.
 fn unbracketed(ty: String) -> String {
-    ty.strip_prefix("(Seq.Seq ")
-        .and_then(|rest| rest.strip_suffix(')'))
-        .map(|element| format!("Seq.Seq {element}"))
-        .unwrap_or(ty)
+    let is_applied = ty.starts_with("(Seq.Seq ") || ty.starts_with("(Maybe ");
+    if is_applied { ty[1..ty.len() - 1].to_owned() } else { ty }
 }
 
 /// A comment that Haddock attaches to what follows.

@@ -154,3 +154,58 @@ shiftRight64 x' n' = fromIntegral (Bits.unsafeShiftR (fromIntegral x' :: Word64)
 
 withoutLast :: Seq.Seq a -> Seq.Seq a
 withoutLast s' = Seq.take (Seq.length s' - 1) s'
+--: isPresent
+
+isPresent :: Maybe a -> Bool
+isPresent Nothing = False
+isPresent (Just _) = True
+--: presentValue
+
+presentValue :: Maybe a -> a
+presentValue Nothing = errorWithoutStackTrace "no value"
+presentValue (Just v') = v'
+--: sliceText
+
+-- | A copy, so that it does not keep the whole alive.
+sliceText :: Text.Text -> Int32 -> Int32 -> Text.Text
+sliceText s' i' j' = Text.copy (Text.take (fromIntegral (j' - i')) (Text.drop (fromIntegral i') s'))
+--: asciiLower
+
+asciiLower :: Text.Text -> Text.Text
+asciiLower = Text.map (\c' -> if 'A' <= c' && c' <= 'Z' then toEnum (fromEnum c' + 32) else c')
+--: toCodePoints
+
+toCodePoints :: Text.Text -> Seq.Seq Int32
+toCodePoints = Text.foldl' (\s' c' -> (s' Seq.|>) $! fromIntegral (fromEnum c')) Seq.empty
+--: fromCodePoint
+
+fromCodePoint :: Int32 -> Text.Text
+fromCodePoint = Text.singleton . toEnum . fromIntegral
+--: doubleToBits
+
+doubleToBits :: Double -> Int64
+doubleToBits = fromIntegral . Cast.castDoubleToWord64
+--: longToDouble
+
+-- | Not inlined, since GHC converts a constant without rounding it.
+longToDouble :: Int64 -> Double
+longToDouble n' = Cast.int2Double (fromIntegral n')
+{-# NOINLINE longToDouble #-}
+--: floatToDouble
+
+-- | Not inlined, since GHC converts a constant without rounding it.
+floatToDouble :: Float -> Double
+floatToDouble x' = Cast.float2Double x'
+{-# NOINLINE floatToDouble #-}
+--: doubleToFloat
+
+-- | Not inlined, since GHC converts a constant without rounding it.
+doubleToFloat :: Double -> Float
+doubleToFloat x' = Cast.double2Float x'
+{-# NOINLINE doubleToFloat #-}
+--: doubleToLong
+
+-- | Not inlined, since GHC converts a constant without rounding it.
+doubleToLong :: Double -> Int64
+doubleToLong x' = fromIntegral (Cast.double2Int x')
+{-# NOINLINE doubleToLong #-}

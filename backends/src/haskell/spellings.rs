@@ -2,7 +2,7 @@
 
 use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, BitOp, element_type, given_parts, is_action, is_container, type_of};
+use passmill_ir::{BinOp, BitOp, Primitive, element_type, given_parts, is_action, is_container, type_of};
 
 use crate::emitter::functional::{APPLICATION, applied, call, is_array, is_negative, with_initial};
 use crate::emitter::{Common, Declarations, Emitter, Target, comparison, is_empty, is_integer};
@@ -19,7 +19,7 @@ const PRODUCT: Level = 7;
 pub const CONSTRUCTORS: [&str; 2] = ["create", "fromState"];
 
 pub fn is_unboxed(element: Type) -> bool {
-    matches!(element.view(), BoolType | ByteType | IntType | LongType | FloatType)
+    matches!(element.view(), BoolType | ByteType | IntType | LongType | FloatType | DoubleType)
 }
 
 pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
@@ -48,14 +48,17 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Negate(_) => call("negate $0"),
         Bool(value) => Pattern::atom(if value { "True" } else { "False" }),
         Str(_) => call("Text.pack $N"),
-        Float(value) if value.is_nan() => Pattern::atom("(0 / 0)"),
-        Float(value) if value.is_infinite() => {
-            Pattern::atom(if value < 0.0 { "(-1 / 0)" } else { "(1 / 0)" })
-        }
+        Builtin(primitive, _) => call(builtin(primitive)?),
+        Filled(_) => Pattern::operator(ANNOTATED, "Just $$! $0").bracketing_below(APPLICATION),
+        IsPresent(_) => call("isPresent $0"),
+        Contents(_) => call("presentValue $0"),
+        Float(value) if !value.is_finite() => non_finite(value.into()),
+        Double(value) if !value.is_finite() => non_finite(value),
         _ if is_negative(expr) => Pattern::atom("($N)"),
         Zero(ty) => match ty.view() {
             CollectionType(..) => Pattern::atom("Seq.empty"),
             HandleType(_) => Pattern::atom("Null"),
+            OptionType(_) => Pattern::atom("Nothing"),
             ArrayType(_) => annotated("newEmpty :: IO $T"),
             _ => annotated("mempty :: $T"),
         },
@@ -81,6 +84,8 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Convert(from, to) => call(match (type_of(from).view(), to.view()) {
             (FloatType, _) => "toInt32 (Cast.castFloatToWord32 $0)",
             (_, FloatType) => "Cast.castWord32ToFloat (fromIntegral $0)",
+            (DoubleType, _) => "doubleToBits $0",
+            (_, DoubleType) => "Cast.castWord64ToDouble (fromIntegral $0)",
             (EnumType(_), _) => "toInt32 (fromEnum $0)",
             _ => "toInt32 $0",
         }),
@@ -92,11 +97,40 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
     })
 }
 
-/// Whether nothing in the expression fixes its type of number.
+fn non_finite(value: f64) -> Pattern<'static> {
+    Pattern::atom(match value {
+        f64::INFINITY => "(1 / 0)",
+        f64::NEG_INFINITY => "(-1 / 0)",
+        _ => "(0 / 0)",
+    })
+}
+
+fn builtin(primitive: Primitive) -> Option<&'static str> {
+    Some(match primitive {
+        Primitive::Concat => "Text.append $0 $1",
+        Primitive::Length => "toInt32 (Text.length $0)",
+        Primitive::Substring => "sliceText $0 $1 $2",
+        Primitive::StartsWith => "Text.isPrefixOf $1 $0",
+        Primitive::EndsWith => "Text.isSuffixOf $1 $0",
+        Primitive::Contains => "Text.isInfixOf $1 $0",
+        Primitive::AsciiLower => "asciiLower $0",
+        Primitive::CodePoints => "toCodePoints $0",
+        Primitive::Character => "fromCodePoint $0",
+        Primitive::DoubleOfLong => "longToDouble $0",
+        Primitive::DoubleOfFloat => "floatToDouble $0",
+        Primitive::FloatOfDouble => "doubleToFloat $0",
+        Primitive::LongOfDouble => "doubleToLong $0",
+        _ => return None,
+    })
+}
+
+/// Whether nothing in the expression fixes its type of number, or what an empty value would hold.
 fn is_overloaded(expr: Expr) -> bool {
     match expr.view() {
-        Int(_) | Long(_) | Float(_) => true,
-        Negate(a) | Bits(BitOp::ShiftLeft, a, _) => is_overloaded(a),
+        Int(_) | Long(_) | Float(_) | Double(_) => true,
+        Zero(ty) => matches!(ty.view(), OptionType(_) | CollectionType(..) | HandleType(_)),
+        Element(whole, _) => is_overloaded(whole),
+        Filled(a) | Contents(a) | Negate(a) | Bits(BitOp::ShiftLeft, a, _) => is_overloaded(a),
         Cond(_, a, b) | Bits(_, a, b) | Unwrapped(_, a, b) => is_overloaded(a) && is_overloaded(b),
         Binary(op, a, b) => !op.is_comparison() && is_overloaded(a) && is_overloaded(b),
         _ => false,
@@ -144,7 +178,7 @@ pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
         Binary(op, left, right) if op.is_comparison() && is_overloaded(left) && is_overloaded(right) => {
             return Some(spelling()?.apply([typed(e, left), e.expr(right)]));
         }
-        Convert(operand, _) | TrailingZeros(operand) => {
+        Convert(operand, _) | TrailingZeros(operand) | IsPresent(operand) => {
             return Some(spelling()?.apply([typed(e, operand)]));
         }
         Pushed(whole, item) => return Some(spelling()?.apply([e.expr(whole), typed(e, item)])),

@@ -99,6 +99,7 @@ impl Builder<'_, '_> {
             Int(value) => Value::new(ty, value),
             Long(value) => Value::new(ty, value),
             Float(value) => Value::new(ty, format_args!("0x{:016X}", f64::from(value).to_bits())),
+            Double(value) => Value::new(ty, format_args!("0x{:016X}", value.to_bits())),
             Str(text) => self.string(text.as_str()),
             EnumCase(case, cases) if let EnumType(cases) = cases.view() => {
                 Value::new(ty, cases.iter().take_while(|&other| other != case).count())
@@ -157,6 +158,9 @@ impl Builder<'_, '_> {
                 let verb = if let Matches(..) = expr.view() { "matches16" } else { "count_below16" };
                 self.op(&ty, format_args!("call i32 @{verb}_{}({first}, {value})", value.ty))
             }
+            Builtin(primitive, operands) => self.lend(&operands.to_vec(), |b, operands| {
+                b.builtin(primitive, &ty, operands).unwrap_or_else(|| unspelled(expr))
+            }),
             ReadLong => self.op(ty, "call i64 @read_long()"),
             Entropy => self.op(ty, "call i64 @entropy()"),
             UnitCount(text) => {

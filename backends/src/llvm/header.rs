@@ -52,6 +52,7 @@ fn declarator(program: &Declarations, ty: Type, name: &str) -> String {
         LongType => format!("int64_t {name}"),
         _ if let Some(scalar) = native(ty) => format!("{} {name}", scalar.c).replace("* ", "*"),
         FloatType => format!("float {name}"),
+        DoubleType => format!("double {name}"),
         ByteType => format!("const char {name}"),
         HandleType(_) => format!("{}_{} *{name}", program.class, tag(program, ty)),
         _ => format!("{}_{} {name}", program.class, tag(program, ty)),

@@ -78,7 +78,7 @@ pub const SYNTAX: Syntax = Syntax {
             || (name.starts_with("list_of_") || name.starts_with("free_")) && !name.ends_with('_')
             || (cxx::SYNTAX.is_reserved)(name)
     },
-    runtime: Runtime { marker: ";:", text: include_str!("runtime.ll") },
+    runtime: Runtime { marker: ";:", text: concat!(include_str!("runtime.ll"), include_str!("strings.ll")) },
     layout: Layout::FILLED,
     comments: Comments { brackets: None, margin: ";", replacements: &[] },
     ..cxx::SYNTAX

@@ -1,7 +1,8 @@
 //! Arithmetic, conversions and comparisons, as instructions.
 
+use itertools::Itertools;
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, BitOp, type_of};
+use passmill_ir::{BinOp, BitOp, Primitive, type_of};
 
 use super::builder::{Builder, Value};
 use super::natives::{Scalar, native};
@@ -26,7 +27,7 @@ impl Builder<'_, '_> {
         // The count of a shift is an Int, whatever is shifted.
         let right =
             if operands[1].ty == ty { operands[1].clone() } else { self.cast("zext", &operands[1], ty) };
-        if ty != "float" {
+        if !matches!(ty, "float" | "double") {
             return self.op(ty, format_args!("{for_integers} {}, {}", operands[0], right.text));
         }
         let (left, right) = (self.fenced(&operands[0]), self.fenced(&right));
@@ -35,13 +36,34 @@ impl Builder<'_, '_> {
     }
 
     /// Under `-ffp-contract=fast`, LLVM fuses even the instructions that have no flags, but not across this.
-    fn fenced(&mut self, float: &Value) -> Value {
-        self.op("float", format_args!("call float @llvm.arithmetic.fence.f32({float})"))
+    fn fenced(&mut self, real: &Value) -> Value {
+        let width = if real.ty == "float" { "f32" } else { "f64" };
+        self.op(&real.ty, format_args!("call {} @llvm.arithmetic.fence.{width}({real})", real.ty))
+    }
+
+    pub fn builtin(&mut self, primitive: Primitive, ty: &str, operands: &[Value]) -> Option<Value> {
+        let helper = match primitive {
+            Primitive::DoubleOfLong => return Some(self.cast("sitofp", &operands[0], ty)),
+            Primitive::DoubleOfFloat => return Some(self.cast("fpext", &operands[0], ty)),
+            Primitive::FloatOfDouble => return Some(self.cast("fptrunc", &operands[0], ty)),
+            Primitive::LongOfDouble => return Some(self.cast("fptosi", &operands[0], ty)),
+            Primitive::Concat => "concat_strings",
+            Primitive::Length => "utf8_length",
+            Primitive::Substring => "utf8_slice",
+            Primitive::StartsWith => "string_starts_with",
+            Primitive::EndsWith => "string_ends_with",
+            Primitive::Contains => "string_contains",
+            Primitive::AsciiLower => "string_to_lower",
+            Primitive::CodePoints => "utf8_decode",
+            Primitive::Character => "utf8_encode",
+            _ => return None,
+        };
+        Some(self.op(ty, format_args!("call {ty} @{helper}({})", operands.iter().format(", "))))
     }
 
     pub fn unary(&mut self, expr: Expr, ty: &str, operand: &Value) -> Value {
         match (expr.view(), operand.ty.as_str()) {
-            (Negate(_), "float") => self.op(ty, format_args!("fneg {operand}")),
+            (Negate(_), "float" | "double") => self.op(ty, format_args!("fneg {operand}")),
             (Negate(_), _) => self.op(ty, format_args!("sub {ty} 0, {}", operand.text)),
             (TrailingZeros(_), width) => {
                 self.op(ty, format_args!("call i32 @trailing_zeros_{width}({operand})"))
@@ -56,7 +78,7 @@ impl Builder<'_, '_> {
             }
             (HashOf(_), pointer) if pointer.ends_with('*') => self.cast("ptrtoint", operand, ty),
             (Widen(_) | HashOf(_), _) => self.cast("sext", operand, ty),
-            (_, "i64") => self.cast("trunc", operand, ty),
+            (_, "i64") if ty != "double" => self.cast("trunc", operand, ty),
             _ => self.cast("bitcast", operand, ty),
         }
     }

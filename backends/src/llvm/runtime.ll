@@ -190,6 +190,8 @@ define internal i32 @trailing_zeros_i64(i64 %bits) {
 }
 ;: f32
 declare float @llvm.arithmetic.fence.f32(float)
+;: f64
+declare double @llvm.arithmetic.fence.f64(double)
 ;: prefetch
 declare void @llvm.prefetch.p0i8(i8*, i32, i32, i32)
 define internal void @prefetch(i8* %address) {

@@ -93,3 +93,59 @@ let rec trailing_zeros value = if value land 1 = 1 || value = 0 then 0 else 1 + 
 (*: trailing_zeros64 *)
 
 let trailing_zeros64 value = if value = Int64.min_int then 63 else trailing_zeros (Int64.to_int value)
+(*: unfused_mul *)
+
+(* On ARM, ocamlopt fuses a product with the sum that takes it. This leaves only an exact product to fuse. *)
+let[@inline] unfused_mul left right = left *. right *. 1.0
+(*: option_is_some *)
+
+let[@inline] option_is_some = function Some _ -> true | None -> false
+(*: option_get *)
+
+let[@inline] option_get = function Some value -> value | None -> invalid_arg "no value"
+(*: utf8_continues *)
+
+let[@inline] utf8_continues text at = String.get_uint8 text at land 0xC0 = 0x80
+(*: utf8_length *)
+
+let utf8_length text =
+  let count = ref 0 in
+  for at = 0 to String.length text - 1 do
+    if not (utf8_continues text at) then incr count
+  done;
+  !count
+(*: utf8_sub utf8_skip *)
+
+(* The offset that is [count] code points after [at], or else the end. *)
+let rec utf8_skip text at count =
+  if at = String.length text then at
+  else if utf8_continues text at then utf8_skip text (at + 1) count
+  else if count = 0 then at
+  else utf8_skip text (at + 1) (count - 1)
+
+let utf8_sub text from until =
+  let start = utf8_skip text 0 from in
+  String.sub text start (utf8_skip text start (until - from) - start)
+(*: has_substring *)
+
+let has_substring text part =
+  let size = String.length part in
+  let rec agrees start at = at = size || (text.[start + at] = part.[at] && agrees start (at + 1)) in
+  let rec search start = start + size <= String.length text && (agrees start 0 || search (start + 1)) in
+  search 0
+(*: utf8_decode *)
+
+let utf8_decode text =
+  let points = Vec.create () in
+  for at = 0 to String.length text - 1 do
+    let byte = String.get_uint8 text at and last = Vec.length points - 1 in
+    if utf8_continues text at && last >= 0 then Vec.set points last ((Vec.get points last lsl 6) lor (byte land 0x3F))
+    else Vec.push points (byte land if byte < 0x80 then 0x7F else if byte < 0xF0 then 0x1F else 0x07)
+  done;
+  points
+(*: utf8_encode *)
+
+let utf8_encode point =
+  let bytes = Buffer.create 4 in
+  Buffer.add_utf_8_uchar bytes (if Uchar.is_valid point then Uchar.of_int point else Uchar.rep);
+  Buffer.contents bytes

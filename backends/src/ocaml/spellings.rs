@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, BitOp, element_type, given_parts, type_of};
+use passmill_ir::{BinOp, BitOp, Primitive, element_type, given_parts, type_of};
 
 use crate::emitter::functional::{APPLICATION, applied, call, is_array, is_negative};
 use crate::emitter::objects::Copies;
@@ -16,9 +16,10 @@ const CHOICE: Level = 1;
 const OR: Level = 2;
 const AND: Level = 3;
 const COMPARISON: Level = 4;
-const SUM: Level = 5;
-const PRODUCT: Level = 6;
-const SHIFT: Level = 7;
+const CONCATENATION: Level = 5;
+const SUM: Level = 6;
+const PRODUCT: Level = 7;
+const SHIFT: Level = 8;
 
 pub const CONSTRUCTORS: [&str; 2] = ["create", "of_state"];
 
@@ -42,12 +43,15 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Binary(..) | Unwrapped(..) | Bits(..) | Negate(_) if type_of(expr) == long_type() => {
             call(on_long(expr))
         }
+        Binary(op, ..) if type_of(expr) == double_type() => on_double(op),
         Binary(..) | Negate(_) => on_float(expr),
+        Builtin(primitive, _) => builtin(primitive)?,
+        Filled(_) => call("Some $0"),
+        IsPresent(_) => call("option_is_some $0"),
+        Contents(_) => call("option_get $0"),
         Not(_) => call("not $0"),
-        Float(value) if value.is_nan() => Pattern::atom("nan"),
-        Float(value) if value.is_infinite() => {
-            Pattern::atom(if value < 0.0 { "neg_infinity" } else { "infinity" })
-        }
+        Float(value) if !value.is_finite() => non_finite(value.into()),
+        Double(value) if !value.is_finite() => non_finite(value),
         Float(value) if is_rounded(value) => call("round32 ($N)"),
         Long(value) => Pattern::atom(if value < 0 { "($NL)" } else { "$NL" }).bracketing_below(0),
         _ if is_negative(expr) => Pattern::atom("($N)"),
@@ -56,6 +60,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
             _ if is_packed(ty) => Pattern::atom("Bytes.empty"),
             ArrayType(_) => Pattern::atom("[||]"),
             HandleType(_) => Pattern::atom("Handle.null"),
+            OptionType(_) => Pattern::atom("None"),
             _ => Pattern::atom("(Obj.magic 0 : $T)"),
         },
         StateVar(..) => Pattern::atom("self.$N"),
@@ -84,11 +89,40 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         HashOf(value) if is_handle(value) => call("Int64.of_int (Handle.id $0)"),
         HashOf(_) => call("Int64.of_int (Hashtbl.hash $0)"),
         Convert(_, to) if to == float_type() => call("Int32.float_of_bits (Int32.of_int $0)"),
+        Convert(_, to) if to == double_type() => call("Int64.float_of_bits $0"),
+        Convert(_, to) if to == long_type() => call("Int64.bits_of_float $0"),
         Convert(..) => call("Int32.to_int (Int32.bits_of_float $0)"),
         ReadLong => call("Int64.of_string (read_line ())"),
         Entropy => call("Random.State.int64 (Random.State.make_self_init ()) Int64.max_int"),
         UnitCount(_) => call("String.length $0"),
         UnitAt(..) => call("String.get_uint8 $0 $1"),
+        _ => return None,
+    })
+}
+
+fn non_finite(value: f64) -> Pattern<'static> {
+    Pattern::atom(match value {
+        f64::INFINITY => "infinity",
+        f64::NEG_INFINITY => "neg_infinity",
+        _ => "nan",
+    })
+}
+
+fn builtin(primitive: Primitive) -> Option<Pattern<'static>> {
+    Some(match primitive {
+        Primitive::Concat => Pattern::right(CONCATENATION, "$0 ^ $1"),
+        Primitive::Length => call("utf8_length $0"),
+        Primitive::Substring => call("utf8_sub $0 $1 $2"),
+        Primitive::StartsWith => call("String.starts_with ~prefix:$1 $0"),
+        Primitive::EndsWith => call("String.ends_with ~suffix:$1 $0"),
+        Primitive::Contains => call("has_substring $0 $1"),
+        Primitive::AsciiLower => call("String.lowercase_ascii $0"),
+        Primitive::CodePoints => call("utf8_decode $0"),
+        Primitive::Character => call("utf8_encode $0"),
+        Primitive::DoubleOfLong => call("Int64.to_float $0"),
+        Primitive::DoubleOfFloat => Pattern::atom("$0"),
+        Primitive::FloatOfDouble => call("round32 $0"),
+        Primitive::LongOfDouble => call("Int64.of_float $0"),
         _ => return None,
     })
 }
@@ -160,6 +194,15 @@ fn on_long(operation: Expr) -> &'static str {
     }
 }
 
+fn on_double(op: BinOp) -> Pattern<'static> {
+    match op {
+        BinOp::Add => Pattern::left(SUM, "$0 +. $1"),
+        BinOp::Sub => Pattern::left(SUM, "$0 -. $1"),
+        BinOp::Mul => call("unfused_mul $0 $1"),
+        _ => Pattern::left(PRODUCT, "$0 /. $1"),
+    }
+}
+
 fn on_float(operation: Expr) -> Pattern<'static> {
     let rounded = |text| call(text).bracketing_below(APPLICATION);
     match operation.view() {
@@ -228,7 +271,10 @@ fn field(program: &Declarations, ty: Type, whole: Code, name: &str) -> Code {
 
 const COPIES: Copies = Copies {
     changes: |ty| matches!(ty.view(), CollectionType(..)),
-    shallow: |_| call("Vec.copy $0"),
+    shallow: |ty| match ty.view() {
+        OptionType(_) => call("Stdlib.Option.map (fun $2 -> $3) $0"),
+        _ => call("Vec.copy $0"),
+    },
     each: call("Vec.of_list (List.rev (List.rev_map (fun $1 -> $2) (Vec.to_list $0)))"),
     record,
     field,
