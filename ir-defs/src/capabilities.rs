@@ -85,6 +85,9 @@ pub struct Capabilities {
     pub erases_handles: bool,
     /// It has an optional of its own, and so spells `OptionType`. Otherwise an optional is a record with a flag.
     pub optionals: bool,
+    /// It wraps the [`Cursor`](crate::Cursor) of each query that yields as its own iterator. A cursor is a `Container`,
+    /// with or without `container_types`.
+    pub cursors: bool,
     pub loops: bool,
     pub early_return: bool,
     /// The null handle has no `val`. Otherwise it has a default one, so a back end may skip the test for it.
@@ -123,6 +126,7 @@ impl Capabilities {
         container_types: false,
         erases_handles: false,
         optionals: false,
+        cursors: false,
         loops: true,
         early_return: true,
         null: true,
@@ -166,7 +170,7 @@ impl Supports<Item> for Capabilities {
         only_if!(self.holds_handles, "with `holds_handles`", Admitted(_) | IsHeld(_));
         only_if!(self.holds_handles, "with `holds_handles`", Hold(_));
         only_if!(self.optionals, "with `optionals`", OptionType(_));
-        only_if!(self.container_types, "with `container_types`", ContainerType(_));
+        only_if!(self.container_types || self.cursors, "with `container_types`", ContainerType(_));
         only_if!(
             loops && early_return,
             "with `loops` and `early_return`",

@@ -21,6 +21,7 @@ pub mod verify;
 pub mod viewed;
 
 mod capabilities;
+mod cursors;
 mod keys;
 mod methods;
 mod operators;
@@ -37,6 +38,7 @@ mod version;
 
 pub use build::direct_parts;
 pub use capabilities::{Capabilities, Scalar};
+pub use cursors::Cursor;
 pub use keys::{DictKeys, is_canonical};
 pub use methods::{any_handle, container_name, container_of, is_container};
 pub use operators::*;

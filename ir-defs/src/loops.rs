@@ -67,7 +67,8 @@ language! { Loops extends fused {
         + IsHeld(Expr) as "is_held({0})",
     }
     Stmt {
-        /// Calls an object's method with a callback, which has that parameter and body.
+        /// Calls an object's method with a callback, which has that parameter and body. Given a cursor's `start`, it
+        /// runs the body for each item of the method's lazy form.
         + Receive(Expr, Name, [Expr], bind Param, in Stmt) as "for {3} in {0}.{1}({2}) {4:block}",
         + DictSet(Expr, Expr, Expr) as "{0}.set({1}, {2});" left 11,
         /// Of a key that it has.

@@ -149,6 +149,9 @@ terminal! {
         Constructor as "constructor",
         /// Outside the class: part of the program that replays a trace, which starts at `main`.
         Driver as "driver",
+        /// For targets with `cursors`: a method of the class that only the back end's iterator calls. Its first
+        /// parameter is a [`Cursor`](crate::Cursor), whose fields it writes.
+        Cursor as "cursor",
     }
 }
 

@@ -58,6 +58,7 @@ pub fn to_low(options: Options, capabilities: Capabilities) -> Pipeline<loops::I
     passmill_containers::passes(capabilities, options.containers)
         .then(lower::to_low(capabilities))
         .then(schedule::schedule(options.placement))
+        .then_if(capabilities.cursors, lower::derive_cursors(capabilities))
         .then(lower::guard_calls(capabilities))
         .then(lower::peephole())
         .then(lower::for_owners(capabilities))

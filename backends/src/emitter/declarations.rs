@@ -8,7 +8,7 @@ use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect, parts_first};
 use rustc_hash::FxHashMap;
 
-use super::{Declarations, Definition, Role, Target};
+use super::{Declarations, Definition, Role, Target, lazy};
 
 impl Declarations {
     /// Those that the memo keeps, if only the bodies of functions have changed.
@@ -121,7 +121,10 @@ impl Declarations {
                     self.functions.insert(name, function);
                     wanted.extend(function.container.is_none().then_some((function.role(), name)));
                 }
-                Container(name, _) => wanted.push((Role::Type, name)),
+                Container(name, _) => {
+                    wanted.push((Role::Type, name));
+                    wanted.extend(lazy::wanted_name(target, name).map(|_| (Role::Method, name)));
+                }
                 ContainerField(name, container, ..) => {
                     self.state_positions.insert(name, next_position(Some(container)));
                 }
@@ -140,6 +143,7 @@ impl Declarations {
     /// Whether a method or a helper has that name in the target.
     pub fn has_method(&self, text: &str) -> bool {
         self.functions.values().any(|own| own.container.is_none() && self.function_name(own.name) == text)
+            || self.cursors().any(|lazy| lazy.name == text)
     }
 
     /// Whether a type or an enum's case has that name in the target.

@@ -70,7 +70,7 @@ impl Definition {
             (Access::Constructor, _) => Role::Class,
             (Access::Public, _) => Role::Method,
             (Access::Driver, _) | (Access::Private, Effect::Pure) => Role::Function,
-            (Access::Private, _) => Role::Helper,
+            (Access::Private | Access::Cursor, _) => Role::Helper,
         }
     }
 
@@ -112,5 +112,5 @@ pub fn receiver(expr: Expr) -> Option<Expr> {
 
 /// Whether that container is the one whose method is being written.
 pub fn is_own_member(expr: Expr) -> bool {
-    receiver(expr).is_some_and(|container| matches!(container.view(), Var(..)))
+    receiver(expr).is_some_and(|container| matches!(container.view(), Var(..)) && is_container(container))
 }

@@ -7,11 +7,11 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use itertools::Itertools;
 use passmill_framework::emit::{Names, respelled, words};
 use passmill_framework::{List, Name, Text};
-use passmill_ir::container_of;
 use passmill_ir::low::*;
+use passmill_ir::{Cursor, container_of};
 
 use super::declarations::parts;
-use super::{Declarations, Role, Target};
+use super::{Declarations, Role, Target, lazy};
 
 impl Declarations {
     pub(super) fn choose_names(&mut self, target: &dyn Target, wanted: &[(Role, Name)], natives: &[Text]) {
@@ -175,6 +175,7 @@ fn claim_all(target: &dyn Target, names: &mut Names, wanted: &[(Role, Name)]) ->
 pub(super) fn styled(target: &dyn Target, role: Role, name: Name) -> String {
     let text = &*spaceless(name);
     match role {
+        Role::Method if let Some(lazy) = lazy::wanted_name(target, name) => target.name(role, &lazy),
         Role::Type if name.serial() != 0 => target.name(role, &text.to_upper_camel_case()),
         Role::Method | Role::Field | Role::Type | Role::Case
             if is_underscored(text) && target.keeps_underscores(role, text) =>
@@ -187,7 +188,7 @@ pub(super) fn styled(target: &dyn Target, role: Role, name: Name) -> String {
 
 /// The compiler's own names may hold a space, so that they are no spec's.
 fn spaceless(name: Name) -> Cow<'static, str> {
-    let text = name.as_str();
+    let text = Cursor::own_text(name);
     if text.contains(' ') { text.replace(' ', "_").into() } else { text.into() }
 }
 

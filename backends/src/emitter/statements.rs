@@ -108,6 +108,7 @@ impl Emitter<'_> {
                     'N' => Code::atom(name.as_deref().expect("a statement that declares")),
                     'V' => Code::atom(helper.as_deref().unwrap_or_default()),
                     'U' => Code::atom(if used { "" } else { self.syntax.unused }),
+                    'C' if let Some(lazy) = self.program.walked(stmt) => Code::atom(lazy.name),
                     'C' if let Receive(_, method, ..) = stmt.view() => {
                         Code::atom(self.program.function_name(method))
                     }

@@ -108,6 +108,11 @@ pub trait Target {
         self.base().qualifies_members()
     }
 
+    /// With `cursors`: what follows a query's name in that of its [`Lazy`](super::Lazy) form, unless that is an overload.
+    fn lazy_suffix(&self) -> Option<&'static str> {
+        self.base().lazy_suffix()
+    }
+
     /// The text of an extern, if it has one for this target.
     fn extern_text(&self, spellings: List<Spelling>) -> Option<&'static str> {
         text_for(self.syntax().name, spellings)
@@ -234,6 +239,10 @@ impl Target for Common {
 
     fn qualifies_members(&self) -> bool {
         false
+    }
+
+    fn lazy_suffix(&self) -> Option<&'static str> {
+        None
     }
 
     fn ty(&self, e: &Emitter, ty: Type) -> String {

@@ -2,7 +2,7 @@
 
 use passmill_framework::{List, Name};
 use passmill_ir::any::*;
-use passmill_ir::container_name;
+use passmill_ir::{Cursor, container_name};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -18,10 +18,14 @@ impl Layout {
     pub fn of(items: List<Item>) -> Layout {
         let mut layout = Layout::default();
         for item in items {
-            if let State(name, ty) = item.view() {
-                layout.variables.insert(name, layout.types.len());
-                layout.add(ty, items);
-            }
+            let (name, ty) = match item.view() {
+                State(name, ty) => (name, ty),
+                // The driver walks one at a time.
+                Container(name, _) if Cursor::named(name).is_some() => (name, container_type(name)),
+                _ => continue,
+            };
+            layout.variables.insert(name, layout.types.len());
+            layout.add(ty, items);
         }
         layout
     }

@@ -8,6 +8,7 @@ mod arrays;
 mod binary;
 mod cells;
 mod collections;
+mod cursors;
 mod exact;
 mod expression;
 mod fault;

@@ -88,7 +88,11 @@ impl Scope<'_> {
                 self.for_each(name, xs, body)
             }
             Receive(_, method, arguments, parameter, body) => {
-                let (Param(name, _), yielded) = (parameter.view(), self.call(method, arguments));
+                let Param(name, _) = parameter.view();
+                let yielded = match passmill_ir::Cursor::named(method) {
+                    Some(cursor) => self.walk(cursor, arguments),
+                    None => self.call(method, arguments),
+                };
                 self.for_each(name, yielded, body)
             }
             ForRange(name, from, to, body) => {

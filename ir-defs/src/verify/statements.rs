@@ -1,7 +1,7 @@
 //! A statement, given that its children are well typed.
 
 use crate::any::*;
-use crate::{Mutation, type_of};
+use crate::{Cursor, Mutation, type_of};
 
 use super::checks::{Verdict, elements, ensure, entries, has_type, same, sought};
 use super::declarations::Declarations;
@@ -33,7 +33,7 @@ impl Declarations {
             }
             Receive(_, method, arguments, parameter, _) => {
                 let Param(_, ty) = parameter.view();
-                self.call(method, arguments, yields(ty))
+                self.call(Cursor::named(method).map_or(method, |cursor| cursor.query), arguments, yields(ty))
             }
             Hold(handle) => self.val(type_of(handle)).map(drop),
             Print(value) => ensure(

@@ -1,5 +1,5 @@
 //! Takes methods that trust their client. Leaves ones that refuse to answer once an exception has cut an op
-//! short, and queries that notice an op which their callback made.
+//! short, and queries that notice an op which their callback made, or which came between two steps of a cursor.
 //!
 //! One Int serves both. It is negative while an op writes, and each op that writes leaves another number in it.
 //! Queries only read it.
@@ -16,7 +16,7 @@ use passmill_framework::{List, Map, Name, cases, exists, fresh, pass, rewrite};
 use passmill_ir::analysis::{Code, callees, paths_of, written_lvalues};
 use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Capabilities, Effect, type_of, version_name};
+use passmill_ir::{Access, Capabilities, Cursor, Effect, type_of, version_name};
 
 use super::guard_steps::{Step, version};
 use crate::analysis::aliasing::is_shared;
@@ -30,8 +30,14 @@ pass! {
         before Class(..) if is_needed => {
             [this, remark(version_name(), guards.remark().into()), state(version_name(), int_type())]
         }
-        before Function { access: access @ (Access::Public | Access::Constructor), effect, body, .. } if is_needed => {
-            let body = guards.method(access, effect, body);
+        before Container(name, _) if guards.callbacks && let Some(cursor) = Cursor::named(name) => {
+            [this, container_field(cursor.version(), name, "".into(), int_type())]
+        }
+        before Function { name, access: access @ (Access::Public | Access::Constructor | Access::Cursor), effect, body, .. } if is_needed => {
+            let body = match Cursor::named(name) {
+                Some(cursor) => block([guards.before_walking(cursor, name), body]),
+                None => guards.method(access, effect, body),
+            };
             let steps = callees(body).into_iter().unique().filter_map(Step::named);
             steps.map(Step::function).chain([with_body(this, body)])
         }
@@ -104,6 +110,20 @@ impl Guards {
             }
             _ => block([usable(version()), guarded(version())]),
         }
+    }
+
+    /// What a cursor's `start` or `advance` does first.
+    fn before_walking(&self, cursor: Cursor, function: Name) -> Stmt {
+        let seen = field_of(
+            var(cursor.parameter(), container_type(cursor.container())),
+            cursor.version(),
+            int_type(),
+        );
+        if function == cursor.advance() {
+            return block(self.callbacks.then(|| self.step(Step::CheckUnchanged, seen)));
+        }
+        let usable = self.interruptions.then(|| self.step(Step::CheckUsable, version()));
+        block(usable.into_iter().chain(self.callbacks.then(|| assign(seen, version()))))
     }
 
     /// A call that writes would borrow all of the object, so a borrow checker gets the write itself.

@@ -1,5 +1,6 @@
 //! From collections and values to what a target has. Containers are chosen between the two halves.
 
+mod cursors;
 mod functional;
 mod guard_steps;
 mod guards;
@@ -14,6 +15,7 @@ mod to_low;
 mod type_names;
 mod value_names;
 
+pub use cursors::derive_cursors;
 pub use functional::for_functional;
 pub use guards::guard_calls;
 pub use owners::for_owners;

@@ -2,6 +2,7 @@
 
 mod container_bounds;
 mod containers;
+mod cursors;
 mod front;
 mod interpreter;
 mod lowering;

@@ -152,7 +152,7 @@ fn taking(value: Expr, then: &dyn Fn(Expr) -> Stmt) -> Stmt {
 }
 
 /// Binds the chosen steps of a path: its indexes, handles and tests.
-fn pinned(lvalue: Expr, chosen: &dyn Fn(Expr) -> bool, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
+pub fn pinned(lvalue: Expr, chosen: &dyn Fn(Expr) -> bool, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
     let mut pins = Pins { chosen, bound: Vec::new() };
     let body = then(pins.path(lvalue, bool(true)));
     pins.bound.into_iter().rfold(body, |body, (name, step)| bind(name, step, body))

@@ -5,6 +5,7 @@ mod borrows;
 mod drops;
 mod move_parameters;
 
+pub(super) use borrows::pinned;
 use passmill_framework::Pipeline;
 use passmill_ir::{Capabilities, low};
 

@@ -12,7 +12,7 @@ use passmill_framework::{List, Map, Name, Pass, ask, exists, fold, remembered, r
 use passmill_ir::analysis::state_of;
 use passmill_ir::build::with_body;
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect, container_name};
+use passmill_ir::{Access, Cursor, Effect, container_name};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::dead_variables::without_dead_variables;
@@ -38,7 +38,7 @@ pub fn drop_dead_items() -> Pass<Item, Item> {
                     _ => None,
                 });
                 let types: Vec<Name> = types.collect();
-                items.retain(|item| !matches!(item.view(), Container(name, _) if !types.contains(&name)));
+                items.retain(|item| !matches!(item.view(), Container(name, _) if !types.contains(&name) && Cursor::named(name).is_none()));
                 return Ok(items);
             }
         }
@@ -58,7 +58,10 @@ struct Outline {
 fn outline(item: Item) -> Option<Arc<Outline>> {
     let Function(name, _, access, effect, .., body) = item.view() else { return None };
     let is_harmless = effect != Effect::Writes && !exists!(body, low { Refuse(_) => true });
-    Some(Arc::new(Outline { name, access, is_harmless, mentions: mentions(body) }))
+    let mut mentions = mentions(body);
+    // The back end's iterator reads it.
+    mentions.extend(Cursor::named(name).map(|cursor| (Purpose::Other, Key::State(cursor.item()))));
+    Some(Arc::new(Outline { name, access, is_harmless, mentions }))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -16,7 +16,7 @@ use crate::lower::type_names::aliases;
 pass! {
     /// Copies nested values level by level.
     pub fn expand_copies: low, with aliases = aliases, sharing, giving [Item] {
-        Duplicate(value) => helped(&aliases, |helpers| copy(value, helpers)),
+        Duplicate(value) => helped(&aliases, |helpers| copy_by_levels("copy", value, helpers)),
     }
 }
 
@@ -24,15 +24,17 @@ fn can_change(ty: Type) -> bool {
     exists!(ty, low { CollectionType(..) => true })
 }
 
-fn copy(value: Expr, helpers: &Helpers) -> Expr {
+/// Each pass has its own `verb` for the functions that this makes.
+pub fn copy_by_levels(verb: &str, value: Expr, helpers: &Helpers) -> Expr {
+    let copy = |part| copy_by_levels(verb, part, helpers);
     let ty = type_of(value);
     match ty.view() {
         _ if !can_change(ty) => value,
         CollectionType(_, element) if !can_change(element) => duplicate(value),
-        _ => helpers.call(("copy", &[ty]), [("value", value)], ty, |[value]| match parts(value) {
-            _ if let Some(copied) = map_optional(value, |held| copy(held, helpers)) => return_(Some(copied)),
-            Some(parts) => return_(Some(assemble(value, parts.into_iter().map(|part| copy(part, helpers))))),
-            None => building(zero(ty), |result| visiting("x", value, |x| insert(result, copy(x, helpers)))),
+        _ => helpers.call((verb, &[ty]), [("value", value)], ty, |[value]| match parts(value) {
+            _ if let Some(copied) = map_optional(value, copy) => return_(Some(copied)),
+            Some(parts) => return_(Some(assemble(value, parts.into_iter().map(copy)))),
+            None => building(zero(ty), |result| visiting("x", value, |x| insert(result, copy(x)))),
         }),
     }
 }
