@@ -27,6 +27,17 @@ fn ruby_narrows_copies_and_freezes_and_marshals_to_another_process() {
 }
 
 #[test]
+fn ruby_has_nil_for_none_and_enumerators_that_notice_an_op() {
+    let scratch = Scratch::new();
+    scratch.write("probes.ds", include_str!("../clients/probes.ds"));
+    scratch.write("reader.rb", include_str!("../clients/reader.rb"));
+    for flags in ["", "--simple"] {
+        scratch.ok(&format!("passmill probes.ds {flags} --ruby probes.rb"));
+        assert_eq!(scratch.ok("ruby -w reader.rb 2>&1 && ruby -w reader.rb load 2>&1"), "");
+    }
+}
+
+#[test]
 fn rpython_narrows_and_copies_and_pickles() {
     let scratch = market("client.py");
     for flags in ["", "--simple"] {

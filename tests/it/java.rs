@@ -18,6 +18,18 @@ fn a_client_shares_nothing_with_the_class_and_can_serialize_it() {
 }
 
 #[test]
+fn a_client_has_optionals_results_and_lazy_answers() {
+    let scratch = Scratch::new();
+    scratch.write("probes.ds", include_str!("../clients/probes.ds"));
+    scratch.write("Reader.java", include_str!("../java/Reader.java"));
+    for flags in ["", "--simple --unboxed"] {
+        scratch
+            .ok(&format!("passmill probes.ds --java Probes.java {flags} && {JAVAC} Probes.java Reader.java"));
+        assert_eq!(scratch.ok("java -ea Reader"), "done");
+    }
+}
+
+#[test]
 fn results_are_boxed_unless_asked_otherwise() {
     let scratch = Scratch::new();
     assert!(scratch.ok("passmill tally.ds --java -").contains("public Integer count(int x)"));

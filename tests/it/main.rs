@@ -19,6 +19,7 @@ mod docs;
 mod explore;
 mod externs;
 mod files;
+mod gauges;
 mod grown;
 mod hostile;
 mod incremental;

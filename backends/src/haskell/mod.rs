@@ -2,6 +2,7 @@
 
 mod module;
 mod spellings;
+mod streams;
 
 use heck::ToLowerCamelCase;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
@@ -80,6 +81,10 @@ impl Target for Haskell {
 
     fn qualifies_members(&self) -> bool {
         true
+    }
+
+    fn lazy_suffix(&self) -> Option<&'static str> {
+        Some("stream")
     }
 
     fn keeps_underscores(&self, role: Role, _: &str) -> bool {

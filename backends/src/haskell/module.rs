@@ -3,19 +3,14 @@
 use itertools::Itertools;
 use passmill_framework::emit::Code;
 use passmill_framework::registry::Emitted;
-use passmill_framework::{Name, forall};
+use passmill_framework::{Name, exists, forall};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Kind, is_action};
 
-use super::spellings::{CONSTRUCTORS, maker, selector};
+use super::spellings::{CONSTRUCTORS, maker, selector, unbracketed};
+use super::streams;
 use crate::emitter::functional::applied;
 use crate::emitter::{Definition, Emitter, Role};
-
-/// A type where it is not an argument. A Native's text may need its brackets anywhere.
-fn unbracketed(ty: String) -> String {
-    let is_applied = ty.starts_with("(Seq.Seq ") || ty.starts_with("(Maybe ");
-    if is_applied { ty[1..ty.len() - 1].to_owned() } else { ty }
-}
 
 /// A comment that Haddock attaches to what follows.
 fn documentation(e: &mut Emitter, text: &str) {
@@ -64,11 +59,16 @@ pub fn file(e: &mut Emitter) -> Emitted {
             .filter(is_public)
             .map(|function| e.name_of(function, CONSTRUCTORS)),
     );
+    exports.extend(program.cursors().map(|lazy| lazy.name.to_owned()));
     let declarations = e.aside(|e| {
         types(e, &mut exports);
         e.line("");
         record(e, None);
-        for access in [Access::Constructor, Access::Public, Access::Private] {
+        for access in [Access::Constructor, Access::Public] {
+            e.functions(|function| function.access == access);
+        }
+        program.cursors().for_each(|lazy| streams::define(e, lazy));
+        for access in [Access::Cursor, Access::Private] {
             e.functions(|function| function.access == access && function.container.is_none());
         }
         e.constants(|e, name, ty, value| e.line(format!("\n{name} :: {}\n{name} = {value}", e.ty(ty))));
@@ -148,6 +148,7 @@ fn types(e: &mut Emitter, exports: &mut Vec<String>) {
 /// The record of the state or of a container, and the action that makes one.
 fn record(e: &mut Emitter, owner: Option<Name>) {
     let program = e.program;
+    let is_cursor = owner.is_some_and(|own| program.lazy(own).is_some());
     let (record, mut starts) = (e.ty(owner.map_or(object_type(), container_type)), Vec::new());
     e.line(format_args!("data {record} = {record}"));
     e.nested(|e| {
@@ -155,6 +156,12 @@ fn record(e: &mut Emitter, owner: Option<Name>) {
             let reference = format!("(Ref.IORef {})", e.ty(ty));
             let (held, start) = match ty.view() {
                 ContainerType(_) => (e.ty(ty), maker(program, ty)),
+                // A cursor sets such a field before it reads it, so the Native needs no default.
+                _ if is_cursor
+                    && exists!(zero(ty), low { Zero(part) => matches!(part.view(), NativeType(_)) }) =>
+                {
+                    (reference, "Ref.newIORef (errorWithoutStackTrace \"not set\")".to_owned())
+                }
                 _ if is_action(zero(ty)) => {
                     (reference, program.reworded("(Ref.newIORef =<< newEmpty)").into())
                 }

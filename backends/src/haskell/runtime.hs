@@ -209,3 +209,19 @@ doubleToFloat x' = Cast.double2Float x'
 doubleToLong :: Double -> Int64
 doubleToLong x' = fromIntegral (Cast.double2Int x')
 {-# NOINLINE doubleToLong #-}
+--: streamOfCursor
+
+streamOfCursor :: IO Bool -> Ref.IORef a -> IO (IO (Maybe a))
+streamOfCursor advance' item' = do
+    over' <- Ref.newIORef False
+    pure $ do
+        ended' <- Ref.readIORef over'
+        found' <- if ended' then pure False else advance'
+        if found' then Just <$> Ref.readIORef item' else Nothing <$ Ref.writeIORef over' True
+{-# INLINE streamOfCursor #-}
+--: forEachOfStream
+
+forEachOfStream :: IO (IO (Maybe a)) -> (a -> IO ()) -> IO ()
+forEachOfStream begin' f' = begin' >>= walk'
+  where
+    walk' next' = next' >>= maybe (pure ()) (\v' -> f' v' >> walk' next')

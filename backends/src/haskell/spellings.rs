@@ -18,6 +18,12 @@ const PRODUCT: Level = 7;
 
 pub const CONSTRUCTORS: [&str; 2] = ["create", "fromState"];
 
+/// A type where it is not an argument. A Native's text may need its brackets anywhere.
+pub fn unbracketed(ty: String) -> String {
+    let is_applied = ty.starts_with("(Seq.Seq ") || ty.starts_with("(Maybe ");
+    if is_applied { ty[1..ty.len() - 1].to_owned() } else { ty }
+}
+
 pub fn is_unboxed(element: Type) -> bool {
     matches!(element.view(), BoolType | ByteType | IntType | LongType | FloatType | DoubleType)
 }
@@ -208,7 +214,11 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) {
         }
         Jump(label, arguments) => (e.label_name(label), arguments.to_vec()),
         Receive(object, method, arguments, ..) => {
-            let call = e.expr(call_method(object, method, arguments, tuple_type([])));
+            let (program, lazy) = (e.program, e.program.walked(stmt));
+            let name = lazy.map_or_else(|| program.function_name(method), |lazy| lazy.name);
+            let call = applied(name, [object].into_iter().chain(arguments).map(|operand| e.expr(operand)));
+            let call =
+                if lazy.is_some() { applied(program.reworded("forEachOfStream"), [call]) } else { call };
             return e
                 .spell_stmt(&format!("{} $$ \\ $U$N -> do\n$B", call.to_string().replace('$', "$$")), stmt);
         }

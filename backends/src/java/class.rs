@@ -1,13 +1,13 @@
 //! The class: its state, its methods, and the types, containers and helpers that they use.
 
-use passmill_framework::emit::{Code, words};
+use passmill_framework::emit::{Code, has_word};
 use passmill_framework::registry::Emitted;
 use passmill_framework::{Name, uses};
 use passmill_ir::low::*;
 use passmill_ir::{Access, type_of};
 
 use super::spellings::starts_as_default;
-use super::{Java, api, saving, split, types};
+use super::{Java, answers, api, saving, split, types};
 use crate::emitter::objects::hashed_types;
 use crate::emitter::{Definition, Emitter, Role};
 
@@ -49,7 +49,7 @@ pub fn function(e: &mut Emitter, java: &Java, function: Definition) {
     });
     e.nested(|e| {
         for (name, ty, given) in &declared {
-            if is_api && api::may_change(e, *ty) && uses(function.body, *name) > 0 {
+            if is_api && api::is_converted(e, *ty) && uses(function.body, *name) > 0 {
                 api::receive(e, *name, *ty, given);
             }
         }
@@ -68,13 +68,15 @@ pub fn file(e: &mut Emitter, java: &Java) -> Emitted {
     e.line(format_args!("public class {} implements java.io.Serializable {{", program.class));
     let helpers = e.aside(|e| {
         e.nested(|e| {
+            let runtime = program.runtime.needed_by([&*members]);
             let lists = api::PRIMITIVES.iter().filter(|primitive| {
-                words(&members).any(|word| word.strip_suffix("List") == Some(primitive.boxed))
+                let name = format!("{}List", primitive.boxed);
+                has_word(&[&members], &name) || has_word(&runtime, &name)
             });
             let lists = lists.map(|primitive| {
                 PRIMITIVE_LIST.replace("$Boxed", primitive.boxed).replace("$primitive", primitive.name)
             });
-            for helper in lists.chain(program.runtime.needed_by([&*members]).into_iter().map(str::to_owned)) {
+            for helper in lists.chain(runtime.iter().map(|&text| text.to_owned())) {
                 e.page.gap();
                 e.page.lines(&helper);
             }
@@ -159,8 +161,11 @@ fn members(e: &mut Emitter, java: &Java) {
         e.page.verbatim(&reset);
         e.line("}");
     }
+    answers::declare_all(e);
     types::declare_all(e, java);
-    e.functions(|function| function.access == Access::Private && function.container.is_none());
+    e.functions(|function| {
+        matches!(function.access, Access::Private | Access::Cursor) && function.container.is_none()
+    });
     e.page.gap();
     e.constants(|e, name, ty, value| e.line(format!("private static final {} {name} = {value};", e.ty(ty))));
     // To hash a Native, a container needs the object that it is part of.

@@ -52,7 +52,9 @@ fn too_many_parameters(item: Item) -> Option<Diagnostic> {
         _ => return None,
     };
     let owner = || name.map_or("the spec".to_owned(), |name| format!("`{}`", name.as_str()));
-    let help = || format!("it allows {MOST_SLOTS}, of which a Long counts as two; group some in a record");
+    let help = || {
+        format!("it allows {MOST_SLOTS}, of which a Long or a Double counts as two; group some in a record")
+    };
     (taken > MOST_SLOTS).then(|| refusal(format!("{} has too many {parts}", owner()), help()))
 }
 
@@ -106,10 +108,13 @@ fn constants(items: List<Item>) -> usize {
     let members = items.iter().map(|item| match item.view() {
         State(..) | ContainerField(..) => 3,
         Container(..) => 5,
+        // Between them, a cursor's two functions have its overload, a lambda and an iterator's class.
+        Function(_, _, Access::Cursor, _, params, ..) => 12 + 4 * super::api::levels(params),
         Function(_, _, Access::Private | Access::Driver, ..) => 3,
-        Function(_, _, _, _, params, ..) => {
-            // Each level of a collection that crosses the API is copied by a lambda.
-            2 + 8 * collect!(params, low { CollectionType(..) => () }).len()
+        Function(_, _, _, _, params, output, _) => {
+            // Each level of a collection or an optional that crosses the API is copied by a lambda.
+            let returned = if let Returns(ty) = output.view() { super::api::levels(ty) } else { 0 };
+            2 + 8 * (super::api::levels(params) + returned)
         }
         Alias(_, ty) | HandleDef(_, ty) => {
             12 + 3 * collect!(ty, low { stop Type(part) if part != ty => () }).len()
@@ -117,7 +122,7 @@ fn constants(items: List<Item>) -> usize {
         _ => 0,
     });
     let values = FxHashSet::from_iter(
-        collect!(items, low { Int(_) | Long(_) | Float(_) | Str(_) | EnumCase(..) => this }),
+        collect!(items, low { Int(_) | Long(_) | Float(_) | Double(_) | Str(_) | EnumCase(..) => this }),
     );
     let values = values.into_iter().map(|value| match value.view() {
         Int(small) if i16::try_from(small).is_ok() => 0,
@@ -128,7 +133,7 @@ fn constants(items: List<Item>) -> usize {
     let lambdas = collect!(items, low {
         NewArray(..) | Extended(..) if super::api::holds_collection(passmill_ir::type_of(this)) => 6,
         Extended(array, _) if !super::spellings::starts_as_default(passmill_ir::element_type(passmill_ir::type_of(array))) => 6,
-        Yield(value) if super::api::is_collection(passmill_ir::type_of(value)) => 8,
+        Yield(value) if super::api::has_api_type(passmill_ir::type_of(value)) => 8,
         Receive(..) => 8,
         Fail(_) => 2,
     });

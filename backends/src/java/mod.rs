@@ -1,5 +1,6 @@
 //! Java 17: one class, with Cozy's API, clean under `-Xlint:all -Werror`.
 
+mod answers;
 mod api;
 mod class;
 mod limits;
@@ -15,7 +16,7 @@ use passmill_framework::emit::{Code, Comments, Layout, Memo, Pattern, Quotes, Ru
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_framework::{Diagnostics, List, Name};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, Capabilities, element_type, type_of};
+use passmill_ir::{Access, BinOp, Capabilities, element_type, given_parts, type_of};
 
 use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
 use crate::{Backend, cxx};
@@ -42,6 +43,8 @@ pub const BACKEND: Backend = Backend {
         extends: true,
         keyed_hashes: true,
         container_types: true,
+        optionals: true,
+        cursors: true,
         ..Capabilities::COLLECTED
     },
     passes: Default::default,
@@ -109,6 +112,16 @@ fn long_literal(text: &str) -> Code {
     Code::atom(format!("String.join(\"\", {})", Code::list(pieces)))
 }
 
+/// An expression that has its type even where nothing else says it: before a dot, or among overloads.
+fn typed(e: &mut Emitter, value: Expr) -> Code {
+    match value.view() {
+        Zero(ty) if let OptionType(_) = ty.view() => {
+            Code::new(spellings::CAST, format!("({}) null", e.ty(ty)))
+        }
+        _ => e.expr(value),
+    }
+}
+
 impl Target for Java {
     fn syntax(&self) -> &'static Syntax {
         &SYNTAX
@@ -155,6 +168,8 @@ impl Target for Java {
                 None => format!("java.util.ArrayList<{}>", e.ty(element)),
             },
             ArrayType(element) => e.ty(element) + "[]",
+            // An `Optional` cannot be serialized, so only the API has one. Inside, `none` is null.
+            OptionType(held) => api::primitive(held).map_or_else(|| e.ty(held), |own| own.boxed.into()),
             _ => api::primitive(ty).map_or_else(|| Common.ty(e, ty), |primitive| primitive.name.into()),
         }
     }
@@ -184,6 +199,17 @@ impl Target for Java {
             Zero(ty) if let Some(primitive) = api::primitive(ty) => {
                 Code::new(spellings::CAST, primitive.zero)
             }
+            Filled(value) if let Some(primitive) = api::primitive(type_of(value)) => {
+                Pattern::atom("$0.valueOf($1)").apply([Code::atom(primitive.boxed), e.expr(value)])
+            }
+            Contents(optional) => match api::primitive(type_of(expr)) {
+                Some(own) => Pattern::atom("$0.$1Value()").apply([typed(e, optional), Code::atom(own.name)]),
+                None => typed(e, optional),
+            },
+            MakeTuple(_) | MakeRecord(_) => {
+                let parts = Code::list(given_parts(expr).into_iter().flatten().map(|part| typed(e, part)));
+                Pattern::atom("new $0($1)").apply([Code::atom(e.ty(type_of(expr))), parts])
+            }
             Cond(test, yes, no)
                 if (yes, no) == (int(1), int(0))
                     && let Binary(BinOp::Lt, a, b) = test.view()
@@ -200,9 +226,10 @@ impl Target for Java {
                 let arguments = api::give_all(e, arguments);
                 Code::atom(format!("new {}({arguments})", e.program.class))
             }
-            CallMethod(object, method, arguments, _) => {
+            CallMethod(object, method, arguments, ty) => {
                 let (object, arguments) = (e.expr(object), api::give_all(e, arguments));
-                Code::atom(format!("{object}.{}({arguments})", e.program.function_name(method)))
+                let call = format!("{object}.{}({arguments})", e.program.function_name(method));
+                Code::atom(if api::has_api_type(ty) { api::taken_in(e, ty, &call) } else { call })
             }
             _ => Common.expr(e, expr),
         }
@@ -218,6 +245,13 @@ impl Target for Java {
             Fail(message) if message.as_str().len() > LONGEST_LITERAL => {
                 e.spell_stmt_with(spellings::stmt(stmt), stmt, vec![long_literal(message.as_str())]);
             }
+            Return(Some(value))
+                if api::has_api_type(type_of(value))
+                    && e.function.is_some_and(|own| own.access == Access::Public) =>
+            {
+                let value = api::give(e, value);
+                e.spell_stmt_with(spellings::stmt(stmt), stmt, vec![value]);
+            }
             Yield(value) => {
                 let value = api::give(e, value);
                 e.line(format!("{}.accept({value});", e.callback));
@@ -226,14 +260,22 @@ impl Target for Java {
                 let (Param(name, ty), object, given) =
                     (param.view(), e.expr(object), e.locals.claim("given"));
                 let arguments: Vec<Code> = arguments.iter().map(|argument| api::give(e, argument)).collect();
-                let arguments = Code::list(arguments.into_iter().chain([Code::atom(&given)]));
-                e.line(format!("{object}.{}({arguments} -> {{", e.program.function_name(method)));
+                let lazy = e.program.walked(stmt);
+                e.line(match lazy.map(|lazy| answers::method_name(e, lazy)) {
+                    Some(method) => {
+                        format!("for (var {given} : {object}.{method}({})) {{", Code::list(arguments))
+                    }
+                    None => {
+                        let arguments = Code::list(arguments.into_iter().chain([Code::atom(&given)]));
+                        format!("{object}.{}({arguments} -> {{", e.program.function_name(method))
+                    }
+                });
                 e.nested(|e| {
                     api::receive(e, name, ty, &given);
                     e.stmt(body);
                     e.locals.unbind(name);
                 });
-                e.line("});");
+                e.line(if lazy.is_some() { "}" } else { "});" });
             }
             _ => Common.stmt(e, stmt),
         }

@@ -2,12 +2,12 @@
 
 use passmill_framework::emit::{Level, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, BitOp, Misuse, container_name, element_type, type_of};
+use passmill_ir::{BinOp, BitOp, Misuse, Primitive, container_name, element_type, type_of};
 
 use super::api::{holds_collection, is_collection, primitive};
 use super::saving::has_unstable_hash;
 use super::types::has_fields;
-use crate::cxx::spellings::{COMPARISON, PREFIX, operator};
+use crate::cxx::spellings::{COMPARISON, PREFIX, SUM, operator};
 
 pub const CAST: Level = PREFIX;
 
@@ -22,21 +22,53 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Bits(BitOp::ShiftRight, ..) => shift("$0 >>> $1"),
         Widen(_) => Pattern::right(CAST, "(long) $0"),
         UnitAt(..) => Pattern::operator(CAST, "(int) $0.charAt($1)"),
-        Convert(from, _) if type_of(from) == long_type() => Pattern::right(CAST, "(int) $0"),
+        Convert(from, to) if (type_of(from), to) == (long_type(), int_type()) => {
+            Pattern::right(CAST, "(int) $0")
+        }
+        Builtin(primitive, _) => builtin(primitive)?,
+        IsPresent(_) => Pattern::operator(COMPARISON, "$0 != null"),
         HashOf(value) if type_of(value) == string_type() => Pattern::operator(CAST, "(long) $0.hashCode()"),
         HashOf(value) if let HandleType(_) = type_of(value).view() => Pattern::atom("$S.hashOf($0)"),
         HashOf(value) if has_unstable_hash(type_of(value)) => Pattern::atom("hashNative($0)"),
         HashOf(_) => Pattern::operator(CAST, "(long) java.util.Objects.hashCode($0)"),
         Long(value) if value < 0 => Pattern::operator(PREFIX, "$NL"),
         Float(value) if value.is_finite() && value.is_sign_negative() => Pattern::operator(PREFIX, "$Nf"),
+        Double(value) if value.is_finite() && value.is_sign_negative() => Pattern::operator(PREFIX, "$N"),
         // Were it an atom, an index after it would read as a second dimension.
-        NewArray(_, ty) if starts_as_default(element_type(ty)) => Pattern::operator(CAST, "new $E[$0]"),
+        NewArray(_, ty) if starts_as_default(element_type(ty)) && !may_be_generic(element_type(ty)) => {
+            Pattern::operator(CAST, "new $E[$0]")
+        }
         _ => return atom(expr).map(Pattern::atom).or_else(|| operator(expr)),
     })
 }
 
+/// A String's own positions count UTF-16 units.
+fn builtin(primitive: Primitive) -> Option<Pattern<'static>> {
+    Some(match primitive {
+        Primitive::Concat => Pattern::left(SUM, "$0 + $1"),
+        Primitive::Length => Pattern::atom("codePointLength($0)"),
+        Primitive::Substring => Pattern::atom("codePointSlice($0, $1, $2)"),
+        Primitive::StartsWith => Pattern::atom("$0.startsWith($1)"),
+        Primitive::EndsWith => Pattern::atom("$0.endsWith($1)"),
+        Primitive::Contains => Pattern::atom("$0.contains($1)"),
+        Primitive::AsciiLower => Pattern::atom("toAsciiLower($0)"),
+        Primitive::CodePoints => Pattern::atom("codePointsOf($0)"),
+        Primitive::Character => Pattern::atom("Character.toString($0)"),
+        Primitive::DoubleOfLong | Primitive::DoubleOfFloat => Pattern::right(CAST, "(double) $0"),
+        Primitive::FloatOfDouble => Pattern::right(CAST, "(float) $0"),
+        Primitive::LongOfDouble => Pattern::right(CAST, "(long) $0"),
+        _ => return None,
+    })
+}
+
+/// Whether a new array is full of its default.
 pub fn starts_as_default(ty: Type) -> bool {
-    primitive(ty).is_some() || matches!(ty.view(), HandleType(_))
+    primitive(ty).is_some() || matches!(ty.view(), HandleType(_) | OptionType(_))
+}
+
+/// `new` makes no array of a generic type.
+fn may_be_generic(ty: Type) -> bool {
+    matches!(ty.view(), OptionType(held) if matches!(held.view(), CollectionType(..) | NativeType(_)))
 }
 
 fn compare(op: BinOp, ty: Type) -> Option<Pattern<'static>> {
@@ -76,14 +108,19 @@ fn atom(expr: Expr) -> Option<&'static str> {
         Float(f32::INFINITY) => "Float.POSITIVE_INFINITY",
         Float(f32::NEG_INFINITY) => "Float.NEGATIVE_INFINITY",
         Float(_) => "$Nf",
+        Double(value) if value.is_nan() => "Double.NaN",
+        Double(f64::INFINITY) => "Double.POSITIVE_INFINITY",
+        Double(f64::NEG_INFINITY) => "Double.NEGATIVE_INFINITY",
+        Double(_) => "$N",
+        Filled(_) => "$0",
         EnumCase(..) => "$T.$N",
         Zero(ty) if is_collection(ty) || container_name(ty).is_some() => "new $T()",
         Zero(_) => "null",
-        MakeTuple(_) | MakeRecord(_) => "new $T($*)",
         Deref(_, ty) if has_fields(ty) => "$0.value()",
         Element(xs, _) if is_collection(type_of(xs)) => "$0.get($1)",
         Length(xs) if is_collection(type_of(xs)) => "$0.size()",
         Length(_) => "$0.length",
+        NewArray(_, ty) if may_be_generic(element_type(ty)) => "arrayOf($0, ($E) null)",
         NewArray(_, ty) if holds_collection(element_type(ty)) => "arrayOfNew($0, () -> $Z)",
         NewArray(..) => "arrayOf($0, $Z)",
         Extended(array, _) if starts_as_default(element_type(type_of(array))) => {
@@ -97,6 +134,8 @@ fn atom(expr: Expr) -> Option<&'static str> {
             EnumType(_) => "$0.ordinal()",
             FloatType => "Float.floatToRawIntBits($0)",
             _ if to == float_type() => "Float.intBitsToFloat($0)",
+            DoubleType => "Double.doubleToRawLongBits($0)",
+            _ if to == double_type() => "Double.longBitsToDouble($0)",
             _ => "$0",
         },
         ReadLong => "readLong()",

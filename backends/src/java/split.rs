@@ -29,6 +29,7 @@ fn bytecode(code: impl Branch<Lang = Lang>) -> usize {
     fold!(code, 0, |all: &mut usize, more: usize| *all += more, low {
         Expr(value) => match value.view() {
             Binary(op, ..) if op.is_comparison() => 12,
+            IsPresent(_) | Builtin(..) => 12,
             Cond(..) | Binary(BinOp::And | BinOp::Or, ..) | Not(_) => 13,
             MakeTuple(_) | MakeRecord(_) | Zero(_) | NewArray(..) | Extended(..) | Duplicate(_) | CallExtern(..) => 12,
             Element(..) => 6,
@@ -113,8 +114,7 @@ impl Splitter<'_> {
         let mut parts = self.parts.borrow_mut();
         let name = Name::numbered(&format!("{}_part", self.whole.name.as_str()), parts.len() as u32 + 1);
         let (access, effect) = match self.whole.access {
-            Access::Driver => (Access::Driver, self.whole.effect),
-            Access::Private => (Access::Private, self.whole.effect),
+            own @ (Access::Driver | Access::Private | Access::Cursor) => (own, self.whole.effect),
             _ => (Access::Private, Effect::Writes),
         };
         let params = free.iter().map(|&(name, ty)| param(name, ty));

@@ -5,7 +5,7 @@ use passmill_framework::emit::{Code, Names};
 use passmill_ir::low::*;
 
 use super::Java;
-use super::api::{self, Conversion, convert, holds_collection, is_collection, is_extended, taken_in};
+use super::api::{self, Conversion, convert, has_api_type, holds_collection, is_extended, taken_in};
 use super::saving::serial_version;
 use super::split::{MOST_SLOTS, slots};
 use crate::emitter::Emitter;
@@ -78,7 +78,7 @@ fn record(e: &mut Emitter, java: &Java, name: &str, own: Type) {
     let (program, extended) = (e.program, is_extended(e, own));
     let fields = &program.fields(own);
     for &(field, ty) in fields {
-        let access = match holds_collection(ty) {
+        let access = match holds_collection(ty) || has_api_type(ty) {
             _ if extended => "private ",
             true => "private final ",
             false => "public final ",
@@ -95,13 +95,13 @@ fn record(e: &mut Emitter, java: &Java, name: &str, own: Type) {
     let parameters = list(fields, |field, ty| format!("{} {field}", api::parameter_type(e, ty)));
     let body = assignments(fields, |field, ty| taken_in(e, ty, field));
     method(e, format!("public {name}({parameters})"), body);
-    if fields.iter().any(|&(_, ty)| is_collection(ty)) {
+    if fields.iter().any(|&(_, ty)| has_api_type(ty)) {
         let parameters = list(fields, |field, ty| format!("{} {field}", e.ty(ty)));
         method(e, format!("private {name}({parameters})"), assignments(fields, |field, _| field.to_owned()));
     }
     getters(e, java, fields, &["getClass"]);
     if fields.iter().any(|&(_, ty)| holds_collection(ty)) {
-        let copies = list(fields, |field, ty| convert(e, Conversion::Inside, ty, field));
+        let copies = list(fields, |field, ty| convert(e, Conversion::Again, ty, field));
         method(e, format!("private {name} copy()"), [format!("return new {name}({copies});")]);
     }
 

@@ -30,10 +30,11 @@ pub const BACKEND: Backend = Backend {
     // A Monte module has only the authority that it is given, and so no source of random numbers.
     capabilities: Capabilities {
         immutable_values: true,
+        cursors: true,
         // `return` is an ejector, which costs Typhon as much as several calls.
         cheap_returns: false,
         keyed_hashes: false,
-        loose_scalars: &[Scalar::Int, Scalar::Long, Scalar::Float],
+        loose_scalars: &[Scalar::Int, Scalar::Long, Scalar::Float, Scalar::Double],
         mutable_records: false,
         ..crate::ruby::BACKEND.capabilities
     },
@@ -105,7 +106,10 @@ impl Target for Monte {
     }
 
     fn stmt_spelling(&self, program: &Declarations, stmt: Stmt) -> &'static str {
-        spellings::stmt(stmt).unwrap_or_else(|| Common.stmt_spelling(program, stmt))
+        match program.walked(stmt) {
+            Some(_) => "for $N in ($0.$C($*)):\n$B",
+            None => spellings::stmt(stmt).unwrap_or_else(|| Common.stmt_spelling(program, stmt)),
+        }
     }
 
     fn expr(&self, e: &mut Emitter, expr: Expr) -> Code {

@@ -7,7 +7,7 @@ use passmill_ir::Access;
 use passmill_ir::low::{self, *};
 
 use super::spellings::is_shared;
-use crate::emitter::{Definition, Emitter, Members, Role, ending_in_values};
+use crate::emitter::{Definition, Emitter, Lazy, Members, Parameter, Role, ending_in_values};
 
 /// A module holds no counter, so the first object to hash a handle numbers it.
 const HASH_HANDLE: &str = "\
@@ -31,12 +31,35 @@ pub fn function(e: &mut Emitter, function: Definition) {
         if direct.is_some() && matches!(function.output.view(), Returns(_)) { "method" } else { "to" };
     let (params, body) = e.body(Definition { body: direct.unwrap_or(function.body), ..function });
     let callback = matches!(function.output.view(), Yields(_)).then(|| e.callback.clone());
-    let names = Code::list(params.into_iter().map(|param| param.name).chain(callback).map(Code::atom));
+    let names = Code::list(params.iter().map(|param| param.name.clone()).chain(callback).map(Code::atom));
     let name =
         if function.role() == Role::Class { "initialize" } else { e.program.function_name(function.name) };
     e.comment(function.doc.as_str());
     e.line(format!("{keyword} {name}({names}):"));
     e.page.verbatim(&body);
+    if let Some(lazy) = e.program.lazy(function.name).filter(|_| function.access == Access::Public) {
+        answer(e, lazy, &params);
+    }
+}
+
+/// The method with no callback. Its verb is the same, as a method is found by its number of arguments too.
+fn answer(e: &mut Emitter, lazy: Lazy, params: &[Parameter]) {
+    let (program, cursor) = (e.program, e.locals.claim("cursor"));
+    let names = || params.iter().map(|param| Code::atom(&param.name));
+    let [start, advance] = [lazy.start, lazy.advance].map(|name| program.function_name(name));
+    let arguments = Code::list([Code::atom(&cursor)].into_iter().chain(names()));
+    let (item, begin) = (program.name(Role::State, lazy.item), e.locals.claim("begin"));
+    e.page.gap();
+    e.line(format_args!("method {}({}):", lazy.name, Code::list(names())));
+    e.nested(|e| {
+        e.line(format_args!("def {begin}():"));
+        e.nested(|e| {
+            e.line(format_args!("def {cursor} := make{}()", program.type_name(lazy.ty)));
+            e.line(format_args!("helpers.{start}({arguments})"));
+            e.line(format_args!("return [fn {{ helpers.{advance}({cursor}) }}, fn {{ {cursor}.{item}() }}]"));
+        });
+        e.line(format_args!("iterableOf({begin})"));
+    });
 }
 
 pub fn file(e: &mut Emitter) -> Emitted {
@@ -86,7 +109,9 @@ fn maker(e: &mut Emitter) {
     let (names, params): (Vec<String>, Vec<Code>) = state.into_iter().unzip();
     e.comment(program.doc);
     e.line(format_args!("def make{}({}) as DeepFrozen:", program.class, Code::list(params)));
-    let (assigned, exposed) = (program.assigned_fields(), program.exposed_members());
+    let (assigned, mut exposed) = (program.assigned_fields(), program.exposed_members());
+    exposed
+        .extend(program.cursors().map(|lazy| (Some(lazy.container), program.name(Role::State, lazy.item))));
     e.nested(|e| {
         shared_functions(e);
         program.containers().for_each(|(name, doc)| container(e, name, doc, &assigned, &exposed));

@@ -26,6 +26,22 @@ def makeHandle(var val) as DeepFrozen:
             if (number == null):
                 number := next()
             return number
+#: iterableOf
+
+# `begin` starts a walk. It gives a function that says whether it found another item, and one that gives that.
+def iterableOf(begin) as DeepFrozen:
+    return object answer:
+        to _makeIterator():
+            def [advance, item] := begin()
+            var position := -1
+            var isOver := false
+            return object iterator:
+                to next(ej):
+                    if (isOver || (!(advance()))):
+                        isOver := true
+                        throw.eject(ej, "the answer has no more items")
+                    position += 1
+                    return [position, item()]
 #: int32
 
 object int32 as DeepFrozen:
@@ -52,13 +68,28 @@ def trailingZeros(n) as DeepFrozen:
     while (((n >> count) & 1) == 0):
         count += 1
     return count
+#: doubleBits
+
+def doubleBits(x) as DeepFrozen:
+    var bits := 0
+    for byte in (x.asBytes()):
+        bits := (bits << 8) | byte
+    return bits
+#: doubleOfBits
+
+def doubleOfBits(bits) as DeepFrozen:
+    def bytes := [for shift in ([56, 48, 40, 32, 24, 16, 8, 0]) (bits >> shift) & 255]
+    return _makeDouble.fromBytes(_makeBytes.fromInts(bytes))
+#: towardZero
+
+def towardZero(x) as DeepFrozen:
+    def whole := x.floor()
+    return if (x.belowZero() && (whole.asDouble() != x)) { whole + 1 } else { whole }
 #: floatBits
 
 # The bits of the nearest 32-bit float; a tie goes to the even one.
 def floatBits(x) as DeepFrozen:
-    var wide := 0
-    for byte in (x.asBytes()):
-        wide := (wide << 8) | byte
+    def wide := doubleBits(x)
     def sign := (wide >> 63) << 31
     def exponent := ((wide >> 52) & 2047) - 896
     def fraction := wide & 0xfffffffffffff
@@ -83,6 +114,17 @@ def floatOfBits(bits) as DeepFrozen:
 
 def float32(x) as DeepFrozen:
     return floatOfBits(floatBits(x))
+#: toAsciiLower
+
+def toAsciiLower(text) as DeepFrozen:
+    def lowered := [].diverge()
+    for c in (text):
+        lowered.push(if ((c >= 'A') && (c <= 'Z')) { c + 32 } else { c })
+    return _makeStr.fromChars(lowered.snapshot())
+#: codePointsOf
+
+def codePointsOf(text) as DeepFrozen:
+    return [for c in (text) c.asInteger()]
 #: hashText
 
 def hashText(text) as DeepFrozen:

@@ -2,7 +2,7 @@
 
 use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{Access, ArrayOp, BinOp, BitOp, element_type, type_of};
+use passmill_ir::{Access, ArrayOp, BinOp, BitOp, Primitive, element_type, is_floating, type_of};
 
 use crate::emitter::functional::is_negative;
 use crate::emitter::{
@@ -26,8 +26,8 @@ pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
         // A prefix binds tighter than a call.
         Not(_) => operator("!($0)"),
         // `==` is sameness, by which NaN equals itself, and 0 differs from -0.
-        Binary(BinOp::Eq, _, right) if type_of(right) == float_type() => operator("$0 <=> $1"),
-        Binary(BinOp::Ne, _, right) if type_of(right) == float_type() => operator("!($0 <=> $1)"),
+        Binary(BinOp::Eq, _, right) if is_floating(type_of(right)) => operator("$0 <=> $1"),
+        Binary(BinOp::Ne, _, right) if is_floating(type_of(right)) => operator("!($0 <=> $1)"),
         Binary(BinOp::Eq, _, zero) if zero == int(0) => Pattern::atom("$0.isZero()"),
         Binary(BinOp::Ne, _, zero) if zero == int(0) => operator("!($0.isZero())"),
         // `<` and its like call a helper that is written in Monte, and take seven times as long.
@@ -45,7 +45,9 @@ pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
         Bits(BitOp::Xor, ..) => operator("$0 ^ $1"),
         Bits(BitOp::And, ..) => operator("$0 & $1"),
         Negate(operand) if !is_integer(operand) => operator("-($0)"),
-        Float(f32::NEG_INFINITY) => operator("-Infinity"),
+        Float(f32::NEG_INFINITY) | Double(f64::NEG_INFINITY) => operator("-Infinity"),
+        Builtin(Primitive::Concat, _) => operator("$0 + $1"),
+        IsPresent(_) => operator("$0 != null"),
         _ => return arithmetic(expr).or_else(|| atom(program, expr).map(Pattern::atom)),
     })
 }
@@ -63,7 +65,7 @@ fn arithmetic(expr: Expr) -> Option<Pattern<'static>> {
         Binary(BinOp::Add, ..) | Unwrapped(BinOp::Add, ..) => "$0 + $1",
         Binary(BinOp::Sub, ..) | Unwrapped(BinOp::Sub, ..) => "$0 - $1",
         Binary(BinOp::Mul, ..) | Unwrapped(BinOp::Mul, ..) => "$0 * $1",
-        Binary(BinOp::Div, ..) if ty == float_type() => "$0 / $1",
+        Binary(BinOp::Div, ..) if is_floating(ty) => "$0 / $1",
         Unwrapped(..) => "$0 // $1",
         Bits(BitOp::ShiftLeft, ..) => "$0 << $1",
         Bits(BitOp::ShiftRight, ..) if ty == int_type() => "($0 & 0xffffffff) >> $1",
@@ -72,6 +74,7 @@ fn arithmetic(expr: Expr) -> Option<Pattern<'static>> {
     });
     Some(operation.inside(match ty.view() {
         _ if cannot_wrap(expr) => return Some(operation),
+        DoubleType => return Some(operation),
         IntType => "int32",
         LongType => "int64",
         _ => "float32",
@@ -80,7 +83,10 @@ fn arithmetic(expr: Expr) -> Option<Pattern<'static>> {
 
 fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
     Some(match expr.view() {
-        Float(f32::INFINITY) => "Infinity",
+        Float(f32::INFINITY) | Double(f64::INFINITY) => "Infinity",
+        Double(value) if value.is_nan() => "NaN",
+        Builtin(primitive, _) => builtin(primitive)?,
+        Filled(_) | Contents(_) => "$0",
         Float(value) if value.is_nan() => "NaN",
         Float(value) if is_rounded(value) => "float32($N)",
         _ if is_negative(expr) => "($N)",
@@ -108,6 +114,7 @@ fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
         IsHeld(_) => "$0.isHeld()",
         Admitted(given) if type_of(given) == int_type() => "int32($0)",
         Admitted(given) if type_of(given) == long_type() => "int64($0)",
+        Admitted(given) if type_of(given) == double_type() => "$0.multiply(1.0)",
         Admitted(_) => "float32($0.multiply(1.0))",
         NewHandle(..) => "makeHandle($0)",
         Binary(BinOp::Div, ..) => "quotient($0, $1)",
@@ -115,6 +122,8 @@ fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
         TrailingZeros(_) => "trailingZeros($0)",
         Convert(from, _) if type_of(from) == float_type() => "int32(floatBits($0))",
         Convert(_, to) if to == float_type() => "floatOfBits($0)",
+        Convert(from, _) if type_of(from) == double_type() => "int64(doubleBits($0))",
+        Convert(_, to) if to == double_type() => "doubleOfBits($0)",
         Convert(..) if cannot_wrap(expr) => "$0",
         Convert(..) => "int32($0)",
         HashOf(value) if matches!(type_of(value).view(), HandleType(_)) => "hashHandle($0)",
@@ -136,6 +145,25 @@ fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
         DictGet(.., otherwise) if otherwise == int(-1) => "$0.fetch($1, notFound)",
         DictGet(..) => "$0.fetch($1, fn { $2 })",
         ReadLong => "readLong()",
+        _ => return None,
+    })
+}
+
+/// A `Str` is a sequence of code points.
+fn builtin(primitive: Primitive) -> Option<&'static str> {
+    Some(match primitive {
+        Primitive::Length => "$0.size()",
+        Primitive::Substring => "$0.slice($1, $2)",
+        Primitive::StartsWith => "$0.startsWith($1)",
+        Primitive::EndsWith => "$0.endsWith($1)",
+        Primitive::Contains => "$0.contains($1)",
+        Primitive::AsciiLower => "toAsciiLower($0)",
+        Primitive::CodePoints => "codePointsOf($0)",
+        Primitive::Character => "'\\x00'.add($0).asString()",
+        Primitive::DoubleOfLong => "$0.asDouble()",
+        Primitive::DoubleOfFloat => "$0",
+        Primitive::FloatOfDouble => "float32($0)",
+        Primitive::LongOfDouble => "towardZero($0)",
         _ => return None,
     })
 }

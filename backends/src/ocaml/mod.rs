@@ -1,6 +1,7 @@
 //! OCaml: a module and its signature. Loops are tail calls, and each type and container is a submodule.
 
 mod module;
+mod sequences;
 mod spellings;
 mod syntax;
 
@@ -36,6 +37,7 @@ pub const BACKEND: Backend = Backend {
         holds_handles: true,
         container_types: true,
         optionals: true,
+        cursors: true,
         ..Capabilities::COLLECTED
     },
     passes: Default::default,
@@ -58,6 +60,10 @@ impl Target for OCaml {
 
     fn receiver(&self) -> Option<&'static str> {
         Some("self")
+    }
+
+    fn lazy_suffix(&self) -> Option<&'static str> {
+        Some("seq")
     }
 
     fn keeps_underscores(&self, role: Role, _: &str) -> bool {

@@ -9,8 +9,8 @@ use passmill_ir::analysis::callees;
 use passmill_ir::low::*;
 use rustc_hash::FxHashMap;
 
-use super::SYNTAX;
 use super::spellings::{CONSTRUCTORS, heading, parameters};
+use super::{SYNTAX, sequences};
 use crate::emitter::functional::with_initial;
 use crate::emitter::{Definition, Emitter, Inlining, Members, Role};
 
@@ -105,7 +105,9 @@ fn definitions(e: &mut Emitter) {
     }
     e.page.gap();
     record(e, None, &assigned);
-    functions(e, |function| function.container.is_none() && !is_shared(function));
+    functions(e, Definition::takes_object);
+    program.cursors().for_each(|lazy| sequences::define(e, lazy));
+    functions(e, |function| function.access == Access::Driver);
 }
 
 /// The type `t` of the state or of a container, and its `create`.
@@ -135,9 +137,7 @@ fn functions(e: &mut Emitter, chosen: impl Fn(Definition) -> bool) {
     let called = |body: Stmt| callees(body).iter().filter_map(|name| index.get(name).copied()).collect_vec();
     let calls = written.iter().map(|(function, _)| called(function.body)).collect_vec();
     let (mut order, mut position) = (Vec::new(), vec![None; written.len()]);
-    // The driver calls methods too.
-    let driver_last = (0..written.len()).sorted_by_key(|&at| written[at].0.access == Access::Driver);
-    driver_last.for_each(|at| after_callees(at, &calls, &mut order, &mut position));
+    (0..written.len()).for_each(|at| after_callees(at, &calls, &mut order, &mut position));
     let mut recursive_until = None;
     for (place, &at) in order.iter().enumerate() {
         let reach =
@@ -176,9 +176,16 @@ fn signature(e: &mut Emitter) {
             _ => continue,
         };
         let params = function.params.iter().map(Param::view).map(|Param(_, ty)| e.ty(ty));
-        let ty = object.map(String::from).into_iter().chain(params).chain([result]).join(" -> ");
+        let takes = object.map(String::from).into_iter().chain(params).map(|ty| ty + " -> ").join("");
+        let name = e.name_of(function, CONSTRUCTORS);
         e.page.gap();
         DOCUMENTATION.write(&mut e.page, function.doc.as_str());
-        e.line(format!("val {} : {ty}", e.name_of(function, CONSTRUCTORS)));
+        e.line(format!("val {name} : {takes}{result}"));
+        if let Some(lazy) = e.program.lazy(function.name) {
+            let doc = format!("The items of [{name}], on demand. A step fails if an op ran since the first.");
+            e.page.gap();
+            DOCUMENTATION.write(&mut e.page, &doc);
+            e.line(format!("val {} : {takes}{}", lazy.name, sequences::ty(e, lazy)));
+        }
     }
 }

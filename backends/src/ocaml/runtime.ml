@@ -149,3 +149,11 @@ let utf8_encode point =
   let bytes = Buffer.create 4 in
   Buffer.add_utf_8_uchar bytes (if Uchar.is_valid point then Uchar.of_int point else Uchar.rep);
   Buffer.contents bytes
+(*: no_steps_taken take_step_once *)
+
+let no_steps_taken () = Stdlib.ref 0
+
+(* A cursor cannot go back, so a step that was forced again would give a later item. *)
+let[@inline] take_step_once taken at =
+  if !taken <> at then invalid_arg "a step of a sequence was forced twice; collect the items first";
+  taken := at + 1

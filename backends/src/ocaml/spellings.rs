@@ -265,7 +265,7 @@ fn record(program: &Declarations, ty: Type, values: Vec<Code>) -> Code {
     })
 }
 
-fn field(program: &Declarations, ty: Type, whole: Code, name: &str) -> Code {
+pub fn field(program: &Declarations, ty: Type, whole: Code, name: &str) -> Code {
     Code::atom(format!("{}.{}.{name}", whole.at(Level::MAX), program.type_name(ty)))
 }
 
@@ -331,8 +331,13 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) {
         }
         Jump(label, arguments) => (e.label_name(label), arguments.to_vec()),
         Receive(object, method, arguments, ..) => {
-            let call = e.expr(call_method(object, method, arguments, tuple_type([])));
-            e.line(call);
+            let (program, lazy) = (e.program, e.program.walked(stmt));
+            let name = lazy.map_or_else(|| program.function_name(method), |lazy| lazy.name);
+            let call = applied(name, [object].into_iter().chain(arguments).map(|operand| e.expr(operand)));
+            match lazy {
+                Some(_) => e.line(format_args!("{call} |> Stdlib.Seq.iter")),
+                None => e.line(call),
+            }
             return e.nested(|e| e.spell_stmt("(fun $U$N ->\n$B\n)", stmt));
         }
         Assign(place, value) => match place.view() {

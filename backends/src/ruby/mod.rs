@@ -8,7 +8,7 @@ use heck::ToSnakeCase;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime, Style};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
-use passmill_ir::{Access, Capabilities};
+use passmill_ir::{Access, Capabilities, Scalar};
 
 use crate::Backend;
 use crate::emitter::functional::with_initial;
@@ -35,6 +35,17 @@ pub const BACKEND: Backend = Backend {
         freezes_records: true,
         cheap_calls: false,
         interpreted: true,
+        optionals: true,
+        // An `Enumerator` of the method with a block is lazy already.
+        cursors: false,
+        loose_scalars: &[
+            Scalar::Bool,
+            Scalar::Int,
+            Scalar::Long,
+            Scalar::Float,
+            Scalar::Double,
+            Scalar::String,
+        ],
         ..crate::rpython::BACKEND.capabilities
     },
     passes: Default::default,

@@ -5,13 +5,21 @@ use passmill_framework::emit::{Code, Pattern};
 use passmill_ir::is_container;
 use passmill_ir::low::*;
 
+use super::spellings::AND;
 use crate::emitter::objects::{Copies, dotted, hashed_types, yield_hashed};
 use crate::emitter::{Emitter, Members, is_mutable};
+
+/// What needs a copy is never `false`.
+const UNLESS_NIL: Pattern = Pattern::left(AND, "$0 && $1");
 
 /// These also freeze records and strings, which `Marshal` thaws.
 const COPIES: Copies = Copies {
     changes: |ty| is_mutable(ty) || matches!(ty.view(), StringType | ContainerType(_)),
-    shallow: |ty| Pattern::atom(if ty == string_type() { "$0.freeze" } else { "$0.dup" }),
+    shallow: |ty| match ty.view() {
+        OptionType(_) => UNLESS_NIL,
+        StringType => Pattern::atom("$0.freeze"),
+        _ => Pattern::atom("$0.dup"),
+    },
     each: Pattern::atom("$0.map { |$1| $2 }"),
     record: |program, ty, fields| {
         Code::atom(format!("{}.new({}).freeze", program.type_name(ty), Code::list(fields)))
@@ -22,7 +30,7 @@ const COPIES: Copies = Copies {
 /// What a client sees of a `val` whose arrays ops write in place.
 const FROZEN_COPIES: Copies = Copies {
     changes: |ty| matches!(ty.view(), CollectionType(..)),
-    shallow: |_| Pattern::atom("$0.dup.freeze"),
+    shallow: |ty| if let OptionType(_) = ty.view() { UNLESS_NIL } else { Pattern::atom("$0.dup.freeze") },
     each: Pattern::atom("$0.map { |$1| $2 }.freeze"),
     ..COPIES
 };

@@ -2,7 +2,7 @@
 
 use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{ArrayOp, BinOp, BitOp, element_type, type_of};
+use passmill_ir::{ArrayOp, BinOp, BitOp, Primitive, element_type, type_of};
 
 use crate::emitter::{
     Common, Declarations, Emitter, Guarded, Narrowing, Role, Target, comparison, has_steady_limit,
@@ -11,7 +11,7 @@ use crate::emitter::{
 
 const CHOICE: Level = 1;
 const OR: Level = 2;
-const AND: Level = 3;
+pub const AND: Level = 3;
 const COMPARISON: Level = 4;
 const BIT_OR: Level = 5;
 const BIT_AND: Level = 6;
@@ -28,6 +28,7 @@ pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
         Not(_) => Pattern::operator(PREFIX, "!$0"),
         Binary(BinOp::Eq, _, null) if is_null(null) => Pattern::atom("$0.nil?"),
         Binary(BinOp::Ne, _, null) if is_null(null) => Pattern::operator(PREFIX, "!$0.nil?"),
+        IsPresent(_) => Pattern::operator(PREFIX, "!$0.nil?"),
         OnArray(ArrayOp::Bisect, _) => Pattern::operator(OR, "$0.bsearch_index { _1 >= $1 } || $0.size"),
         OnArray(ArrayOp::Find, _) => Pattern::operator(OR, "$0.index($1) || -1"),
         // The containers keep only numbers in dicts.
@@ -38,6 +39,7 @@ pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
         Bits(BitOp::And, ..) => Pattern::left(BIT_AND, "$0 & $1"),
         Negate(operand) if !is_integer(operand) => Pattern::operator(PREFIX, "-$0"),
         Float(f32::NEG_INFINITY) => Pattern::operator(PREFIX, "-Float::INFINITY"),
+        Double(f64::NEG_INFINITY) => Pattern::operator(PREFIX, "-Float::INFINITY"),
         // The test passes most values, and is quicker than the call.
         Admitted(given) if matches!(given.view(), Var(..)) && is_integer(given) => Pattern::right(
             CHOICE,
@@ -71,7 +73,10 @@ pub const NARROWING: Narrowing = Narrowing {
 
 fn atom(expr: Expr) -> Option<&'static str> {
     Some(match expr.view() {
-        Float(f32::INFINITY) => "Float::INFINITY",
+        Float(f32::INFINITY) | Double(f64::INFINITY) => "Float::INFINITY",
+        Double(value) if value.is_nan() => "Float::NAN",
+        Builtin(primitive, _) => builtin(primitive)?,
+        Filled(_) | Contents(_) => "$0",
         Float(value) if value.is_nan() => "Float::NAN",
         Float(value) if is_rounded(value) => "float32($N)",
         Zero(ty) => match ty.view() {
@@ -91,6 +96,8 @@ fn atom(expr: Expr) -> Option<&'static str> {
         Convert(from, to) => match (type_of(from).view(), to.view()) {
             (FloatType, _) => "[$0].pack(\"e\").unpack1(\"l<\")",
             (_, FloatType) => "[$0].pack(\"l<\").unpack1(\"e\")",
+            (DoubleType, _) => "[$0].pack(\"E\").unpack1(\"q<\")",
+            (_, DoubleType) => "[$0].pack(\"q<\").unpack1(\"E\")",
             (EnumType(_), _) => "$S[$0]",
             _ => "$T.keys[$0]",
         },
@@ -102,6 +109,7 @@ fn atom(expr: Expr) -> Option<&'static str> {
             IntType => "int32($0)",
             LongType => "int64($0)",
             FloatType => "float32($0)",
+            DoubleType => "float64($0)",
             _ => "frozen_text($0)",
         },
         Length(_) => "$0.size",
@@ -120,10 +128,42 @@ fn atom(expr: Expr) -> Option<&'static str> {
     })
 }
 
-/// A test, in which a handle can stand for its not being null.
+/// Strings are shared with the client, so each new one is frozen.
+fn builtin(primitive: Primitive) -> Option<&'static str> {
+    Some(match primitive {
+        Primitive::Length => "$0.length",
+        Primitive::Substring => "text_between($0, $1, $2)",
+        Primitive::StartsWith => "$0.start_with?($1)",
+        Primitive::EndsWith => "$0.end_with?($1)",
+        Primitive::Contains => "$0.include?($1)",
+        Primitive::AsciiLower => "$0.downcase(:ascii).freeze",
+        Primitive::CodePoints => "$0.codepoints",
+        Primitive::Character => "[$0].pack(\"U\").freeze",
+        Primitive::DoubleOfLong => "$0.to_f",
+        Primitive::DoubleOfFloat => "$0",
+        Primitive::FloatOfDouble => "float32($0)",
+        Primitive::LongOfDouble => "$0.to_i",
+        _ => return None,
+    })
+}
+
+/// A chain of concatenations, which is frozen once.
+fn joined(e: &mut Emitter, text: Expr) -> Code {
+    match text.view() {
+        Builtin(Primitive::Concat, parts) if let [start, end] = parts.to_vec()[..] => {
+            Pattern::left(SUM, "$0 + $1").apply([joined(e, start), joined(e, end)])
+        }
+        _ => e.expr(text),
+    }
+}
+
+/// A test, in which a handle or an optional can stand for its not being `nil`, unless it may be `false`.
 fn truthy(e: &mut Emitter, test: Expr) -> Code {
     match test.view() {
         Binary(BinOp::Ne, handle, null) if is_null(null) => e.expr(handle),
+        IsPresent(optional) if !matches!(type_of(contents(optional)).view(), BoolType | NativeType(_)) => {
+            e.expr(optional)
+        }
         Binary(BinOp::And, a, b) => Pattern::left(AND, "$0 && $1").apply([truthy(e, a), truthy(e, b)]),
         _ => e.expr(test),
     }
@@ -132,6 +172,10 @@ fn truthy(e: &mut Emitter, test: Expr) -> Code {
 /// The forms that are quicker with other operands than their own.
 pub fn rearranged(e: &mut Emitter, expr: Expr) -> Option<Code> {
     Some(match expr.view() {
+        Builtin(Primitive::Concat, _) => Pattern::atom("$0.freeze").apply([joined(e, expr)]),
+        Not(test) if let IsPresent(optional) = test.view() => {
+            Pattern::atom("$0.nil?").apply([e.expr(optional)])
+        }
         // A stretch of an array is given by its length, since a Range would be an object.
         OnArray(op, operands) if let [array, from, to] = operands.to_vec()[..] => {
             Common.expr(e, on_array(op, [array, from, unwrapped(BinOp::Sub, to, from)]))
@@ -155,7 +199,9 @@ pub fn append(e: &mut Emitter, array: Expr, item: Expr) {
 /// An `If` with no other branch. A short one is a statement with a modifier.
 pub fn guarded(e: &mut Emitter, test: Expr, body: Stmt) {
     let condition = match test.view() {
-        Not(opposite) => Pattern::statement("unless $0").apply([e.expr(opposite)]),
+        Not(opposite) if !matches!(opposite.view(), IsPresent(_)) => {
+            Pattern::statement("unless $0").apply([e.expr(opposite)])
+        }
         _ => Pattern::statement("if $0").apply([truthy(e, test)]),
     };
     match e.guarded(&condition, body) {

@@ -20,7 +20,7 @@ pub fn position<E: Operand>(value: E) -> E {
     }
 }
 
-/// A Float's or a Double's bits, the same for both zeros and every NaN.
+/// A Float's or a Double's bits. Both zeros have the same, and every NaN has those of one NaN.
 pub fn canonical_bits<E: Operand>(value: E, helpers: &Helpers) -> E {
     let (ty, unsigned, infinity): (_, E, E) = match any::of(type_of(value)).view() {
         FloatType => (int_type(), int(i32::MAX), int(f32::INFINITY.to_bits().cast_signed())),
@@ -29,8 +29,8 @@ pub fn canonical_bits<E: Operand>(value: E, helpers: &Helpers) -> E {
     helpers.call(("hash", &[type_of(value)]), [("value", value)], ty, |[value]| {
         binding("bits", convert(value, ty), |all| {
             binding("magnitude", bits(BitOp::And, all, unsigned), |magnitude| {
-                let is_nan = magnitude.op(Gt, infinity);
-                return_(Some(cond(magnitude.op(Eq, zero(ty)).op(Or, is_nan), zero(ty), all)))
+                let of_number = cond(magnitude.op(Eq, zero(ty)), zero(ty), all);
+                return_(Some(cond(magnitude.op(Gt, infinity), unsigned, of_number)))
             })
         })
     })
