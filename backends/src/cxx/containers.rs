@@ -5,7 +5,7 @@ use passmill_ir::container_of;
 use passmill_ir::low::*;
 use rustc_hash::FxHashMap;
 
-use super::records;
+use super::{ranges, records};
 use crate::emitter::{Emitter, Members, Role};
 
 pub fn internal_types(e: &mut Emitter) {
@@ -26,10 +26,15 @@ pub fn internal_types(e: &mut Emitter) {
         written = written.max(end);
     };
     for (name, doc) in program.containers() {
-        records_before(e, ends.get(&name).copied().unwrap_or(0));
-        container(e, name, doc, &public);
+        if program.lazy(name).is_none() {
+            records_before(e, ends.get(&name).copied().unwrap_or(0));
+            container(e, name, doc, &public);
+        }
     }
     records_before(e, usize::MAX);
+    for (name, doc) in program.containers() {
+        program.lazy(name).into_iter().for_each(|lazy| ranges::cursor(e, lazy, doc));
+    }
 }
 
 fn container(e: &mut Emitter, name: Name, doc: &str, public: &Members) {

@@ -7,7 +7,7 @@ use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect};
 
 use super::spellings::{allocates, holds_object, is_heavy};
-use super::{floats, references, statements};
+use super::{floats, ranges, references, statements};
 use crate::emitter::{Definition, Emitter, Inlining, Parameter, Role};
 
 /// Clang's pragma goes in the body, and gives way to `-ffp-contract=fast`.
@@ -22,10 +22,27 @@ const SHORT: usize = 4;
 pub fn define(e: &mut Emitter, function: Definition) {
     e.page.margin += usize::from(function.container.is_some());
     let (params, body) = e.body(function);
+    write(e, function, &params, &body);
+    if let Some(lazy) = e.program.lazy(function.name).filter(|_| function.access == Access::Public) {
+        let passed = params.into_iter().map(|param| Parameter { used: true, ..param }).collect_vec();
+        let declared = passed.iter().zip(function.params);
+        let declared = declared
+            .map(|(param, source)| (&*param.name, parameter(e, param, is_lent(function, source))))
+            .collect_vec();
+        ranges::overload(e, lazy, &declared);
+    }
+}
+
+fn write(e: &mut Emitter, function: Definition, params: &[Parameter], body: &str) {
     let params = params.iter().zip(function.params);
     let mut params = params
         .map(|(param, source)| Code::atom(parameter(e, param, is_lent(function, source))))
         .collect_vec();
+    if function.access == Access::Cursor
+        && e.program.lazy(function.name).is_some_and(|lazy| ranges::is_generic(e, lazy))
+    {
+        e.line("template <class AnyCursor>");
+    }
     e.comment(function.doc.as_str());
     let result = match function.output.view() {
         Returns(ty) if references::returns_a_reference(function) => format!("const {}&", e.ty(ty)),
@@ -43,7 +60,7 @@ pub fn define(e: &mut Emitter, function: Definition) {
         e.page.lines(UNFUSED[0]);
         e.line(format_args!("[[gnu::noinline]] static {result} {}({params}) {{", name()));
         e.page.lines(UNFUSED[1]);
-        e.page.verbatim(&body);
+        e.page.verbatim(body);
         return e.line("}");
     }
     let heading = match function.role() {
@@ -51,12 +68,12 @@ pub fn define(e: &mut Emitter, function: Definition) {
         Role::Function => format!("static {result} {}({params}) {{", name()),
         _ => {
             let constness = if function.effect == Effect::Writes { "" } else { " const" };
-            format!("{}{result} {}({params}){constness} {{", hint(e, function, &body), name())
+            format!("{}{result} {}({params}){constness} {{", hint(e, function, body), name())
         }
     };
     let block = e.aside(|e| {
         e.line(heading);
-        e.page.verbatim(&body);
+        e.page.verbatim(body);
         e.line("}");
     });
     statements::on_one_line(e, &block, ["{ ", " }"]);
@@ -66,6 +83,8 @@ pub fn define(e: &mut Emitter, function: Definition) {
 fn hint(e: &Emitter, function: Definition, body: &str) -> &'static str {
     let may_grow = || exists!(function.body, low { Invoke(callee, ..) => e.program.function(callee).effect == Effect::Writes });
     match function.inlining() {
+        // The cursor can then stay in registers.
+        _ if function.access == Access::Cursor => "[[gnu::always_inline]] ",
         Inlining::Always if body.lines().nth(SHORT).is_some() || may_grow() => "[[gnu::always_inline]] ",
         Inlining::Never => "[[gnu::noinline]] ",
         Inlining::Always | Inlining::Default => "",
@@ -85,7 +104,10 @@ fn is_lent(function: Definition, param: Param) -> bool {
 fn parameter(e: &Emitter, Parameter { name, ty, used }: &Parameter, is_lent: bool) -> String {
     let (unused, spelled) = (if *used { "" } else { e.syntax.unused }, e.ty(*ty));
     match ty.view() {
-        ObjectType => format!("{unused}{spelled}& {name}"),
+        ContainerType(cursor) if e.program.lazy(cursor).is_some_and(|lazy| ranges::is_generic(e, lazy)) => {
+            format!("{unused}AnyCursor& {name}")
+        }
+        ObjectType | ContainerType(_) => format!("{unused}{spelled}& {name}"),
         _ if is_lent => format!("{unused}const {spelled}& {name}"),
         _ => format!("{unused}{spelled} {name}"),
     }

@@ -1,6 +1,8 @@
 // The headers of the standard library, by the names for which each is included.
 //: int64_t uint8_t INT32_MIN INT64_MIN INT64_MAX
 #include <cstdint>
+//: ptrdiff_t
+#include <cstddef>
 //: scanf fwrite printf
 #include <cstdio>
 //: memcpy
@@ -9,9 +11,11 @@
 #include <functional>
 //: initializer_list
 #include <initializer_list>
+//: input_iterator_tag
+#include <iterator>
 //: numeric_limits
 #include <limits>
-//: unique_ptr
+//: unique_ptr addressof
 #include <memory>
 //: optional nullopt
 #include <optional>
@@ -23,7 +27,7 @@
 #include <string>
 //: string_view
 #include <string_view>
-//: conditional_t
+//: conditional_t decay_t
 #include <type_traits>
 //: move forward exchange swap
 #include <utility>

@@ -4,6 +4,7 @@ mod class;
 mod containers;
 mod floats;
 mod functions;
+mod ranges;
 mod records;
 mod references;
 pub(crate) mod reserved;
@@ -41,6 +42,7 @@ pub const BACKEND: Backend = Backend {
         extends: true,
         keyed_hashes: true,
         container_types: true,
+        cursors: true,
         erases_handles: true,
         optionals: true,
         ..Capabilities::COLLECTED
@@ -133,7 +135,10 @@ impl Target for Cxx {
         }
     }
 
-    fn stmt_spelling(&self, _: &Declarations, stmt: Stmt) -> &'static str {
+    fn stmt_spelling(&self, program: &Declarations, stmt: Stmt) -> &'static str {
+        if program.walked(stmt).is_some() {
+            return "for ($Uconst auto& $N : $0.$C($*)) {\n$B\n}";
+        }
         spellings::stmt(stmt)
     }
 

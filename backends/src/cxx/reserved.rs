@@ -14,7 +14,7 @@ pub const WORDS: &str = "
     reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template
     this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile
     wchar_t while xor xor_eq
-    std ArrayOf Callback NoArguments SetOf TraceDriver swap_state_with NDEBUG";
+    std AnyCursor ArrayOf Callback NoArguments SetOf TraceDriver swap_state_with NDEBUG";
 
 const MACRO_PREFIXES: &str = "ADJ_ ATOMIC_ CLOCK_ CLOCKS_ CLONE_ CPU_ EADDR EBAD ECONN EHOST EKEY EL2 EL3 ELIB ENET ENO \
     EPROTO EXIT_ FD_ FP_ HUGE_ LC_ M_ MOD_ PTHREAD_ RENAME_ SCHED_ SEEK_ STA_ TIME_ TIMER_";

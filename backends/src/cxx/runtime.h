@@ -207,6 +207,64 @@ template <class T, class Value> static int count_below16(const T* group, Value v
 }
 //: prefetch
 static void prefetch(const void* address) { __builtin_prefetch(address); }
+//: RangeOf
+/** A query's answer, to be walked once. Each step finds one item, which lasts until the next. */
+template <class Owner, class Cursor, auto advance_, auto item_> class RangeOf {
+public:
+  using value_type = std::decay_t<decltype(std::declval<Cursor>().*item_)>;
+
+  class iterator {
+  public:
+    using iterator_category = std::input_iterator_tag;
+    using value_type = typename RangeOf::value_type;
+    using difference_type = std::ptrdiff_t;
+    using pointer = const value_type*;
+    using reference = const value_type&;
+    struct Previous {
+      value_type copy_;
+      reference operator*() const { return copy_; }
+    };
+
+    explicit iterator(RangeOf* walk) : walk_(walk) {}
+    iterator() = default;
+    reference operator*() const { return walk_->cursor_.*item_; }
+    pointer operator->() const { return std::addressof(**this); }
+    [[gnu::always_inline]] iterator& operator++() {
+      if (!walk_->step()) walk_ = nullptr;
+      return *this;
+    }
+    Previous operator++(int) {
+      Previous result{**this};
+      ++*this;
+      return result;
+    }
+    friend bool operator==(iterator a, iterator b) { return a.walk_ == b.walk_; }
+    friend bool operator!=(iterator a, iterator b) { return a.walk_ != b.walk_; }
+
+  private:
+    RangeOf* walk_ = nullptr;
+  };
+
+  [[gnu::always_inline]] iterator begin() {
+    if (!std::exchange(has_begun_, true)) step();
+    return iterator(has_ended_ ? nullptr : this);
+  }
+  iterator end() { return iterator(); }
+
+private:
+  friend Owner;
+  explicit RangeOf(const Owner* owner) : owner_(owner) {}
+  [[gnu::always_inline]] bool step() {
+    if ((owner_->*advance_)(cursor_)) return true;
+    has_ended_ = true;
+    return false;
+  }
+
+  const Owner* owner_;
+  Cursor cursor_{};
+  bool has_begun_ = false;
+  bool has_ended_ = false;
+};
 //: new_handle
 template <class Handle> static Handle* new_handle(Handle handle) {
   static std::vector<std::unique_ptr<Handle>> made;

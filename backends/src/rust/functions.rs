@@ -6,8 +6,8 @@ use passmill_ir::analysis::HandleUse;
 use passmill_ir::low::*;
 use passmill_ir::{Access, Effect, is_container};
 
-use super::Rust;
-use super::values::lent_type;
+use super::values::{is_lent, lent_type};
+use super::{Rust, iterators};
 use crate::emitter::{Definition, Emitter, Inlining, Parameter, Role, receiver};
 
 /// As many as Clippy accepts.
@@ -15,12 +15,20 @@ const MOST_ARGUMENTS: usize = 7;
 
 impl Rust {
     pub(super) fn define(&self, e: &mut Emitter, function: Definition) {
+        e.page.margin = if function.role() != Role::Function { 2 } else { 1 };
+        let (params, body) = e.body(function);
+        let passed: Vec<_> = params.iter().map(|param| (param.name.clone(), parameter(e, param))).collect();
+        self.write(e, function, params, &body);
+        if let Some(lazy) = e.program.lazy(function.name).filter(|_| function.access == Access::Public) {
+            self.iterator(e, lazy, &passed);
+        }
+    }
+
+    fn write(&self, e: &mut Emitter, function: Definition, mut params: Vec<Parameter>, body: &str) {
         let is_method = function.role() != Role::Function;
-        e.page.margin = if is_method { 2 } else { 1 };
-        let (mut params, body) = e.body(function);
         let is_main = e.program.main == Some(function.name);
         let handles = self.program.handles.by(function.name);
-        let unused = |name: &str| if words(&body).any(|word| word == name) { "" } else { "_" };
+        let unused = |name: &str| if words(body).any(|word| word == name) { "" } else { "_" };
         let mut declared = Vec::new();
         if is_method {
             declared.push(if function.effect == Effect::Writes { "&mut self" } else { "&self" }.to_owned());
@@ -31,6 +39,15 @@ impl Rust {
             HandleUse::Reads => declared.push(format!("{}handles: &Handles", unused("handles"))),
             HandleUse::Writes => declared.push(format!("{}handles: &mut Handles", unused("handles"))),
         }
+        let item = iterators::advanced_by(e, function).map(|lazy| lazy.element);
+        // An item may be borrowed from the structure or from the handles.
+        let (generics, lifetime) = match item.is_some_and(is_lent) && handles != HandleUse::None {
+            true => ("<'a>", "'a"),
+            false => ("", "'_"),
+        };
+        if !generics.is_empty() {
+            declared.iter_mut().for_each(|lent| *lent = lent.replace('&', "&'a "));
+        }
         if function.access == Access::Constructor {
             from_state(e, function, handles, &params);
         }
@@ -39,6 +56,9 @@ impl Rust {
         let mut result = String::new();
         match function.output.view() {
             NoOutput => {}
+            _ if let Some(ty) = item => {
+                result = format!(" -> Option<{}>", iterators::item_type(e, ty, lifetime))
+            }
             Returns(ty) => result = format!(" -> {}", e.ty(ty)),
             Yields(ty) => {
                 let mark = if unused(&e.callback).is_empty() { "mut " } else { "_" };
@@ -52,8 +72,10 @@ impl Rust {
         };
         let visibility = if function.access == Access::Public || is_main { "pub " } else { "" };
         let attributes = attributes(function, declared.len());
-        let line =
-            format!("{visibility}fn {name}({}){result} {{", Code::list(declared.into_iter().map(Code::atom)));
+        let line = format!(
+            "{visibility}fn {name}{generics}({}){result} {{",
+            Code::list(declared.into_iter().map(Code::atom))
+        );
         e.comment(function.doc.as_str());
         attributes.into_iter().for_each(|attribute| e.line(attribute));
         if body.is_empty() {
@@ -63,7 +85,7 @@ impl Rust {
         if is_main && handles != HandleUse::None {
             e.nested(|e| e.line("let handles = &mut Handles::default();"));
         }
-        e.page.verbatim(&body);
+        e.page.verbatim(body);
         e.line("}");
     }
 
@@ -102,8 +124,10 @@ impl Rust {
     }
 }
 
-fn attributes(function: Definition, parameters: usize) -> Vec<&'static str> {
+pub fn attributes(function: Definition, parameters: usize) -> Vec<&'static str> {
     let inlining = match function.inlining() {
+        // The cursor can then stay in registers.
+        _ if function.access == Access::Cursor => Some("#[inline(always)]"),
         Inlining::Always => Some("#[inline(always)]"),
         Inlining::Never => Some("#[inline(never)]"),
         Inlining::Default => None,
@@ -113,7 +137,10 @@ fn attributes(function: Definition, parameters: usize) -> Vec<&'static str> {
 }
 
 fn parameter(e: &Emitter, Parameter { name, ty, .. }: &Parameter) -> String {
-    format!("{name}: {}", lent_type(e, *ty))
+    match ty.view() {
+        ContainerType(_) => format!("{name}: &mut {}", e.ty(*ty)),
+        _ => format!("{name}: {}", lent_type(e, *ty)),
+    }
 }
 
 fn from_state(e: &mut Emitter, function: Definition, handles: HandleUse, params: &[Parameter]) {

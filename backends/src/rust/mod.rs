@@ -4,6 +4,7 @@ mod format;
 mod functions;
 mod handles;
 mod idioms;
+mod iterators;
 mod lints;
 mod module;
 mod operations;
@@ -53,6 +54,7 @@ pub const BACKEND: Backend = Backend {
         extends: true,
         keyed_hashes: true,
         container_types: true,
+        cursors: true,
         list_literals: true,
         optionals: true,
         null: false,
@@ -152,6 +154,10 @@ impl Target for Rust {
         Some("self")
     }
 
+    fn lazy_suffix(&self) -> Option<&'static str> {
+        Some("iter")
+    }
+
     fn methods_hide_runtime(&self) -> bool {
         false
     }
@@ -209,6 +215,7 @@ impl Target for Rust {
     }
 
     fn function(&self, e: &mut Emitter, function: Definition) {
+        let function = iterators::returning_items(e, function);
         self.variables.replace(values::Variables::of(function));
         self.is_last.set(true);
         self.define(e, function);

@@ -75,7 +75,7 @@ impl Rust {
         braced(e, &format!("impl {}", program.class), |e| {
             e.comment("Starts empty.");
             braced(e, "pub fn new() -> Self", |e| e.line("Self::default()"));
-            for access in [Access::Constructor, Access::Public, Access::Private] {
+            for access in [Access::Constructor, Access::Public, Access::Cursor, Access::Private] {
                 e.functions(|function| function.access == access && function.takes_object());
             }
         });
@@ -86,7 +86,10 @@ fn container(e: &mut Emitter, container: Name, doc: &str) {
     let name = e.program.name(Role::Type, container);
     e.page.gap();
     e.comment(doc);
-    structure(e, true, &format!("struct {name}"), |e| e.container_fields(container, field));
+    let item = e.program.lazy(container).map(|lazy| lazy.item);
+    structure(e, true, &format!("struct {name}"), |e| {
+        e.container_fields_where(container, |own| Some(own) != item, field)
+    });
     if e.written.iter().any(|(function, _)| function.container == Some(container)) {
         braced(e, &format!("impl {name}"), |e| e.functions(|function| function.container == Some(container)));
     }

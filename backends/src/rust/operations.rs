@@ -99,6 +99,9 @@ impl Rust {
     }
 
     pub(super) fn statement(&self, e: &mut Emitter, stmt: Stmt) {
+        if self.lazy_statement(e, stmt) {
+            return;
+        }
         let operands = match stmt.view() {
             If(..) => return Common.stmt(e, stmt),
             Return(None) if self.is_last.get() => return,

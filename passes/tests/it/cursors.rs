@@ -2,7 +2,7 @@
 
 use passmill_framework::{Branch, Lang as _, List, Name, Session, collect};
 use passmill_interpreter::trace::{Interface, Trace, runnable};
-use passmill_interpreter::{Machine, Program, Rules};
+use passmill_interpreter::{Machine, Program, Rules, random};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Capabilities, Cursor, any, verify};
 use passmill_passes::pipeline::{Options, to_loops, to_low};
@@ -42,5 +42,13 @@ fn a_walk_resumes_in_each_kind_of_place() {
     for (target, simple) in TARGETS.into_iter().flat_map(|target| [(target, false), (target, true)]) {
         let walked = collect!(replay(spec, &trace, target, simple), low { Receive(_, method, ..) => Cursor::named(method) });
         assert_eq!(walked.into_iter().flatten().count(), spec.matches("    query ").count());
+    }
+}
+
+#[test]
+fn random_queries_are_walked_rightly() {
+    for (seed, target) in (0..20).zip(TARGETS.into_iter().cycle()) {
+        let spec = random::spec(seed);
+        replay(&spec, &random::trace(typed(&spec), seed, 60), target, seed % 3 == 0);
     }
 }
