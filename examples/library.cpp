@@ -10,5 +10,5 @@ int main() {
   library.acquire(&novel);
   library.move(&novel, Library::OnLoan);
   std::cout << library.pagesOn(Library::Open) << " pages are on the open shelf\n";
-  library.onShelf(Library::OnLoan, [](Library::Book* book) { std::cout << book->val.isbn << " is on loan\n"; });
+  for (Library::Book* book : library.onShelf(Library::OnLoan)) std::cout << book->val.isbn << " is on loan\n";
 }

@@ -26,6 +26,7 @@ mod incremental;
 mod java;
 mod keys;
 mod layout;
+mod lazy;
 mod library_names;
 mod lsp;
 mod machines;

@@ -9,7 +9,7 @@ use super::types::{holds_memory, tag};
 use crate::emitter::Emitter;
 
 /// What ends the name of a variable that is a stack slot, rather than a value.
-const SLOT: &str = ".addr";
+pub const SLOT: &str = ".addr";
 
 /// An operand, which is displayed after its type.
 #[derive(Clone)]

@@ -6,8 +6,9 @@ use passmill_framework::{List, Name, collect, free_names};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, type_of};
 
-use super::builder::{Builder, Value};
-use super::types::{extension, is_struct, passed};
+use super::builder::{Builder, SLOT, Value};
+use super::cursors;
+use super::types::{extension, is_cursor, is_struct, passed};
 use crate::emitter::{Declarations, Definition, Emitter, Inlining, receiver};
 
 /// The function's global name.
@@ -46,7 +47,10 @@ fn callback_type(e: &Emitter, item: Type) -> String {
 pub fn define(e: &mut Emitter, function: Definition) {
     let (program, object) = (e.program, e.ty(object_type()));
     let params = function.params.iter().map(Param::view);
-    let params = params.map(|Param(name, ty)| (name, ty, format!("%{}", e.declare(name)))).collect_vec();
+    // A cursor is passed by its address, and stays where it is.
+    let mark = |ty| if is_cursor(ty) { SLOT } else { "" };
+    let params =
+        params.map(|Param(name, ty)| (name, ty, format!("%{}{}", e.declare(name), mark(ty)))).collect_vec();
     let own = params.iter().map(|(_, ty, text)| parameter(e, *ty, text)).collect_vec();
     // A callback can reach the object by another pointer, and the query must see what it does.
     let aliasing = if let Yields(_) = function.output.view() { "" } else { " noalias" };
@@ -63,6 +67,7 @@ pub fn define(e: &mut Emitter, function: Definition) {
     let (symbol, linkage) =
         (symbol(program, function), if function.access == Access::Public { "" } else { "internal " });
     let inlining = match function.inlining() {
+        _ if function.access == Access::Cursor => " alwaysinline",
         Inlining::Always => " alwaysinline",
         Inlining::Never => " noinline",
         Inlining::Default => "",
@@ -75,6 +80,9 @@ pub fn define(e: &mut Emitter, function: Definition) {
         params.iter().for_each(|(name, ty, text)| b.accept(*name, *ty, text));
         b.stmt(function.body);
     });
+    if let Some(lazy) = program.lazy(function.name).filter(|_| function.access == Access::Public) {
+        cursors::define(e, lazy, &own);
+    }
     if function.access == Access::Constructor {
         let (class, own) = (&program.class, own.join(", "));
         e.page.gap();
@@ -120,7 +128,7 @@ impl Builder<'_, '_> {
                     None,
                     arguments,
                     None,
-                    Some(object_type()),
+                    Some(self.e.ty(object_type())),
                 );
             }
             _ => unreachable!("only these forms are calls"),
@@ -134,19 +142,19 @@ impl Builder<'_, '_> {
                 self.apply(&head, object, arguments, Some(result.to_string()), None);
                 self.load(&result)
             }
-            Returns(_) => self.apply(&head, object, arguments, None, Some(ty)),
+            Returns(_) => self.apply(&head, object, arguments, None, Some(self.e.ty(ty))),
             _ => self.apply(&head, object, arguments, None, None),
         }
     }
 
     /// Calls a function, which `head` names after its type, with the arguments between `first` and `last`.
-    fn apply(
+    pub fn apply(
         &mut self,
         head: &str,
         first: Option<Value>,
         arguments: List<Expr>,
         last: Option<String>,
-        result: Option<Type>,
+        result: Option<String>,
     ) -> Value {
         self.lend(&arguments.to_vec(), |b, values| {
             let given = values.iter().zip(arguments).map(|(value, of)| b.argument(value, type_of(of)));
@@ -155,7 +163,7 @@ impl Builder<'_, '_> {
                 first.iter().map(Value::to_string).chain(given).chain(last).join(", ")
             );
             match result {
-                Some(ty) => b.op(b.e.ty(ty), call),
+                Some(ty) => b.op(ty, call),
                 None => {
                     b.line(call);
                     Value::new("{}", "undef")

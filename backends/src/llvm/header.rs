@@ -5,6 +5,7 @@ use passmill_framework::emit::{Code, Comments, Names};
 use passmill_ir::low::*;
 use passmill_ir::{Access, Effect};
 
+use super::cursors::exported;
 use super::natives::native;
 use super::types::{holds_memory, is_struct, item_type, tag};
 use crate::emitter::{Declarations, Definition, Emitter, Role};
@@ -126,6 +127,7 @@ fn prototype(e: &mut Emitter, function: Definition) {
     for Param(name, ty) in function.params.iter().map(Param::view) {
         params.push(parameter(program, ty, &names.claim(&e.target.name(Role::Local, name.as_str()))));
     }
+    let given = Code::list(params.iter().map(Code::atom));
     let name = || format!("{class}_{}", program.function_name(function.name));
     let head = match function.output.view() {
         _ if function.access == Access::Constructor => format!("{class} *{class}_from_state"),
@@ -143,4 +145,12 @@ fn prototype(e: &mut Emitter, function: Definition) {
     e.page.gap();
     Comments::STARRED.write(&mut e.page, function.doc.as_str());
     e.line(format_args!("{head}({});", Code::list(params.into_iter().map(Code::atom))));
+    if let Some(lazy) = program.lazy(function.name) {
+        let [cursor, begin, next, end] =
+            ["cursor", "begin", "next", "end"].map(|suffix| exported(program, lazy, suffix));
+        e.line(format_args!("typedef struct {cursor} {cursor};"));
+        e.line(format_args!("{cursor} *{begin}({given});"));
+        e.line(format_args!("bool {next}({cursor} *cursor, {});", declarator(program, lazy.element, "*item")));
+        e.line(format_args!("void {end}({cursor} *cursor);"));
+    }
 }

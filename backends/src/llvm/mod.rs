@@ -4,6 +4,7 @@
 
 mod builder;
 mod control;
+mod cursors;
 mod expressions;
 mod functions;
 mod header;
@@ -47,6 +48,7 @@ pub const BACKEND: Backend = Backend {
         keyed_hashes: true,
         unwinds: false,
         container_types: true,
+        cursors: true,
         ..Capabilities::COLLECTED
     },
     passes: Pipeline::default,

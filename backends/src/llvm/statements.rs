@@ -72,6 +72,9 @@ impl Builder<'_, '_> {
                 let item = b.argument(&item[0], type_of(value));
                 b.line(format_args!("call void %{}(i8* %context, {item})", b.e.callback.clone()));
             }),
+            Receive(object, _, arguments, param, body) if let Some(lazy) = self.e.program.walked(stmt) => {
+                self.walk(lazy, object, arguments, param, body)
+            }
             Receive(object, method, arguments, param, body) => {
                 self.receive(object, method, arguments, param, body)
             }

@@ -70,9 +70,14 @@ pub fn is_struct(ty: Type) -> bool {
     item_type(ty).is_some() || matches!(ty.view(), RecordType(_) | TupleType(_))
 }
 
+/// Whether it is a query's cursor. A parameter is no other container.
+pub fn is_cursor(ty: Type) -> bool {
+    matches!(ty.view(), ContainerType(_))
+}
+
 /// The type of a parameter.
 pub fn passed(program: &Declarations, ty: Type) -> String {
-    spelled(program, ty) + if is_struct(ty) { "*" } else { "" }
+    spelled(program, ty) + if is_struct(ty) || is_cursor(ty) { "*" } else { "" }
 }
 
 /// C may count on a `bool` or a small number to fill its register.
