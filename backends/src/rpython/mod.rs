@@ -1,8 +1,8 @@
 //! RPython: a Python 2 module that PyPy's translator turns into C. It needs a 64-bit machine.
 
-mod module;
-mod objects;
-mod spellings;
+pub(crate) mod module;
+pub(crate) mod objects;
+pub(crate) mod spellings;
 
 use heck::ToSnakeCase;
 use itertools::Itertools;
@@ -28,10 +28,12 @@ pub const BACKEND: Backend = Backend {
     capabilities: Capabilities {
         native_dict: true,
         keyed_hashes: true,
-        loose_scalars: &[Scalar::Bool, Scalar::Int, Scalar::Long, Scalar::Float, Scalar::String],
+        loose_scalars: &[Scalar::Bool, Scalar::Int, Scalar::Long, Scalar::Float, Scalar::Double, Scalar::String],
         mutable_records: true,
         holds_handles: true,
         container_types: true,
+        optionals: true,
+        cursors: true,
         ..Capabilities::COLLECTED
     },
     passes: Default::default,
@@ -68,7 +70,7 @@ pub const SYNTAX: Syntax = Syntax {
 };
 
 /// What the module itself uses. A method or a field may have one of these names, since it hides none.
-const MODULE_NAMES: &str = "object bool float int isinstance len ord property range str unicode RuntimeError TypeError ValueError entry_point target";
+const MODULE_NAMES: &str = "object bool chr float int isinstance len ord property range str unicode RuntimeError TypeError ValueError entry_point target";
 
 /// RPython as a target.
 pub struct RPython;
@@ -95,6 +97,10 @@ impl Target for RPython {
         Common.name(role, &name.to_snake_case())
     }
 
+    fn lazy_suffix(&self) -> Option<&'static str> {
+        Some("iter")
+    }
+
     fn receiver(&self) -> Option<&'static str> {
         Some("self")
     }
@@ -117,7 +123,7 @@ impl Target for RPython {
     }
 
     fn stmt_spelling(&self, program: &Declarations, stmt: Stmt) -> &'static str {
-        spellings::stmt(stmt).unwrap_or_else(|| Common.stmt_spelling(program, stmt))
+        spellings::stmt(program, stmt).unwrap_or_else(|| Common.stmt_spelling(program, stmt))
     }
 
     fn stmt(&self, e: &mut Emitter, stmt: Stmt) {

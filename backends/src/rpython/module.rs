@@ -1,14 +1,16 @@
 //! The module: a class for each record and handle, the spec's class, which names them again, and then its
 //! containers and helpers.
 
+use std::iter::once;
+
 use passmill_framework::Name;
 use passmill_framework::emit::Code;
 use passmill_framework::registry::Emitted;
 use passmill_ir::Access;
 use passmill_ir::low::*;
 
-use super::objects;
-use crate::emitter::{Definition, Emitter, Role};
+use super::{objects, spellings};
+use crate::emitter::{Definition, Emitter, Lazy, Parameter, Role};
 
 const ENTRY_POINT: &str = r#"
 
@@ -28,13 +30,13 @@ if __name__ == "__main__":
 "#;
 
 pub fn function(e: &mut Emitter, function: Definition) {
-    let (params, body) = e.body(function);
+    let (given, body) = e.body(function);
     let role = function.role();
     let receiver = matches!(role, Role::Method | Role::Helper).then_some("self");
     let callback = matches!(function.output.view(), Yields(_)).then_some(&*e.callback);
     let yields = callback.is_some();
     let params = Code::list(
-        receiver.into_iter().chain(params.iter().map(|param| &*param.name)).chain(callback).map(Code::atom),
+        receiver.into_iter().chain(given.iter().map(|param| &*param.name)).chain(callback).map(Code::atom),
     );
     e.comment(function.doc.as_str());
     if role == Role::Class {
@@ -50,6 +52,21 @@ pub fn function(e: &mut Emitter, function: Definition) {
     }
     e.line(format!("def {}({params}):", e.program.function_name(function.name)));
     e.page.verbatim(&body);
+    if let Some(lazy) = e.program.lazy(function.name).filter(|_| role == Role::Method) {
+        lazy_form(e, lazy, &given);
+    }
+}
+
+fn lazy_form(e: &mut Emitter, lazy: Lazy, params: &[Parameter]) {
+    let cursor = e.locals.claim("cursor");
+    let after = |first| Code::list(once(first).chain(params.iter().map(|param| &*param.name)).map(Code::atom));
+    e.page.gap();
+    e.line(format_args!("def {}({}):", lazy.name, after("self")));
+    e.nested(|e| {
+        e.line(format!("{cursor} = {}()", e.ty(lazy.ty)));
+        e.line(format!("self.{}({})", e.program.function_name(lazy.start), after(&cursor)));
+        e.line(format!("return {cursor}._items(self)"));
+    });
 }
 
 pub fn file(e: &mut Emitter) -> Emitted {
@@ -57,23 +74,21 @@ pub fn file(e: &mut Emitter) -> Emitted {
     let code = e.aside(|e| {
         types(e);
         class(e);
-        let constants =
-            e.aside(|e| e.constants(|e, name, _, value| e.line(format_args!("{name} = {value}"))));
-        if !constants.is_empty() {
-            e.page.verbatim(&format!("\n\n{constants}"));
-        }
         let can_copy = !program.writes_indexed_vals();
         program.containers().for_each(|(name, doc)| container(e, name, doc, can_copy));
-        for (_, text) in e.written.iter().filter(|(function, _)| function.role() == Role::Function) {
-            e.page.verbatim(&format!("\n\n{text}"));
-        }
+        constants_and_functions(e);
+    });
+    // A client needs the box of an optional argument, even if the module makes none.
+    let boxes = program.public_types().filter_map(|ty| match ty.view() {
+        OptionType(held) => spellings::boxing(held),
+        _ => None,
     });
     let start = program.main.map(|main| ENTRY_POINT.replace("$MAIN", program.function_name(main)));
     let start = start.unwrap_or_default();
     let (imports, helpers): (Vec<&str>, Vec<&str>) = e
         .syntax
         .runtime
-        .needed_by([&*code, &start])
+        .needed_by([&*code, &start].into_iter().chain(boxes.map(|spelling| spelling as &str)))
         .into_iter()
         .partition(|section| !section.starts_with('\n'));
     e.line("# -*- coding: utf-8 -*-");
@@ -83,6 +98,16 @@ pub fn file(e: &mut Emitter) -> Emitted {
     e.foreign_code(program.footer);
     // Under its own name, a spec called `os` would hide that module.
     Emitted { file_name: format!("target_{}.py", program.class), text: e.page.take(), companions: Vec::new() }
+}
+
+pub fn constants_and_functions(e: &mut Emitter) {
+    let constants = e.aside(|e| e.constants(|e, name, _, value| e.line(format_args!("{name} = {value}"))));
+    if !constants.is_empty() {
+        e.page.verbatim(&format!("\n\n{constants}"));
+    }
+    for (_, text) in e.written.iter().filter(|(function, _)| function.role() == Role::Function) {
+        e.page.verbatim(&format!("\n\n{text}"));
+    }
 }
 
 fn types(e: &mut Emitter) {
@@ -156,7 +181,11 @@ fn container(e: &mut Emitter, name: Name, doc: &str, can_copy: bool) {
     e.nested(|e| {
         initializer(e, Some(name));
         e.functions(|function| function.container == Some(name));
-        if can_copy {
+        if let Some(lazy) = e.program.lazy(name) {
+            let (advance, item) = (e.program.function_name(lazy.advance), e.program.name(Role::State, lazy.item));
+            e.page.gap();
+            e.page.lines(&format!("def _items(self, owner):\n    while owner.{advance}(self):\n        yield self.{item}"));
+        } else if can_copy {
             objects::copying(e, Some(name));
         }
     });
@@ -164,13 +193,18 @@ fn container(e: &mut Emitter, name: Name, doc: &str, can_copy: bool) {
 
 fn initializer(e: &mut Emitter, owner: Option<Name>) {
     e.line("def __init__(self):");
+    initial_fields(e, owner, |_, _| String::new());
+}
+
+/// The body of an `__init__`.
+pub fn initial_fields(e: &mut Emitter, owner: Option<Name>, annotation: fn(&Emitter, Type) -> String) {
     e.nested(|e| {
         if e.program.fields_of(owner).is_empty() {
             return e.line("pass");
         }
         e.fields(owner, |e, name, ty| {
             let default = e.stored(zero(ty));
-            e.line(format_args!("self.{name} = {default}"));
+            e.line(format_args!("self.{name}{} = {default}", annotation(e, ty)));
         });
     });
 }

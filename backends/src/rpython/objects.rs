@@ -8,12 +8,13 @@ use passmill_ir::low::*;
 use crate::emitter::objects::{Copies, dotted, hashed_types};
 use crate::emitter::{Emitter, is_mutable};
 
-const COPIES: Copies = Copies {
+pub const COPIES: Copies = Copies {
     changes: |ty| is_mutable(ty) || container_name(ty).is_some(),
     shallow: |ty| {
         Pattern::atom(match ty.view() {
             ContainerType(_) => "$0.__copy__()",
             DictType(..) => "$0.copy()",
+            OptionType(_) => "(None if $0 is None else $1)",
             _ => "$0[:]",
         })
     },
@@ -21,6 +22,8 @@ const COPIES: Copies = Copies {
     record: |program, ty, fields| Code::atom(format!("{}({})", program.type_name(ty), Code::list(fields))),
     field: dotted,
 };
+
+pub const REFUSE_COPY: &str = "raise TypeError(\"an op on a copy would change handles that this one has indexed\")";
 
 pub fn handle(e: &mut Emitter, name: &str, val: Type) {
     e.page.verbatim(&format!("\n\nclass {name}(object):\n"));
@@ -77,27 +80,29 @@ pub fn copying(e: &mut Emitter, owner: Option<Name>) {
 pub fn copying_and_saving(e: &mut Emitter) {
     if e.program.writes_indexed_vals() {
         e.page.gap();
-        e.page.lines(
-            "def __copy__(self):
-    raise TypeError(\"an op on a copy would change handles that this one has indexed\")",
-        );
+        e.line("def __copy__(self):");
+        e.nested(|e| e.line(REFUSE_COPY));
     } else {
         copying(e, None);
     }
+    saving(e, "");
+}
 
+/// What `pickle` and `deepcopy` call, with that annotation of its result.
+pub fn saving(e: &mut Emitter, result: &str) {
     let has_address = |ty: &Type| matches!(ty.view(), NativeType(text) if !["int", "long", "float", "str"].contains(&text.as_str()));
     e.page.gap();
     if hashed_types(e.program).iter().any(has_address) {
-        return e.page.lines(
-            "def __reduce__(self):
+        return e.page.lines(&format!(
+            "def __reduce__(self){result}:
     raise TypeError(\"its tables hold Natives by their addresses, which a copy would not have\")",
-        );
+        ));
     }
     let version = e.code_version();
     e.page.lines(&format!(
         "__version__ = {version}
 
-def __reduce__(self):
+def __reduce__(self){result}:
     return blank_object, (self.__class__, self.__version__), self.__dict__"
     ));
 }
