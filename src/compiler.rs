@@ -226,7 +226,8 @@ impl Workbench for Compiler {
         let judged =
             passes.iter().position(|pass| pass.name == "check-assumptions").expect("it is not optional");
         let (kernel, optimized) = (List::from_raw(stages[judged]), List::from_raw(stages[passes.len()]));
-        Ok(Some(explain(kernel, self.settings.options.checking(), optimized)))
+        let text = |span| spec.text.get(self.span(spec, span)?);
+        Ok(Some(explain(kernel, self.settings.options.checking(), optimized, text)))
     }
 
     fn span(&self, _: &Source, span: Span) -> Option<Range<usize>> {

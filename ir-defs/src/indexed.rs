@@ -15,6 +15,8 @@ language! { Indexed extends kernel {
         /// one of each.
         + Table(name: Name, comment: Text, keys: [Type], distribution: Distribution, columns: [Column])
             as "{comment:comment}table {name}{?[{keys}]}{? ({distribution})} {columns:members}",
+        /// For costs: the state that a column's rows join, and the columns in which each of them has a partner.
+        + Covers(column: Name, states: [Name], partners: [Name]) as "{column} covers {states}{? with {partners}}",
     }
     Column {
         /// A number. A Float or a Double is never subtracted from.

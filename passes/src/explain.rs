@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use passmill_framework::origin::Origin;
-use passmill_framework::{List, Name, collect, rewrite};
+use passmill_framework::{List, Name, Span, collect, rewrite};
 use passmill_ir::indexed::{self, *};
 use passmill_ir::{column_name, kernel};
 use rustc_hash::FxHashMap;
@@ -11,8 +11,16 @@ use crate::analysis::cost::costs;
 use crate::analysis::live_state::live_state;
 use crate::optimize::{Checking, judgements};
 
-/// The representation, and each method's cost. `program` is what the optimizer made of `spec`.
-pub fn explain(spec: List<kernel::Item>, checking: Checking, program: List<Item>) -> String {
+const LEGEND: &str = "Each cost is the worst for a call on n elements, with the growth of tables amortized.";
+
+/// The representation, and each method's cost. `program` is what the optimizer made of `spec`, and `text` gives the
+/// spec's own words at a span.
+pub fn explain<'a>(
+    spec: List<kernel::Item>,
+    checking: Checking,
+    program: List<Item>,
+    text: impl Fn(Span) -> Option<&'a str>,
+) -> String {
     let unchecked = rewrite!(program, indexed {
         Require(_, _, answer) => answer,
         If(_, Fail(_), _) | If(_, _, Fail(_)) => block([]),
@@ -47,14 +55,28 @@ pub fn explain(spec: List<kernel::Item>, checking: Checking, program: List<Item>
     let origins = FxHashMap::from_iter(origins);
     let methods = costs(program).into_iter().map(|(name, cost)| {
         let notes = judgements.get(&name).into_iter().flatten().map(|note| format!("\n    {note}"));
-        let scans = cost
-            .scans
-            .iter()
-            .map(|scan| scan.origin.mark(format!("\n    {}\n    help: {}", scan.why, scan.help)));
+        let scans = cost.scans.iter().map(|scan| {
+            let quote = scan.span.and_then(&text).map(on_one_line);
+            let help = scan.help().map(|help| format!("\n    help: {help}")).unwrap_or_default();
+            scan.origin.mark(format!("\n    {}{help}", scan.describe(quote.as_deref())))
+        });
+        let scans = scans.unique();
         origins[&name].mark(format!("  {}: {cost}{}{}", name.as_str(), notes.format(""), scans.format("")))
     });
     let state = if state.is_empty() { "  none: no query reads any".to_owned() } else { state.join("\n") };
-    format!("State\n{state}\n\nMethods\n{}\n", methods.format("\n"))
+    format!("State\n{state}\n\nMethods\n{}\n\n{LEGEND}\n", methods.format("\n"))
+}
+
+/// A control character would reach the terminal, or be read as the mark of an origin.
+fn on_one_line(quote: &str) -> String {
+    const LONGEST: usize = 72;
+    let words = quote.replace(char::is_control, " ").split_whitespace().join(" ");
+    match words.char_indices().nth(LONGEST) {
+        Some((end, _)) => {
+            format!("{} ...", words[..end].rsplit_once(' ').map_or(&words[..end], |(whole, _)| whole))
+        }
+        None => words,
+    }
 }
 
 fn searched_groups(program: List<Item>) -> Vec<Name> {

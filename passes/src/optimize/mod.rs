@@ -3,7 +3,9 @@
 
 mod all_ops;
 mod check_assumptions;
+mod check_costs;
 mod choose_views;
+mod describe_columns;
 mod drop_invariants;
 mod drop_unread;
 mod expose_writes;
@@ -24,7 +26,7 @@ mod use_tables;
 use passmill_framework::Pipeline;
 use passmill_ir::{indexed, kernel};
 
-pub use crate::analysis::cost::{Cost, Scan, costs};
+pub use crate::analysis::cost::{Amount, Cost, Scan, Unit, costs};
 pub use crate::analysis::rules::RULES;
 pub use check_assumptions::Checking;
 pub(crate) use check_assumptions::judgements;
@@ -47,11 +49,14 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
         .then(reuse_counts::reuse_counts())
         .then(maintain_views::maintain_views())
         .then(share_tables::share_tables())
+        .then(describe_columns::describe_columns())
         .then(use_tables::use_tables())
         .then(drop_unread::drop_unread())
         .then(net_changes::net_changes())
         .then(merge_ranks::merge_ranks())
         .then(fuse_updates::fuse_updates())
         .then(hoist_scans::hoist_scans())
+        // A check of every assumption may scan, which is no fault of the spec.
+        .then_if(checking != Checking::All, check_costs::check_costs())
         .always_smart()
 }

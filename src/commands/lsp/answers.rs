@@ -79,7 +79,10 @@ impl Analysis {
     fn cost(&mut self, text: &str, method: Name) -> Option<String> {
         let program = self.session.run(&self.to_indexed, items(&front::parse(text)).ok()?).ok()?;
         let (_, cost) = optimize::costs(program).into_iter().find(|(name, _)| *name == method)?;
-        let scans = cost.scans.iter().map(|scan| format!("\n- {} ({})", scan.why, scan.help));
+        let scans = cost.scans.iter().map(|scan| {
+            let help = scan.help().map(|help| format!(" ({help})")).unwrap_or_default();
+            format!("\n- {}{help}", scan.describe(None))
+        });
         Some(format!("Cost: {cost}{}", scans.format("")))
     }
 }
