@@ -1,7 +1,7 @@
 //! What the manual and the grammar say of the language is true.
 
 use itertools::Itertools;
-use passmill_passes::front::{keywords, limits};
+use passmill_passes::front::{keywords, limits, soft_keywords};
 
 use super::{accepted, evaluates, replay};
 
@@ -68,4 +68,14 @@ fn it_and_the_grammar_list_the_keywords() {
     let groups = patterns.filter_map(|pattern| pattern.strip_prefix(r"\b(")?.split(')').next());
     let words = groups.filter(|group| !group.starts_with('?')).flat_map(|group| group.split('|'));
     assert_eq!(words.sorted().collect_vec(), keywords);
+}
+
+#[test]
+fn the_grammar_has_the_words_that_are_not_reserved() {
+    let grammar: serde_json::Value = serde_json::from_str(GRAMMAR).unwrap();
+    let rules = grammar["patterns"].as_array().unwrap().iter().filter_map(|rule| rule["patterns"].as_array());
+    let patterns = rules.flatten().filter_map(|rule| rule["match"].as_str()).join(" ");
+    for word in soft_keywords() {
+        assert!(patterns.split(['(', '|', ')']).contains(&word), "{word}");
+    }
 }
