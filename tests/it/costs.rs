@@ -36,7 +36,7 @@ fn costs(body: &str) -> (String, String) {
         Compiler::new(Settings { options, ..Settings::default() }).optimize(&Source::new("shop.ds", &text));
     let mut costs = optimize::costs(program.unwrap_or_else(|error| panic!("{error}")));
     let (_, query) = costs.pop().unwrap();
-    let why = query.scans.first().map(|scan| format!("; {}", scan.why)).unwrap_or_default();
+    let why = query.scans.first().map(|scan| format!("; {}", scan.describe(None))).unwrap_or_default();
     let ops =
         costs.iter().map(|(name, cost)| format!("{name} {cost}")).filter(|line| !line.ends_with("O(1)"));
     (format!("{query}{why}"), ops.collect::<Vec<_>>().join(", "))

@@ -53,7 +53,10 @@ fn a_range_keeps_its_arguments_suits_the_algorithms_and_notices_an_op() {
          && g++ -std=c++17 -fsanitize=address {flags} && ./a.out"
     ));
     assert!(printed.starts_with(&format!("b818899140{NOTICED}")), "{printed}");
-    scratch.write("dangling.cpp", "#include \"notes.h\"\nint main() { for (int day : Notes().days()) return day; }");
+    scratch.write(
+        "dangling.cpp",
+        "#include \"notes.h\"\nint main() { for (int day : Notes().days()) return day; }",
+    );
     scratch.fails("g++ -std=c++17 -fsyntax-only dangling.cpp", 1, "deleted");
 }
 
@@ -74,7 +77,10 @@ fn an_iterator_borrows_only_its_structure() {
         scratch.write("client.rs", text.replace("LAST", last));
     };
     client("");
-    assert_eq!(scratch.ok("rustc --edition 2021 client.rs && ./client"), r#"["b"] Some(9) [Some(9), None, None]"#);
+    assert_eq!(
+        scratch.ok("rustc --edition 2021 client.rs && ./client"),
+        r#"["b"] Some(9) [Some(9), None, None]"#
+    );
     client(r#"notes.add("c", 1);"#);
     scratch.fails("rustc --edition 2021 --emit metadata client.rs", 1, "cannot borrow `notes` as mutable");
 }

@@ -36,26 +36,38 @@ pub fn define(e: &mut Emitter, lazy: Lazy, params: &[String]) {
     let params = params.iter().map(|param| format!(", {param}")).join("");
 
     e.page.gap();
-    Builder::define(e, "", &format!("define i8* @{begin}({object} %self{params})"), "ret i8* %context", |b| {
-        b.line(format_args!("%context = call i8* @allocate_zeros(i64 {})", size_of(&walk)));
-        let (owner, cursor) = fields(b);
-        b.store(&b.receiver(), &owner);
-        b.line(format_args!("call void {start}({object} %self, {cursor}{params})"));
-    });
+    Builder::define(
+        e,
+        "",
+        &format!("define i8* @{begin}({object} %self{params})"),
+        "ret i8* %context",
+        |b| {
+            b.line(format_args!("%context = call i8* @allocate_zeros(i64 {})", size_of(&walk)));
+            let (owner, cursor) = fields(b);
+            b.store(&b.receiver(), &owner);
+            b.line(format_args!("call void {start}({object} %self, {cursor}{params})"));
+        },
+    );
     e.page.gap();
-    Builder::define(e, "", &format!("define zeroext i8 @{next}({memory}, {item}* %result)"), "ret i8 0", |b| {
-        let (owner, cursor) = fields(b);
-        let own = b.load(&owner);
-        b.unless_zero(&own, "null", "over");
-        let found = b.op("i8", format_args!("call zeroext i8 {advance}({own}, {cursor})"));
-        b.unless_zero(&found, "0", "over");
-        let address = b.field(&cursor, program.state_position(lazy.item), &item);
-        let lent = b.load(&address);
-        b.store(&lent, &Value::new(address.ty, "%result"));
-        b.end("ret i8 1");
-        b.start("over");
-        b.store(&Value::new(&object, "null"), &owner);
-    });
+    Builder::define(
+        e,
+        "",
+        &format!("define zeroext i8 @{next}({memory}, {item}* %result)"),
+        "ret i8 0",
+        |b| {
+            let (owner, cursor) = fields(b);
+            let own = b.load(&owner);
+            b.unless_zero(&own, "null", "over");
+            let found = b.op("i8", format_args!("call zeroext i8 {advance}({own}, {cursor})"));
+            b.unless_zero(&found, "0", "over");
+            let address = b.field(&cursor, program.state_position(lazy.item), &item);
+            let lent = b.load(&address);
+            b.store(&lent, &Value::new(address.ty, "%result"));
+            b.end("ret i8 1");
+            b.start("over");
+            b.store(&Value::new(&object, "null"), &owner);
+        },
+    );
     e.page.gap();
     Builder::define(e, "", &format!("define void @{end}({memory})"), "ret void", |b| {
         let (_, cursor) = fields(b);
@@ -75,7 +87,8 @@ impl Builder<'_, '_> {
 
     /// Runs the body for each item, as a client's loop would.
     pub fn walk(&mut self, lazy: Lazy, object: Expr, arguments: List<Expr>, param: Param, body: Stmt) {
-        let [begin, next, end] = ["begin", "next", "end"].map(|suffix| exported(self.e.program, lazy, suffix));
+        let [begin, next, end] =
+            ["begin", "next", "end"].map(|suffix| exported(self.e.program, lazy, suffix));
         let (Param(name, ty), object) = (param.view(), self.value(object));
         let walk = self.apply(&format!("i8* @{begin}"), Some(object), arguments, None, Some("i8*".into()));
         let item = self.slot("item", &self.e.ty(ty));

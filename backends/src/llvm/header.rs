@@ -150,7 +150,10 @@ fn prototype(e: &mut Emitter, function: Definition) {
             ["cursor", "begin", "next", "end"].map(|suffix| exported(program, lazy, suffix));
         e.line(format_args!("typedef struct {cursor} {cursor};"));
         e.line(format_args!("{cursor} *{begin}({given});"));
-        e.line(format_args!("bool {next}({cursor} *cursor, {});", declarator(program, lazy.element, "*item")));
+        e.line(format_args!(
+            "bool {next}({cursor} *cursor, {});",
+            declarator(program, lazy.element, "*item")
+        ));
         e.line(format_args!("void {end}({cursor} *cursor);"));
     }
 }

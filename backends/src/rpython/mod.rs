@@ -28,7 +28,14 @@ pub const BACKEND: Backend = Backend {
     capabilities: Capabilities {
         native_dict: true,
         keyed_hashes: true,
-        loose_scalars: &[Scalar::Bool, Scalar::Int, Scalar::Long, Scalar::Float, Scalar::Double, Scalar::String],
+        loose_scalars: &[
+            Scalar::Bool,
+            Scalar::Int,
+            Scalar::Long,
+            Scalar::Float,
+            Scalar::Double,
+            Scalar::String,
+        ],
         mutable_records: true,
         holds_handles: true,
         container_types: true,

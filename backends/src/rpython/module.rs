@@ -59,7 +59,8 @@ pub fn function(e: &mut Emitter, function: Definition) {
 
 fn lazy_form(e: &mut Emitter, lazy: Lazy, params: &[Parameter]) {
     let cursor = e.locals.claim("cursor");
-    let after = |first| Code::list(once(first).chain(params.iter().map(|param| &*param.name)).map(Code::atom));
+    let after =
+        |first| Code::list(once(first).chain(params.iter().map(|param| &*param.name)).map(Code::atom));
     e.page.gap();
     e.line(format_args!("def {}({}):", lazy.name, after("self")));
     e.nested(|e| {
@@ -182,9 +183,12 @@ fn container(e: &mut Emitter, name: Name, doc: &str, can_copy: bool) {
         initializer(e, Some(name));
         e.functions(|function| function.container == Some(name));
         if let Some(lazy) = e.program.lazy(name) {
-            let (advance, item) = (e.program.function_name(lazy.advance), e.program.name(Role::State, lazy.item));
+            let (advance, item) =
+                (e.program.function_name(lazy.advance), e.program.name(Role::State, lazy.item));
             e.page.gap();
-            e.page.lines(&format!("def _items(self, owner):\n    while owner.{advance}(self):\n        yield self.{item}"));
+            e.page.lines(&format!(
+                "def _items(self, owner):\n    while owner.{advance}(self):\n        yield self.{item}"
+            ));
         } else if can_copy {
             objects::copying(e, Some(name));
         }

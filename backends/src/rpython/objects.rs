@@ -23,7 +23,8 @@ pub const COPIES: Copies = Copies {
     field: dotted,
 };
 
-pub const REFUSE_COPY: &str = "raise TypeError(\"an op on a copy would change handles that this one has indexed\")";
+pub const REFUSE_COPY: &str =
+    "raise TypeError(\"an op on a copy would change handles that this one has indexed\")";
 
 pub fn handle(e: &mut Emitter, name: &str, val: Type) {
     e.page.verbatim(&format!("\n\nclass {name}(object):\n"));

@@ -91,7 +91,9 @@ impl Rust {
         let (spelling, operands) = match stmt.view() {
             Receive(object, _, arguments, ..) if let Some(lazy) = e.program.walked(stmt) => {
                 let spelling = match is_lent(lazy.element) {
-                    true if is_optional(lazy.element) => "for $V in $0.$C($1) {\n    let $U$N = $V.as_deref();\n$B\n}",
+                    true if is_optional(lazy.element) => {
+                        "for $V in $0.$C($1) {\n    let $U$N = $V.as_deref();\n$B\n}"
+                    }
                     true => "for $V in $0.$C($1) {\n    let $U$N = &*$V;\n$B\n}",
                     false => "for $U$N in $0.$C($1) {\n$B\n}",
                 };
