@@ -26,6 +26,12 @@ offer.price = 0.2;
 market.offered((given: Offer) => Object.assign(given, { price: 0.3 }));
 same([market.offersOf("é", -1), market.offersOf("é", -1.5), market.offersAt(0.1)], [1, 1, 1]);
 
+const [walk, unstarted] = [market.offered(), market.offered()];
+same([...market.offered()].map((each) => each.count), [walk.next().value.count]);
+market.offer(offer);
+refused("an op was called during a query", () => walk.next());
+refused("an op was called during a query", () => unstarted.next());
+
 const tags = ["fish"];
 const stall = new Stall({ rent: 0.7, tags });
 same(market.isRent(stall, 0.7), true);

@@ -49,6 +49,7 @@ pub const BACKEND: Backend = Backend {
         holds_handles: true,
         container_types: true,
         optionals: true,
+        cursors: true,
         ..Capabilities::COLLECTED
     },
     passes: Default::default,
@@ -152,8 +153,8 @@ impl Target for TypeScript {
         special.or_else(|| spellings::rearranged(e, expr)).unwrap_or_else(|| Common.expr(e, expr))
     }
 
-    fn stmt_spelling(&self, _: &Declarations, stmt: Stmt) -> &'static str {
-        spellings::stmt(stmt)
+    fn stmt_spelling(&self, program: &Declarations, stmt: Stmt) -> &'static str {
+        spellings::stmt(program, stmt)
     }
 
     fn stmt(&self, e: &mut Emitter, stmt: Stmt) {

@@ -7,7 +7,7 @@ use passmill_ir::Access;
 use passmill_ir::low::*;
 
 use super::{TypeScript, types};
-use crate::emitter::{Definition, Emitter, Parameter, Role};
+use crate::emitter::{Definition, Emitter, Lazy, Parameter, Role};
 
 pub fn function(e: &mut Emitter, target: TypeScript, function: Definition) {
     let role = function.role();
@@ -20,34 +20,66 @@ pub fn function(e: &mut Emitter, target: TypeScript, function: Definition) {
         Role::Helper if function.container.is_none() => format!("#{}", name()),
         _ => name().to_owned(),
     };
-    let (callback, result) = match function.output.view() {
-        Yields(item) => {
-            (Some(target.annotated(&e.callback, format!("(item: {}) => void", e.ty(item)))), "void".into())
-        }
-        Returns(ty) => (None, e.ty(ty)),
-        NoOutput => (None, "void".into()),
+    let heading = |params: &[String], last: Option<String>, result: &str| {
+        let call = format!("{opening}({})", Code::list(params.iter().cloned().chain(last).map(Code::atom)));
+        if role == Role::Class { call } else { target.annotated(call, result) }
     };
-    let heading = |params: Vec<String>| {
-        let call =
-            format!("{opening}({})", Code::list(params.into_iter().chain(callback.clone()).map(Code::atom)));
-        if role == Role::Class { call } else { target.annotated(call, &result) }
-    };
-    e.comment(function.doc.as_str());
-    // A client sees only this first signature, which promises to leave its arrays alone.
-    let is_lent = |param: &Parameter| types::read_only(e, param.ty) != e.ty(param.ty);
-    if target.has_types && matches!(role, Role::Class | Role::Method) && params.iter().any(is_lent) {
-        let mark = if role == Role::Class { "?" } else { "" };
-        let lent =
-            params.iter().map(|param| format!("{}{mark}: {}", param.name, types::read_only(e, param.ty)));
-        e.line(format!("{};", heading(lent.collect())));
-    }
-    let declared = params.iter().map(|param| {
+    // A client sees only the signatures that come first, which promise to leave its arrays alone.
+    let mark = if role == Role::Class { "?" } else { "" };
+    let lent = params.iter().map(|param| format!("{}{mark}: {}", param.name, types::read_only(e, param.ty)));
+    let lent = Vec::from_iter(lent);
+    let lends = params.iter().any(|param| types::read_only(e, param.ty) != e.ty(param.ty));
+    let declared = Vec::from_iter(params.iter().map(|param| {
         let declared = target.annotated(&param.name, e.ty(param.ty));
         if role == Role::Class { format!("{declared} = {}", e.stored(zero(param.ty))) } else { declared }
-    });
-    let heading = heading(declared.collect());
-    e.line(format_args!("{heading} {{"));
+    }));
+    let lazy = e.program.lazy(function.name).filter(|_| role == Role::Method);
+    let (signatures, own) = match function.output.view() {
+        Yields(item) => {
+            let (name, item) = (&e.callback, e.ty(item));
+            let callback =
+                |mark| Some(target.annotated(format!("{name}{mark}"), format!("(item: {item}) => void")));
+            let items = format!("IterableIterator<{item}>");
+            match lazy {
+                Some(_) => (
+                    vec![heading(&lent, None, &items), heading(&lent, callback("".into()), "void")],
+                    heading(&declared, callback(target.code("«?»")), &format!("{items} | void")),
+                ),
+                None => (Vec::new(), heading(&declared, callback("".into()), "void")),
+            }
+        }
+        output => {
+            let result = if let Returns(ty) = output { e.ty(ty) } else { "void".into() };
+            let is_overloaded = lends && matches!(role, Role::Class | Role::Method);
+            (
+                Vec::from_iter(is_overloaded.then(|| heading(&lent, None, &result))),
+                heading(&declared, None, &result),
+            )
+        }
+    };
+    e.comment(function.doc.as_str());
+    signatures.iter().filter(|_| target.has_types).for_each(|signature| e.line(format_args!("{signature};")));
+    e.line(format_args!("{own} {{"));
+    if let Some(lazy) = lazy {
+        e.nested(|e| lazy_form(e, lazy, &params));
+    }
     e.page.verbatim(&body);
+    e.line("}");
+}
+
+/// With no callback, a query gives an iterator. No closure here has a variable, which would slow every call.
+fn lazy_form(e: &mut Emitter, lazy: Lazy, params: &[Parameter]) {
+    let (program, cursor) = (e.program, e.locals.claim("cursor"));
+    let [start, advance] = [lazy.start, lazy.advance].map(|name| program.function_name(name));
+    let arguments =
+        Code::list([&cursor].into_iter().chain(params.iter().map(|param| &param.name)).map(Code::atom));
+    e.line(format!("if ({} === undefined) {{", e.callback));
+    e.nested(|e| {
+        e.line(format!("const {cursor} = new {}();", e.ty(lazy.ty)));
+        e.line(format_args!("this.#{start}({arguments});"));
+        let item = program.name(Role::State, lazy.item);
+        e.line(format_args!("return walked(this, {cursor}, this.#{advance}, (at) => at.{item});"));
+    });
     e.line("}");
 }
 
@@ -91,7 +123,7 @@ fn class(e: &mut Emitter, target: TypeScript, container: Option<Name>, doc: &str
             let (field, default) = (target.annotated(name, e.ty(ty)), e.stored(zero(ty)));
             e.line(format_args!("{private}{field} = {default};"));
         });
-        for access in [Access::Constructor, Access::Public, Access::Private] {
+        for access in [Access::Constructor, Access::Public, Access::Private, Access::Cursor] {
             e.functions(|own| {
                 own.access == access && own.container == container && own.role() != Role::Function
             });

@@ -233,7 +233,7 @@ pub fn is_counted(items: Expr) -> bool {
     types::typed_array(type_of(items)).is_some()
 }
 
-pub fn stmt(stmt: Stmt) -> &'static str {
+pub fn stmt(program: &Declarations, stmt: Stmt) -> &'static str {
     match stmt.view() {
         Bind(..) => "const $N«: $T» = $0;",
         Declare(..) => "let $N«: $T» = $0;",
@@ -251,6 +251,7 @@ pub fn stmt(stmt: Stmt) -> &'static str {
         Return(None) => "return;",
         Return(Some(_)) => "return $0;",
         Yield(_) => "$C($0);",
+        Receive(..) if program.walked(stmt).is_some() => "for (const $N of $0.$C($*)) {\n$B\n}",
         Receive(_, _, arguments, ..) if arguments.is_empty() => "$0.$C(($N) => {\n$B\n});",
         Receive(..) => "$0.$C($*, ($N) => {\n$B\n});",
         Print(_) => "printed.push($0);",
