@@ -9,7 +9,9 @@ pub mod haskell;
 pub mod java;
 pub mod llvm;
 pub mod monte;
+pub mod nanobind;
 pub mod ocaml;
+pub mod python;
 pub mod rpython;
 pub mod ruby;
 pub mod rust;
@@ -25,6 +27,8 @@ pub fn registry() -> Registry {
         java::BACKEND,
         ruby::BACKEND,
         rpython::BACKEND,
+        python::BACKEND,
+        nanobind::BACKEND,
         rust::BACKEND,
         typescript::BACKEND,
         ocaml::BACKEND,

@@ -3,6 +3,7 @@
 use crate::support::Scratch;
 
 const PYTHON: &str = "${PASSMILL_PYTHON2:-python2} -B";
+const PYTHON3: &str = "${PASSMILL_PYTHON:-python3} -B";
 
 fn market(client: &str) -> Scratch {
     let scratch = Scratch::new();
@@ -49,6 +50,32 @@ fn rpython_narrows_and_copies_and_pickles() {
     scratch.ok(&python("pickle.dump(market.Market(), open(\"saved\", \"w\"))"));
     scratch.ok("passmill market.ds --simple --backend rpython --output market.py");
     scratch.fails(&python("pickle.load(open(\"saved\"))"), 1, "TypeError: another version of this class");
+}
+
+fn shop_in_python(backend: &str, output: &str, build: &str) {
+    let scratch = Scratch::new();
+    scratch.write("shop.ds", include_str!("../clients/shop.ds"));
+    scratch.write("client.py", include_str!("../clients/client3.py"));
+    scratch.write("build.py", passmill::backends::nanobind::BUILD);
+    let make = |flags| scratch.ok(&format!("passmill shop.ds {flags} -b {backend} -o {output} && {build}"));
+    let client = |mode| format!("{PYTHON3} -X dev client.py {mode} 2>&1");
+    let run = || assert_eq!(scratch.ok(&format!("{} && {}", client(backend), client("load"))), "");
+    make("");
+    scratch.ok(&format!("{PYTHON3} -m mypy --strict client.py >&2"));
+    run();
+    make("--simple");
+    assert!(scratch.sh(&client("load")).stdout.contains("TypeError: another version of this class"));
+    run();
+}
+
+#[test]
+fn python_narrows_walks_copies_and_pickles_to_another_process() {
+    shop_in_python("python", "shop.py", &format!("{PYTHON3} -m ruff check shop.py >&2"));
+}
+
+#[test]
+fn nanobind_serves_the_same_client_and_refuses_wrong_objects() {
+    shop_in_python("nanobind", "shop.h", &format!("{PYTHON3} build.py shop -D_GLIBCXX_ASSERTIONS"));
 }
 
 #[test]

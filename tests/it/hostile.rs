@@ -272,6 +272,32 @@ fn rpython() {
 }
 
 #[test]
+fn python() {
+    let habits = Habits {
+        backend: "python",
+        catching: Some(["try:", "except ValueError:\n    pass"]),
+        copying: Some((
+            "import copy, pickle\nobject_ = pickle.loads(pickle.dumps(copy.copy(object_)))",
+            true,
+        )),
+        blurring: Some("{x} * 1.000000001"),
+        ..Habits::default()
+    };
+    try_specs(seeds(70..78), habits);
+}
+
+#[test]
+fn typescript() {
+    let habits = Habits {
+        backend: "typescript",
+        catching: Some(["try {", "} catch (error) { if (!(error instanceof RangeError)) throw error; }"]),
+        blurring: Some("{x} * 1.000000001"),
+        ..Habits::default()
+    };
+    try_specs(seeds(80..84), habits);
+}
+
+#[test]
 fn rust() {
     let habits = Habits {
         backend: "rust",

@@ -7,7 +7,7 @@ fn a_targets_own_map_is_blind_to_the_order_of_a_key() {
     let scratch = Scratch::new();
     scratch.write("keys.ds", include_str!("../specs/keys.ds"));
     scratch.write("keys.jsonl", include_str!("../specs/keys.jsonl"));
-    for backend in ["ruby", "rpython"] {
+    for backend in ["ruby", "rpython", "python", "typescript"] {
         scratch.ok(&format!("passmill run keys.ds keys.jsonl --backend {backend}"));
     }
     let change = scratch.ok("passmill dump keys.ds -b ruby --after wrap-keys --diff");

@@ -1,7 +1,7 @@
 //! The names that a client sees, and those that generated code takes for itself.
 
 use itertools::Itertools;
-use passmill::backends::{cxx, haskell, java, llvm, ocaml, rpython, ruby, rust, typescript};
+use passmill::backends::{cxx, haskell, java, llvm, ocaml, python, rpython, ruby, rust, typescript};
 use passmill::framework::emit::words;
 
 use crate::support::{Scratch, files_in, runnable_backends};
@@ -14,6 +14,7 @@ fn a_method_keeps_its_name_from_helpers_and_from_other_methods() {
         java::SYNTAX,
         ruby::SYNTAX,
         rpython::SYNTAX,
+        python::SYNTAX,
         rust::SYNTAX,
         ocaml::SYNTAX,
         haskell::SYNTAX,
@@ -51,7 +52,7 @@ fn a_method_keeps_its_name_from_helpers_and_from_other_methods() {
         let text = scratch.read("names.out");
         for (name, answer) in names.iter().zip(7000..) {
             let name = match backend.name {
-                "rust" if name.contains(char::is_uppercase) => continue,
+                "rust" | "python" if name.contains(char::is_uppercase) => continue,
                 "ll" => &format!("Names_{name}"),
                 _ => *name,
             };

@@ -78,10 +78,10 @@ fn a_type_that_no_method_mentions_is_not_exported() {
 }
 
 #[test]
-fn cxx_passes_the_sanitizers_ruby_warns_of_nothing_and_rpython_translates() {
+fn the_thorough_toolchains_find_nothing_to_warn_of() {
     let scratch = Scratch::new();
     let spec = std::path::absolute("tests/specs/awkward").unwrap();
-    for backend in ["cxx", "ruby", "rpython"] {
+    for backend in ["cxx", "ruby", "rpython", "python"] {
         scratch
             .ok(&format!("passmill run '{0}.ds' '{0}.jsonl' --backend {backend} --thorough", spec.display()));
     }

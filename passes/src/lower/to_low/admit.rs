@@ -204,7 +204,8 @@ impl Border<'_> {
 
     /// Whether a client that has the value can change a collection in it.
     fn is_shared(&self, ty: Type) -> bool {
-        !self.target.immutable_values && exists!(ty, scalar_ops { CollectionType(..) => true })
+        let can_share = !self.target.immutable_values && !self.target.ownership;
+        can_share && exists!(ty, scalar_ops { CollectionType(..) => true })
     }
 
     /// Holds a handle and all that it leads to. A chain may be longer than the target's stack is deep.

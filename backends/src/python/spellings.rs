@@ -1,0 +1,144 @@
+//! Where Python 3 differs from RPython: integers are unbounded, Strings are code points, and tuples are its own.
+
+use passmill_framework::emit::{Code, Pattern};
+use passmill_framework::{cases, exists, uses};
+use passmill_ir::low::{self, *};
+use passmill_ir::{ArrayOp, BinOp, Primitive, element_type, type_of};
+
+use super::types;
+use crate::emitter::{Emitter, Narrowing, cannot_wrap, is_integer};
+use crate::rpython::spellings::{self as base, CHOICE, COMPARISON, PREFIX, PRODUCT, SUM};
+
+pub const NARROWING: Narrowing =
+    Narrowing { masks_longs: true, functions: ["int32", "int64", "float32"], ..base::NARROWING };
+
+pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
+    Some(Pattern::atom(match expr.view() {
+        EnumCase(..) => "$T.$N",
+        Long(i64::MIN) => return Some(Pattern::operator(PREFIX, "$N")),
+        Convert(from, _) if let EnumType(_) = type_of(from).view() => {
+            return Some(Pattern::operator(PREFIX, "+$0"));
+        }
+        Convert(_, to) if let EnumType(_) = to.view() => "$T($0)",
+        Element(array, at) if at == unwrapped(BinOp::Sub, length(array), int(1)) => "$0[-1]",
+        // The length may hold a `:=`, which a comprehension's source cannot.
+        NewArray(_, ty) => match element_type(ty).view() {
+            CollectionType(..) | ArrayType(_) => "array_of($0, list)",
+            DictType(..) => "array_of($0, dict)",
+            _ if types::COPIES.are_needed(element_type(ty)) => "array_of($0, lambda: $Z)",
+            _ => return Some(Pattern::operator(PRODUCT, "[$Z] * $0")),
+        },
+        Duplicate(_) => "list($0)",
+        OnArray(ArrayOp::Bisect, _) => "bisect_left($0, $1)",
+        OnArray(ArrayOp::Find, _) => return Some(Pattern::right(CHOICE, "$0.index($1) if $1 in $0 else -1")),
+        OnArray(ArrayOp::Sort, _) => "sorted($0)",
+        OnArray(ArrayOp::Section, _) => return Some(Pattern::atom("$0[$1:$2]").bracketing_below(SUM)),
+        OnArray(ArrayOp::Sum, _) if type_of(expr) == int_type() => "int32(sum($0[$1:$2]))",
+        OnArray(ArrayOp::Sum, _) => "int64(sum($0[$1:$2]))",
+        HashOf(value) if type_of(value) == string_type() => "hash_text($0)",
+        Filled(_) | Contents(_) => "$0",
+        Admitted(given) => return admission(given),
+        Builtin(Primitive::Length, _) => "len($0)",
+        Builtin(Primitive::Substring, _) => return Some(Pattern::atom("$0[$1:$2]").bracketing_below(SUM)),
+        Builtin(Primitive::Contains, _) => return Some(Pattern::operator(COMPARISON, "$1 in $0")),
+        Builtin(Primitive::AsciiLower, _) => "$0.translate(ASCII_LOWER)",
+        Builtin(Primitive::CodePoints, _) => "list(map(ord, $0))",
+        Builtin(Primitive::Character, _) => "chr($0)",
+        ReadLong => "read_long()",
+        _ => return None,
+    }))
+}
+
+/// A test passes most values, and is quicker than the call.
+fn admission(given: Expr) -> Option<Pattern<'static>> {
+    let (tested, called) = match type_of(given).view() {
+        IntType => ("$0 if type($0) is int and not $0 >> 31 else int32($0)", "int32($0)"),
+        LongType => ("$0 if type($0) is int and not $0 >> 63 else int64($0)", "int64($0)"),
+        StringType => ("$0 if type($0) is str else exact_text($0)", "exact_text($0)"),
+        BoolType => return None,
+        FloatType => return Some(Pattern::atom("float32($0)")),
+        _ => return Some(Pattern::atom("float64($0)")),
+    };
+    Some(if let Var(..) = given.view() { Pattern::right(CHOICE, tested) } else { Pattern::atom(called) })
+}
+
+/// The forms that need more than their own operands.
+pub fn rearranged(e: &mut Emitter, expr: Expr) -> Option<Code> {
+    let program = e.program;
+    Some(match expr.view() {
+        MakeTuple(_) | MakeRecord(_) => {
+            let parts = passmill_ir::build::parts(expr)?.into_iter().map(|part| e.expr(part)).collect();
+            types::assembled(program, type_of(expr), parts)
+        }
+        GetField(..) | GetPart(..) => {
+            let (whole, field) = program.field_read(expr)?;
+            types::field(program, type_of(whole), e.expr(whole), field)
+        }
+        NewHandle(val, ty) => Code::atom(format!("{}({})", program.type_name(ty), e.arguments([val]))),
+        DictGet(dict, key, otherwise) => {
+            Pattern::atom("$0.get($1, $2)").apply([e.expr(dict), hashable(e, key), e.expr(otherwise)])
+        }
+        Unwrapped(BinOp::Div, ..) => e.spell(Pattern::left(PRODUCT, "$0 // $1"), expr),
+        // Few sums leave the range, so a test saves a call.
+        Binary(BinOp::Add | BinOp::Sub, ..) if is_integer(expr) && !cannot_wrap(expr) => {
+            let narrow = match type_of(expr).view() {
+                IntType => "int32(_n) if (_n := $0) >> 31 else _n",
+                _ => "int64(_n) if (_n := $0) >> 63 else _n",
+            };
+            Code::new(CHOICE, narrow.replace("$0", &exact_sum(e, expr).flat()))
+        }
+        _ => return None,
+    })
+}
+
+fn exact_sum(e: &mut Emitter, expr: Expr) -> Code {
+    let (pattern, a, b) = match expr.view() {
+        Binary(BinOp::Add, a, b) => (Pattern::left(SUM, "$0 + $1"), a, b),
+        Binary(BinOp::Sub, a, b) => (Pattern::left(SUM, "$0 - $1"), a, b),
+        Binary(BinOp::Mul, a, b) => (Pattern::left(PRODUCT, "$0 * $1"), a, b),
+        _ => return e.expr(expr),
+    };
+    pattern.apply([exact_sum(e, a), exact_sum(e, b)])
+}
+
+/// A list has no hash, so in a dict's key it becomes a tuple.
+fn hashable(e: &mut Emitter, key: Expr) -> Code {
+    let has_lists = |ty: Type| exists!(ty, low { CollectionType(..) => true });
+    match type_of(key).view() {
+        _ if !has_lists(type_of(key)) => e.expr(key),
+        _ if let Duplicate(original) = key.view() => hashable(e, original),
+        CollectionType(_, element) if !has_lists(element) => Pattern::atom("tuple($0)").apply([e.expr(key)]),
+        _ => Pattern::atom("as_key($0)").apply([e.expr(key)]),
+    }
+}
+
+/// Writes a statement that needs more than its own operands.
+pub fn rearranged_stmt(e: &mut Emitter, stmt: Stmt) -> Option<()> {
+    let (spelling, operands) = cases!(stmt, low {
+        DictSet(dict, key, value) => ("$0[$1] = $2", vec![e.expr(dict), hashable(e, key), e.expr(value)]),
+        DictDelete(dict, key) => ("del $0[$1]", vec![e.expr(dict), hashable(e, key)]),
+        ForEach(name, from, Insert(to, Var(item, _))) if item == name && uses(to, name) == 0 => {
+            ("$0.extend($1)", vec![e.expr(to), e.expr(from)])
+        }
+        _ => return None,
+    });
+    e.line(Pattern::statement(spelling).fill(|hole| operands[hole as usize - '0' as usize].clone()));
+    Some(())
+}
+
+pub fn stmt(stmt: Stmt) -> Option<&'static str> {
+    // A type checker learns too little from an empty list or a `None`.
+    let is_vague = |value: Expr| {
+        exists!(value, low { Zero(_) | NewArray(..) | Filled(_) => true })
+            && exists!(type_of(value), low { HandleType(_) | OptionType(_) | NativeType(_) | CollectionType(..) | ArrayType(_) | DictType(..) => true })
+    };
+    Some(match stmt.view() {
+        Bind(_, value, _) | Declare(_, value, _) if is_vague(value) => "$N: $T = $0",
+        InsertAt(..) => "$0.insert($1, $2)",
+        DeleteAt(..) => "del $0[$1]",
+        Yield(_) => "yield $0",
+        Receive(..) => "for $N in $0.$C($*):\n$B",
+        Print(_) => "print_text($0)",
+        _ => return None,
+    })
+}
