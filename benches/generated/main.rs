@@ -8,6 +8,7 @@ mod contestant;
 mod functional;
 mod growth;
 mod java;
+mod python;
 mod race;
 mod rust;
 mod scripts;

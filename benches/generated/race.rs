@@ -6,7 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::contestant::{Contestant, benches, best_runs};
-use crate::{Result, functional, java, rust, scripts, typescript};
+use crate::{Result, functional, java, python, rust, scripts, typescript};
 
 /// Elements, and rounds.
 const SIZES: [(u32, u32); 2] = [(1_000, 200), (300_000, 2)];
@@ -26,6 +26,9 @@ pub const RACES: &[(&str, Field)] = &[
     ("ll", rust::llvm_against_std),
     ("ocaml", functional::against_stdlib),
     ("hs", functional::against_containers),
+    ("python", python::against_direct),
+    ("nanobind", python::native_against_direct),
+    ("sqlite", python::native_against_sqlite),
     ("typescript", typescript::against_btree),
 ];
 

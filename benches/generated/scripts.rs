@@ -13,7 +13,7 @@ use crate::contestant::Contestant;
 /// at the size that the other targets have.
 pub fn sizes(backend: &str) -> Option<[(u32, u32); 2]> {
     match backend {
-        "ruby" => Some([(1_000, 20), (30_000, 1)]),
+        "ruby" | "python" | "nanobind" | "sqlite" => Some([(1_000, 20), (30_000, 1)]),
         "rpython" => Some([(1_000, 200), (30_000, 1)]),
         "monte" => Some([(1_000, 2), (10_000, 1)]),
         _ => None,
@@ -36,7 +36,7 @@ pub fn monte(folder: &Path) -> Result<[Contestant; 2]> {
     field(folder, "monte", "mt", &["workload", "ranking"], &[], &start)
 }
 
-fn program(variable: &str, usual: &str) -> String {
+pub fn program(variable: &str, usual: &str) -> String {
     std::env::var(variable).unwrap_or_else(|_| usual.to_owned())
 }
 

@@ -1,13 +1,20 @@
-"""The harness of `workload.h`, for RPython. Translated, it is run as `workload ELEMENTS ROUNDS`."""
-import time
+"""The harness of `workload.h`, for RPython and Python 3. Its arguments are `ELEMENTS ROUNDS`."""
+import sys
 
-from rpython.rlib.rarithmetic import intmask, r_uint
+if sys.version_info < (3,):
+    from time import clock
+
+    from rpython.rlib.rarithmetic import intmask, r_uint
+else:
+    from time import process_time as clock
+
+    intmask, r_uint = int, (2 ** 64 - 1).__and__
 
 
 def scramble(number):
     x = r_uint(number)
-    x = (x ^ x >> 30) * r_uint(0xbf58476d1ce4e5b9)
-    x = (x ^ x >> 27) * r_uint(0x94d049bb133111eb)
+    x = r_uint((x ^ x >> 30) * r_uint(0xbf58476d1ce4e5b9))
+    x = r_uint((x ^ x >> 27) * r_uint(0x94d049bb133111eb))
     return intmask((x ^ x >> 31) >> 1)
 
 
@@ -54,9 +61,9 @@ class Workload(object):
         spent, calls = 0.0, 0
         for _ in range(rounds):
             steps = self.plan(elements)
-            start = time.clock()
+            start = clock()
             self.replay(elements, steps)
-            spent += time.clock() - start
+            spent += clock() - start
             calls += len(steps)
         print('{"digest": %d, "ns": %f}' % (self.digest, spent * 1e9 / max(calls, 1)))
 
@@ -69,3 +76,9 @@ def target(*_):
         return 0
 
     return main, None
+
+
+if __name__ == "__main__":
+    from driver3 import Driver
+
+    Driver().run(int(sys.argv[1]), int(sys.argv[2]))

@@ -5,7 +5,6 @@ PLACE, FILL, CANCEL, QUOTE, DEPTH = range(5)
 MIDDLE = 1000000
 TICK = 5
 FIRST_ID = 7000000000
-SIDES = [OrderBook.Buy, OrderBook.Sell]
 
 
 class Driver(Workload):
@@ -22,11 +21,11 @@ class Driver(Workload):
         return steps
 
     def replay(self, elements, steps):
-        book = OrderBook()
+        book, sides = OrderBook(), [OrderBook.Buy, OrderBook.Sell]
         for step in steps:
             id = FIRST_ID + step.x
             if step.action == PLACE:
-                book.place(OrderBook.Order(OrderBook.OrderVal(id, SIDES[step.y], step.z, 100 + step.x % 400)))
+                book.place(OrderBook.Order(OrderBook.OrderVal(id, sides[step.y], step.z, 100 + step.x % 400)))
             elif step.action == FILL:
                 order = book.find(id)
                 book.fill(order, order.val.quantity // 4)
@@ -35,4 +34,4 @@ class Driver(Workload):
             elif step.action == QUOTE:
                 self.answer(book.bestAsk() - book.bestBid())
             else:
-                self.answer(book.depth(SIDES[step.y], MIDDLE - TICK * step.z, MIDDLE + TICK * step.z))
+                self.answer(book.depth(sides[step.y], MIDDLE - TICK * step.z, MIDDLE + TICK * step.z))
