@@ -120,7 +120,8 @@ impl Target for Client<'_> {
             (module::name(program), format!("{values}{aliases}"), format!("{values}{aliases}{classes}"));
         let driver = program.main.map(|main| {
             e.written.retain(|(_, text)| !text.trim().is_empty());
-            let code = module::with_runtime(e.aside(crate::rpython::module::constants_and_functions));
+            let code =
+                module::with_runtime(program, e.aside(crate::rpython::module::constants_and_functions));
             format!(
                 "{BUILD}from {name} import *\n{}{code}\n\n{}()\n",
                 module::imports(&code),

@@ -123,7 +123,7 @@ pub fn file(e: &mut Emitter) -> Emitted {
         program.containers().for_each(|(name, doc)| class(e, Some(name), doc));
         rpython::module::constants_and_functions(e);
     });
-    let code = with_runtime(code);
+    let code = with_runtime(program, code);
     let imports = imports(&code);
     e.page.verbatim(&format!(
         "{OPENING}from __future__ import annotations\n{}{imports}",
@@ -139,8 +139,8 @@ pub fn file(e: &mut Emitter) -> Emitted {
 }
 
 /// Some code, and after it the helpers that it calls.
-pub fn with_runtime(code: String) -> String {
-    let helpers = super::SYNTAX.runtime.needed_by([&*code]).concat();
+pub fn with_runtime(program: &Declarations, code: String) -> String {
+    let helpers = program.runtime.needed_by([&*code]).concat();
     code + &helpers
 }
 

@@ -1,17 +1,18 @@
 //! TypeScript: one ES module with no imports, clean under `tsc --strict`.
 
 mod casts;
+mod dialect;
 mod module;
 mod spellings;
 mod types;
-
-use std::borrow::Cow;
 
 use heck::ToLowerCamelCase;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_ir::low::*;
 use passmill_ir::{Capabilities, Scalar};
+
+pub use dialect::TypeScript;
 
 use crate::Backend;
 use crate::emitter::{self, Common, Declarations, Definition, Emitter, Role, Syntax, Target};
@@ -81,28 +82,6 @@ pub const SYNTAX: Syntax = Syntax {
     nothing: "",
     unused: "",
 };
-
-/// TypeScript as a target.
-#[derive(Clone, Copy)]
-pub struct TypeScript {
-    /// Without its types, the code is JavaScript.
-    pub has_types: bool,
-}
-
-impl TypeScript {
-    /// Code of ours, in which what only TypeScript has is between `«` and `»`.
-    fn code(self, marked: &str) -> Cow<'_, str> {
-        if !marked.contains('«') {
-            return marked.into();
-        }
-        marked.split(['«', '»']).step_by(if self.has_types { 1 } else { 2 }).collect()
-    }
-
-    /// A name, with its type.
-    fn annotated(self, name: impl std::fmt::Display, ty: impl std::fmt::Display) -> String {
-        if self.has_types { format!("{name}: {ty}") } else { name.to_string() }
-    }
-}
 
 impl Target for TypeScript {
     fn syntax(&self) -> &'static Syntax {

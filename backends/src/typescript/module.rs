@@ -6,7 +6,8 @@ use passmill_framework::registry::Emitted;
 use passmill_ir::Access;
 use passmill_ir::low::*;
 
-use super::{TypeScript, types};
+use super::dialect::TypeScript;
+use super::types;
 use crate::emitter::{Definition, Emitter, Lazy, Parameter, Role};
 
 pub fn function(e: &mut Emitter, target: TypeScript, function: Definition) {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use passmill_framework::emit::{Code, Pattern};
 use passmill_ir::low::*;
 
-use super::TypeScript;
+use super::dialect::TypeScript;
 use crate::emitter::objects::{Copies, dotted};
 use crate::emitter::{Declarations, Emitter, Role, is_mutable};
 
