@@ -12,6 +12,8 @@ use crate::Result;
 /// After this long, a measurement is not repeated.
 const PATIENCE: Duration = Duration::from_secs(15);
 
+const ABSEIL: [&str; 2] = ["-labsl_throw_delegate", "-labsl_raw_logging_internal"];
+
 pub struct Contestant {
     folder: TempDir,
     /// What starts it, in that folder.
@@ -71,7 +73,7 @@ impl Contestant {
         std::fs::write(&header_path, header)?;
         let mut compiler = Command::new("g++");
         compiler.args(["-std=c++17", "-O2", "-DNDEBUG"]).args(flags).arg(format!("-DHEADER={header_path:?}"));
-        output(compiler.arg(driver).arg("-o").arg(folder.path().join("driver")))?;
+        output(compiler.arg(driver).args(ABSEIL).arg("-o").arg(folder.path().join("driver")))?;
         Ok(Contestant { folder, start: "./driver".into() })
     }
 

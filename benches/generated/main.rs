@@ -1,4 +1,4 @@
-//! Times the code that passmill generates. It needs each target's toolchain, and for C++ Boost 1.81 or later.
+//! Times the code that passmill generates. It needs each target's toolchain, and for C++ Abseil and Boost 1.81 or later.
 //!
 //! `cargo bench --bench generated` runs everything. A word after `--` picks a back end, the workloads and
 //! the rows whose titles contain it, or the whole `race` or `growth` table. With `small`, each race is run once

@@ -47,7 +47,8 @@ pub fn run(backend: &str, field: Field, is_small: bool, picked: impl Fn(&str) ->
     let mut ratios = Vec::new();
     for folder in entries.iter().map(fs::DirEntry::path).filter(|path| path.is_dir()).sorted() {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        if !picked(&name) {
+        // Some workloads have direct code in C++ alone.
+        if !picked(&name) || backend != "cxx" && !folder.join("direct.rs").exists() {
             continue;
         }
         if ratios.is_empty() {

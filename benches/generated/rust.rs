@@ -1,4 +1,4 @@
-//! Races the `rust` and `ll` back ends against direct code on Rust's standard collections.
+//! Races the `rust` and `ll` back ends against direct code on Rust's standard collections, with `rustc-hash` as the hasher.
 
 use std::fs::read_to_string;
 use std::path::Path;
@@ -7,6 +7,14 @@ use passmill::Source;
 
 use crate::Result;
 use crate::contestant::Contestant;
+
+const MANIFEST: &str = r#"
+package = { name = "driver", edition = "2024" }
+bin = [{ name = "driver", path = "workload.rs" }]
+dependencies = { rustc-hash = "2" }
+profile = { release = { codegen-units = 1 } }
+workspace = {}
+"#;
 
 pub fn against_std(folder: &Path) -> Result<[Contestant; 2]> {
     let module = passmill::compile(&Source::read(&folder.join("spec.ds"))?, "rust")?;
@@ -37,13 +45,11 @@ fn direct(folder: &Path) -> Result<Contestant> {
 fn in_rust(folder: &Path, subject: &str) -> Result<Contestant> {
     let read = |name| read_to_string(folder.join(name));
     let files = [
+        ("Cargo.toml", MANIFEST),
         ("subject.rs", subject),
         ("driver.rs", &read("driver.rs")?),
         ("workload.rs", &read("../workload.rs")?),
     ];
-    Contestant::build(
-        &files,
-        &["rustc --edition 2024 -O -C codegen-units=1 workload.rs -o driver"],
-        "./driver",
-    )
+    // The hasher is one of passmill's own dependencies, so it is at hand.
+    Contestant::build(&files, &["cargo build --release --offline --target-dir ."], "./release/driver")
 }

@@ -1,8 +1,8 @@
-#include <boost/multi_index/global_fun.hpp>
-#include <boost/multi_index/hashed_index.hpp>
-#include <boost/multi_index/ordered_index.hpp>
-#include <boost/multi_index_container.hpp>
+#include <absl/container/btree_set.h>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
+#include <utility>
 
 // The spec allows any time in `touch`, so the order of use is a tree and not a list.
 class PageCache {
@@ -10,29 +10,29 @@ class PageCache {
   struct Page { struct { std::int64_t url; int size; std::int64_t used; } val; };
 
   Page* find(std::int64_t url) const {
-    auto found = pages.find(url);
-    return found == pages.end() ? nullptr : *found;
+    auto found = by_url.find(url);
+    return found == by_url.end() ? nullptr : found->second;
   }
-  Page* victim() const { return *pages.get<1>().begin(); }
+  Page* victim() const { return by_use.begin()->second; }
   int bytes() const { return total; }
   void admit(Page* p) {
-    pages.get<1>().insert(pages.get<1>().end(), p);
+    by_url.emplace(p->val.url, p);
+    by_use.emplace_hint(by_use.end(), p->val.used, p);
     total += p->val.size;
   }
   void touch(Page* p, std::int64_t now) {
-    pages.modify(pages.find(p->val.url), [now](Page* page) { page->val.used = now; });
+    by_use.erase({p->val.used, p});
+    p->val.used = now;
+    by_use.emplace_hint(by_use.end(), now, p);
   }
   void evict(Page* p) {
-    pages.erase(p->val.url);
+    by_url.erase(p->val.url);
+    by_use.erase(p == victim() ? by_use.begin() : by_use.find({p->val.used, p}));
     total -= p->val.size;
   }
 
  private:
-  static std::int64_t url_of(const Page& p) { return p.val.url; }
-  static std::int64_t use_of(const Page& p) { return p.val.used; }
-
-  boost::multi_index_container<Page*, boost::multi_index::indexed_by<
-      boost::multi_index::hashed_unique<boost::multi_index::global_fun<const Page&, std::int64_t, url_of>>,
-      boost::multi_index::ordered_non_unique<boost::multi_index::global_fun<const Page&, std::int64_t, use_of>>>> pages;
+  boost::unordered_flat_map<std::int64_t, Page*> by_url;
+  absl::btree_set<std::pair<std::int64_t, Page*>> by_use;
   int total = 0;
 };

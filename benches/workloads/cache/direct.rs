@@ -1,4 +1,6 @@
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 handles!(Page, PageVal, new_page, free_page);
 
@@ -12,7 +14,7 @@ pub struct PageVal {
 /// The spec allows any time in `touch`, so the order of use is a tree and not a list.
 #[derive(Default)]
 pub struct PageCache {
-    by_url: HashMap<i64, Page>,
+    by_url: FxHashMap<i64, Page>,
     by_use: BTreeSet<(i64, Page)>,
     total: i32,
 }

@@ -1,4 +1,5 @@
-#include <boost/container/map.hpp>
+#include <absl/container/btree_map.h>
+
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 
@@ -39,5 +40,5 @@ class OrderBook {
  private:
   struct Level { int orders = 0, quantity = 0; };
   boost::unordered_flat_map<std::int64_t, Order*> by_id;
-  boost::container::map<int, Level> levels[2];
+  absl::btree_map<int, Level> levels[2];
 };

@@ -1,5 +1,7 @@
+use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+
+use rustc_hash::FxHashMap;
 
 handles!(Order, OrderVal, new_order);
 
@@ -24,7 +26,7 @@ struct Level {
 
 #[derive(Default)]
 pub struct OrderBook {
-    by_id: HashMap<i64, Order>,
+    by_id: FxHashMap<i64, Order>,
     levels: [BTreeMap<i32, Level>; 2],
 }
 

@@ -1,4 +1,4 @@
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 handles!(Client, ClientVal, new_client);
 
@@ -10,8 +10,8 @@ pub struct ClientVal {
 /// Presence is tested at delivery, which makes `set_online` free.
 #[derive(Default)]
 pub struct Broker {
-    by_topic: HashMap<String, HashSet<Client>>,
-    by_client: HashMap<Client, Vec<String>>,
+    by_topic: FxHashMap<String, FxHashSet<Client>>,
+    by_client: FxHashMap<Client, Vec<String>>,
 }
 
 impl Broker {

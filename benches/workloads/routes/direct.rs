@@ -1,5 +1,6 @@
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Route {
     pub prefix: i32,
@@ -11,8 +12,8 @@ pub struct Route {
 #[derive(Default)]
 pub struct Routes {
     /// Each network's costs and peers, in order.
-    offers: HashMap<(i32, i32), Vec<(i32, i32)>>,
-    learned: HashMap<i32, HashSet<[i32; 3]>>,
+    offers: FxHashMap<(i32, i32), Vec<(i32, i32)>>,
+    learned: FxHashMap<i32, FxHashSet<[i32; 3]>>,
 }
 
 impl Routes {

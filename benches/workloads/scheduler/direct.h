@@ -1,4 +1,5 @@
-#include <boost/container/set.hpp>
+#include <absl/container/btree_set.h>
+
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <tuple>
 
@@ -28,9 +29,8 @@ class Scheduler {
   void reschedule(Job* j, int deadline) {
     if (j->val.phase == Ready) {
       auto& queue = ready[j->val.queue];
-      auto node = queue.extract(place_of(j));
-      std::get<0>(node.value()) = deadline;
-      queue.insert(std::move(node));
+      queue.erase(place_of(j));
+      queue.insert({deadline, j->val.id, j});
     }
     j->val.deadline = deadline;
   }
@@ -43,6 +43,6 @@ class Scheduler {
   using Place = std::tuple<int, int, Job*>;
   static Place place_of(Job* j) { return {j->val.deadline, j->val.id, j}; }
 
-  boost::unordered_flat_map<int, boost::container::set<Place>> ready;
+  boost::unordered_flat_map<int, absl::btree_set<Place>> ready;
   boost::unordered_flat_map<int, int> cores;
 };

@@ -1,4 +1,6 @@
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 handles!(Job, JobVal, new_job);
 
@@ -19,8 +21,8 @@ pub struct JobVal {
 
 #[derive(Default)]
 pub struct Scheduler {
-    ready: HashMap<i32, BTreeSet<(i32, i32, Job)>>,
-    cores: HashMap<i32, i32>,
+    ready: FxHashMap<i32, BTreeSet<(i32, i32, Job)>>,
+    cores: FxHashMap<i32, i32>,
 }
 
 impl Scheduler {
