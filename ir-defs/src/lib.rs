@@ -25,6 +25,7 @@ mod cursors;
 mod keys;
 mod methods;
 mod operators;
+mod optional_types;
 mod optionals;
 mod parts;
 mod primitives;
@@ -42,10 +43,8 @@ pub use cursors::Cursor;
 pub use keys::{DictKeys, is_canonical};
 pub use methods::{any_handle, container_name, container_of, is_container};
 pub use operators::*;
-pub use optionals::{
-    has_none, has_value, held_type, is_optional_flag, map_optional, opened, optional, optional_type, present,
-    value_of,
-};
+pub use optional_types::{has_none, held_type, is_optional_flag, optional_type};
+pub use optionals::{has_value, map_optional, opened, optional, present, value_of};
 pub use parts::{assemble, parts};
 pub use records::{field_position, given_parts};
 pub use spell_expr::{spell_expr, spell_view, try_spell_expr};

@@ -57,6 +57,10 @@ impl Check {
                 Answer::DependsOnChoice => {
                     "not proved: it depends on a tie, on the order of a Bag or Set, or on how Floats are summed".to_owned()
                 }
+                Answer::Vacuous if obligation.bounds_loops() => format!(
+                    "not proved: with collections of size up to {size}, no call that is allowed ends its `while` in {} rounds",
+                    u32::from(size) + 1
+                ),
                 Answer::Vacuous => format!(
                     "not proved: with collections of size up to {size}, nothing meets the invariants and assumptions"
                 ),

@@ -111,7 +111,7 @@ const GUARDED: &[(&str, &str)] = &[
         "assum",
     ),
     ("state xs : Bag<Int> op pop() : Int «if empty xs { return 0; }» let x = min xs; xs.remove(x); return x;", "`min?`"),
-    ("state xs : Bag<Int> query find(n : Int) the? («distinct» [x | x <- xs, x == n])", "can meet more"),
+    ("state xs : Bag<Int> query find(n : Int) the («distinct» [x | x <- xs, x == n])", "can meet more"),
     ("state top : Double? invariant (top ?? 0) >= 0; op set(x : Double?) «assume x >= 0;» top = x;", BREAKS),
     (
         "state m : Map<Int, Int> invariant m.get(1) != 0; op load(ps : List<(Int, Int)>) m = ps «+ [(1, 1)]»;",
@@ -330,7 +330,7 @@ fn the_solver_knows_the_laws_of_the_language() {
         "n / 0 == 0 and n % 0 == n and -7 / 2 == -3 and -7 % 2 == -1",
         "f == f and (f < 0f) != (f >= 0f) and f / 0f == 0f",
         "(\"\" <= s) and (s < \"a\" => s < \"b\")",
-        "(min? xs == none) == (empty xs) and (max? xs ?? n) in xs + [n] and none < the? [n]",
+        "(min? xs == none) == (empty xs) and (max? xs ?? n) in (xs + [n]) and none < the? [n]",
         "empty xs or (sorted {x -> desc x} xs)[0] == max xs",
         "sum [len own | (_, own) <- group {x -> x > n} bag] == len bag",
         "min(n, 3) <= max(n, 3) and (abs(n) >= 0 or n == -2147483648) and Int(Long(n) + 4294967296L) == n",

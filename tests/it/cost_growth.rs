@@ -1,9 +1,9 @@
 //! No call's work grows faster than `explain` says. The interpreter counts the rounds of loops in the lowered program,
 //! where a sort or a search is a loop too, on n rows and on ten times as many.
 
-use passmill::framework::{Lang, List, Name};
-use passmill::interpreter::evaluate::{Machine, Program, Rules, Value};
+use passmill::framework::{Branch, Lang, List, Name};
 use passmill::interpreter::random;
+use passmill::interpreter::{Machine, Program, Rules, Value};
 use passmill::ir::{any, loops, typed};
 use passmill::passes::optimize::{self, Amount, Unit};
 use passmill::workbench::Workbench;
@@ -20,7 +20,10 @@ const CHANCE: f64 = 3.0;
 const FUEL: u64 = 200_000;
 
 fn compiler(simple: bool) -> Compiler {
-    Compiler::new(Settings { options: Options { simple, no_checks: true, ..Options::default() }, ..Settings::default() })
+    Compiler::new(Settings {
+        options: Options { simple, no_checks: true, ..Options::default() },
+        ..Settings::default()
+    })
 }
 
 fn lowered(compiler: &mut Compiler, spec: &Source) -> Program {
@@ -38,23 +41,35 @@ fn elements(value: &Value) -> usize {
 }
 
 /// For each method, the most steps that a call takes for each that is claimed; of an amortized claim, the mean.
-fn factors(spec: List<typed::Item>, program: &Program, claims: &[(Name, Amount)], seed: u64, rows: usize) -> Option<Vec<f64>> {
+fn factors(
+    spec: List<typed::Item>,
+    program: &Program,
+    claims: &[(Name, Amount)],
+    seed: u64,
+    rows: usize,
+) -> Option<Vec<f64>> {
     let trace = random::crowded_trace(spec, seed, rows, rows / 6);
-    let mut built = Machine::new(program);
-    trace.handles.iter().for_each(|handle| _ = built.new_handle(handle.val.clone()));
-    built.fuel = FUEL;
-    built.construct(&trace.init.as_ref()?.state).ok()?;
+    let build = || {
+        let mut machine = Machine::new(program);
+        trace.handles.iter().for_each(|handle| _ = machine.new_handle(handle.val.clone()));
+        machine.fuel = FUEL;
+        machine.construct(&trace.init.as_ref()?.state).ok().map(|()| machine)
+    };
+    let mut built = build()?;
     let factor = |(method, claim): &(Name, Amount)| {
         let calls = trace.calls.iter().filter(|call| call.method == *method);
         // Each call of a scan shows about as much as the last.
         let calls = Vec::from_iter(calls.take(if claim.is_linear() { 3 } else { rows }));
-        let mut copy = trace.interface.methods[method].is_op.then(|| built.clone());
+        let mut copy = trace.interface.methods[method].is_op.then(build).flatten();
         let machine = copy.as_mut().unwrap_or(&mut built);
         let mut factors = Vec::new();
         for call in &calls {
             machine.fuel = FUEL;
             let Ok(answer) = machine.call(*method, &call.arguments) else {
-                factors.extend((machine.fuel == 0 && !claim.has(Unit::Round)).then(|| FUEL as f64 / claim.at(rows as f64, |_| rows as f64)));
+                factors.extend(
+                    (machine.fuel == 0 && !claim.has(Unit::Round))
+                        .then(|| FUEL as f64 / claim.at(rows as f64, |_| rows as f64)),
+                );
                 break;
             };
             let count = |unit| match unit {
@@ -84,20 +99,25 @@ fn false_claims(spec: &Source, seed: u64, simple: bool) -> (usize, Vec<String>) 
     let [Some(few), Some(many)] = ROWS.map(|rows| factors(typed, &program, &claims, seed, rows)) else {
         return (0, Vec::new());
     };
-    let outgrown = claims.iter().zip(few).zip(many).filter(|((_, few), many)| *many > SMALL_FACTOR.max(few * CHANCE));
+    let outgrown =
+        claims.iter().zip(few).zip(many).filter(|((_, few), many)| *many > SMALL_FACTOR.max(few * CHANCE));
     let line = |(((name, claim), few), many): ((&(Name, Amount), f64), f64)| {
-        format!("{}: `{name}` is said to cost {claim}, but takes {few:.0} and then {many:.0} times that", spec.name)
+        format!(
+            "{}: `{name}` is said to cost {claim}, but takes {few:.0} and then {many:.0} times that",
+            spec.name
+        )
     };
     (claims.len(), outgrown.map(line).collect())
 }
 
 fn random_spec(seed: u64) -> Source {
-    Source::new(format!("seed {seed}"), random::spec(seed))
+    Source::new(format!("seed {seed}"), &random::spec(seed))
 }
 
 #[track_caller]
 fn assert_true_claims(specs: impl Iterator<Item = Source>, least: usize) {
-    let (counts, lines): (Vec<_>, Vec<_>) = specs.zip(0..).map(|(spec, seed)| false_claims(&spec, seed, false)).unzip();
+    let (counts, lines): (Vec<_>, Vec<_>) =
+        specs.zip(0..).map(|(spec, seed)| false_claims(&spec, seed, false)).unzip();
     assert!(lines.concat().is_empty(), "{}", lines.concat().join("\n"));
     assert!(counts.iter().sum::<usize>() >= least, "too few methods could be measured: {counts:?}");
 }
@@ -121,6 +141,9 @@ fn code_without_indexes_is_found_out() {
     let spec = Source::new("ids.ds", spec);
     assert_eq!(false_claims(&spec, 0, false), (3, Vec::new()));
     let (_, lines) = false_claims(&spec, 0, true);
-    assert!(matches!(&lines[..], [count, above] if count.contains("O(1)") && above.contains("O(log n)")), "{lines:?}");
+    assert!(
+        matches!(&lines[..], [count, above] if count.contains("O(1)") && above.contains("O(log n)")),
+        "{lines:?}"
+    );
     assert!((0..4).any(|seed| !false_claims(&random_spec(seed), seed, true).1.is_empty()));
 }

@@ -117,10 +117,12 @@ fn sorted_lists() {
         SORTED,
         &["(sorted true [s.price | s <- sales])[a]", "(reversed sorted true [s.day | s <- salesOf(a)])[b]"],
     );
+    all_cost("O(log n) plus its output", SORTED, &["sorted (a > 0) [s.price | s <- sales]"]);
+    // A page finds its first value by rank, and then counts its way through the repeats of that.
     all_cost(
-        "O(log n) plus its output",
+        "O(n); scans `sales`: it counts its way to the first position that is wanted",
         SORTED,
-        &["sorted (a > 0) [s.price | s <- sales]", "(sorted false [s.price | s <- sales])[a:b]"],
+        &["(sorted false [s.price | s <- sales])[a:b]"],
     );
 }
 
@@ -153,12 +155,16 @@ fn joins() {
             "len [1 | s <- sales, t <- sales, s.day == t.day]",
         ],
     );
-    all_cost("O(1) plus its output", "", &["[t | t <- sales, s <- sales, s.item == a, t.day == s.day]"]);
+    all_cost(
+        "O(n) plus its output; scans `sales`: a row may have no partner in `sales`",
+        "",
+        &["[t | t <- sales, s <- sales, s.item == a, t.day == s.price]"],
+    );
 }
 
 #[test]
 fn nested_filters() {
-    let ops = "ban O(1) plus the rows affected, allow O(1) plus the rows affected";
+    let ops = "ban O(n), allow O(n)";
     all_cost(
         "O(1) plus its output",
         ops,
@@ -174,13 +180,14 @@ fn nested_filters() {
 #[test]
 fn chains_of_handles() {
     let body = "[v | v <- vans, v.val.depot.val.open, v.val.depot.val.zone == a]";
-    all_cost("O(1) plus its output", "shut O(1) plus the rows affected", &[body]);
+    all_cost("O(1) plus its output", "shut O(n)", &[body]);
 }
 
 #[test]
 fn a_scan_says_why() {
     for (body, why) in [
-        ("[s | s <- sales, s.price * a > b]", "an index has one order"),
+        ("[s | s <- sales, s.price * a > b]", "mixes the row with `a`"),
+        ("[s | s <- sales, s.price > a, s.day * s.item > b, s.weight > Float(b)]", "an index has one order"),
         ("[s | s <- sales, s.item != a]", "not those that do not"),
         ("[v | v <- vans, opaque(v)]", "an extern's text"),
         ("[i | i <- queue, i == a]", "a List's order"),
@@ -193,7 +200,7 @@ fn a_scan_says_why() {
 #[test]
 fn a_scan_is_told_in_words_that_the_spec_has() {
     let (cost, _) = costs("[v | v <- vans, v.val.load > a, v.val.depot.val.zone * a > b]");
-    assert!(cost.contains("scans a range of `vans_load_order` to test `v.val.depot"), "{cost}");
+    assert_eq!(cost, "O(n); scans `vans`: the condition mixes the row with `a`");
 }
 
 #[test]
@@ -206,5 +213,8 @@ fn giving_rows_new_numbers_is_paid_for_by_their_removals() {
     let spec = "Carts: state carts : Set<Set<Int>>  query with(item : Int) len [c | c <- carts, item in c]
         op add(c : Set<Int>) carts.add(c);  op drop(c : Set<Int>) carts.remove(c);";
     let costs = optimize::costs(Compiler::default().optimize(&Source::new("carts.ds", spec)).unwrap());
-    assert!(costs.iter().all(|(_, cost)| cost.to_string().starts_with("O(1)")));
+    // All that is scanned is the one cart that comes or goes.
+    let mut scans = costs.iter().flat_map(|(_, cost)| &cost.scans).map(|scan| scan.describe(None));
+    assert!(scans.all(|scan| scan.starts_with("scans a collection: a collection inside a row")));
+    assert!(costs.iter().all(|(_, cost)| !cost.to_string().contains("n^")));
 }

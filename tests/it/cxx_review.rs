@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use passmill::backends::cxx;
 use passmill::framework::emit::words;
+use passmill::passes::front::keywords;
 
 use crate::support::{Scratch, files_in};
 
@@ -15,7 +16,9 @@ fn clang_has_no_warning_for_any_example() {
     let mut includes = String::new();
     for (at, spec) in files_in("examples", "ds").iter().enumerate() {
         scratch.ok(&format!("passmill {} --no-checks --c++ {at}.h", spec.display()));
-        assert!(!scratch.read(&format!("{at}.h")).contains("diagnostic ignored"));
+        let header = scratch.read(&format!("{at}.h"));
+        let mut silenced = header.lines().filter(|line| line.contains("diagnostic ignored"));
+        assert!(silenced.all(|line| line.contains("-Wmaybe-uninitialized")), "only GCC has that warning");
         includes += &format!("#include \"{at}.h\"\n");
     }
     scratch.write("all.cpp", includes);
@@ -27,9 +30,8 @@ fn no_variable_hides_a_case_or_a_field_of_the_spec() {
     let is_plain = |word: &&str| word.bytes().all(|byte| byte.is_ascii_lowercase());
     let code = cxx::SYNTAX.runtime.text.lines().filter(|line| !line.starts_with('/')).flat_map(words);
     let cases = code.chain(["other", "newest", "version"]).filter(is_plain).unique();
-    let cases = cases
-        .filter(|word| !["if", "else", "for", "the", "memcpy", "scanf", "fwrite"].contains(word))
-        .join(", ");
+    let cases =
+        cases.filter(|word| !keywords().chain(["memcpy", "scanf", "fwrite"]).contains(word)).join(", ");
     let scratch = Scratch::new();
     scratch.write(
         "hiding.ds",

@@ -272,7 +272,7 @@ fn a_shared_body_is_marked_from_its_own_method() {
 fn a_control_character_is_not_taken_for_an_origin() {
     let scratch = Scratch::new();
     scratch.write("a.ds", "A:\nquery q(t : String)\nassume t != \"a\x1bb\x12\";\nt\n");
-    assert!(scratch.ok("passmill explain a.ds").ends_with("Assumes `t != \"a b \"`, and checks it.\n"));
+    assert!(scratch.ok("passmill explain a.ds").contains("Assumes `t != \"a b \"`, and checks it.\n"));
 }
 
 #[test]

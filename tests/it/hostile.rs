@@ -10,7 +10,8 @@ use passmill::framework::registry::{Step, Tool, Toolchain};
 use passmill::framework::{List, Name, Pass, Session, Text, collect, exists, rewrite};
 use passmill::interpreter::Value;
 use passmill::interpreter::random;
-use passmill::ir::{Access, BinOp, indexed, loops, low, typed};
+use passmill::interpreter::trace::Call;
+use passmill::ir::{Access, BinOp, indexed, loops, low, op_result, typed};
 use passmill::passes::pipeline;
 use passmill::{Options, toolchain};
 
@@ -64,7 +65,8 @@ fn lenient(spec: List<typed::Item>, catches: bool) -> List<typed::Item> {
             for assumption in assumptions {
                 let typed::Assume(text, test) = assumption.view();
                 match says(name, text, "checks it") {
-                    true if catches => checked = typed::binary(BinOp::And, checked, test),
+                    // An op with a result would have none to give.
+                    true if catches && op_result(body).is_none() => checked = typed::binary(BinOp::And, checked, test),
                     _ if says(name, text, "does not check it") => {}
                     _ => kept.push(assumption),
                 }
@@ -189,11 +191,13 @@ fn cxx_with_clang() {
 #[test]
 fn cxx_with_an_op_in_a_callback() {
     let mut tried = 0;
-    for seed in seeds(4..7) {
+    for seed in seeds(4..12) {
         let spec = spec(seed);
         let mut trace = random::hostile_trace(spec, seed, CALLS / 2);
         let has_items = |answer: &_| matches!(answer, Value::Collection(_, items) if !items.is_empty());
-        let Some(last) = trace.calls.iter().rposition(|call| call.expected.iter().any(has_items)) else {
+        let yields =
+            |call: &Call| !trace.interface.methods[&call.method].is_op && call.expected.iter().any(has_items);
+        let Some(last) = trace.calls.iter().rposition(yields) else {
             continue;
         };
         trace.calls.truncate(last + 1);

@@ -7,7 +7,7 @@ const NOTICED: &str = "an op was called during a query";
 const NOTES: &str = "Notes:
     type Note = { text : String, day : Int }
     state notes : Set<Note>
-    query days() sorted [n.day | n <- notes]
+    query days() sorted {day -> day} [n.day | n <- notes]
     query texts(day : Int, but : String) [n.text | n <- notes, n.day == day, n.text != but]
     query days_next() len notes
     op add(text : String, day : Int) notes.add({ text : text, day : day });

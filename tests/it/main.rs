@@ -12,6 +12,8 @@ mod checks;
 mod clients;
 mod compile;
 mod container_types;
+mod cost_growth;
+mod cost_lines;
 mod costs;
 mod cxx_objects;
 mod cxx_review;

@@ -32,9 +32,10 @@ fn rust_clones_a_string_only_to_keep_it() {
     let (_, methods) = module.split_once("pub fn count").unwrap();
     let (methods, _) = methods.split_once("pub struct Handles").unwrap();
     let clones = |code: &str| code.matches(".clone()").count() + code.matches(".to_owned()").count();
-    let (queries, op) = methods.split_once("pub fn visit").unwrap();
-    // The op has one for the null handle, and one for any other.
-    assert_eq!([queries, op].map(clones), [0, 2], "{methods}");
+    let (queries, rest) = methods.split_once("pub fn visit").unwrap();
+    let (op, cursor) = rest.split_once("fn start_after").unwrap();
+    // The op has one for the null handle, and one for any other. A walk keeps its argument.
+    assert_eq!([queries, op, cursor].map(clones), [0, 2, 1], "{methods}");
     assert!(methods.contains("after(&self, _handles: &Handles, s: &str,") && methods.contains("FnMut(&str)"));
 }
 

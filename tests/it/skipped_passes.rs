@@ -26,9 +26,9 @@ fn a_form_that_the_next_language_lacks_is_the_files_fault() {
 
     scratch.ok("passmill dump tags.ds --after hoist-statements > tables.ir");
     scratch.fails(
-        "passmill opt tables.ir --passes remove-labels",
+        "passmill opt tables.ir --passes flatten-parameters",
         1,
-        "which `ScalarOps` lacks. Run these first: contain-collections,instantiate-containers",
+        "which `Tableless` lacks. Run these first: contain-collections,instantiate-containers",
     );
 }
 

@@ -98,7 +98,7 @@ fn class(e: &mut Emitter) {
             });
             containers::internal_types(e);
             e.page.gap();
-            e.state(containers::field);
+            e.state(records::field);
             for role in [Role::Helper, Role::Function] {
                 e.functions(|function| {
                     matches!(function.access, Access::Private | Access::Cursor)

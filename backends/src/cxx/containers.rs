@@ -47,7 +47,7 @@ fn container(e: &mut Emitter, name: Name, doc: &str, public: &Members) {
             |role, member| public.contains(&(Some(name), program.name(role, member))) == is_public;
         let members = e.aside(|e| {
             e.nested(|e| {
-                e.container_fields_where(name, |member| is_chosen(Role::State, member), field);
+                e.container_fields_where(name, |member| is_chosen(Role::State, member), records::field);
                 e.functions(|function| {
                     function.container == Some(name) && is_chosen(Role::Helper, function.name)
                 });
@@ -62,14 +62,4 @@ fn container(e: &mut Emitter, name: Name, doc: &str, public: &Members) {
         }
     }
     e.line("};");
-}
-
-/// A member that starts as its type's default.
-pub fn field(e: &mut Emitter, name: &str, ty: Type) {
-    let start = match ty.view() {
-        IntType | LongType => " = 0",
-        ArrayType(_) | CollectionType(..) | StringType | ContainerType(_) => "",
-        _ => "{}",
-    };
-    e.line(format!("{} {name}{start};", e.ty(ty)));
 }

@@ -4,7 +4,7 @@ use passmill_framework::emit::Code;
 use passmill_ir::low::*;
 use passmill_ir::type_of;
 
-use super::containers;
+use super::records;
 use super::spellings::holds_object;
 use crate::emitter::{Emitter, Lazy, Role};
 
@@ -59,7 +59,7 @@ pub fn cursor(e: &mut Emitter, lazy: Lazy, doc: &str) {
     e.nested(|e| {
         e.container_fields(lazy.container, |e, name, ty| match holds_object(ty) {
             true => e.line(format!("{} {name};", e.ty(ty))),
-            false => containers::field(e, name, ty),
+            false => records::field(e, name, ty),
         })
     });
     e.line("};");

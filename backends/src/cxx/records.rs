@@ -122,3 +122,13 @@ fn equality(e: &mut Emitter, name: &str, fields: &Fields) {
     });
     on_one_line(e, &block, ["{ ", " }"]);
 }
+
+/// A member that starts as its type's default.
+pub fn field(e: &mut Emitter, name: &str, ty: Type) {
+    let start = match ty.view() {
+        IntType | LongType => " = 0",
+        ArrayType(_) | CollectionType(..) | StringType | ContainerType(_) => "",
+        _ => "{}",
+    };
+    e.line(format!("{} {name}{start};", e.ty(ty)));
+}

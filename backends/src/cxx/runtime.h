@@ -225,12 +225,12 @@ public:
       reference operator*() const { return copy_; }
     };
 
-    explicit iterator(RangeOf* walk) : walk_(walk) {}
+    explicit iterator(RangeOf* walk) : range_(walk) {}
     iterator() = default;
-    reference operator*() const { return walk_->cursor_.*item_; }
+    reference operator*() const { return range_->cursor_.*item_; }
     pointer operator->() const { return std::addressof(**this); }
     [[gnu::always_inline]] iterator& operator++() {
-      if (!walk_->step()) walk_ = nullptr;
+      if (!range_->step()) range_ = nullptr;
       return *this;
     }
     Previous operator++(int) {
@@ -238,11 +238,11 @@ public:
       ++*this;
       return result;
     }
-    friend bool operator==(iterator a, iterator b) { return a.walk_ == b.walk_; }
-    friend bool operator!=(iterator a, iterator b) { return a.walk_ != b.walk_; }
+    friend bool operator==(iterator a, iterator b) { return a.range_ == b.range_; }
+    friend bool operator!=(iterator a, iterator b) { return a.range_ != b.range_; }
 
   private:
-    RangeOf* walk_ = nullptr;
+    RangeOf* range_ = nullptr;
   };
 
   [[gnu::always_inline]] iterator begin() {
@@ -253,14 +253,14 @@ public:
 
 private:
   friend Owner;
-  explicit RangeOf(const Owner* owner) : owner_(owner) {}
+  explicit RangeOf(const Owner* owner) : source_(owner) {}
   [[gnu::always_inline]] bool step() {
-    if ((owner_->*advance_)(cursor_)) return true;
+    if ((source_->*advance_)(cursor_)) return true;
     has_ended_ = true;
     return false;
   }
 
-  const Owner* owner_;
+  const Owner* source_;
   Cursor cursor_{};
   bool has_begun_ = false;
   bool has_ended_ = false;

@@ -7,8 +7,7 @@ use passmill_framework::List;
 use passmill_ir::low::*;
 
 use super::builder::{Builder, Value};
-use super::functions::symbol;
-use super::is_taken;
+use super::symbols::{is_taken, symbol};
 use super::types::size_of;
 use crate::emitter::{Declarations, Emitter, Lazy};
 
@@ -70,10 +69,13 @@ pub fn define(e: &mut Emitter, lazy: Lazy, params: &[String]) {
     );
     e.page.gap();
     Builder::define(e, "", &format!("define void @{end}({memory})"), "ret void", |b| {
+        b.unless_zero(&memory, "null", "ended");
         let (_, cursor) = fields(b);
         let held = b.load(&cursor);
         b.drop(&held, lazy.ty);
         b.line(format_args!("call void @free({memory})"));
+        b.jump("ended");
+        b.start("ended");
     });
 }
 

@@ -8,17 +8,9 @@ use passmill_ir::{Access, type_of};
 
 use super::builder::{Builder, SLOT, Value};
 use super::cursors;
+use super::symbols::symbol;
 use super::types::{extension, is_cursor, is_struct, passed};
-use crate::emitter::{Declarations, Definition, Emitter, Inlining, receiver};
-
-/// The function's global name.
-pub fn symbol(program: &Declarations, function: Definition) -> String {
-    match function.access {
-        Access::Public => format!("@{}_{}", program.class, program.function_name(function.name)),
-        Access::Constructor => format!("@{}.from_state", program.class),
-        _ => format!("@{}.{}", program.class, program.function_name(function.name)),
-    }
-}
+use crate::emitter::{Definition, Emitter, Inlining, receiver};
 
 /// The type of `%self`, if the function has one.
 fn own_type(e: &Emitter, function: Definition) -> Option<String> {

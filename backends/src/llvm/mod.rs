@@ -13,6 +13,7 @@ mod module;
 mod natives;
 mod operators;
 mod statements;
+mod symbols;
 mod types;
 
 use passmill_framework::emit::{Comments, Layout, Runtime};
@@ -23,6 +24,7 @@ use passmill_ir::low::*;
 
 use crate::emitter::{self, Common, Definition, Emitter, Role, Syntax, Target};
 use crate::{Backend, cxx};
+use symbols::{RUNTIME, is_taken};
 
 const fn tool(program: &'static str, variable: &'static str, install: &'static str) -> Tool {
     Tool { program, variable, probe: &["--version"], install }
@@ -80,7 +82,7 @@ pub const SYNTAX: Syntax = Syntax {
             || (name.starts_with("list_of_") || name.starts_with("free_")) && !name.ends_with('_')
             || (cxx::SYNTAX.is_reserved)(name)
     },
-    runtime: Runtime { marker: ";:", text: concat!(include_str!("runtime.ll"), include_str!("strings.ll")) },
+    runtime: Runtime { marker: ";:", text: RUNTIME },
     layout: Layout::FILLED,
     comments: Comments { brackets: None, margin: ";", replacements: &[] },
     ..cxx::SYNTAX
@@ -99,13 +101,6 @@ impl Llvm {
             program.iter().find_map(|item| if let Class(name, ..) = item.view() { Some(name) } else { None });
         Llvm { prefix: Common.name(Role::Class, class.map_or("", Name::as_str)) + "_" }
     }
-}
-
-/// Whether the C library or the module's own helpers have the name.
-fn is_taken(name: &str) -> bool {
-    cxx::reserved::is_global(name)
-        || cxx::reserved::is_macro(name)
-        || SYNTAX.runtime.text.contains(&format!("@{name}("))
 }
 
 impl Target for Llvm {

@@ -8,7 +8,7 @@ use passmill_ir::Primitive;
 use passmill_ir::low::{self, *};
 
 use super::builder::{Builder, Value};
-use super::functions::symbol;
+use super::symbols::symbol;
 use super::types::{field_types, item_type, size_of, tag};
 use super::{header, helpers};
 use crate::emitter::Emitter;

@@ -6,12 +6,10 @@ use passmill_ir::analysis::HandleUse;
 use passmill_ir::low::*;
 use passmill_ir::{Access, Effect, is_container};
 
+use super::attributes::attributes;
 use super::values::{is_lent, lent_type};
 use super::{Rust, iterators};
-use crate::emitter::{Definition, Emitter, Inlining, Parameter, Role, receiver};
-
-/// As many as Clippy accepts.
-const MOST_ARGUMENTS: usize = 7;
+use crate::emitter::{Definition, Emitter, Parameter, Role, receiver};
 
 impl Rust {
     pub(super) fn define(&self, e: &mut Emitter, function: Definition) {
@@ -122,18 +120,6 @@ impl Rust {
         let passed = arguments.iter().filter(|&argument| !is_container(argument));
         handles.into_iter().chain(passed.map(|argument| e.argument(argument))).collect()
     }
-}
-
-pub fn attributes(function: Definition, parameters: usize) -> Vec<&'static str> {
-    let inlining = match function.inlining() {
-        // The cursor can then stay in registers.
-        _ if function.access == Access::Cursor => Some("#[inline(always)]"),
-        Inlining::Always => Some("#[inline(always)]"),
-        Inlining::Never => Some("#[inline(never)]"),
-        Inlining::Default => None,
-    };
-    let many = (parameters > MOST_ARGUMENTS).then_some("#[allow(clippy::too_many_arguments)]");
-    inlining.into_iter().chain(many).collect()
 }
 
 fn parameter(e: &Emitter, Parameter { name, ty, .. }: &Parameter) -> String {

@@ -9,6 +9,7 @@ use passmill_ir::low::{self, *};
 use passmill_ir::type_of;
 
 use super::Rust;
+use super::attributes::attributes;
 use super::values::{is_lendable, is_lent};
 use crate::emitter::{Definition, Emitter, Lazy};
 
@@ -68,9 +69,7 @@ impl Rust {
             "The items of [`Self::{}`], one at a time.",
             program.function_name(lazy.query.name)
         ));
-        super::functions::attributes(lazy.query, lent.len() + params.len())
-            .into_iter()
-            .for_each(|line| e.line(line));
+        attributes(lazy.query, lent.len() + params.len()).into_iter().for_each(|line| e.line(line));
         e.line(format!(
             "pub fn {}{generics}({}) -> {result} {{",
             lazy.name,

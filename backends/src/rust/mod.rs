@@ -1,5 +1,6 @@
 //! Safe Rust: one module. A handle is a number, and its `val` lies in a `Handles` that the client owns.
 
+mod attributes;
 mod format;
 mod functions;
 mod handles;

@@ -163,6 +163,13 @@ impl Obligation {
         }
         if wanted == Wanted::AnyCall {
             script.assert(called);
+            // Only a call that ends within the rounds is one that the proof covers.
+            if let Body::Effect(body) = problem.body
+                && self.bounds_loops()
+            {
+                evaluator.execute(body, called);
+                script.assert(script.not(script.or(evaluator.unfinished.drain(..))));
+            }
             return evaluator;
         }
         match problem.body {

@@ -50,9 +50,13 @@ impl Crowd<'_> {
         match ty.view() {
             HandleType(name) => {
                 let before = self.interface.handle_types.get_index_of(&name).unwrap_or_default() * self.rows;
-                Value::Handle((1 + before + self.client.rng.usize(..if is_common { 2 } else { self.rows })) as u32)
+                Value::Handle(
+                    (1 + before + self.client.rng.usize(..if is_common { 2 } else { self.rows })) as u32,
+                )
             }
-            _ if !parts.is_empty() && held_type(ty).is_none() => Value::tuple(parts.into_iter().map(|it| self.value(it))),
+            _ if !parts.is_empty() && held_type(ty).is_none() => {
+                Value::tuple(parts.into_iter().map(|it| self.value(it)))
+            }
             _ => {
                 self.client.width = if is_common { 2 } else { self.rows as i32 };
                 self.client.new_value(ty)
@@ -65,7 +69,8 @@ impl Crowd<'_> {
         if !matches!(ty.view(), CollectionType(..) | MapType(..)) {
             return;
         }
-        let key = |row: &Value| if matches!(ty.view(), MapType(..)) { row.parts()[0].clone() } else { row.clone() };
+        let key =
+            |row: &Value| if matches!(ty.view(), MapType(..)) { row.parts()[0].clone() } else { row.clone() };
         let mut rows = (0..self.rows).map(|_| self.value(element_type(ty))).collect_vec();
         let machine = &mut self.client.machine;
         if machine.state[at].kind() == Kind::Set {

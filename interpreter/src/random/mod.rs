@@ -6,6 +6,7 @@
 
 mod collections;
 mod control;
+mod crowds;
 mod keys;
 mod ops;
 mod optionals;
@@ -17,6 +18,7 @@ mod strings;
 mod traces;
 mod writer;
 
+pub use crowds::crowded_trace;
 pub use traces::{hostile_trace, trace};
 
 /// A spec that depends only on the seed.

@@ -36,15 +36,13 @@ fn calls_of(spec: List<typed::Item>, seed: u64, length: usize, is_hostile: bool)
     let types = interface.handle_types.keys();
     let handles =
         types.flat_map(|name| std::iter::repeat_n(*name, rng.usize(2..4 + width as usize))).collect_vec();
-    let (machine, seen) = (Machine::new(&program), IndexMap::new());
     // The answer to a sum of inexact Floats depends on its order.
     let sums_floats = exists!(spec, typed {
         Prefix(Keyword::Sum, _) => is_floating(type_of(this)),
         OnNumbers(NumberFunction::Average, numbers) => numbers.iter().any(|xs| is_floating(element_type(type_of(xs)))),
     });
     let float_step = if is_hostile && !sums_floats { 19.99 } else { 0.5 };
-    let mut client =
-        Client { interface: &interface, machine, rng, width, handles, seen, float_step, tide: None };
+    let mut client = Client { float_step, ..Client::new(&interface, &program, rng, width, handles) };
     for name in client.handles.clone() {
         let val = client.new_value(interface.handle_types[&name]);
         client.machine.new_handle(val);
@@ -74,12 +72,12 @@ fn calls_of(spec: List<typed::Item>, seed: u64, length: usize, is_hostile: bool)
     Trace { interface: interface.clone(), handles, init, calls }
 }
 
-struct Client<'a> {
+pub(super) struct Client<'a> {
     interface: &'a Interface,
-    machine: Machine<'a>,
-    rng: Rng,
+    pub machine: Machine<'a>,
+    pub rng: Rng,
     /// About how many values of a type there are.
-    width: i32,
+    pub width: i32,
     /// The type of each handle.
     handles: Vec<Name>,
     seen: IndexMap<Type, Vec<Value>>,
@@ -89,7 +87,18 @@ struct Client<'a> {
     tide: Option<Ordering>,
 }
 
-impl Client<'_> {
+impl<'a> Client<'a> {
+    pub fn new(
+        interface: &'a Interface,
+        program: &'a Program,
+        rng: Rng,
+        width: i32,
+        handles: Vec<Name>,
+    ) -> Self {
+        let (machine, seen) = (Machine::new(program), IndexMap::new());
+        Client { interface, machine, rng, width, handles, seen, float_step: 0.5, tide: None }
+    }
+
     /// Makes a call, unless it is not allowed.
     fn call(&mut self) -> Option<Call> {
         let wants_op = self.rng.bool() || self.tide.is_some() && self.rng.bool();
@@ -154,7 +163,7 @@ impl Client<'_> {
         }
     }
 
-    fn new_value(&mut self, ty: Type) -> Value {
+    pub fn new_value(&mut self, ty: Type) -> Value {
         let (small, rare) = (self.rng.i32(-1..self.width), self.rng.u32(..25) == 0);
         let extreme = self.rng.usize(..4);
         match ty.view() {

@@ -56,8 +56,8 @@ int main(int count, char **arguments) {
   wanted[2] = 0;
   while (Gauges_lengths_next(lengths, &length)) total += length;
   assert(total == 9 && !Gauges_lengths_next(lengths, &length));
-  Gauges_lengths_free(lengths);
-  Gauges_lengths_free(NULL);
+  Gauges_lengths_end(lengths);
+  Gauges_lengths_end(NULL);
 
   /* Its item outlasts an op, and it can be freed after its object. */
   Gauges_ranked_cursor *ranked = Gauges_ranked_begin(gauges);
@@ -69,5 +69,5 @@ int main(int count, char **arguments) {
   assert(is(name, "O2"));
   if (count > 1) Gauges_ranked_next(ranked, &name);
   Gauges_free(gauges);
-  Gauges_ranked_free(ranked);
+  Gauges_ranked_end(ranked);
 }

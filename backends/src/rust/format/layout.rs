@@ -70,7 +70,14 @@ impl Layouts {
             return Some(format!("{left} {here}"));
         }
         let below = room.below(INDENT).before(beside.kept())?;
-        let there = self.write(value, below).and_then(|there| match &here {
+        let there = self.write(value, below);
+        // rustfmt leaves a macro as it is, if it cannot lay that out here.
+        let is_kept = value.form == Form::Repeat
+            && beside.width >= "vec![".len()
+            && there.as_deref().is_some_and(is_broken);
+        let here =
+            here.or_else(|| self.write(value, room.below(0)).filter(|lines| is_kept && is_broken(lines)));
+        let there = there.and_then(|there| match &here {
             Some(here) => below.holding(there).filter(|there| is_much_shorter(there, here)),
             None => Some(there),
         });

@@ -31,7 +31,11 @@ fn signature(line: &str, room: Room) -> Option<String> {
     let (name, rest) = line.split_once('(').filter(|_| line.len() > room.width)?;
     let (params, result) = tree::types(rest).filter(|(params, _)| !params.is_empty())?;
     let params: String = params.iter().map(|param| room.below(INDENT).newline() + param.text + ",").collect();
-    let result = result.replace("{}", &format!("{{{}}}", room.newline()));
+    let mut result = result.replace("{}", &format!("{{{}}}", room.newline()));
+    // rustfmt counts the indentation twice.
+    if result.ends_with(" {") && room.indent + 1 + result.len() > room.width {
+        result = result.replace(" {", &(room.newline() + "{"));
+    }
     Some(format!("{name}({params}{}){result}", room.newline()))
 }
 

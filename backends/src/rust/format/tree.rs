@@ -20,7 +20,7 @@ pub enum Form {
     Index,
     /// A receiver, and then its fields and methods.
     Chain,
-    /// `head(0, 1)`: of a function, a macro or a `.method`. A tuple has no head.
+    /// `head(0, 1)`: of a function, a macro or a `.method`. A tuple or an array has no head.
     Call,
     /// `vec![0; 1]`
     Repeat,
@@ -203,8 +203,8 @@ impl<'a> Reader<'a> {
             // Another macro may give a meaning to the commas or spaces in its arguments.
             _ if head.ends_with('!') && !matches!(head, "vec!" | "panic!") => return None,
             _ if self.take("(").is_some() => (Form::Call, ")"),
+            "" | "vec!" if self.take("[").is_some() => (Form::Call, "]"),
             "" => return None,
-            "vec!" if self.take("[").is_some() => (Form::Call, "]"),
             _ if !self.is_in_test && head.contains(char::is_uppercase) && self.take(" { ").is_some() => {
                 (Form::Struct, " }")
             }
@@ -217,7 +217,7 @@ impl<'a> Reader<'a> {
                 form = Some(Form::Repeat).filter(|_| head == "vec!" && parts.len() == 1)?;
             } else if !self.rest.starts_with(close) {
                 self.take(", ").or_else(|| self.take(","))?;
-            } else if head.is_empty() && parts.len() == 1 {
+            } else if head.is_empty() && close == ")" && parts.len() == 1 {
                 form = Form::Brackets;
             }
         }

@@ -42,6 +42,9 @@ impl Meter<'_> {
                     _ => Cause::Untracked,
                 }
             }
+            Binary(op, left, right) if op.is_comparison() => {
+                self.cause(if is_mixed(self.reads(left)) { left } else { right })
+            }
             Binary(BinOp::And | BinOp::Or, left, right) => {
                 self.cause(if self.reads(left).rows.is_empty() { right } else { left })
             }

@@ -55,6 +55,7 @@ pub fn completions(text: &str, offset: usize) -> Vec<Completion> {
                 .locals
                 .iter()
                 .rev()
+                .filter(|(name, _)| name.serial() == 0)
                 .map(|&(name, ty)| offer(name, CompletionKind::Variable, cursor.spell(ty)));
             locals.chain(cursor.values()).chain(keywords()).collect()
         }

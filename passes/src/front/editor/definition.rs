@@ -33,6 +33,7 @@ impl Cursor<'_> {
                 function.or_else(|| self.item_where(|item| matches!(item, Op(own, ..) if own == name)))
             }
             GetField(whole, field) if field == name => self.field(self.annotation(whole)?.ty, name),
+            Updated(whole, _) => self.field(self.annotation(whole)?.ty, name),
             _ => None,
         }
     }
