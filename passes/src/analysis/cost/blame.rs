@@ -16,7 +16,7 @@ impl Meter<'_> {
     fn cause(&self, test: Expr) -> Cause {
         let Reads { arguments, states, rows } = self.reads(test);
         let is_mixed =
-            |reads: Reads| !reads.rows.is_empty() && !(reads.arguments.is_empty() && reads.states.is_empty());
+            |reads: Reads| !reads.rows.is_empty() && reads.arguments.len() + reads.states.len() > 0;
         let searches = collect!(test, indexed { Cell(_, _, keys) => self.reads(keys), });
         let is_in_order =
             |row: &_| self.variable(*row).and_then(|row| row.source).is_some_and(|it| self.is_walked(it));
