@@ -1,6 +1,7 @@
 """A client of `shop.ds`, as `python` or `nanobind` writes it. With `load`, it reads what it saved before."""
 import copy
 import gc
+import inspect
 import pickle
 import sys
 import weakref
@@ -8,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from shop import Item, Link, LinkVal, Shop, Size, Stall, StallVal
+from shop import Item, Link, LinkVal, Shop, Size, Stall, StallVal, Till, TillVal
 
 SAVED = Path("saved")
 
@@ -113,13 +114,31 @@ def refuses_wrong_scalars() -> None:
 
 def refuses_wrong_objects() -> None:
     shop, stall = Shop(), Stall(StallVal(0.5, []))
-    for wrong in [3, "stall", Link(LinkVal(0, None)), stall.val, Stall.__new__(Stall), Stall]:
+    for wrong in [3, "stall", Link(LinkVal(0, None)), stall.val, Stall]:
         assert fails(TypeError, shop.open, wrong) and fails(TypeError, shop.hire, [stall, wrong])
         assert fails(TypeError, shop.offer, wrong)
     assert fails(TypeError, Stall, None) and fails(TypeError, Shop.open, stall, stall)
     assert fails(TypeError, shop.offer, item(1)._replace(size=9))  # type: ignore[arg-type]
     assert fails(TypeError, shop.restock, [("fig",)]) and fails(TypeError, shop.buy, ["\ud800"])
+    assert fails(TypeError, Stall.__new__, Stall) and fails(TypeError, Shop.__new__(Shop).cheapest)
+    assert fails(TypeError, type(shop.chains())) and fails(TypeError, delattr, stall, "val")
     assert shop.hired([stall]) == 0
+
+
+def takes_keywords() -> None:
+    shop: Any = Shop.from_state([], [], [], [], crews=[], baskets=[["fig"]])
+    assert shop.bought(basket=["fig"]) == 1 and list(inspect.signature(shop.bought).parameters) == ["basket"]
+    assert fails(TypeError, lambda: shop.bought(crew=[])) and fails(TypeError, lambda: shop.bought([], basket=[]))
+    assert StallVal(0.5, tags=[]) == Stall(val=StallVal(0.5, [])).val and fails(TypeError, StallVal, 0.5)
+
+
+def shows_each_new_val() -> None:
+    shop, till = Shop(), Till(TillVal(1, None))
+    before = till.val
+    till.val = TillVal(2, 0.5)
+    assert (before, till.val) == ((1, None), (2, 0.5))
+    shop.ring(till)
+    assert till.val == copy.copy(till).val == pickle.loads(pickle.dumps(till)).val == (3, 0.5)
 
 
 def filled() -> tuple[Shop, list[Stall]]:
@@ -151,6 +170,8 @@ else:
     holds_handles()
     frees_chains_and_cycles()
     walks_lazily()
+    takes_keywords()
+    shows_each_new_val()
     refuses_wrong_scalars()
     if sys.argv[1] == "nanobind":
         refuses_wrong_objects()

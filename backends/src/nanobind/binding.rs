@@ -68,38 +68,22 @@ fn definitions(e: &mut Emitter, api: &Api, fields: &str) {
 }
 
 fn method(e: &mut Emitter, function: Definition, name: &str, params: &[String]) {
-    let (program, class) = (e.program, &e.program.class);
-    let given = function.params.iter().map(Param::view).enumerate();
-    let given = Code::list(
-        given.map(|(at, Param(_, ty))| Code::atom(format!("passmill::from_python<{}>(_{at})", e.ty(ty)))),
-    );
-    let call = || format!("self.{}({given})", program.function_name(function.name));
-    let (define, receiver, action) = match function.output.view() {
-        _ if function.access == Access::Constructor => {
-            ("def_static", None, format!("return {class}({given});"))
-        }
-        NoOutput => ("def", Some(format!("{class}& self")), format!("{};", call())),
-        Returns(_) => {
-            ("def", Some(format!("{class}& self")), format!("return passmill::to_python({});", call()))
-        }
-        Yields(_) => {
-            let call = call().replacen("self.", "self.p->", 1);
-            (
-                "def",
-                Some(format!("nb::pointer_and_handle<{class}> self")),
-                format!("return passmill::walk(self.h, [&] {{ return {call}; }});"),
-            )
-        }
+    let (program, quotes) = (e.program, e.syntax.quotes);
+    let read = |(at, Param(_, ty))| Code::atom(format!("passmill::from_python<{}>(given[{at}])", e.ty(ty)));
+    let given = Code::list(function.params.iter().map(Param::view).enumerate().map(read));
+    let call = || format!("passmill::structure(self).{}({given})", program.function_name(function.name));
+    let is_static = function.access == Access::Constructor;
+    let result = match function.output.view() {
+        _ if is_static => format!("nb::cast({}({given}))", program.class),
+        NoOutput => format!("{}, nb::none()", call()),
+        Returns(_) => format!("passmill::to_python({})", call()),
+        Yields(_) => format!("passmill::walk(self, [&] {{ return {}; }})", call()),
     };
-    let handles = (0..params.len()).map(|at| format!("nb::handle _{at}"));
-    e.line(format_args!(
-        "type.{define}(\"{name}\", []({}) {{",
-        Code::list(receiver.into_iter().chain(handles).map(Code::atom))
-    ));
-    e.nested(|e| {
-        e.line("passmill::Call call;");
-        e.line(action);
-    });
-    let names = params.iter().map(|name| format!("nb::arg(\"{name}\").none(), ")).join("");
-    e.line(format_args!("}}, {names}{});", e.syntax.quotes.literal(function.doc.as_str().trim())));
+    // From the first line, `help` and `inspect` learn the signature.
+    let signature = ["$self", "/"].into_iter().chain(params.iter().map(String::as_str)).join(", ");
+    let doc = quotes.literal(&format!("{name}({signature})\n--\n\n{}", function.doc.as_str().trim()));
+    let own = if is_static { "" } else { " self" };
+    let arguments = if params.is_empty() { "" } else { " given" };
+    e.line(format_args!("passmill::method<{is_static}>(type, \"{name}\", {doc},"));
+    e.nested(|e| e.line(format_args!("[](PyObject*{own}, passmill::Given{arguments}) {{ return {result}; }}{});", params.iter().map(|name| format!(", \"{name}\"")).join(""))));
 }
