@@ -38,6 +38,11 @@ impl Parser<'_> {
         if !(matches!(token, Token::Minus | Token::Bang) || (is_prefix && has_operand)) {
             return Ok(None);
         }
+        if self.is_at_call_that_goes_on() {
+            let (start, word, _) = (self.next, self.advance(), self.advance());
+            let call = apply(word.into(), self.list(Token::CloseRound, Self::expression)?);
+            return self.postfixes(start, at(self.span_from(start), call), false).map(Some);
+        }
         if token == Token::Bang {
             self.check_spelling();
         }
@@ -81,6 +86,18 @@ impl Parser<'_> {
         }))
     }
 
+    /// In `min(a, b).length()` the call comes first, since a tuple has no methods. In `min (xs, ys).0` it does not.
+    fn is_at_call_that_goes_on(&self) -> bool {
+        if !matches!((self.peek(0), self.peek(1)), (Token::Prefix(Keyword::Min | Keyword::Max), Token::OpenRound)) {
+            return false;
+        }
+        let (end, mut ahead) = (self.past_brackets(1), 2);
+        while ahead < end && self.peek(ahead) != Token::Comma {
+            ahead = self.past_brackets(ahead);
+        }
+        ahead < end && self.goes_on_after(1) && (self.peek(end), self.peek(end + 1)) != (Token::Dot, Token::Integer)
+    }
+
     fn after_soft_keyword(&mut self) -> Parse<Option<Expr>> {
         if self.is_at_descending() {
             self.advance();
@@ -95,7 +112,11 @@ impl Parser<'_> {
 
     /// An atom with its fields, indexes and methods. In a statement, it ends before the last `.method(..)`.
     pub fn postfixed(&mut self, in_statement: bool) -> Parse<Expr> {
-        let (start, mut expr) = (self.next, self.atom()?);
+        let (start, atom) = (self.next, self.atom()?);
+        self.postfixes(start, atom, in_statement)
+    }
+
+    fn postfixes(&mut self, start: usize, mut expr: Expr, in_statement: bool) -> Parse<Expr> {
         loop {
             let is_method = self.is_at(Token::Dot)
                 && self.peek(2) == Token::OpenRound
