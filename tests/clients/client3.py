@@ -122,7 +122,7 @@ def refuses_wrong_objects() -> None:
     assert fails(TypeError, shop.restock, [("fig",)]) and fails(TypeError, shop.buy, ["\ud800"])
     assert fails(TypeError, Stall.__new__, Stall) and fails(TypeError, Shop.__new__(Shop).cheapest)
     assert fails(TypeError, type(shop.chains())) and fails(TypeError, delattr, stall, "val")
-    assert shop.hired([stall]) == 0
+    assert fails(TypeError, getattr(stall, "__setstate__"), ()) and shop.hired([stall]) == 0
 
 
 def takes_keywords() -> None:

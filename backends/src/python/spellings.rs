@@ -2,12 +2,13 @@
 
 use passmill_framework::emit::{Code, Pattern};
 use passmill_framework::{cases, exists, uses};
+use passmill_ir::build::parts;
 use passmill_ir::low::{self, *};
 use passmill_ir::{ArrayOp, BinOp, Primitive, element_type, type_of};
 
 use super::types;
 use crate::emitter::{Emitter, Narrowing, cannot_wrap, is_integer};
-use crate::rpython::spellings::{self as base, CHOICE, COMPARISON, PREFIX, PRODUCT, SUM};
+use crate::rpython::spellings::{self as base, CHOICE, COMPARISON, NOT, PREFIX, PRODUCT, SUM};
 
 pub const NARROWING: Narrowing =
     Narrowing { masks_longs: true, functions: ["int32", "int64", "float32"], ..base::NARROWING };
@@ -52,8 +53,8 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
 /// A test passes most values, and is quicker than the call.
 fn admission(given: Expr) -> Option<Pattern<'static>> {
     let (tested, called) = match type_of(given).view() {
-        IntType => ("$0 if type($0) is int and not $0 >> 31 else int32($0)", "int32($0)"),
-        LongType => ("$0 if type($0) is int and not $0 >> 63 else int64($0)", "int64($0)"),
+        IntType => ("$0 if type($0) is int and $0.bit_length() < 32 else int32($0)", "int32($0)"),
+        LongType => ("$0 if type($0) is int and $0.bit_length() < 64 else int64($0)", "int64($0)"),
         StringType => ("$0 if type($0) is str else exact_text($0)", "exact_text($0)"),
         BoolType => return None,
         FloatType => return Some(Pattern::atom("float32($0)")),
@@ -66,8 +67,16 @@ fn admission(given: Expr) -> Option<Pattern<'static>> {
 pub fn rearranged(e: &mut Emitter, expr: Expr) -> Option<Code> {
     let program = e.program;
     Some(match expr.view() {
+        // A record never changes, so one that is rebuilt from another's fields can be that one.
+        MakeRecord(_)
+            if let Some(GetField(whole, _)) = parts(expr)?.first().map(|part| part.view())
+                && type_of(whole) == type_of(expr)
+                && parts(whole) == parts(expr) =>
+        {
+            e.expr(whole)
+        }
         MakeTuple(_) | MakeRecord(_) => {
-            let parts = passmill_ir::build::parts(expr)?.into_iter().map(|part| e.expr(part)).collect();
+            let parts = parts(expr)?.into_iter().map(|part| e.expr(part)).collect();
             types::assembled(program, type_of(expr), parts)
         }
         GetField(..) | GetPart(..) => {
@@ -78,12 +87,17 @@ pub fn rearranged(e: &mut Emitter, expr: Expr) -> Option<Code> {
         DictGet(dict, key, otherwise) => {
             Pattern::atom("$0.get($1, $2)").apply([e.expr(dict), hashable(e, key), e.expr(otherwise)])
         }
+        Binary(BinOp::Eq | BinOp::Le, size, least)
+            if let (Length(all), Int(0)) = (size.view(), least.view()) =>
+        {
+            Pattern::right(NOT, "not $0").apply([e.expr(all)])
+        }
         Unwrapped(BinOp::Div, ..) => e.spell(Pattern::left(PRODUCT, "$0 // $1"), expr),
         // Few sums leave the range, so a test saves a call.
         Binary(BinOp::Add | BinOp::Sub, ..) if is_integer(expr) && !cannot_wrap(expr) => {
             let narrow = match type_of(expr).view() {
-                IntType => "int32(_n) if (_n := $0) >> 31 else _n",
-                _ => "int64(_n) if (_n := $0) >> 63 else _n",
+                IntType => "_n if (_n := $0).bit_length() < 32 else int32(_n)",
+                _ => "_n if (_n := $0).bit_length() < 64 else int64(_n)",
             };
             Code::new(CHOICE, narrow.replace("$0", &exact_sum(e, expr).flat()))
         }

@@ -11,7 +11,7 @@ use crate::emitter::{
 pub const CHOICE: Level = 1;
 const OR: Level = 2;
 const AND: Level = 3;
-const NOT: Level = 4;
+pub const NOT: Level = 4;
 pub const COMPARISON: Level = 5;
 const BIT_OR: Level = 6;
 const BIT_XOR: Level = 7;

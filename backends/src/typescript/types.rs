@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 use passmill_framework::emit::{Code, Pattern};
-use passmill_ir::low::*;
+use passmill_framework::exists;
+use passmill_ir::low::{self, *};
 
 use super::dialect::TypeScript;
 use crate::emitter::objects::{Copies, dotted};
@@ -130,9 +131,11 @@ pub fn declare(e: &mut Emitter, target: TypeScript, is_public: bool) {
 }
 
 pub fn handle(e: &mut Emitter, target: TypeScript, name: &str, val: Type) {
-    let shown = match COPIES.are_needed(val) {
-        true => format!("this._held ? {} : this._val", COPIES.of(e.program, val, Code::atom("this._val"))),
-        false => "this._val".into(),
+    let copy = COPIES.of(e.program, val, Code::atom("this._val"));
+    // An engine can drop a copy that is always made, but a client may be filling the arrays of a handle that is not held.
+    let shown = match exists!(val, low { CollectionType(..) => true }) {
+        true => format!("this._held ? {copy} : this._val"),
+        false => copy.to_string(),
     };
     let ty = e.ty(val);
     e.page.gap();
