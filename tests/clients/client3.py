@@ -35,7 +35,7 @@ class Index:
 
 def narrows_and_copies() -> None:
     shop = Shop()
-    assert shop.cheapest() is None and shop.in_stock(None) is None
+    assert shop.all_() == 0 and shop.cheapest() is None and shop.in_stock(None) is None
     shop.offer(item=Item("é", 19.99, 2**32 - 1, Size.EXTRA_LARGE))
     (found,) = shop.priced(19.990000001)
     assert (found.name, found.count) == ("é", -1) and found.size is Size.EXTRA_LARGE

@@ -112,6 +112,8 @@ fn a_structure_whose_ops_write_what_it_indexes_is_not_copied() {
     scratch.ok("passmill examples/library.ds --backend rpython --output library.py");
     let copy = format!("{PYTHON} -c 'import copy, library; copy.copy(library.Library())'");
     scratch.fails(&copy, 1, "has indexed");
+    scratch.ok("passmill examples/library.ds --backend python --output library.py");
+    scratch.fails(&copy.replace(PYTHON, PYTHON3), 1, "has indexed");
     scratch
         .ok("passmill examples/library.ds --simple --ruby library.rb && ruby -r./library -e Library.new.dup");
 }

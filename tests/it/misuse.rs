@@ -193,6 +193,29 @@ fn an_extern_that_fails_before_any_write_leaves_the_object_usable() {
 }
 
 #[test]
+fn python_and_typescript_refuse_every_call_after_an_op_is_cut_short() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "sums.ds",
+        r#"Sums: extern parse(s : String) : Int = "int({s})", typescript : "JSON.parse({s})"
+           state xs : Bag<Int>  query total() sum xs  op two(s : String, t : String) xs.add(parse(s)); xs.add(parse(t));"#,
+    );
+    scratch.write(
+        "client.py",
+        "from sums import *\nsums = Sums()\ntry: sums.two('1', 'two')\nfinally: sums.total()",
+    );
+    scratch.write(
+        "client.mts",
+        "import { Sums } from './sums.mjs'; const sums = new Sums(); try { sums.two('1', 'two') } finally { sums.total() }",
+    );
+    scratch.ok("passmill sums.ds -b python -o sums.py -b typescript -o sums.mts");
+    scratch.ok("${PASSMILL_TSC:-tsc} --target es2022 --module nodenext client.mts");
+    for client in ["${PASSMILL_PYTHON:-python3} client.py", "node client.mjs"] {
+        scratch.fails(client, 1, "Error: an earlier op was cut short");
+    }
+}
+
+#[test]
 fn threads_can_share_the_queries() {
     let scratch = Scratch::new();
     scratch.write("notes.ds", NOTES);

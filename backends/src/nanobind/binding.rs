@@ -85,5 +85,10 @@ fn method(e: &mut Emitter, function: Definition, name: &str, params: &[String]) 
     let own = if is_static { "" } else { " self" };
     let arguments = if params.is_empty() { "" } else { " given" };
     e.line(format_args!("passmill::method<{is_static}>(type, \"{name}\", {doc},"));
-    e.nested(|e| e.line(format_args!("[](PyObject*{own}, passmill::Given{arguments}) {{ return {result}; }}{});", params.iter().map(|name| format!(", \"{name}\"")).join(""))));
+    e.nested(|e| {
+        e.line(format_args!(
+            "[](PyObject*{own}, passmill::Given{arguments}) {{ return {result}; }}{});",
+            params.iter().map(|name| format!(", \"{name}\"")).join("")
+        ))
+    });
 }

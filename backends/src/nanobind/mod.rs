@@ -45,7 +45,19 @@ pub const BACKEND: Backend = Backend {
 pub const SYNTAX: Syntax = Syntax {
     name: "nanobind",
     is_reserved: |word| {
-        ["Binding", "READONLY", "given", "define", "fields_of", "module", "nanobind", "nb", "passmill", "self"].contains(&word)
+        [
+            "Binding",
+            "READONLY",
+            "given",
+            "define",
+            "fields_of",
+            "module",
+            "nanobind",
+            "nb",
+            "passmill",
+            "self",
+        ]
+        .contains(&word)
             || (word.starts_with("Py") || word.starts_with("T_")) && !word.ends_with('_')
             || (cxx::SYNTAX.is_reserved)(word)
     },

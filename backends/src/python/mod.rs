@@ -107,6 +107,7 @@ impl Target for Python {
             Role::Class | Role::Type if name.starts_with(char::is_uppercase) => name.to_owned(),
             Role::Class | Role::Type => plain(&name.to_upper_camel_case()),
             Role::Case => plain(&name.to_shouty_snake_case()),
+            Role::Method | Role::Field if !name.contains(char::is_uppercase) => plain(name),
             Role::Method | Role::Field => plain(&snake_case(name)),
             Role::Local => {
                 let (name, mut locals) = (plain(&snake_case(name)), self.locals.borrow_mut());

@@ -17,7 +17,7 @@ const OPENING: &str = "\
 # The compiler has put a test for None before each use, but often where a type checker cannot follow it.
 # mypy: no-strict-optional, disable-error-code=\"comparison-overlap\"
 # These rules would judge the spec's own conditions and statements.
-# ruff: noqa: PLR0124, PLR0133, PLR1711, PLR1716, PLR1730, PLW0127, FURB136, SIM102, SIM103, SIM114, SIM201, SIM202, RUF100
+# ruff: noqa: PLR0124, PLR0133, PLR1711, PLR1716, PLR1730, PLW0127, FURB136, SIM102, SIM103, SIM114, SIM201, SIM202, SIM220, SIM221, SIM222, SIM223, RUF100
 ";
 
 /// Each module, and what may be imported from it, as code would use that.

@@ -88,14 +88,19 @@ impl Parser<'_> {
 
     /// In `min(a, b).length()` the call comes first, since a tuple has no methods. In `min (xs, ys).0` it does not.
     fn is_at_call_that_goes_on(&self) -> bool {
-        if !matches!((self.peek(0), self.peek(1)), (Token::Prefix(Keyword::Min | Keyword::Max), Token::OpenRound)) {
+        if !matches!(
+            (self.peek(0), self.peek(1)),
+            (Token::Prefix(Keyword::Min | Keyword::Max), Token::OpenRound)
+        ) {
             return false;
         }
         let (end, mut ahead) = (self.past_brackets(1), 2);
         while ahead < end && self.peek(ahead) != Token::Comma {
             ahead = self.past_brackets(ahead);
         }
-        ahead < end && self.goes_on_after(1) && (self.peek(end), self.peek(end + 1)) != (Token::Dot, Token::Integer)
+        ahead < end
+            && self.goes_on_after(1)
+            && (self.peek(end), self.peek(end + 1)) != (Token::Dot, Token::Integer)
     }
 
     fn after_soft_keyword(&mut self) -> Parse<Option<Expr>> {

@@ -76,7 +76,10 @@ fn conversions_cut_saturate_and_wrap() {
         "(abs(-2147483648), abs(-2.5), min(2, 1L), max(\"a\", \"b\"))",
         r#"[-2147483648, 2.5, 1, "b"]"#,
     );
-    evaluates(r#"(min("ab", "c").contains("b"), max("ab", "cd")[1:], min ([2], [1]).0)"#, r#"[true, "d", 2]"#);
+    evaluates(
+        r#"(min("ab", "c").contains("b"), max("ab", "cd")[1:], min ([2], [1]).0)"#,
+        r#"[true, "d", 2]"#,
+    );
     evaluates("avg([2147483647, 2147483647])", "2147483647");
 }
 
