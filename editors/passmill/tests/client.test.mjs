@@ -44,7 +44,7 @@ test("errors come and go with the edits", async () => {
 });
 
 test("hovers, definitions and completions are the server's", async () => {
-  assert.match((await ask("Hover", "count")).contents[0].value, /O\(1\)/);
+  assert.match((await ask("Hover", "count")).contents.value, /O\(1\)/);
   assert.equal((await ask("Definition", "xs")).range.line, 1);
   const completions = await ask("CompletionItem", "add(x)");
   assert.ok(completions.some((/** @type {{ label: string }} */ item) => item.label === "remove_all"));

@@ -78,6 +78,10 @@ const namespaces = {
   env: { appName: "mock", language: "en" },
   Uri: { parse },
   EventEmitter,
+  CancellationTokenSource: class {
+    token = { isCancellationRequested: false };
+    cancel = () => (this.token.isCancellationRequested = true);
+  },
   Range: record("line"),
   Location: record("uri", "range"),
   Diagnostic: record("range", "message"),
@@ -102,7 +106,7 @@ const namespaces = {
     {
       visibleTextEditors: [],
       tabGroups: withDefaults({ all: [] }, silent),
-      createOutputChannel: () => withDefaults({}, (name) => silent(name) ?? (() => {})),
+      createOutputChannel: () => withDefaults({ error: console.error }, (name) => silent(name) ?? (() => {})),
       showErrorMessage: async (/** @type {string} */ message) => void editor.alerts.push(message),
     },
     silent,
