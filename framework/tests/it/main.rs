@@ -12,6 +12,7 @@ mod notation;
 mod origins;
 mod passes;
 mod patterns;
+mod readme;
 mod results;
 mod scopes;
 mod stores;
