@@ -9,7 +9,7 @@ use passmill_framework::schedule::{self, Control, Locations, Placement, Program,
 use passmill_framework::{List, Map, Name, fold, fresh, pass, remembered_each, rewrite};
 use passmill_ir::analysis::{callees, root_of};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, BinOp, BitOp, Effect, given_parts, is_register_sized, type_of};
+use passmill_ir::{Access, BinOp, BitOp, Effect, given_parts, is_container, is_register_sized, type_of};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -80,10 +80,28 @@ impl Body<'_> {
     fn location_of(&mut self, lvalue: Expr) -> Locations {
         match root_of(lvalue).map(Expr::view) {
             Some(Var(name, _)) => self.location(false, name),
-            Some(StateVar(name, _) | FieldOf(_, name, _)) => self.location(true, name),
+            Some(StateVar(name, _)) => self.location(true, name),
+            Some(FieldOf(container, name, _)) => {
+                self.location(true, name) | self.holder(container).unwrap_or_default()
+            }
             Some(_) => HEAP,
             None => EVERYWHERE,
         }
+    }
+
+    /// The state variable that a container is, or is a part of.
+    fn holder(&mut self, container: Expr) -> Option<Locations> {
+        match container.view() {
+            _ if !is_container(container) => None,
+            StateVar(name, _) => Some(self.location(true, name)),
+            FieldOf(whole, ..) => self.holder(whole),
+            _ => None,
+        }
+    }
+
+    /// The state that a call may touch. A container's method keeps to its container.
+    fn reached_by(&mut self, arguments: List<Expr>) -> Option<Locations> {
+        self.holder(arguments.get(0)?)
     }
 
     fn effect(&self, callee: Name) -> Effect {
@@ -93,7 +111,7 @@ impl Body<'_> {
     fn written_by(&mut self, value: Expr) -> Locations {
         fold!(value, Locations::default(), |all: &mut Locations, more| *all = *all | more, low {
             Take(lvalue) => self.location_of(lvalue),
-            Invoke(name, _, _) if self.effect(name) == Effect::Writes => SHARED,
+            Invoke(name, arguments, _) if self.effect(name) == Effect::Writes => self.reached_by(arguments).unwrap_or(SHARED),
         })
     }
 }
@@ -219,7 +237,7 @@ impl Program for Body<'_> {
                 facts.pinned = true
             }
             Var(name, _) => facts.reads = self.location(false, name),
-            StateVar(name, _) | FieldOf(_, name, _) => facts.reads = self.location(true, name),
+            StateVar(..) | FieldOf(..) => facts.reads = self.location_of(value),
             Bool(_) | Int(_) | Long(_) | Float(_) | Double(_) | Str(_) | EnumCase(..) | Zero(_)
             | NamedConstant(..) => {}
         }
@@ -227,10 +245,14 @@ impl Program for Body<'_> {
             Cond(..) | Binary(BinOp::And | BinOp::Or, ..) => (facts.strict, facts.cost) = (1, 1),
             Deref(..) | IsHeld(_) => (facts.reads, facts.can_fail) = (HEAP, true),
             CallExtern(..) => (facts.reads, facts.can_fail, facts.cost) = (HEAP, true, 4),
-            Invoke(name, ..) => {
+            Invoke(name, arguments, _) => {
                 let effect = self.effect(name);
                 (facts.can_fail, facts.cost, facts.pinned) = (true, 4, effect == Effect::Writes);
-                facts.reads = if effect == Effect::Pure { HEAP } else { SHARED };
+                facts.reads = if effect == Effect::Pure {
+                    HEAP
+                } else {
+                    HEAP | self.reached_by(arguments).unwrap_or(SHARED)
+                };
             }
             DictGet(..) | Matches(..) | CountBelow(..) | Duplicate(_) | NewArray(..) | Extended(..)
             | Pushed(..) | Popped(_) | Replaced(..) | OnArray(..) | Builtin(..) => {

@@ -24,6 +24,17 @@ pub struct Table<'a> {
 
 type Named = (Name, Expr);
 
+/// Who looks for the slot of an update.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Search {
+    /// The method that makes it.
+    Own,
+    /// The caller, who has read that key. The method looks again only to make a slot.
+    Given,
+    /// The caller, and there is no method.
+    WrittenOut,
+}
+
 /// A handle as one of the type that a container takes, or that its user does.
 pub fn recast(value: Expr, to: Type) -> Expr {
     match (type_of(value), to.view(), direct_parts(value)) {
@@ -188,11 +199,19 @@ impl<'a> Table<'a> {
         })
     }
 
+    /// Reads a column at a slot that the caller finds.
+    pub fn read_at(&self, cell: Cell, name: &str, member: Option<Expr>) -> Outcome<Expr> {
+        let Cell(_, column, key) = cell.view();
+        let arguments = [self.find(key)?].into_iter().chain(member.map(|member| self.stored(column, member)));
+        let frame = self.column(column);
+        frame.value_of(frame.invoke(name, &arguments.collect_vec(), Stance::Within)?)
+    }
+
     /// One probe serves all the changes, and there is none unless one of them applies.
-    pub fn update(&self, key: List<Expr>, changes: List<Change>, is_written_out: bool) -> Outcome<Stmt> {
+    pub fn update(&self, key: List<Expr>, changes: List<Change>, search: Search) -> Outcome<Stmt> {
         let edits = changes.iter().map(Edit::of).collect_vec();
         if self.is_bare() && edits.len() > 1 {
-            let each = changes.iter().map(|change| self.update(key, [change].into(), is_written_out));
+            let each = changes.iter().map(|change| self.update(key, [change].into(), search));
             return each.collect::<Outcome<Vec<_>>>().map(block);
         }
         let guards = edits.iter().map(|edit| edit.guard).unique().collect_vec();
@@ -238,13 +257,18 @@ impl<'a> Table<'a> {
             operands.push(own);
         }
 
+        if search == Search::Given {
+            arguments.push(("found".into(), self.find(key)?));
+            variant.push(unit());
+        }
         let body = |table: &Table, given: &[Expr]| {
+            let found = given.last().copied().filter(|_| search == Search::Given);
             let operands = operands.iter().map(|own| {
                 own.iter().map(|operand| operand.map_or_else(|known| known, |at| given[at])).collect()
             });
-            table.apply(&given[..2], &edits.iter().copied().zip(operands).collect_vec())
+            table.apply(&given[..2], found, &edits.iter().copied().zip(operands).collect_vec())
         };
-        let update = match is_written_out {
+        let update = match search == Search::WrittenOut {
             // The key is used once, and as it stands it may share a search.
             true => self.cx.all_steadied(arguments, 2, &|named| body(self, &values(named)))?,
             false => perform(self.method(
@@ -293,7 +317,7 @@ impl<'a> Table<'a> {
     }
 
     /// Makes changes, each of which comes with its guard and then its operands.
-    fn apply(&self, key: &[Expr], edits: &[(Edit, Vec<Expr>)]) -> Outcome<Stmt> {
+    fn apply(&self, key: &[Expr], found: Option<Expr>, edits: &[(Edit, Vec<Expr>)]) -> Outcome<Stmt> {
         let only_takes = edits.iter().all(|(edit, _)| {
             matches!(edit.change.view(), Leave(..)) || self.is_bare() && edit.sign == Sign::Minus
         });
@@ -301,7 +325,7 @@ impl<'a> Table<'a> {
         if self.is_bare() && !only_takes {
             return Ok(perform(slot));
         }
-        self.cx.steadied("slot", slot, |slot| {
+        let change = |slot| {
             let mut steps = Vec::new();
             for (edit, operands) in edits.iter().filter(|_| !self.is_bare()) {
                 let column = self.column(edit.column);
@@ -332,7 +356,17 @@ impl<'a> Table<'a> {
             let is_there =
                 if only_takes && !is_unit(slot) { binary(BinOp::Ge, slot, int(0)) } else { bool(true) };
             Ok(if_(is_there, block(steps), block([])))
-        })
+        };
+        match found {
+            None => self.cx.steadied("slot", slot, change),
+            Some(found) if only_takes => change(found),
+            Some(found) => {
+                let name = self.cx.new_local("slot");
+                let own = var(name, int_type());
+                let claim = if_(binary(BinOp::Lt, own, int(0)), assign(own, slot), block([]));
+                Ok(declare(name, found, block([claim, change(own)?])))
+            }
+        }
     }
 }
 

@@ -3,10 +3,10 @@
 use passmill_framework::{List, Name, collect, exists, forall, free_names, rewrite, try_rewrite, uses};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{BinOp, End, Sign, assemble, element_type, is_size, parts, type_of};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::configuration::Contents;
-use super::methods::{Table, recast};
+use super::methods::{Search, Table, recast};
 use super::needs::{Edit, end_of_group};
 use crate::specialize::{Stance, Visitor};
 use crate::template::{Outcome, syntax};
@@ -24,6 +24,16 @@ impl Operations<'_> {
         let searched = collect!(body, loops {
             Update(table, _, changes) if tested.contains(&table) && changes.iter().any(|change| Edit::of(change).sign == Sign::Minus) => table,
         });
+        // So do a read of any other table and an update by the same key, once the scheduler has seen both.
+        let read = collect!(body, loops { Cell(table, _, key) if !key.is_empty() => (table, key) });
+        let read = FxHashSet::from_iter(read);
+        let shared = FxHashSet::from_iter(
+            collect!(body, loops { Update(table, key, _) if read.contains(&(table, key)) => (table, key) }),
+        );
+        let is_shared = |cell: Cell| {
+            let Cell(table, _, key) = cell.view();
+            shared.contains(&(table, key)) && !self.tables[&table].is_bare()
+        };
         try_rewrite!(body, loops {
             // The order of a group stays as it is, for `peers`.
             before Cell(table, column, key) if let Some(end) = end_of_group(this) => {
@@ -41,8 +51,15 @@ impl Operations<'_> {
             }
             Update(table, key, changes) => match self.numbers.get(&table) {
                 Some(&number) => block(changes.iter().map(|change| adjusted(number, Edit::of(change)))),
-                None => self.tables[&table].update(key, changes, self.tables[&table].is_bare() && searched.contains(&table))?,
+                None => self.tables[&table].update(key, changes, match self.tables[&table].is_bare() {
+                    true if searched.contains(&table) => Search::WrittenOut,
+                    false if shared.contains(&(table, key)) => Search::Given,
+                    _ => Search::Own,
+                })?,
             },
+            Lookup(cell, _) if is_shared(cell) => self.table(cell).0.read_at(cell, "total", None)?,
+            Length(Members(cell, _)) if is_shared(cell) => self.table(cell).0.read_at(cell, "size", None)?,
+            Contains(cell, member) if is_shared(cell) => self.table(cell).0.read_at(cell, "contains", Some(member))?,
             Lookup(cell, _) => self.lookup(cell, &searched)?,
             Length(Members(cell, _)) => self.read_group(cell, ["size", "peer_count"], None)?,
             Contains(cell, member) => self.read_group(cell, ["contains", "has_peer"], Some(member))?,

@@ -107,3 +107,14 @@ fn the_place_of_an_assignment_is_not_a_value() {
     let increment = |index| assign(place(index), binary(BinOp::Add, place(index), int(1)));
     assert_schedules(Smart, increment(total()), named(total(), increment(v("t"))));
 }
+
+#[test]
+fn a_method_writes_only_its_own_container() {
+    let table = |name: &str| state_var(name.into(), container_type("Table".into()));
+    let write = |name| perform(invoke("write".into(), [table(name)], tuple_type([])));
+    let around = |value, between| block([yield_(value), between, yield_(value)]);
+    let read = binary(BinOp::Add, field_of(table("one"), "size".into(), int_type()), v("a"));
+    let read = element(xs(), read);
+    assert_schedules(Late, around(read, write("other")), named(read, around(v("t"), write("other"))));
+    assert_schedules(Late, around(read, write("one")), around(read, write("one")));
+}
