@@ -1,13 +1,14 @@
 //! Times the code that passmill generates. It needs each target's toolchain, and for C++ Abseil and Boost 1.81 or later.
 //!
 //! `cargo bench --bench generated` runs everything. A word after `--` picks a back end, the workloads and
-//! the rows whose titles contain it, or the whole `race` or `growth` table. With `small`, each race is run once
+//! the rows whose titles contain it, or the whole `race`, `lazy` or `growth` table. With `small`, each race is run once
 //! on a few elements, which only shows that both sides build and give the same answers.
 
 mod contestant;
 mod functional;
 mod growth;
 mod java;
+mod lazy;
 mod python;
 mod race;
 mod rust;
@@ -28,5 +29,6 @@ fn main() -> Result<()> {
     for &(backend, field) in race::RACES.iter().filter(|(backend, _)| wants(backend)) {
         race::run(backend, field, is_small, |title| picked("race", title))?;
     }
+    lazy::run(|backend| !is_small && wants(backend) && picked("lazy", ""))?;
     growth::run(|title| wants("cxx") && picked("growth", title))
 }

@@ -78,8 +78,12 @@ impl Rust {
         e.nested(|e| {
             e.line(format!("let mut {cursor} = {}::default();", e.ty(lazy.ty)));
             e.line(format!("{};", call(lazy.start, params)));
-            e.line(format!("let next = move || {};", call(lazy.advance, &[])));
-            e.line("std::iter::from_fn(next).fuse()");
+            e.line(format!("{}(Some(", program.reworded("WalkOf")));
+            e.nested(|e| {
+                e.line("#[inline(always)]");
+                e.line(format!("move || {},", call(lazy.advance, &[])));
+            });
+            e.line("))");
         });
         e.line("}");
     }
