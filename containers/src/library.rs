@@ -17,14 +17,15 @@ macro_rules! templates {
 const BUILT_IN: &[&[File]] = templates![
     "prelude", "sequence",
     "table/interface", "table/array_table", "table/dict_table", "table/integer_table", "table/hash_table",
-    "table/marks", "table/probe", "table/bucket_probe", "table/linear_probe",
+    "table/dense_table", "table/marks", "table/probe", "table/bucket_probe", "table/linear_probe",
     "total/interface", "total/plain_total", "total/exact_total", "total/fixed_point",
     "total/exact_double_total", "total/long_fixed_point",
     "group/interface", "group/sparse_dict_group", "group/dict_group", "group/unique_group", "group/array_group",
     "group/pooled_group", "group/pool", "group/pages", "group/member_index", "group/tag_index", "group/chain_index",
     "ordered/interface", "ordered/running_ends", "ordered/small_bags", "ordered/heap", "ordered/sorted_lists",
     "ordered/wide_tree" & "ordered/wide_tree_reads", "ordered/buffered_tree",
-    "ordered/tree" & "ordered/tree_reads" & "ordered/tree_peers", "ordered/codes", "ordered/numbers",
+    "ordered/tree" & "ordered/tree_reads" & "ordered/tree_peers" & "ordered/tree_peaks",
+    "ordered/codes", "ordered/numbers",
 ];
 
 /// The built-in templates, and any that were added.

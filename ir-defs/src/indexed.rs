@@ -40,14 +40,21 @@ language! { Indexed extends kernel {
     Cell {
         Cell(table: Name, column: Name, key: [Expr]) as "{table}{?[{key}]}{column:member}",
     }
-    Bound { Unbounded as "unbounded", Inclusive(Expr) as "inclusive {0}", Exclusive(Expr) as "exclusive {0}" }
+    Bound {
+        Unbounded as "unbounded",
+        Inclusive(Expr) as "inclusive {0}",
+        Exclusive(Expr) as "exclusive {0}",
+        /// The lower bound of a `Walk` over pairs, which skips those whose second part is not so related to a limit.
+        Sifted(Bound, BinOp, Expr) as "{0} if second {1} {2}",
+    }
     /// Each read of a cell ends with the type of its result.
     Expr {
         /// Of a collection or array, at an index that is in range. It is an lvalue if they are.
         + Element(Expr, Expr) as "{0}[{1}]" left 11,
         /// The number in a `Total` or `Flag`.
         + Lookup(Cell, Type) as "{0}",
-        /// A `Group`, as a Bag.
+        /// A `Group`, as a Bag. Or, with no key, the keys at which a `Total` is not 0; the table's other columns are
+        /// then 0 wherever that is, and no loop over those keys updates it.
         + Members(Cell, Type) as "{0}",
         /// Whether a `Group` has that member.
         + Contains(Cell, Expr) as "{1} in {0}" nonassoc 9,
@@ -58,7 +65,9 @@ language! { Indexed extends kernel {
         + Walk(Cell, Bound, Bound, End, Type) as "{0}.walk({1}, {2}, from {3})",
         /// Its least or greatest order, or the default.
         + Extreme(Cell, End, Type) as "{0}.{1}()",
-        /// The order at a position from the least, with its numbers as repeats; the default, out of range.
+        /// Of its orders between two bounds, which are pairs, the least or greatest second part; or the default.
+        + Peak(Cell, Bound, Bound, End, Type) as "{0}.second_{3}({1}, {2})",
+        /// The order at a position from the least, with its Ints or Longs as repeats; the default, out of range.
         + Nth(Cell, Expr, Type) as "{0}.nth({1})",
     }
     Rows {

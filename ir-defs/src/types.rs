@@ -148,6 +148,7 @@ fn of_expr(expr: Expr) -> Type {
         | Between(.., ty)
         | Walk(.., ty)
         | Extreme(.., ty)
+        | Peak(.., ty)
         | Nth(.., ty) => ty,
         At(_, same) | Negate(same) | Cond(_, same, _) | Let(.., same) | Slice(same, ..) | Join(same, _) => {
             of_expr(same)

@@ -73,7 +73,7 @@ fn what_would_scan_or_slow_the_ops_is_not() {
     let (_, unburdened) = verdict("true", Options::default());
     for assumption in [
         "exists [q | q <- players, q.val.id % n == 0]",
-        "empty [s | s <- slots, s.from <= n, n < s.to]",
+        "empty [s | s <- slots, s.from <= n, n < s.to, s.room > n]",
         "n in p.val.badges",
         "all [a != b + 1 | a <- ns, b <- ns]",
         "log == ns",

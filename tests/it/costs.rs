@@ -117,13 +117,105 @@ fn sorted_lists() {
         SORTED,
         &["(sorted true [s.price | s <- sales])[a]", "(reversed sorted true [s.day | s <- salesOf(a)])[b]"],
     );
-    all_cost("O(log n) plus its output", SORTED, &["sorted (a > 0) [s.price | s <- sales]"]);
-    // A page finds its first value by rank, and then counts its way through the repeats of that.
     all_cost(
-        "O(n); scans `sales`: it counts its way to the first position that is wanted",
+        "O(log n) plus its output",
         SORTED,
-        &["(sorted false [s.price | s <- sales])[a:b]"],
+        &[
+            "sorted (a > 0) [s.price | s <- sales]",
+            "(sorted false [s.price | s <- sales])[a:b]",
+            "[s.item | s <- sorted {s -> desc s.day} sales, s.price == a]",
+        ],
     );
+    all_cost(
+        "O(log n)",
+        "buy O(log n), scrap O(log n), fill O(log n)",
+        &["(sorted {v -> v.val.load} vans)[:9]"],
+    );
+}
+
+#[test]
+fn pages_after_a_row() {
+    all_cost(
+        "O(log n)",
+        SORTED,
+        &[
+            "(sorted true [(s.day, s.item) | s <- sales, s.day > a])[0:9]",
+            "(sorted true [(s.day, s.weight) | s <- sales, s.day > a])[0:9]",
+            "(sorted true [(s.day, s.item) | s <- sales, s.day > a or (s.day == a and s.item > b)])[0:9]",
+            "(sorted {s -> (s.day, s.item)} [s | s <- sales, s.day >= a, s.day > a or s.item > b])[0:9]",
+            "(sorted {s -> (desc s.day, s.item)} [s | s <- sales, s.day < a or (s.day == a and s.item > b)])[0:9]",
+            "(reversed sorted {s -> s.price} [s | s <- sales, s.day > a])[:9]",
+        ],
+    );
+}
+
+#[test]
+fn two_orders() {
+    all_cost(
+        "O(log n)",
+        SORTED,
+        &[
+            "min? [s.weight | s <- sales, a <= s.day, s.day < b]",
+            "argmin? {s -> (s.price, s.item)} [s | s <- sales, s.price >= a, s.day >= b]",
+            "exists [s | s <- sales, s.day < a, b < s.day + s.price]",
+            "len [s | s <- sales, s.price - a > b]",
+        ],
+    );
+}
+
+#[test]
+fn views_of_views() {
+    all_cost(
+        "O(1) plus its output",
+        "",
+        &["[(i, len ss, sum [s.price | s <- ss]) | (i, ss) <- group {s -> s.item} sales]"],
+    );
+    all_cost(
+        "O(1)",
+        SORTED,
+        &[
+            "max? [sum [s.price | s <- salesOf(i)] | i <- distinct [s.item | s <- sales]]",
+            "sum [max [s.price | s <- salesOf(i)] | i <- distinct [s.item | s <- sales]]",
+        ],
+    );
+    all_cost(
+        "O(1) plus its output",
+        "sell O(n), refund O(n)",
+        &[
+            "[s | s <- sales, s.price == max [t.price | t <- salesOf(s.item)]]",
+            "[s | s <- sales, all [t.price <= s.price | t <- salesOf(s.item)]]",
+        ],
+    );
+    all_cost(
+        "O(1) plus its output",
+        "ban O(n), allow O(n)",
+        &["[(d, len ss) | (d, ss) <- group {s -> s.day} [s | s <- sales, i <- banned, i == s.item]]"],
+    );
+}
+
+/// The cost of each method of a spec.
+fn method_costs(members: &str) -> String {
+    let program = Compiler::default().optimize(&Source::new("spec.ds", &format!("Spec: {members}")));
+    let costs = optimize::costs(program.unwrap_or_else(|error| panic!("{error}")));
+    costs.iter().map(|(_, cost)| cost.to_string()).collect::<Vec<_>>().join("; ")
+}
+
+#[test]
+fn updates_in_other_spellings() {
+    for (members, expected) in [
+        ("state m : Map<Int, Set<Int>> op f(k : Int) m[k].add(k); query q(k : Int) k in m[k]", "O(1); O(1)"),
+        (
+            "state m : Map<Int, List<Int>> op f(k : Int) m[k].add(k); query q(k : Int) m[k][0]",
+            "O(log n); O(1)",
+        ),
+        ("state l : List<Int> op f(k : Int) l.remove(k); l.add(k); query q() l[0]", "O(log n); O(1)"),
+        ("state s : Set<Int> op f(k : Int) s = [x | x <- s, x != k]; query q() len s", "O(1); O(1)"),
+        ("state s : Set<Int> query q(w : Set<Int>) w - s", "O(1) for each element of `w`"),
+        ("state s : Set<Int> query q(w : Set<Int>) w == s", "O(1) for each element of `w`"),
+        ("state s : Bag<String> query q(p : String) len [x | x <- s, x.starts_with(p)]", "O(log n)"),
+    ] {
+        assert_eq!(method_costs(members), expected, "{members}");
+    }
 }
 
 #[test]

@@ -99,6 +99,27 @@ fn what_a_query_assumes_of_the_state_guards_it() {
 }
 
 #[test]
+fn a_row_waits_until_the_loops_around_its_subquery_have_a_row() {
+    let ops = r#"state notes : Bag<(Int, String)>
+        op note(k : Int, s : String) notes.add((k, s));
+        op erase(k : Int, s : String) notes.remove((k, s));
+        op uncode(n : Int) codes.remove(n);"#;
+    let calls = r#"{"call": "note", "args": [5, "7"]}
+        {"call": "q", "args": [1], "expect": 1}
+        {"call": "uncode", "args": [5]}
+        {"call": "note", "args": [5, "words"]}
+        {"call": "note", "args": [5, "8"]}
+        {"call": "code", "args": [0]}
+        {"call": "erase", "args": [5, "words"]}
+        {"call": "code", "args": [5]}
+        {"call": "q", "args": [1], "expect": 2}
+        {"call": "erase", "args": [5, "7"]}
+        {"call": "q", "args": [1], "expect": 1}"#;
+    let query = "sum [len [x | x <- notes, parse(x.1) > 0, x.0 == n] | n <- codes, n > 0]";
+    assert_eq!(cost(query, ops, calls), "O(1)");
+}
+
+#[test]
 fn a_control_character_in_an_externs_text_reaches_the_target() {
     let spec = r#"Wire: extern field(s : String) : Int = "{s}.find('\x01', \"\x06\x12\")"  query at(s : String) field(s)"#;
     for backend in ["cxx", "java", "rust", "ruby"] {

@@ -47,7 +47,7 @@ fn every_rule_of_the_optimizer_fires_and_keeps_the_answers() {
     let mut compiler = compiler(Options { no_checks: true, ..Options::default() });
     let (passes, capabilities) = (compiler.passes(None).unwrap(), compiler.capabilities(None).unwrap());
     let optimized = passes.iter().rposition(|pass| pass.target == indexed::Lang::LANGUAGE).unwrap();
-    (0..200).for_each(|seed| assert_agrees(Bisector::new(&passes[..=optimized], capabilities), seed));
+    (0..300).for_each(|seed| assert_agrees(Bisector::new(&passes[..=optimized], capabilities), seed));
 
     let fired = FIRED.take();
     let counts = optimize::RULES.iter().map(|rule| (rule, fired.iter().filter(|name| name == rule).count()));

@@ -17,6 +17,8 @@ pub struct Configuration {
     /// Its one column is a `Flag`.
     pub is_bare: bool,
     pub is_pinned: bool,
+    /// A loop runs over its keys, which are then kept as they are given.
+    pub is_listed: bool,
     pub columns: Vec<Contents>,
 }
 
@@ -54,11 +56,15 @@ pub fn plans(program: List<Item>, target: Capabilities) -> Vec<Plan> {
             }
         };
         let only = columns.iter().exactly_one().ok().filter(|&only| !needs(only).has(Need::Weighted));
+        let is_listed =
+            columns.iter().any(|it| matches!(it.view(), Total(..)) && needs(it).has(Need::Listed));
         let configuration = Configuration {
-            key: (!key_types.is_empty())
-                .then(|| type_of(encoded(key_types.iter().map(|ty| var(name, ty)).collect(), target))),
+            key: (!key_types.is_empty()).then(|| {
+                type_of(encoded(key_types.iter().map(|ty| var(name, ty)).collect(), is_listed, target))
+            }),
+            is_listed,
             has_rows: distribution == Distribution::RowNumber,
-            key_count: key_count(key_types).unwrap_or(0),
+            key_count: key_count(key_types).filter(|_| !is_listed).unwrap_or(0),
             is_bare: only.is_some_and(|only| matches!(only.view(), Flag(_))),
             is_pinned: columns.iter().any(|column| needs(column).has(Need::Pinned)),
             columns: columns.iter().map(contents).collect(),
@@ -106,7 +112,7 @@ fn erase_handles(plans: &mut [Plan]) {
 }
 
 /// A key's parts as one value. Enums and Bools are numbered, and an interpreted target's dict takes two Ints as a Long.
-pub fn encoded(parts: List<Expr>, target: Capabilities) -> Expr {
+pub fn encoded(parts: List<Expr>, is_listed: bool, target: Capabilities) -> Expr {
     let types: List<Type> = parts.iter().map(type_of).collect();
     let position = |before, part: Expr| {
         let ty = type_of(part);
@@ -114,9 +120,9 @@ pub fn encoded(parts: List<Expr>, target: Capabilities) -> Expr {
         unwrapped(BinOp::Add, unwrapped(BinOp::Mul, before, int(cases(ty).unwrap_or(1))), own)
     };
     match parts.to_vec()[..] {
-        _ if key_count(types).is_some() => parts.iter().fold(int(0), position),
+        _ if !is_listed && key_count(types).is_some() => parts.iter().fold(int(0), position),
         [only] => only,
-        [high, low] if target.interpreted && types == [int_type(); 2].into() => {
+        [high, low] if !is_listed && target.interpreted && types == [int_type(); 2].into() => {
             let low = unwrapped(BinOp::Add, widen(low), long(1 << 31));
             unwrapped(BinOp::Add, unwrapped(BinOp::Mul, widen(high), long(1 << 32)), low)
         }

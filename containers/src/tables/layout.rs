@@ -56,10 +56,10 @@ impl Layout {
             )
         };
 
-        let Configuration { key, has_rows, key_count, is_bare, is_pinned, .. } = configuration;
+        let Configuration { key, has_rows, key_count, is_bare, is_pinned, is_listed, .. } = configuration;
         let table = key.map(|key| {
             let arguments = arguments![Key: type_value(key), BARE: bool(is_bare), ROWS: bool(has_rows), KEY_COUNT: int(key_count)];
-            choose("Table", String::new(), arguments).and_then(|table| cx.lay_out(&table).map(|()| table))
+            choose(if is_listed { "DenseTable" } else { "Table" }, String::new(), arguments).and_then(|table| cx.lay_out(&table).map(|()| table))
         });
         let table = table.transpose()?;
         let says = |name: &str| {
@@ -117,6 +117,9 @@ fn interface_of(contents: Contents, is_many: bool) -> (&'static str, Vec<(Name, 
     let number =
         |ty: Type| (type_value(passmill_ir::number_type(ty)), bool(ty != passmill_ir::number_type(ty)));
     let flag = |needs: Needs, need| bool(needs.has(need));
+    let part = |order: Type, at| {
+        if let TupleType(parts) = order.view() { parts.get(at).unwrap_or(order) } else { order }
+    };
     match contents {
         Contents::Total(ty) => ("Total", arguments![Amount: number(ty).0, EXACT: number(ty).1]),
         Contents::Group(member, distribution, needs) => (
@@ -132,9 +135,18 @@ fn interface_of(contents: Contents, is_many: bool) -> (&'static str, Vec<(Name, 
             ],
         ),
         Contents::Ordered { order, amount, member, needs } => (
-            "Ordered",
+            // The interface does not offer these.
+            if [Need::Lows, Need::Highs, Need::LongPositions].into_iter().any(|need| needs.has(need)) {
+                "Tree"
+            } else {
+                "Ordered"
+            },
             arguments![
                 Order: type_value(order),
+                Lead: type_value(part(order, 0)),
+                Peak: type_value(part(order, 1)),
+                LOWS: flag(needs, Need::Lows),
+                HIGHS: flag(needs, Need::Highs),
                 Amount: number(amount).0,
                 EXACT: number(amount).1,
                 WEIGHTED: bool(is_weighted(contents)),
@@ -186,7 +198,14 @@ fn labels(plans: &[&Plan]) -> Vec<String> {
     let label = |position: usize| {
         let short = |plan: &&Plan| {
             let name = plan.columns[position].as_str();
-            name.strip_prefix(plan.name.as_str()).and_then(|rest| rest.strip_prefix('_')).unwrap_or(name)
+            // A filtered view has the name of its user between those of its source and its keys.
+            let filtered = plan.name.as_str().split_once("_by_").and_then(|(source, keys)| {
+                Some(name.strip_prefix(source)?.strip_prefix("_for_")?.split_once(&format!("_by_{keys}"))?.1)
+            });
+            filtered
+                .or(name.strip_prefix(plan.name.as_str()))
+                .and_then(|rest| rest.strip_prefix('_'))
+                .unwrap_or(name)
         };
         plans
             .iter()

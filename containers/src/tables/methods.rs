@@ -10,7 +10,7 @@ use passmill_ir::{Access, BinOp, Effect, Sign, direct_parts, type_of};
 use super::configuration::{Contents, Plan, encoded};
 use super::layout::{Layout, is_weighted};
 use super::needs::{Edit, can_empty};
-use crate::specialize::{Code, Frame, Specializer, Stance, is_unit, unit};
+use crate::specialize::{Code, Frame, Specializer, Stance, Visitor, is_unit, unit};
 use crate::template::{Outcome, syntax};
 
 /// A table, as its users see it or as its container's methods do.
@@ -91,8 +91,9 @@ impl<'a> Table<'a> {
 
     /// The key and its hash, as the `Table` takes them.
     fn key(&self, parts: List<Expr>) -> Outcome<Vec<Named>> {
-        let key =
-            self.layout.configuration.key.map_or_else(unit, |ty| recast(encoded(parts, self.cx.target), ty));
+        let key = self.layout.configuration.key.map_or_else(unit, |ty| {
+            recast(encoded(parts, self.layout.configuration.is_listed, self.cx.target), ty)
+        });
         Ok(vec![("key".into(), key), ("hash".into(), self.probed("hash_of", &[key])?)])
     }
 
@@ -145,6 +146,22 @@ impl<'a> Table<'a> {
             [self.receiver].into_iter().chain(values(arguments).into_iter().filter(|value| !is_unit(*value))),
             result,
         ))
+    }
+
+    /// A loop over the keys of a listed table, each with its slot.
+    pub fn each_key(&self, visit: Visitor) -> Outcome<Stmt> {
+        let table = self.layout.table.as_ref().expect("a listed table has keys");
+        self.cx.frame(table, self.receiver, Effect::Writes).each("keys", &[], visit)
+    }
+
+    pub fn key_count(&self) -> Outcome<Expr> {
+        self.probed("key_count", &[])
+    }
+
+    /// The number of a `Total` in a slot that exists.
+    pub fn total_at(&self, column: Name, slot: Expr) -> Outcome<Expr> {
+        let frame = self.column(column);
+        frame.value_of(frame.invoke("total", &[slot], Stance::Within)?)
     }
 
     /// Whether a bare table has a key.

@@ -2,7 +2,7 @@
 
 use passmill_framework::{List, Name, collect, exists, remembered};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{End, Sign, is_size, type_of};
+use passmill_ir::{BinOp, End, Sign, is_size, type_of};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -19,6 +19,11 @@ pub enum Need {
     Sums,
     Least,
     Greatest,
+    /// The least or the greatest second part of its orders, in any run of them.
+    Lows,
+    Highs,
+    /// A position among Longs.
+    LongPositions,
     /// A loop over it updates another column of its table, and holds positions in its pools meanwhile.
     Pinned,
 }
@@ -48,6 +53,9 @@ fn needs_of(item: Item) -> Vec<((Name, Name), Need)> {
         let Cell(table, column, _) = cell.view();
         vec![((table, column), need)]
     };
+    let peaks = |cell, is_low| {
+        [Need::Listed, if is_low { Need::Lows } else { Need::Highs }].map(|need| read(cell, need)).concat()
+    };
     let found = collect!(item, loops {
         Update(table, _, changes) => changes.iter().flat_map(|change| {
             let Edit { column, change, .. } = Edit::of(change);
@@ -59,7 +67,10 @@ fn needs_of(item: Item) -> Vec<((Name, Name), Need)> {
             && let Cell(table, ..) = cell.view()
             && exists!(body, loops { Update(updated, ..) => updated == table }) => read(cell, Need::Pinned),
         Between(cell, ..) => read(cell, if is_size(this) { Need::Sized } else { Need::Sums }),
+        Nth(cell, position, _) if type_of(position) == long_type() => [Need::Sums, Need::LongPositions].map(|need| read(cell, need)).concat(),
         Nth(cell, ..) => read(cell, Need::Sums),
+        Peak(cell, .., end, _) => peaks(cell, end == End::Least),
+        Walk(cell, Sifted(_, op, _), ..) => peaks(cell, matches!(op, BinOp::Lt | BinOp::Le)),
         Contains(cell, _) => read(cell, Need::Searched),
         Members(cell, _) if end_of_group(cell).is_none() => read(cell, Need::Listed),
         Walk(cell, ..) => read(cell, Need::Listed),
@@ -93,7 +104,7 @@ impl Edit {
             Leave(column, _) => (column, Sign::Minus),
             OnlyIf(outer, inner) => {
                 let inner = Edit::of(inner);
-                return Edit { guard: binary(passmill_ir::BinOp::And, outer, inner.guard), ..inner };
+                return Edit { guard: binary(BinOp::And, outer, inner.guard), ..inner };
             }
         };
         Edit { column, sign, guard: bool(true), change }

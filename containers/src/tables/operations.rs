@@ -45,6 +45,10 @@ impl Operations<'_> {
                     bind(row, make_tuple([given[0], int(1)]), bind(member, recast(given[1], ty), each))
                 })?
             }
+            before ForEach(row, Members(cell, ty), body) if self.is_total(cell) => {
+                self.keys(var(row, element_type(ty)), cell, body, &|body| walk.go(body))?
+            }
+            before Length(Members(cell, _)) if self.is_total(cell) => self.table(cell).0.key_count()?,
             before Binary(op @ (BinOp::Eq | BinOp::Ne), size, Int(0)) if let Some(cell) = self.sole_size(size) => {
                 let Cell(table, _, key) = walk.go(cell).view();
                 binary(if op == BinOp::Eq { BinOp::Lt } else { BinOp::Ge }, self.tables[&table].find(key)?, int(0))
@@ -65,8 +69,9 @@ impl Operations<'_> {
             Contains(cell, member) => self.read_group(cell, ["contains", "has_peer"], Some(member))?,
             Extreme(cell, end, _) => self.read(cell, if end == End::Least { "first" } else { "last" }, &[])?,
             Nth(cell, position, _) => self.read(cell, "nth", &[("position", position)])?,
+            Peak(cell, low, high, end, _) => self.over_range(cell, if end == End::Least { ["lowest"; 2] } else { ["highest"; 2] }, low, high)?,
             Between(cell, ..) if is_size(this) => self.read(cell, "size", &[])?,
-            Between(cell, low, high, _) => self.between(cell, low, high)?,
+            Between(cell, low, high, _) => self.over_range(cell, ["between", "sum"], low, high)?,
             ForEach(row, Members(cell, ty), body) => self.members(row, cell, element_type(ty), body)?,
             ForEach(row, source @ Walk(cell, ..), body) => self.orders(row, source, cell, body)?,
         })
@@ -80,6 +85,28 @@ impl Operations<'_> {
     fn is_ranked(&self, cell: Cell) -> bool {
         let (table, column, _) = self.table(cell);
         matches!(table.contents(column), Contents::Ordered { member: Some(_), .. })
+    }
+
+    fn is_total(&self, cell: Cell) -> bool {
+        let (table, column, _) = self.table(cell);
+        matches!(table.contents(column), Contents::Total(_))
+    }
+
+    /// A loop over the keys of a count. What it looks up at its own key is in the slot that it has reached.
+    fn keys(&self, key: Expr, count: Cell, body: Stmt, lower: &dyn Fn(Stmt) -> Stmt) -> Outcome<Stmt> {
+        let (Var(row, ty), (table, ..)) = (key.view(), self.table(count)) else {
+            unreachable!("it is given a variable")
+        };
+        let (slot, own_key) = (table.cx.new_local("slot"), parts(key));
+        let body = try_rewrite!(body, loops {
+            before Lookup(Cell(own, column, at), _)
+                if own == table.plan.name && !env.binds(row) && at.iter().flat_map(parts).eq(own_key.iter().copied()) =>
+            {
+                table.total_at(column, var(slot, int_type()))?
+            }
+        })?;
+        let each = |body, given: &[Expr]| bind(slot, given[1], bind(row, recast(given[0], ty), body));
+        self.iterate(table, lower(body), &each, &|visit| table.each_key(visit))
     }
 
     fn read(&self, cell: Cell, name: &str, arguments: &[(&str, Expr)]) -> Outcome<Expr> {
@@ -140,6 +167,7 @@ impl Operations<'_> {
         let cut = |hint, bound: Bound, [unbounded, inclusive, exclusive]: [&str; 3]| {
             Outcome::Ok(match bound.view() {
                 Unbounded => [("", zero(type_of(known("Order")?))), ("", known(unbounded)?)],
+                Sifted(..) => unreachable!("only a walk sifts"),
                 Inclusive(order) => [(hint, order), ("", known(inclusive)?)],
                 Exclusive(order) => [(hint, order), ("", known(exclusive)?)],
             })
@@ -150,14 +178,15 @@ impl Operations<'_> {
         ])
     }
 
-    fn between(&self, cell: Cell, low: Bound, high: Bound) -> Outcome<Expr> {
+    /// Calls a query on a range, by a method whose name starts with `text`.
+    fn over_range(&self, cell: Cell, [name, text]: [&str; 2], low: Bound, high: Bound) -> Outcome<Expr> {
         let word = |bound: Bound, [inclusive, exclusive]: [&'static str; 2]| match bound.view() {
-            Unbounded => "",
+            Unbounded | Sifted(..) => "",
             Inclusive(_) => inclusive,
             Exclusive(_) => exclusive,
         };
-        let text = ["sum", word(low, ["_from", "_above"]), word(high, ["_through", "_below"])].concat();
-        self.table(cell).0.read(cell, ("between", &text), &self.cuts(cell, low, high)?.concat())
+        let text = [text, word(low, ["_from", "_above"]), word(high, ["_through", "_below"])].concat();
+        self.table(cell).0.read(cell, (name, &text), &self.cuts(cell, low, high)?.concat())
     }
 
     fn members(&self, row: Name, cell: Cell, ty: Type, body: Stmt) -> Outcome<Stmt> {
@@ -193,12 +222,20 @@ impl Operations<'_> {
         each: &dyn Fn(Stmt, &[Expr]) -> Stmt,
     ) -> Outcome<Stmt> {
         let Walk(cell, low, high, end, _) = source.view() else { unreachable!("it is given a `Walk`") };
+        let (low, sift) =
+            if let Sifted(low, op, limit) = low.view() { (low, Some((op, limit))) } else { (low, None) };
         let ((table, column, key), mut cuts) = (self.table(cell), self.cuts(cell, low, high)?);
         if end == End::Greatest {
             cuts.reverse();
         }
         let mut arguments = vec![table.find(key)?, bool(end == End::Least)];
         arguments.extend(cuts.concat().into_iter().map(|(_, value)| value));
+        if let Some((op, limit)) = sift {
+            let side = if matches!(op, BinOp::Lt | BinOp::Ge) { "BEFORE" } else { "AFTER" };
+            let side = table.column(column).term(syntax::word(side.into()))?;
+            arguments.extend([bool(matches!(op, BinOp::Lt | BinOp::Le)), limit, side]);
+        }
+        let name = if sift.is_some() { "sift" } else { name };
         self.iterate(table, body, each, &|visit| table.column(column).each(name, &arguments, visit))
     }
 
@@ -232,7 +269,9 @@ fn order_of(row: Name, walk: Expr) -> Expr {
 
 /// The inner loop's variable, its type and its body, if all that a walk does with each order is to visit its members.
 fn members_walked(row: Name, source: Expr, body: Stmt) -> Option<(Name, Type, Stmt)> {
-    let (Walk(ranked, ..), ForEach(member, group, each)) = (source.view(), body.view()) else { return None };
+    let (Walk(ranked, low, ..), ForEach(member, group, each)) = (source.view(), body.view()) else {
+        return None;
+    };
     let (Members(group, ty), Cell(table, column, key)) = (group.view(), ranked.view()) else { return None };
     let (Cell(own_table, own_column, own_key), order) = (group.view(), order_of(row, source));
     let only_reads_order =
@@ -241,6 +280,7 @@ fn members_walked(row: Name, source: Expr, body: Stmt) -> Option<(Name, Type, St
         && own_key.iter().flat_map(parts).eq(key.iter().chain([order]).flat_map(parts))
         && uses(key, row) == 0
         && only_reads_order
+        && !matches!(low.view(), Sifted(..))
         && !exists!(each, loops { Break => true }))
     .then_some((member, element_type(ty), each))
 }

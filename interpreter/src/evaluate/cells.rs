@@ -5,7 +5,7 @@ use std::ops::Bound as Limit;
 
 use passmill_framework::{List, Name};
 use passmill_ir::any::{self, *};
-use passmill_ir::{ColumnKind, Kind, Sign, column_name, exact_type_of, row_type};
+use passmill_ir::{BinOp, ColumnKind, End, Kind, Sign, column_name, exact_type_of, row_type};
 
 use super::scope::{Code, Scope, Values, code, declared};
 use super::statement::Flow;
@@ -36,6 +36,12 @@ impl Scope<'_> {
                 (self.expression(*order), self.source(any::cell(table, name, key.to_vec())));
             return code(move |m| order(m).and_then(|order| Ok(source(m)?.as_ordered().members(&order))));
         }
+        if let any::Cell(table, name, _) = cell.view()
+            && let (at, column) = self.column(table, name)
+            && let Some(Total(..)) = self.program.tables[at].get(column).map(Column::view)
+        {
+            return code(move |m| Ok(m.tables[at].keys(column)));
+        }
         self.content(cell)
     }
 
@@ -52,11 +58,28 @@ impl Scope<'_> {
         })
     }
 
+    /// A `Walk` of just the pairs whose second part is so related to a limit.
+    pub(super) fn sifted(
+        &mut self,
+        cell: Cell,
+        bounds: [Bound; 2],
+        end: End,
+        (op, limit): (BinOp, Expr),
+    ) -> Code {
+        let ([lower, upper], source) = (bounds.map(|bound| self.bound(bound)), self.source(cell));
+        let limit = self.expression(limit);
+        code(move |m| {
+            let (range, limit) = ([lower(m)?, upper(m)?], limit(m)?);
+            let passes = |order: &Value| op.holds(order.parts()[1].cmp(&limit)) == Some(true);
+            Ok(source(m)?.as_ordered().pairs(range, end, passes))
+        })
+    }
+
     pub(super) fn nth(&mut self, cell: Cell, position: Expr, default: Value) -> Code {
         let (position, source) = (self.expression(position), self.source(cell));
         code(move |m| {
-            let position = position(m)?.int();
-            Ok(source(m)?.as_ordered().nth(position).unwrap_or(&default).clone())
+            let position = position(m)?;
+            Ok(source(m)?.as_ordered().nth(&position).unwrap_or(&default).clone())
         })
     }
 
@@ -129,6 +152,7 @@ impl Scope<'_> {
     fn bound(&mut self, bound: Bound) -> Code<Limit<Value>> {
         let (limit, order): (fn(_) -> _, _) = match bound.view() {
             Unbounded => return code(|_| Ok(Limit::Unbounded)),
+            Sifted(..) => panic!("ill-typed IR: only a walk sifts"),
             Inclusive(order) => (Limit::Included, self.expression(order)),
             Exclusive(order) => (Limit::Excluded, self.expression(order)),
         };

@@ -254,8 +254,14 @@ impl Scope<'_> {
                 self.expression(member(x, members(cell, collection_type(Kind::Bag, type_of(x)))))
             }
             Between(cell, lower, upper, _) => self.ordered(cell, [lower, upper], |all, range| all.sum(range)),
+            Walk(cell, lower, upper, end, _) if let Sifted(lower, op, limit) = lower.view() => {
+                self.sifted(cell, [lower, upper], end, (op, limit))
+            }
+            Peak(cell, lower, upper, end, ty) => self.ordered(cell, [lower, upper], move |all, range| {
+                all.peak(range, end).unwrap_or_else(|| Value::zero(ty))
+            }),
             Walk(cell, lower, upper, end, _) => {
-                self.ordered(cell, [lower, upper], move |all, range| all.pairs(range, end))
+                self.ordered(cell, [lower, upper], move |all, range| all.pairs(range, end, |_| true))
             }
             Extreme(cell, end, ty) => self.ordered(cell, [unbounded(); 2], move |all, _| {
                 all.extreme(end).unwrap_or_else(|| Value::zero(ty))

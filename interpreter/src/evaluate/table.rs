@@ -36,6 +36,16 @@ impl Table {
         &self.entries.get(key).unwrap_or(&self.blank)[column]
     }
 
+    /// The keys at which a total is not 0.
+    pub fn keys(&self, column: usize) -> Value {
+        let counted =
+            self.entries.iter().filter(|(_, cells)| cells[column].value() != self.blank[column].value());
+        let whole = |key: &Values| {
+            if let [only] = &key[..] { only.clone() } else { Value::tuple(key.iter().cloned()) }
+        };
+        Value::collection(Kind::Bag, counted.map(|(key, _)| whole(key)).collect())
+    }
+
     pub fn cell_mut(&mut self, key: &Values, column: usize) -> &mut Content {
         &mut self.entries.entry(key.clone()).or_insert_with(|| self.blank.clone())[column]
     }
@@ -108,8 +118,11 @@ impl Ordered {
         self.walk(range, End::Least).fold(self.zero.clone(), |total, (_, number)| total.plus(number)).read()
     }
 
-    pub fn pairs(&self, range: Range, end: End) -> Value {
-        let pairs = self.walk(range, end).map(|(order, number)| Value::tuple([order.clone(), number.read()]));
+    pub fn pairs(&self, range: Range, end: End, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        let pairs = self
+            .walk(range, end)
+            .filter(|(order, _)| is_wanted(order))
+            .map(|(order, number)| Value::tuple([order.clone(), number.read()]));
         Value::collection(Kind::List, pairs.collect())
     }
 
@@ -117,9 +130,18 @@ impl Ordered {
         self.walk([Limit::Unbounded, Limit::Unbounded], end).next().map(|(order, _)| order.clone())
     }
 
-    pub fn nth(&self, position: i32) -> Option<&Value> {
-        let mut repeated = self.numbers.iter().flat_map(|(order, n)| (0..n.read().int()).map(move |_| order));
-        repeated.nth(usize::try_from(position).ok()?)
+    pub fn peak(&self, range: Range, end: End) -> Option<Value> {
+        let seconds = self.walk(range, end).map(|(order, _)| &order.parts()[1]);
+        if end == End::Least { seconds.min() } else { seconds.max() }.cloned()
+    }
+
+    pub fn nth(&self, position: &Value) -> Option<&Value> {
+        (*position >= self.zero.read()).then_some(())?;
+        let mut passed = self.zero.clone();
+        self.numbers.iter().find_map(|(order, number)| {
+            passed = passed.clone().plus(number);
+            (passed.read() > *position).then_some(order)
+        })
     }
 
     /// What a `Ranked` counts at an order.

@@ -11,6 +11,7 @@ mod keys;
 mod ops;
 mod optionals;
 mod queries;
+mod reports;
 mod scalars;
 mod schema;
 mod selection;
@@ -23,6 +24,9 @@ pub use traces::{hostile_trace, trace};
 
 /// A spec that depends only on the seed.
 pub fn spec(seed: u64) -> String {
+    if seed % 4 == 3 {
+        return reports::spec(seed);
+    }
     let mut writer = writer::Writer::new(seed);
     writer.schema();
     writer.queries();

@@ -73,7 +73,15 @@ impl Smart {
             (Gt | Le, _, Str(empty)) | (Lt | Ge, Str(empty), _) if empty.as_str().is_empty() => {
                 Some(any::binary(if matches!(op, Ge | Le) { Eq } else { Ne }, left, right))
             }
+            // C compilers warn of a test that the range of an Int decides.
+            (_, Widen(_), Long(limit)) if op.is_comparison() && is_decided(op, limit) => {
+                compared(op, 0.cmp(&limit))
+            }
+            (_, Long(limit), Widen(_)) if op.is_comparison() && is_decided(op.mirrored(), limit) => {
+                compared(op, limit.cmp(&0))
+            }
             (Add, _, Negate(amount)) => Some(any::binary(Sub, left, amount)),
+            (Sub, _, Negate(amount)) if !is_floating(type_of(left)) => Some(any::binary(Add, left, amount)),
             (Add, _, Int(amount @ -0x7fff_ffff..0)) if integer(left).is_none() => {
                 Some(any::binary(Sub, left, int(-amount)))
             }
@@ -150,4 +158,10 @@ fn arithmetic(op: BinOp, left: Expr, right: Expr) -> Option<Expr> {
 
 fn compared(op: BinOp, order: Ordering) -> Option<Expr> {
     op.holds(order).map(bool)
+}
+
+/// Whether all Ints compare alike with the limit.
+fn is_decided(op: BinOp, limit: i64) -> bool {
+    let holds = |value: i32| op.holds(i64::from(value).cmp(&limit));
+    i32::try_from(limit).is_err() || !matches!(op, Eq | Ne) && holds(i32::MIN) == holds(i32::MAX)
 }

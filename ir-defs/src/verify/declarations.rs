@@ -1,7 +1,8 @@
 //! What the items declare, and the forms that refer to it.
 
 use crate::any::*;
-use crate::{ColumnKind, Distribution, Kind, column_name, number_type, op_result, row_type, type_of};
+use crate::{BinOp, ColumnKind, Distribution, Kind, column_name, number_type, op_result, row_type, type_of};
+use itertools::Itertools;
 use passmill_framework::{List, Name};
 use rustc_hash::FxHashMap;
 
@@ -91,6 +92,10 @@ impl Declarations {
                 have_types(key, key_types.iter().chain([order]).collect::<List<_>>().iter())?;
                 Ok(Group(column, member, Distribution::MostlyUnique))
             }
+            Total(..) if key.is_empty() && !key_types.is_empty() => {
+                let whole = key_types.iter().exactly_one().unwrap_or_else(|_| tuple_type(key_types));
+                Ok(Group(column, whole, Distribution::Distinct))
+            }
             found => have_types(key, key_types.iter()).map(|()| found),
         }
     }
@@ -107,7 +112,12 @@ impl Declarations {
             bounds.into_iter().try_for_each(|bound| match bound.view() {
                 Unbounded => Ok(()),
                 Inclusive(limit) | Exclusive(limit) => has_type(limit, order),
+                Sifted(..) => Err("only a walk sifts, by its lower bound".into()),
             })
+        };
+        let second = |order: Type| match order.view() {
+            TupleType(parts) if let [_, second] = parts.to_vec()[..] => Ok(second),
+            _ => Err("the orders must be pairs"),
         };
         let held = match (read.view(), column) {
             (Lookup(..), Total(_, ty)) => number_type(ty),
@@ -117,13 +127,21 @@ impl Declarations {
             (Between(_, lower, upper, _), Ordered(_, order, ty)) => {
                 bounds([lower, upper], order).map(|()| number_type(ty))?
             }
-            (Walk(_, lower, upper, ..), Ordered(_, order, ty)) => {
+            (Walk(_, mut lower, upper, ..), Ordered(_, order, ty)) => {
+                if let Sifted(bound, BinOp::Lt | BinOp::Le | BinOp::Gt | BinOp::Ge, limit) = lower.view() {
+                    has_type(limit, second(order)?)?;
+                    lower = bound;
+                }
                 bounds([lower, upper], order).and(same(ty, int_type()))?;
                 collection_type(Kind::List, tuple_type([order, ty]))
             }
             (Extreme(..), Ordered(_, order, _)) => order,
-            (Nth(_, position, _), Ordered(_, order, ty)) => {
-                has_type(position, int_type()).and(same(ty, int_type())).map(|()| order)?
+            (Peak(_, lower, upper, ..), Ordered(_, order, ty)) => {
+                bounds([lower, upper], order).and(same(ty, int_type()))?;
+                second(order)?
+            }
+            (Nth(_, position, _), Ordered(_, order, ty)) if matches!(ty.view(), IntType | LongType) => {
+                has_type(position, ty).map(|()| order)?
             }
             _ => return Err("the column cannot be read in this way".into()),
         };

@@ -52,6 +52,7 @@ impl Declarations {
             | Between(cell, ..)
             | Walk(cell, ..)
             | Extreme(cell, ..)
+            | Peak(cell, ..)
             | Nth(cell, ..) => self.read(expr, cell),
 
             Not(test) | Require(test, ..) => truth(test),

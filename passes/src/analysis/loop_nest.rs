@@ -88,6 +88,11 @@ impl LoopNest {
         self.sources.iter().any(|source| kind_of(source.collection) == Some(Kind::List))
     }
 
+    /// Whether nothing is promised about the order of the rows.
+    pub fn has_no_order(&self) -> bool {
+        !self.reads_list() && self.head().is_some()
+    }
+
     /// The value of each row, if a match gives just one.
     pub fn head(&self) -> Option<Expr> {
         if let One(head) = self.tail.view() { Some(head) } else { None }
@@ -99,7 +104,8 @@ impl LoopNest {
 
     pub fn and(&self, conditions: impl IntoIterator<Item = Expr>) -> LoopNest {
         let mut nest = self.clone();
-        nest.conditions.extend(conditions.into_iter().flat_map(|condition| operands(BinOp::And, condition)));
+        let parts = conditions.into_iter().flat_map(|condition| operands(BinOp::And, condition));
+        nest.conditions.extend(parts.filter(|part| *part != bool(true)));
         nest
     }
 

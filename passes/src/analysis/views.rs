@@ -66,3 +66,11 @@ impl ViewDefinition {
 pub fn views_in(node: impl Branch<Lang = Lang>) -> Vec<View> {
     collect!(node, viewed { stop View(..) => this })
 }
+
+/// The count of whose keys the view is a plain list.
+pub fn listed_count(view: View) -> Option<View> {
+    let ViewDefinition { column_kind, nest, keys, value, .. } = ViewDefinition::of(view);
+    let ([source], [], []) = (&nest.sources[..], &nest.conditions[..], &keys[..]) else { return None };
+    let KeysOf(count, _) = source.collection.view() else { return None };
+    (column_kind == ColumnKind::Group && value == source.variable()).then_some(count)
+}

@@ -2,6 +2,7 @@
 //! solver, and trusts no invariant: what no rule covers stays a loop.
 
 mod all_ops;
+mod assign_in_place;
 mod check_assumptions;
 mod check_costs;
 mod choose_views;
@@ -9,16 +10,21 @@ mod describe_columns;
 mod drop_invariants;
 mod drop_unread;
 mod expose_writes;
+mod flatten_maps;
 mod fuse_updates;
 mod hoist_scans;
 mod keep_state;
+mod list_keys;
 mod maintain_views;
 mod merge_ranks;
 mod net_changes;
 mod normalize;
+mod number_lists;
 mod number_rows;
+mod places;
 mod reuse_counts;
 mod share_tables;
+mod sieve_externs;
 mod split_state;
 mod trust_assumptions;
 mod use_tables;
@@ -41,13 +47,18 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
     checked
         .then(drop_invariants::drop_invariants())
         .then(split_state::split_state())
+        .then(flatten_maps::flatten_maps())
         .then(normalize::normalize().optional())
+        .then(assign_in_place::assign_in_place())
         .then(expose_writes::expose_writes())
         .then(trust_assumptions::trust_assumptions())
+        .then(number_lists::number_lists())
+        .then(sieve_externs::sieve_externs())
         .then(number_rows::number_rows())
         .then(choose_views::choose_views())
         .then(reuse_counts::reuse_counts())
         .then(maintain_views::maintain_views())
+        .then(list_keys::list_keys())
         .then(share_tables::share_tables())
         .then(describe_columns::describe_columns())
         .then(use_tables::use_tables())

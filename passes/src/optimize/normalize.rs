@@ -5,12 +5,10 @@
 
 use passmill_framework::{Branch, Has, Name, Pass, freshen, rewrite, substitute, uses};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, Kind, row_type};
+use passmill_ir::{BinOp, Kind, element_type, given_parts, row_type, type_of};
 
 use crate::analysis::loop_nest::LoopNest;
-use crate::analysis::terms::{
-    has_extern, has_loop, kind_of, larger_than, last_index, negation, ones, rows_of,
-};
+use crate::analysis::terms::*;
 
 /// The largest value that is copied to each of its uses.
 const SMALL: usize = 60;
@@ -27,8 +25,9 @@ where
     Lang: Has<B::Shape, Field = B>,
 {
     rewrite!(node, viewed {
-        Let(name, value, body) if should_inline(name, value, body) => substitute(body, name, value),
-        With(name, value, rows) if should_inline(name, value, rows) => substitute(rows, name, value),
+        Let(name, value, body) => inlined::<Expr>(name, value, body, let_),
+        With(name, value, rows) => inlined::<Rows>(name, value, rows, with),
+        Binary(BinOp::Or, left, right) => factored(left, right),
         Not(condition) => negation(condition),
         Binary(op @ (BinOp::Eq | BinOp::Ne), xs, Zero(CollectionType(..)))
         | Binary(op @ (BinOp::Eq | BinOp::Ne), Zero(CollectionType(..)), xs) => {
@@ -43,9 +42,57 @@ where
         Sum(rows) => sum(conditions_from_head(rows)),
         Index(Reversed(list @ (Var(..) | StateVar(..))), position) => index(list, binary(BinOp::Sub, last_index(list), position)),
         Reversed(Sorted(ascending, elements)) => sorted(not(ascending), elements),
+        Reversed(SortedRows(end, pairs)) if LoopNest::of(pairs).has_no_order() => sorted_rows(end.opposite(), pairs),
+        Index(SortedRows(end, pairs), Int(0)) => best(end, pairs),
+        // Rows are sifted before they are sorted, and cut before they are mapped.
+        For(name, SortedRows(end, pairs), When(test, rest)) if !has_extern(test) => {
+            let (own, pair) = variable("pair", row_type(pairs));
+            let kept = when(substitute(test, name, get_part(pair, 1)), one(pair));
+            normalized::<Rows>(for_(name, sorted_rows(end, for_(own, collect(Kind::List, pairs), kept)), rest))
+        }
+        For(name, Sorted(ascending, elements), When(test, rest)) if !has_extern(test) => {
+            let kept = for_(name, elements, when(test, one(var(name, element_type(type_of(elements))))));
+            normalized::<Rows>(for_(name, sorted(ascending, collect(Kind::List, freshen(kept))), rest))
+        }
+        Slice(Collect(Kind::List, For(name, list @ (Sorted(..) | SortedRows(..)), row @ One(_))), from, to) => {
+            collect(Kind::List, for_(name, slice(list, from, to), row))
+        }
         For(name, Cond(test, yes, no), rows) if !larger_than(rows, SMALL) => {
             both(when(test, for_(name, yes, rows)), when(negation(test), for_(name, no, rows)))
         }
+    })
+}
+
+/// A record that is too large to copy may have parts that are not.
+fn inlined<B: Branch<Lang = Lang>>(
+    name: Name,
+    value: Expr,
+    scope: B,
+    bind: fn(Name, Expr, B) -> B,
+) -> Option<B>
+where
+    Lang: Has<B::Shape, Field = B>,
+{
+    if should_inline(name, value, scope) {
+        return Some(substitute(scope, name, value));
+    }
+    given_parts(value).filter(|_| !has_extern(value))?;
+    let parts: Vec<_> =
+        leaves(value).into_iter().map(|part| (variable(name.as_str(), type_of(part)), part)).collect();
+    (parts.len() <= SMALL).then_some(())?;
+    let whole = assemble(value, &mut parts.iter().map(|((_, variable), _)| *variable));
+    Some(parts.into_iter().rev().fold(substitute(scope, name, whole), |scope, ((name, _), part)| {
+        if should_inline(name, part, scope) { substitute(scope, name, part) } else { bind(name, part, scope) }
+    }))
+}
+
+/// `(a and b) or (a and c)` as `a and (b or c)`, where `a` may be a key.
+fn factored(left: Expr, right: Expr) -> Option<Expr> {
+    let [left, right] = [left, right].map(|side| operands(BinOp::And, side));
+    let (common, left): (Vec<Expr>, Vec<Expr>) = left.into_iter().partition(|part| right.contains(part));
+    (!common.is_empty() && !left.iter().chain(&right).any(|part| has_extern(*part))).then(|| {
+        let right = all_of(right.into_iter().filter(|part| !common.contains(part)));
+        all_of([all_of(common), any_of([all_of(left), right])])
     })
 }
 

@@ -7,10 +7,12 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use passmill_framework::origin::Origin;
 use passmill_framework::{List, Name, Pass, collect, exists, rewrite};
+use passmill_ir::ColumnKind;
 use passmill_ir::viewed::{self, *};
 
 use super::all_ops::on_all_ops;
 use crate::analysis::rules::fired;
+use crate::analysis::views::{ViewDefinition, listed_count};
 
 /// A wider entry would cost more to move and to test for emptiness than a second probe does.
 const MOST_COLUMNS: usize = 16;
@@ -101,6 +103,22 @@ fn choose_hosts(items: List<Item>, tables: &IndexMap<Name, Item>) -> IndexMap<Na
     let mut widths = vec![1; tables.len()];
     let is_count = |table: &Item| exists!(*table, viewed { Total(_, IntType | LongType) => true });
     let mut only_counts = tables.values().map(is_count).collect_vec();
+    // A table that is walked takes in only totals of its own rows, which add no key to it.
+    let walked: IndexMap<Name, View> = (held.iter())
+        .filter_map(|(view, table)| {
+            listed_count(*view).filter(|count| held[count] == *table).map(|count| (*table, count))
+        })
+        .collect();
+    let mut is_closed = tables.keys().map(|table| walked.contains_key(table)).collect_vec();
+    for (host, count) in &walked {
+        let guests =
+            held.iter().filter(|(view, _)| sums_rows_of(**view, *count)).map(|(_, table)| positions[table]);
+        for guest in guests.take(MOST_COLUMNS) {
+            if !std::mem::replace(&mut is_closed[guest.0 as usize], true) {
+                classes.union(positions[host], guest);
+            }
+        }
+    }
     let ops = items.iter().filter(|item| matches!(item.view(), Op(..)));
     // Tables that an op only reads by one key are merged if they hold just counts, whose entries stay small.
     for (is_read, op) in [false, true].into_iter().cartesian_product(ops.collect_vec()) {
@@ -111,7 +129,9 @@ fn choose_hosts(items: List<Item>, tables: &IndexMap<Name, Item>) -> IndexMap<Na
         });
         let mut first_at: IndexMap<_, Name> = IndexMap::new();
         for (keys, table) in reached.into_iter().filter(|(keys, _)| !keys.is_empty()).unique() {
-            if is_read && !only_counts[classes.find(positions[&table]).0 as usize] {
+            if is_closed[positions[&table].0 as usize]
+                || is_read && !only_counts[classes.find(positions[&table]).0 as usize]
+            {
                 continue;
             }
             let other = *first_at.entry((keys, distribution(table))).or_insert(table);
@@ -134,4 +154,12 @@ fn choose_hosts(items: List<Item>, tables: &IndexMap<Name, Item>) -> IndexMap<Na
     }
     let mut hosts: IndexMap<u32, Name> = IndexMap::new();
     positions.iter().map(|(name, at)| (*name, *hosts.entry(classes.find(*at).0).or_insert(*name))).collect()
+}
+
+/// Whether the view is a total of some of the rows that a count has, by the same keys.
+fn sums_rows_of(view: View, count: View) -> bool {
+    let [total, count] = [view, count].map(ViewDefinition::of);
+    (total.column_kind, &total.keys, &total.nest.sources)
+        == (ColumnKind::Total, &count.keys, &count.nest.sources)
+        && count.nest.conditions.iter().all(|condition| total.nest.conditions.contains(condition))
 }

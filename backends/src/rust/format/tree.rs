@@ -63,7 +63,7 @@ impl Node<'_> {
     /// Whether its last line, if it is broken, is a closing bracket at the indentation of its first.
     pub fn ends_in_block(&self) -> bool {
         match self.form {
-            Form::Call => !self.head.is_empty(),
+            Form::Call => !self.head.is_empty() || self.text.ends_with(']'),
             Form::Repeat | Form::Struct | Form::Choice => true,
             Form::Chain => self.is_method_call(),
             _ if matches!(self.head, " as " | "&" | "&mut ") => false,

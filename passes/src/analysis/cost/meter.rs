@@ -48,7 +48,10 @@ impl Declarations {
 
     /// Whether no cell has a member twice.
     pub fn is_distinct(&self, column: Name) -> bool {
-        matches!(self.columns.get(&column).map(|it| it.view()), Some(Group(_, _, Distribution::Distinct)))
+        matches!(
+            self.columns.get(&column).map(|it| it.view()),
+            Some(Group(_, _, Distribution::Distinct) | Total(..))
+        )
     }
 
     /// The most rows that one cell holds or counts.

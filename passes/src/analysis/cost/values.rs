@@ -115,7 +115,9 @@ impl Meter<'_> {
             Between(..) => {
                 Value { work: self.operands(expr) + Amount::log_if(!is_size(expr)), ..Value::default() }
             }
-            Nth(..) => Value { work: self.operands(expr) + Amount::log_if(true), size: in_a_row() },
+            Nth(..) | Peak(..) => {
+                Value { work: self.operands(expr) + Amount::log_if(true), size: in_a_row() }
+            }
             Extreme(..) => Value { work: self.operands(expr), size: in_a_row() },
             Contains(cell, _) => {
                 Value { work: self.operands(expr) + self.search_for(cell), ..Value::default() }

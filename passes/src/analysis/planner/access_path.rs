@@ -1,86 +1,36 @@
-//! AccessPath paths. Sorts a comprehension's conditions by what an index can do with them: the filter of a partial
+//! Access paths. Sorts a comprehension's conditions by what an index can do with them: the filter of a partial
 //! index, a key, a range, or a residual test.
 
 use passmill_framework::{Name, exists};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, ColumnKind, type_of};
+use passmill_ir::{BinOp, ColumnKind};
 
 use super::Planner;
+use super::comparison::{Comparison, IndexKey, Limit, Range};
 use super::maintainable::Position;
 use crate::analysis::loop_nest::{LoopNest, Source};
 use crate::analysis::rules::fired;
 use crate::analysis::terms::*;
-use crate::analysis::views::ViewDefinition;
+use crate::analysis::views::{ViewDefinition, views_in};
 use passmill_ir::spell_expr;
 
-/// An inner expression, as written and as a view holds it.
-#[derive(Clone, Copy)]
-pub struct IndexKey {
-    pub written: Expr,
-    pub stored: Expr,
-}
-
 /// How to reach, by index, the rows of some of a comprehension's sources.
+#[derive(Clone)]
 pub struct AccessPath {
     /// The sources that the index holds, and its filters.
     pub indexed: LoopNest,
     /// Each key, and the outer value that it must equal.
     pub keys: Vec<(IndexKey, Expr)>,
     pub range: Option<Range>,
+    /// The conditions that are neither filters nor keys, and the bounds among those.
+    pub tests: Vec<Expr>,
+    pub limits: Vec<Limit>,
     /// All that is left to do for each row that the index gives.
     pub residual: LoopNest,
     /// Whether a view of the held rows may call an extern on each, as nothing rules one out but its filters.
-    takes_externs: bool,
+    pub takes_externs: bool,
     /// All that a view of them computes for its sources, filters and keys.
-    computed: Vec<Expr>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Range {
-    pub order: IndexKey,
-    pub lower: Bound,
-    pub upper: Bound,
-}
-
-/// A condition `inner op outer`, which an index on `inner` can serve.
-#[derive(Clone, Copy)]
-pub struct Comparison {
-    pub op: BinOp,
-    pub inner: Expr,
-    pub outer: Expr,
-}
-
-impl Comparison {
-    /// Reads a condition that compares something of the variables with something that has none of them.
-    pub fn of(condition: Expr, names: &[Name]) -> Option<Comparison> {
-        let Binary(op, left, right) = condition.view() else { return None };
-        let found = match (op.is_comparison(), mentions(left, names), mentions(right, names)) {
-            (true, true, false) => Comparison { op, inner: left, outer: right },
-            (true, false, true) => Comparison { op: op.mirrored(), inner: right, outer: left },
-            _ => return None,
-        };
-        Some(match found.op == BinOp::Ne && type_of(left) == bool_type() {
-            true => Comparison { op: BinOp::Eq, outer: not(found.outer), ..found },
-            false => found,
-        })
-    }
-
-    /// Whether the outer side is the same in every call, which makes the condition a filter.
-    pub fn is_constant(self) -> bool {
-        !exists!(self.outer, viewed { Var(..) | StateVar(..) | Call(..) => true, Defined(..) | Cell(..) => true })
-    }
-
-    pub fn is_lower(self) -> bool {
-        matches!(self.op, BinOp::Gt | BinOp::Ge)
-    }
-
-    pub fn is_bound(self) -> bool {
-        !matches!(self.op, BinOp::Eq | BinOp::Ne)
-    }
-
-    pub fn is_strict(self) -> bool {
-        matches!(self.op, BinOp::Gt | BinOp::Lt)
-    }
+    pub computed: Vec<Expr>,
 }
 
 impl Planner<'_> {
@@ -110,9 +60,8 @@ impl Planner<'_> {
             let calls_on_rows = |side: Expr| has_extern(side) && has_loop(side);
             let movable = !has_extern(condition)
                 || rest.is_empty()
-                    && bounds.is_empty()
                     && !comparison.is_some_and(|found| calls_on_rows(found.outer))
-                    && (!has_extern(held_side) || calls_early && keys.is_empty());
+                    && (!has_extern(held_side) || calls_early && keys.is_empty() && bounds.is_empty());
             let as_filter = || match comparison {
                 Some(comparison) if !comparison.is_constant() => None,
                 // A view needs rows, from which to read its keys.
@@ -135,31 +84,42 @@ impl Planner<'_> {
                 let indexed = comparison.filter(|comparison| !comparison.is_constant()).and_then(held);
                 so_far.extend(indexed.map(|(_, held)| held.stored));
                 match indexed {
-                    Some((comparison, held)) if comparison.is_bound() => bounds.push((at, comparison, held)),
+                    Some((comparison, order)) if comparison.is_bound() => {
+                        let comparison = Comparison { outer: self.expr(comparison.outer), ..comparison };
+                        bounds.push((at, Limit { condition, comparison, order }));
+                    }
                     Some((comparison, held)) => keys.push((held, self.expr(comparison.outer))),
                     None => rest.push(at),
                 }
             }
         }
-        let range = self.choose_range(&bounds, &mut rest);
+        let takes_externs = calls_early && keys.is_empty() && bounds.is_empty() && rest.is_empty();
+        rest.extend(bounds.iter().map(|(at, _)| at));
         rest.sort_unstable();
+        let tests: Vec<Expr> = rest.into_iter().map(|at| nest.conditions[at]).collect();
+        if sources.len() > 1 {
+            let held = LoopNest { sources: sources.clone(), conditions: filters.clone(), tail: nest.tail };
+            filters.extend(self.implied_filters(&held));
+        }
         // One order for all spellings lets them share a view.
         keys.sort_by_cached_key(|(key, _)| spell_expr(key.stored));
         if filters.len() > 1 && !filters.iter().any(|filter| has_extern(*filter)) {
-            filters.sort_by_cached_key(|filter| (has_loop(*filter), spell_expr(*filter)));
+            let all = filters.clone();
+            filters.sort_by_cached_key(|filter| {
+                (has_loop(*filter), tardiness(*filter, &all), spell_expr(*filter))
+            });
         }
-        Some(AccessPath {
+        let access = AccessPath {
             computed: so_far,
-            takes_externs: calls_early && keys.is_empty() && range.is_none() && rest.is_empty(),
+            takes_externs,
             indexed: LoopNest { sources, conditions: filters, tail: nest.tail },
             keys,
-            range,
-            residual: LoopNest {
-                sources: others,
-                conditions: rest.into_iter().map(|at| nest.conditions[at]).collect(),
-                tail: nest.tail,
-            },
-        })
+            range: None,
+            limits: bounds.into_iter().map(|(_, limit)| limit).collect(),
+            residual: LoopNest { sources: others, conditions: tests.clone(), tail: nest.tail },
+            tests,
+        };
+        Some(access.most_bounded(|_| true).map(|order| access.by_order(order, None)).unwrap_or(access))
     }
 
     /// A value of each held row, as their view would compute it, if that can.
@@ -169,28 +129,25 @@ impl Planner<'_> {
         self.is_affordable(access.computed.iter().copied().chain([stored])).then_some(stored)
     }
 
-    /// The range over the order with most bounds. The other bounds join `rest`.
-    fn choose_range(&self, bounds: &[(usize, Comparison, IndexKey)], rest: &mut Vec<usize>) -> Option<Range> {
-        let count = |order: Expr| bounds.iter().filter(|(_, other, _)| other.inner == order).count();
-        let &(.., order) = bounds.iter().rev().max_by_key(|(_, bound, _)| count(bound.inner))?;
-        let mut range = Range { order, lower: unbounded(), upper: unbounded() };
-        for &(at, bound, _) in bounds {
-            let side = if bound.is_lower() { &mut range.lower } else { &mut range.upper };
-            if bound.inner != order.written || *side != unbounded() {
-                rest.push(at);
-            } else {
-                *side = if bound.is_strict() { exclusive } else { inclusive }(self.expr(bound.outer));
-            }
-        }
-        Some(range)
-    }
-
     /// The access to all of a comprehension that has one collection of state, if nothing is left over.
     pub(super) fn whole_access(&self, nest: &LoopNest) -> Option<AccessPath> {
-        let relations = nest.sources.iter().filter(|source| self.summary.is_relation(source.collection));
-        (relations.count() == 1)
-            .then(|| self.access(nest, &nest.names()))?
-            .filter(|access| access.residual.conditions.is_empty())
+        (self.roots(nest).len() == 1).then(|| self.join_access(nest))?
+    }
+}
+
+/// How late a filter is best tested. There are no statistics, so an equality is taken to rule out most rows, and
+/// then a range with two ends. A lookup costs more than any of those.
+fn tardiness(filter: Expr, all: &[Expr]) -> u8 {
+    let subject = |filter: &Expr| if let Binary(_, left, _) = filter.view() { Some(left) } else { None };
+    match filter.view() {
+        _ if !views_in(filter).is_empty() => 3,
+        Binary(BinOp::Eq, ..) => 0,
+        Binary(op, left, _)
+            if op.is_comparison() && all.iter().filter(|it| subject(it) == Some(left)).count() > 1 =>
+        {
+            1
+        }
+        _ => 2,
     }
 }
 
@@ -206,7 +163,7 @@ impl AccessPath {
             .computed
             .iter()
             .chain([&value])
-            .any(|held| exists!(*held, viewed { stop View(..), Lookup(..) => true }))
+            .any(|held| exists!(*held, viewed { stop View(..), Lookup(..) | Extreme(..) => true }))
         {
             fired("nested-total");
         }
@@ -216,13 +173,5 @@ impl AccessPath {
     /// The cell that counts the held rows at each value of `order`.
     pub fn ordered(&self, order: Expr) -> Cell {
         self.cell(ColumnKind::Ordered, Some(order), int(1))
-    }
-
-    /// The bounds, if the only range is over `order`.
-    pub fn bounds_on(&self, order: Expr) -> Option<(Bound, Bound)> {
-        match self.range {
-            None => Some((unbounded(), unbounded())),
-            Some(range) => (range.order.written == order).then_some((range.lower, range.upper)),
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! Counts and sums, read from views that ops keep up to date.
 
 use itertools::Itertools;
-use passmill_framework::{Name, freshen};
+use passmill_framework::freshen;
 use passmill_ir::viewed::*;
 use passmill_ir::{BinOp, ColumnKind, type_of};
 
@@ -11,8 +11,6 @@ use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::rules::fired;
 use crate::analysis::terms::*;
 
-/// A write to a join of this many collections has up to `2^n - 1` terms.
-const MOST_JOINED: usize = 4;
 const MOST_TERMS: usize = 16;
 
 /// A product of factors, to add or to subtract.
@@ -39,30 +37,20 @@ impl Planner<'_> {
                 components.iter().map(|names| self.expr(exists(nest.restricted_to(names, int(1)).rows()))),
             ));
         }
-        // A join can have 2^32 rows, which an Int would count as none.
-        let joins =
-            nest.sources.iter().filter(|source| self.summary.is_relation(source.collection)).count() > 1;
-        self.total(&nest.giving(if joins { long(1) } else { int(1) })).map(non_zero)
+        self.total(&nest.giving(self.unit(nest))).map(non_zero)
     }
 
     /// The sum as one read of one view.
     pub(super) fn one_total(&self, nest: &LoopNest) -> Option<Expr> {
-        let roots: Vec<Name> = nest
-            .sources
-            .iter()
-            .filter(|source| self.summary.is_relation(source.collection))
-            .map(|root| root.name)
-            .collect();
-        let access =
-            self.access(nest, &nest.names()).filter(|access| access.residual.conditions.is_empty())?;
+        let access = self.join_access(nest)?;
         let amount = self.view_value(&access, nest.head()?, Position::Value)?;
         let order = access.range.map(|range| range.order.stored);
         // With keys from two collections, the view could have an entry for each pair of rows.
         let keys = make_tuple(access.keys.iter().map(|(key, _)| key.stored).chain(order));
-        if roots.len() > MOST_JOINED || !roots.iter().any(|root| mentions_only(keys, &nest.owned_by(*root))) {
+        if !self.has_few_keys(nest, keys) && !self.is_listed(&access) {
             return None;
         }
-        fired(if roots.len() > 1 { "join-total" } else { "total" });
+        fired(if self.roots(nest).len() > 1 { "join-total" } else { "total" });
         Some(match access.range {
             None => lookup(access.cell(ColumnKind::Total, None, amount), type_of(amount)),
             Some(range) => {

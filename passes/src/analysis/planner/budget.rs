@@ -7,11 +7,11 @@ use passmill_ir::viewed::{self, *};
 
 use super::Planner;
 use crate::analysis::loop_nest::LoopNest;
-use crate::analysis::views::views_in;
+use crate::analysis::views::{listed_count, views_in};
 use crate::analysis::write_summary::handle_reads;
 
 /// For several views of one expression. Those that are plain do not count, as their code grows with the spec.
-const MOST_IN_ALL: usize = 28;
+const MOST_IN_ALL: usize = 56;
 
 impl Planner<'_> {
     /// An equal expression, with views as elaborate as it can afford to have all together.
@@ -19,7 +19,7 @@ impl Planner<'_> {
         if !self.reads_relation(expr) {
             return expr;
         }
-        let planned = self.plan(freshen(expr));
+        let planned = self.by_cases(freshen(expr));
         let views = views_in(planned).into_iter().unique();
         let updates = views.map(|view| self.updates_of(view)).filter(|updates| *updates > 2).collect_vec();
         if updates.len() < 2 || updates.iter().sum::<usize>() <= MOST_IN_ALL || self.most_updates <= 2 {
@@ -57,7 +57,8 @@ impl Planner<'_> {
     }
 
     fn updates_of(&self, view: View) -> usize {
-        let View(_, rows) = view.view();
+        // A query walks the count itself.
+        let View(_, rows) = listed_count(view).unwrap_or(view).view();
         let known = self.updates.borrow().get(&view).copied();
         known.unwrap_or_else(|| {
             let count = self.updates(rows);

@@ -15,7 +15,7 @@ const MOST_UPDATES: usize = 32;
 /// What one item may spend on splitting its comprehensions in two. Each part may need a table of its own.
 const SPLITS: usize = 16;
 /// Likewise for a delta query, since every write to every view spends it anew.
-const SPLITS_OF_A_DELTA: usize = 4;
+const SPLITS_OF_A_DELTA: usize = 6;
 
 pub struct Planner<'a> {
     pub(super) summary: &'a Arc<WriteSummary>,
@@ -27,6 +27,8 @@ pub struct Planner<'a> {
     pub(super) most_updates: usize,
     pub(super) updates: RefCell<FxHashMap<View, usize>>,
     pub(super) splits_left: Cell<usize>,
+    /// The counts whose keys a query lists. A sum by the same keys takes no more entries.
+    pub(super) listed: RefCell<Vec<View>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,7 +54,7 @@ pub enum Consumer {
 impl Planner<'_> {
     pub fn new(summary: &Arc<WriteSummary>, purpose: Purpose) -> Planner<'_> {
         let splits_left = Cell::new(if purpose == Purpose::Query { SPLITS } else { SPLITS_OF_A_DELTA });
-        let (memo, guarded, updates) = Default::default();
-        Planner { summary, purpose, memo, guarded, most_updates: MOST_UPDATES, updates, splits_left }
+        let (memo, guarded, updates, listed) = Default::default();
+        Planner { summary, purpose, memo, guarded, most_updates: MOST_UPDATES, updates, splits_left, listed }
     }
 }

@@ -4,7 +4,9 @@ use passmill_ir::viewed::*;
 use passmill_ir::{BinOp, type_of};
 
 use super::Planner;
-use super::access_path::Comparison;
+use super::comparison::Comparison;
+use super::ties::{lexicographic, with_ties};
+use super::wrapping::solved;
 use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::terms::*;
 
@@ -12,9 +14,8 @@ use crate::analysis::terms::*;
 const MOST_CARRIED: usize = 64;
 
 impl Planner<'_> {
-    /// Compares records part by part, and carries `a.k == p` into the other conditions on `a.k`:
-    /// `a.k == b.k` gives `b` a key too, and `a.k > q` becomes a test of the arguments.
-    pub(super) fn propagate_equalities(&self, nest: LoopNest) -> LoopNest {
+    /// Spells each condition as an index would take it: records part by part, and ties as tuples.
+    pub(super) fn plain_conditions(&self, nest: &LoopNest) -> LoopNest {
         let names = nest.names();
         let by_parts = |condition: Expr| match condition.view() {
             Binary(BinOp::Eq, left, right)
@@ -24,10 +25,20 @@ impl Planner<'_> {
             {
                 all_of(leaves(left).into_iter().zip(leaves(right)).map(|(left, right)| equal(left, right)))
             }
-            _ => condition,
+            Binary(BinOp::Or, ..) if !has_extern(condition) && self.roots(nest).len() == 1 => {
+                let read = |test| Comparison::of(test, &names);
+                let found = lexicographic(with_ties(condition, nest, &read), &read);
+                found.map_or(condition, |found| binary(found.op, found.inner, found.outer))
+            }
+            _ => solved(condition, &names).unwrap_or(condition),
         };
-        let mut nest = LoopNest { conditions: Vec::new(), ..nest.clone() }
-            .and(nest.conditions.into_iter().map(by_parts));
+        LoopNest { conditions: Vec::new(), ..nest.clone() }.and(nest.conditions.iter().copied().map(by_parts))
+    }
+
+    /// Carries `a.k == p` into the other conditions on `a.k`: `a.k == b.k` gives `b` a key too, and `a.k > q`
+    /// becomes a test of the arguments.
+    pub(super) fn propagate_equalities(&self, nest: LoopNest) -> LoopNest {
+        let (names, mut nest) = (nest.names(), self.plain_conditions(&nest));
         if !(2..=MOST_CARRIED).contains(&nest.conditions.len()) {
             return nest;
         }
@@ -48,7 +59,9 @@ impl Planner<'_> {
             applied.push(at);
             for (_, condition) in nest.conditions.iter_mut().enumerate().filter(|(other, _)| *other != at) {
                 let carried = replace(*condition, &[(key.inner, key.outer)]);
-                if carried != *condition && (!mentions(carried, &names) || !is_filter(*condition)) {
+                // Beside a list of its keys, a view keeps the filters of that list, and so can share its table.
+                let drops_filter = !mentions(carried, &names) && self.listed.borrow().is_empty();
+                if carried != *condition && (drops_filter || !is_filter(*condition)) {
                     *condition = carried;
                 }
             }

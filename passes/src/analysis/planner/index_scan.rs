@@ -1,17 +1,22 @@
 //! Index scans and index nested-loop joins: lists a comprehension's rows from an index on one of its collections,
 //! and plans the residual for each.
 
-use itertools::Itertools;
-use passmill_framework::{Name, collect, substitute, uses};
+use itertools::{Itertools, izip};
+use passmill_framework::{Name, collect, freshen, substitute, uses};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, ColumnKind, End, Kind, row_type, type_of};
 
-use super::access_path::{AccessPath, Comparison};
-use super::{Consumer, Planner};
+use super::access_path::AccessPath;
+use super::comparison::{Comparison, IndexKey};
+use super::joins::is_equijoin;
+use super::{Consumer, Planner, Purpose};
 use crate::analysis::loop_nest::{LoopNest, Source};
 use crate::analysis::rules::fired;
 use crate::analysis::terms::*;
 use passmill_ir::spell_expr;
+
+/// Each side that may lead a join has a copy of the loops.
+const MOST_SIDES: usize = 4;
 
 impl Planner<'_> {
     /// Where the conditions name the very row, its count is all that is needed.
@@ -28,17 +33,20 @@ impl Planner<'_> {
             self.summary.is_relation(source.collection)
                 && leaves(source.variable()).iter().all(|leaf| keys.contains(leaf))
         })?;
-        Some(self.range_scan(self.access(nest, &[root.name])?, consumer))
+        Some(self.index_rows(self.access(nest, &[root.name])?, consumer))
     }
 
     pub(super) fn index_scan(&self, nest: &LoopNest, consumer: Consumer) -> Option<Rows> {
-        let roots = nest.sources.iter().filter(|source| self.summary.is_relation(source.collection));
         // There are no statistics, so a key is taken as more selective than a range, and a range than a filter.
         let selectivity = |access: &AccessPath| {
             (!access.keys.is_empty(), access.range.is_some(), !access.indexed.conditions.is_empty())
         };
-        let mut access =
-            roots.rev().filter_map(|root| self.access_from(nest, root.name)).max_by_key(selectivity)?;
+        let accesses =
+            self.roots(nest).into_iter().filter_map(|root| self.access_from(nest, root)).collect_vec();
+        if let Some(either) = self.led_by_smallest(nest, &accesses, consumer) {
+            return Some(either);
+        }
+        let mut access = accesses.into_iter().rev().max_by_key(selectivity)?;
         if selectivity(&access) == (false, false, false)
             && kind_of(access.indexed.sources[0].collection) == Some(Kind::List)
         {
@@ -54,8 +62,29 @@ impl Planner<'_> {
         Some(
             self.others_not_empty(nest, root)
                 .into_iter()
-                .fold(self.range_scan(access, consumer), |rows, found| when(found, rows)),
+                .fold(self.index_rows(access, consumer), |rows, found| when(found, rows)),
         )
+    }
+
+    /// Where each side of a join has keys, their sizes at run time decide which one drives it.
+    fn led_by_smallest(&self, nest: &LoopNest, sides: &[AccessPath], consumer: Consumer) -> Option<Rows> {
+        let is_keyed = |access: &AccessPath| !access.keys.is_empty() && access.range.is_none();
+        let applies =
+            (2..=MOST_SIDES).contains(&sides.len()) && sides.iter().all(is_keyed) && is_equijoin(nest);
+        (applies && self.purpose == Purpose::Query && !nest.has_extern() && self.may_split(nest))
+            .then_some(())?;
+        fired("smaller-side");
+        let sizes = sides.iter().map(|_| variable("size", int_type())).collect_vec();
+        let led_by = |(at, side): (usize, &AccessPath)| {
+            let op = |other| if other < at { BinOp::Lt } else { BinOp::Le };
+            let is_least =
+                all_of(sizes.iter().enumerate().map(|(other, size)| binary(op(other), sizes[at].1, size.1)));
+            when(is_least, freshen(self.index_rows(side.clone(), consumer)))
+        };
+        let rows = sides.iter().enumerate().map(led_by).reduce(both)?;
+        Some(izip!(sizes, sides).rev().fold(rows, |rows, ((name, _), side)| {
+            with(name, lookup(side.cell(ColumnKind::Total, None, int(1)), int_type()), rows)
+        }))
     }
 
     /// The access to a collection's rows; with their own elements too, if those hold a key.
@@ -72,8 +101,7 @@ impl Planner<'_> {
     /// In a product, tests that spare the loop over one factor when another has no rows.
     fn others_not_empty(&self, nest: &LoopNest, root: Name) -> Vec<Expr> {
         let others = nest.components(&[]).into_iter().filter(|names| !names.contains(&root));
-        let tests = others
-            .map(|names| exists(passmill_framework::freshen(nest.restricted_to(&names, int(1)).rows())));
+        let tests = others.map(|names| exists(freshen(nest.restricted_to(&names, int(1)).rows())));
         tests
             .filter(|test| !has_extern(*test))
             .map(|test| self.expr(test))
@@ -81,16 +109,26 @@ impl Planner<'_> {
             .collect()
     }
 
-    fn range_scan(&self, mut access: AccessPath, consumer: Consumer) -> Rows {
+    fn index_rows(&self, access: AccessPath, consumer: Consumer) -> Rows {
+        match access.most_bounded(|_| true) {
+            Some(order) if self.purpose == Purpose::Query => {
+                self.range_scan(access.sifted(order), End::Least, consumer)
+            }
+            _ => self.range_scan(access, End::Least, consumer),
+        }
+    }
+
+    /// The rows of an access, from one end of its range if it has one.
+    pub(super) fn range_scan(&self, mut access: AccessPath, from: End, consumer: Consumer) -> Rows {
         let Some(range) = access.range.take() else { return self.probe(access, None, consumer) };
         fired("range");
         let cell = access.ordered(range.order.stored);
         let (name, entry) = variable("entry", entry_type(range.order.stored));
-        access.keys.push((range.order, get_part(entry, 0)));
+        access.keys.extend(keys_in(range.order, get_part(entry, 0)));
         access.keys.sort_by_cached_key(|(key, _)| spell_expr(key.stored));
         for_(
             name,
-            entries(cell, (range.lower, range.upper), End::Least, range.order.stored),
+            entries(cell, (range.lower, range.upper), from, range.order.stored),
             self.probe(access, Some(get_part(entry, 1)), consumer),
         )
     }
@@ -106,7 +144,24 @@ impl Planner<'_> {
             .filter(|(_, outer)| !has_loop(*outer) && !has_extern(*outer))
             .map(|(key, outer)| (key.written, *outer))
             .collect();
-        let mut rest = access.residual.replacing(&known).rows();
+        let mut residual = access.residual.replacing(&known);
+        // What the keys alone decide is tested once for the whole group.
+        let names = [access.indexed.names(), residual.names()].concat();
+        let early = residual.conditions.extract_if(.., |test| {
+            !mentions(*test, &names) && !has_extern(*test) && !self.reads_relation(*test)
+        });
+        let early = all_of(early);
+        when(early, self.rows_at_keys(access, residual.rows(), &known, count, consumer))
+    }
+
+    fn rows_at_keys(
+        &self,
+        access: AccessPath,
+        mut rest: Rows,
+        known: &[(Expr, Expr)],
+        count: Option<Expr>,
+        consumer: Consumer,
+    ) -> Rows {
         for source in &access.indexed.sources {
             let values = leaves(source.variable())
                 .into_iter()
@@ -119,9 +174,18 @@ impl Planner<'_> {
             access.indexed.sources.iter().flat_map(|source| needed_parts(*source, rest)).collect();
         if needed.is_empty() {
             let is_flag = access.definition(ColumnKind::Total, None, int(1)).is_flag();
-            let count =
-                count.unwrap_or_else(|| lookup(access.cell(ColumnKind::Total, None, int(1)), int_type()));
-            return repeated(count, is_flag, self.guarded_rows(rest, consumer), consumer);
+            let rest = self.guarded_rows(rest, consumer);
+            return match count {
+                // A walk meets no order without a row.
+                Some(_) if is_flag || ignores_repeats(consumer) => rest,
+                Some(count) => repeated(count, false, rest, consumer),
+                None => repeated(
+                    lookup(access.cell(ColumnKind::Total, None, int(1)), int_type()),
+                    is_flag,
+                    rest,
+                    consumer,
+                ),
+            };
         }
         let stored = pack(&needed);
         let word = match stored.view() {
@@ -140,6 +204,18 @@ impl Planner<'_> {
     }
 }
 
+/// The parts of an order that vary, each with its place in a value of the order.
+fn keys_in(order: IndexKey, value: Expr) -> Vec<(IndexKey, Expr)> {
+    match (order.written.view(), order.stored.view()) {
+        (Int(_), _) => Vec::new(),
+        (MakeTuple(written), MakeTuple(stored)) => izip!(written, stored, 0..)
+            .flat_map(|(written, stored, at)| keys_in(IndexKey { written, stored }, get_part(value, at)))
+            .unique_by(|(key, _)| key.written)
+            .collect(),
+        _ => vec![(order, value)],
+    }
+}
+
 /// The row; or, of a record that is not used whole, the fields that are.
 fn needed_parts(source: Source, rest: Rows) -> Vec<Expr> {
     let row = source.variable();
@@ -151,11 +227,15 @@ fn needed_parts(source: Source, rest: Rows) -> Vec<Expr> {
     }
 }
 
+fn ignores_repeats(consumer: Consumer) -> bool {
+    matches!(consumer, Consumer::Exists | Consumer::First | Consumer::Best(_))
+}
+
 fn repeated(count: Expr, is_flag: bool, rows: Rows, consumer: Consumer) -> Rows {
     let is_integer_sum = consumer == Consumer::Sum && is_integer(row_type(rows));
     if is_integer_sum && !has_loop(rows) && !has_extern(rows) {
         one(binary(BinOp::Mul, scaled_to(row_type(rows), count), sum(rows)))
-    } else if is_flag || matches!(consumer, Consumer::Exists | Consumer::First | Consumer::Best(_)) {
+    } else if is_flag || ignores_repeats(consumer) {
         when(non_zero(count), rows)
     } else {
         repeat(count, rows)

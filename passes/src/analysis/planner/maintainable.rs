@@ -1,6 +1,6 @@
 //! Which expressions a view can hold: those that can be maintained incrementally.
 
-use passmill_framework::{Name, collect, exists, forall, free_names, freshen, rewrite, substitute};
+use passmill_framework::{List, Name, collect, exists, forall, free_names, freshen, rewrite, substitute};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{Kind, element_type, row_type, type_of};
 
@@ -28,7 +28,7 @@ impl Planner<'_> {
         }
         if self.purpose == Purpose::Delta {
             let reads_written = || handle_reads(expr).iter().any(|(_, part)| self.summary.is_written(*part));
-            let simple = !exists!(expr, viewed { Lookup(..) => true })
+            let simple = !exists!(expr, viewed { Lookup(..) | Extreme(..) => true })
                 && (position == Position::Key || !reads_written());
             return (simple && self.is_maintainable(expr, &names)).then_some(expr);
         }
@@ -37,6 +37,7 @@ impl Planner<'_> {
         };
         self.guarding(|| {
             maintainable(self.expr(expr))
+                .or_else(|| maintainable(self.expr(self.by_extremes(expr)?)))
                 .or_else(|| maintainable(self.expr(self.cache_per_row(expr, sources)?)))
         })
     }
@@ -60,15 +61,17 @@ impl Planner<'_> {
     /// Whether, for each write that changes the expression, the rows affected can be found by a key.
     fn is_maintainable(&self, expr: Expr, names: &[Name]) -> bool {
         let of_the_row = |key: Expr| mentions_only(key, names);
+        let lead_to_rows = |keys: List<Expr>| {
+            !has_extern(keys) && keys.iter().all(of_the_row) && keys.iter().any(|key| mentions(key, names))
+        };
         handle_reads(expr).iter().all(|&(handle, part)| !self.summary.is_written(part) || of_the_row(handle))
             && forall!(expr, viewed {
                 stop View(..),
                 // A pool's row does not change while its number is in use.
                 stop Element(_, number) => self.is_maintainable(number, names),
-                StateVar(..) | KeysOf(..) | Members(..) | Between(..) | Walk(..) | Extreme(..) | Nth(..) | Call(..) => false,
-                Lookup(Defined(_, keys), ty) | Lookup(Cell(_, _, keys), ty) => {
-                    is_integer(ty) && !has_extern(keys) && keys.iter().all(of_the_row) && keys.iter().any(|key| mentions(key, names))
-                }
+                StateVar(..) | KeysOf(..) | Members(..) | Between(..) | Walk(..) | Peak(..) | Nth(..) | Call(..) => false,
+                Lookup(Defined(_, keys), ty) | Lookup(Cell(_, _, keys), ty) => is_integer(ty) && lead_to_rows(keys),
+                Extreme(Defined(_, keys) | Cell(_, _, keys), ..) => lead_to_rows(keys),
                 // Opaque text can read whatever its arguments reach.
                 CallExtern(_, arguments, _) => {
                     let reaches_handles = |argument| exists!(type_of(argument), viewed { HandleType(_) => true });

@@ -7,16 +7,25 @@
 mod access_path;
 mod aggregates;
 mod budget;
+mod comparison;
 mod context;
+mod differences;
 mod distinct;
 mod equalities;
 mod index_scan;
+mod joins;
 mod maintainable;
 mod memo;
 mod order;
+mod prefixes;
+mod ranges;
 mod rewrite;
 mod shared;
 mod split;
 mod subqueries;
+mod thresholds;
+mod ties;
+mod wrapping;
 
+pub use comparison::Comparison;
 pub use context::{Consumer, Planner, Purpose};

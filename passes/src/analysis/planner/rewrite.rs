@@ -1,13 +1,17 @@
 //! Walks an expression, and tries the rules on each comprehension.
 
-use passmill_framework::{exists, rewrite, uses};
+use passmill_framework::{exists, freshen, rewrite, substitute, uses};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Kind};
 
-use super::context::{Consumer, Planner};
+use super::context::{Consumer, Planner, Purpose};
 use super::order;
+use super::prefixes::by_prefix_range;
 use crate::analysis::loop_nest::LoopNest;
-use crate::analysis::terms::{has_extern, kind_of, mentions, ones, rows_of};
+use crate::analysis::terms::*;
+
+/// The most expressions in a named aggregate that is repeated at each use.
+const MOST_REPEATED: usize = 80;
 
 impl Planner<'_> {
     /// An equal expression. Its binders must all differ.
@@ -16,6 +20,15 @@ impl Planner<'_> {
             return expr;
         }
         self.memo.plan(expr, self.guarded.get() && has_extern(expr), || self.plan(expr))
+    }
+
+    /// The plan of a whole expression, which may first choose between cases at run time.
+    pub(super) fn by_cases(&self, expr: Expr) -> Expr {
+        if let Let(name, value, body) = expr.view() {
+            return let_(name, self.expr(value), self.by_cases(body));
+        }
+        let expr = by_prefix_range(expr).unwrap_or(expr);
+        self.by_thresholds(expr).unwrap_or_else(|| self.plan(expr))
     }
 
     pub(super) fn plan(&self, expr: Expr) -> Expr {
@@ -37,7 +50,12 @@ impl Planner<'_> {
                 None => distinct(kind, self.rows(rows, order_of(kind))),
             },
             before Reach(name, starts, next) => reach(name, walk.go(starts), self.guarding(|| walk.go(next))),
+            before Without(left, right) => self.difference(left, right),
+            before Binary(op @ (BinOp::Eq | BinOp::Ne), left, right) if kind_of(left).is_some() && self.reads_relation(this) => {
+                self.same_elements(left, right).map(|same| if op == BinOp::Eq { same } else { not(same) })
+            }
             before Sorted(..) => self.sorted(this),
+            before SortedRows(end, pairs) => self.sorted(this).unwrap_or_else(|| sorted_rows(end, self.rows(pairs, Consumer::InOrder))),
             before Index(list, position) => self.nth(list, position),
             before Slice(list, from, to) => self.sorted_slice(list, from, to),
             before StateVar(..) | KeysOf(..) if self.summary.is_relation(this) && kind_of(this) != Some(Kind::List) => {
@@ -83,6 +101,9 @@ impl Planner<'_> {
 
     fn loops(&self, rows: Rows, consumer: Consumer) -> Rows {
         let nest = LoopNest::of(rows);
+        if let Some(unsorted) = order::unsorted(&nest, consumer) {
+            return self.rows(unsorted, consumer);
+        }
         let keeps_order = match consumer {
             Consumer::InOrder => nest.reads_list(),
             Consumer::Best(_) => order::first_tie_wins(&nest),
@@ -91,12 +112,19 @@ impl Planner<'_> {
         if keeps_order {
             return self.outermost_loop(&nest, consumer);
         }
+        if let Some(flat) = self.without_name(&nest) {
+            return self.rows(flat, consumer);
+        }
         if let Some(over_keys) = self.distinct_sources(&nest) {
             return self.rows(over_keys, consumer);
         }
         if !nest.sources.iter().any(|source| self.summary.is_relation(source.collection)) {
             return self.outermost_loop(&nest, consumer);
         }
+        if let Some(total) = (consumer == Consumer::Sum).then(|| self.listed_total(&nest)).flatten() {
+            return one(total);
+        }
+        let nest = if let Consumer::Best(_) = consumer { order::along_keys(nest) } else { nest };
         let nest = self.propagate_equalities(nest);
         if !nest.starts_with_loop() {
             return self.rows(nest.rows(), consumer);
@@ -109,11 +137,21 @@ impl Planner<'_> {
         (self
             .split(&nest, consumer)
             .or_else(|| self.unnest_exists(&nest))
+            .or_else(|| self.as_intersection(&nest))
             .map(|simpler| self.rows(simpler, consumer)))
         .or_else(|| self.point_lookup(&nest, consumer))
         .or_else(|| self.aggregate(&nest, consumer))
+        .or_else(|| self.stored_join(&nest, consumer))
         .or_else(|| self.index_scan(&nest, consumer))
         .unwrap_or_else(|| self.outermost_loop(&nest, consumer))
+    }
+
+    /// A name for a nested aggregate hides the conditions after it. If that is only lookups, it can be repeated.
+    pub(super) fn without_name(&self, nest: &LoopNest) -> Option<Rows> {
+        let With(name, value, rest) = nest.tail.view() else { return None };
+        let is_cheap = || !larger_than(value, MOST_REPEATED) && !has_loop(self.expr(value));
+        (self.purpose == Purpose::Query && self.reads_relation(value) && !has_extern(value) && is_cheap())
+            .then(|| freshen(LoopNest { tail: substitute(rest, name, value), ..nest.clone() }.rows()))
     }
 
     fn aggregate(&self, nest: &LoopNest, consumer: Consumer) -> Option<Rows> {

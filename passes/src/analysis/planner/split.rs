@@ -4,7 +4,8 @@ use passmill_framework::Name;
 use passmill_ir::BinOp;
 use passmill_ir::viewed::*;
 
-use super::access_path::Comparison;
+use super::comparison::Comparison;
+use super::joins::is_equijoin;
 use super::maintainable::Position;
 use super::{Consumer, Planner};
 use crate::analysis::loop_nest::LoopNest;
@@ -14,6 +15,7 @@ use crate::analysis::terms::*;
 impl Planner<'_> {
     pub(super) fn split(&self, nest: &LoopNest, consumer: Consumer) -> Option<Rows> {
         self.split_disjunction(nest, consumer)
+            .or_else(|| self.split_wrapped(nest))
             .or_else(|| self.split_bounds(nest))
             .or_else(|| self.split_tail(nest, consumer))
     }
@@ -25,8 +27,11 @@ impl Planner<'_> {
             let Binary(BinOp::Or, first, second) = condition.view() else { return None };
             let helps = |side: Expr| self.is_sargable(side, nest, &names);
             let is_filter = || self.in_view(condition, &nest.sources, Position::Value).is_some();
-            let joins =
-                || nest.sources.iter().all(|root| !mentions_only(condition, &nest.owned_by(root.name)));
+            // Where keys join the rows anyway, the disjunction only sifts their matches.
+            let joins = || {
+                !is_equijoin(nest)
+                    && nest.sources.iter().all(|root| !mentions_only(condition, &nest.owned_by(root.name)))
+            };
             (helps(first) && helps(second) && (joins() || !is_filter())).then_some((at, first, second))
         })?;
         self.may_split(nest).then(|| {
@@ -63,12 +68,13 @@ impl Planner<'_> {
                 };
                 Comparison::of(condition, names).is_some_and(keyed)
                     || self.in_view(condition, &nest.sources, Position::Value).is_some()
+                    || self.is_wrapped_range(condition, nest)
                     || self.as_key(condition, nest).is_some()
             }
         }
     }
 
-    /// Of two bounds on the same side, the arguments decide which one counts.
+    /// Of a strict and an inclusive bound on the same side, the arguments decide which one counts.
     fn split_bounds(&self, nest: &LoopNest) -> Option<Rows> {
         let names = nest.names();
         let bounds: Vec<(usize, Comparison)> = (nest.conditions.iter().enumerate())
@@ -77,8 +83,8 @@ impl Planner<'_> {
             .filter(|(_, bound)| bound.is_bound() && !bound.is_constant())
             .collect();
         let mut pairs = itertools::Itertools::tuple_combinations(bounds.into_iter());
-        let ((at_a, a), (at_b, b)) =
-            pairs.find(|((_, a), (_, b))| a.inner == b.inner && a.is_lower() == b.is_lower())?;
+        let ((at_a, a), (at_b, b)) = pairs
+            .find(|((_, a), (_, b))| a.inner == b.inner && a.is_lower() == b.is_lower() && a.op != b.op)?;
         self.may_split(nest).then(|| {
             fired("two-bounds");
             let op = if a.is_strict() { BinOp::Ge } else { BinOp::Gt };

@@ -1,10 +1,10 @@
 //! Unnests a correlated `exists`, and reduces a join by a semi-join.
 
-use passmill_framework::{Name, free_names, freshen};
-use passmill_ir::viewed::*;
-use passmill_ir::{BinOp, Kind, type_of};
+use passmill_framework::{Name, free_names, freshen, rewrite};
+use passmill_ir::viewed::{self, *};
+use passmill_ir::{BinOp, End, Kind, type_of};
 
-use super::access_path::Comparison;
+use super::comparison::Comparison;
 use super::maintainable::Position;
 use super::{Planner, Purpose};
 use crate::analysis::loop_nest::{LoopNest, Source};
@@ -30,6 +30,49 @@ impl Planner<'_> {
         let mut nest = nest.swapping(at, equalities);
         nest.sources.push(source);
         Some(nest.rows())
+    }
+
+    /// Where the rows at one key are each tested for a row at another, both become sources, so that either can lead.
+    pub(super) fn as_intersection(&self, nest: &LoopNest) -> Option<Rows> {
+        let names = nest.names();
+        (self.purpose == Purpose::Query && !nest.has_extern()).then_some(())?;
+        self.access(nest, &names[..1]).filter(|access| !access.keys.is_empty())?;
+        let joined = |condition: Expr| {
+            let Exists(rows) = condition.view() else { return None };
+            let own = self.plain_conditions(&LoopNest::of(freshen(rows)));
+            let [source] = own.sources[..] else { return None };
+            let keys = own.conditions.iter().filter_map(|it| Comparison::of(*it, &[source.name]));
+            let keys: Vec<Comparison> = keys.filter(|key| key.op == BinOp::Eq).collect();
+            // At most one row of a Set meets them all, so the join repeats nothing.
+            let is_single = kind_of(source.collection) == Some(Kind::Set)
+                && leaves(source.variable()).iter().all(|leaf| keys.iter().any(|key| key.inner == *leaf));
+            let has_own_key = keys.iter().any(|key| !mentions(key.outer, &names) && !key.is_constant());
+            let fits = is_single && has_own_key && mentions(condition, &names) && own.head().is_some();
+            (fits && self.summary.is_relation(source.collection)).then_some((source, own.conditions))
+        };
+        let (at, (source, conditions)) =
+            (0..).zip(&nest.conditions).find_map(|(at, it)| Some((at, joined(*it)?)))?;
+        let mut nest = nest.swapping(at, conditions);
+        nest.sources.push(source);
+        Some(nest.rows())
+    }
+
+    /// Says each "some row is beyond this bound" by the farthest row, which a view can follow.
+    pub(super) fn by_extremes(&self, expr: Expr) -> Option<Expr> {
+        let beyond = |rows: Rows| {
+            let mut nest = LoopNest::of(rows);
+            let names = nest.names();
+            let bound =
+                |it: &Expr| Comparison::of(*it, &names).filter(|it| it.is_bound() && !it.is_constant());
+            let at =
+                nest.conditions.iter().position(|it| bound(it).is_some()).filter(|_| !nest.has_extern())?;
+            let Comparison { op, inner, outer } = bound(&nest.conditions.remove(at))?;
+            let end = if matches!(op, BinOp::Gt | BinOp::Ge) { End::Greatest } else { End::Least };
+            let farthest = best(end, freshen(nest.giving(make_tuple([inner, inner])).rows()));
+            nest.head().map(|_| all_of([exists(nest.rows()), binary(op, farthest, outer)]))
+        };
+        Some(rewrite!(expr, viewed { before View(..) => this, Exists(rows) => beyond(rows) }))
+            .filter(|new| *new != expr)
     }
 
     /// The source of distinct values, and the equalities on it, that stand for the condition.

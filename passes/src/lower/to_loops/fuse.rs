@@ -72,11 +72,11 @@ impl Consumer<'_> {
             naming("to", to.unwrap_or(int(i32::MAX)), |to| {
                 declaring(fresh("position"), int(0), |position| {
                     let body = block([
-                        provided(position.op(Ge, to), exit(label)),
                         if from == int(0) { self.body } else { provided(position.op(Ge, from), self.body) },
                         increase(position, 1),
+                        provided(position.op(Ge, to), exit(label)),
                     ]);
-                    labelled(label, Consumer { body, ..*self }.elements(xs))
+                    provided(to.op(Gt, int(0)), labelled(label, Consumer { body, ..*self }.elements(xs)))
                 })
             })
         })

@@ -84,7 +84,7 @@ impl CheckCosts<'_> {
             let shared = handle_reads(rows)
                 .into_iter()
                 .filter(|(handle, part)| *handle != row && summary.is_written(*part));
-            (collect!(rows, viewed { stop View(..), stop Lookup(..) => this }).into_iter())
+            (collect!(rows, viewed { stop View(..), stop Lookup(..) | Extreme(..) => this }).into_iter())
                 .chain(shared.map(|(handle, _)| handle))
                 .chain(joins.then(|| exists(nest.giving(int(1)).rows())))
                 .chain(self.costly_maintenance(nest.sources[0].collection))

@@ -3,15 +3,16 @@
 
 use std::sync::Arc;
 
-use passmill_framework::{Name, freshen, rewrite};
+use itertools::Itertools;
+use passmill_framework::{Name, cases, freshen, rewrite};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, ColumnKind, Kind, Sign, type_of};
+use passmill_ir::{BinOp, ColumnKind, Kind, Sign, given_parts, type_of};
 
 use super::catalog::{Catalog, MaterializedView};
 use crate::analysis::loop_nest::LoopNest;
-use crate::analysis::planner::{Consumer, Planner, Purpose};
+use crate::analysis::planner::{Comparison, Consumer, Planner, Purpose};
 use crate::analysis::terms::*;
-use crate::analysis::views::ViewDefinition;
+use crate::analysis::views::{ViewDefinition, views_in};
 use crate::analysis::write_summary::WriteSummary;
 
 pub struct Delta<'a> {
@@ -22,9 +23,42 @@ pub struct Delta<'a> {
 }
 
 impl Delta<'_> {
-    /// Adds or removes the rows of a nest, whose head is as the view's.
-    pub fn statement(&mut self, nest: &LoopNest, times: Expr) -> Stmt {
-        let rows = freshen(self.summed(nest).rows());
+    /// Adds or removes the rows of each nest, so many times. Their heads are as the view's.
+    pub fn statements(&mut self, nests: &[(LoopNest, Expr)]) -> Stmt {
+        let terms =
+            nests.iter().map(|(nest, times)| (self.summed(&with_known_keys(nest)), *times)).collect_vec();
+        match self.added_up(&terms) {
+            Some(rows) => self.statement(rows, int(1)),
+            None => block(terms.iter().map(|(nest, times)| self.statement(nest.rows(), *times))),
+        }
+    }
+
+    /// The terms of a self-join as one change, if each is at most one, and all are to the same total.
+    fn added_up(&self, terms: &[(LoopNest, Expr)]) -> Option<Rows> {
+        let [(first, _), _, ..] = terms else { return None };
+        let part = |(nest, times): &(LoopNest, Expr)| {
+            (nest.sources.is_empty() && *times == int(1) && nest.conditions == first.conditions)
+                .then_some(())?;
+            let (row, scope) = cases!(nest.tail, viewed {
+                With(name, total, When(_, One(row))) => (row, Some((name, total))),
+                One(row) => (row, None),
+                _ => return None,
+            });
+            let mut address = given_parts(row)?;
+            let amount = address.pop().filter(|amount| is_integer(type_of(*amount)))?;
+            Some((address, scope.map_or(amount, |(name, total)| let_(name, total, amount))))
+        };
+        let (addresses, amounts): (Vec<_>, Vec<_>) = terms.iter().map(part).collect::<Option<_>>()?;
+        let address = addresses.into_iter().all_equal_value().ok()?;
+        let total = amounts.into_iter().reduce(|all, next| binary(BinOp::Add, all, next))?;
+        let (name, amount) = variable("amount", type_of(total));
+        let row = one(make_tuple(address.into_iter().chain([amount])));
+        matches!(self.kept.view.view(), View(ColumnKind::Total, _))
+            .then(|| LoopNest { tail: with(name, total, row), ..first.clone() }.rows())
+    }
+
+    fn statement(&mut self, rows: Rows, times: Expr) -> Stmt {
+        let rows = freshen(rows);
         let rows = rewrite!(rows, viewed {
             before View(..) => this,
             Defined(view, keys) => {
@@ -48,12 +82,11 @@ impl Delta<'_> {
         ViewDefinition::of_nest(column_kind, nest)
     }
 
-    /// Sums, in place of looping, over the sources that the keys do not depend on.
+    /// Sums, in place of looping, over the sources that do not lead to a key. Each branch of the join that they
+    /// make up becomes a view of its own, so that the views form a tree.
     fn summed(&self, nest: &LoopNest) -> LoopNest {
         let ViewDefinition { column_kind, keys, order, value, .. } = self.definition(nest.clone());
-        let address = make_tuple(keys.iter().copied().chain(order));
-        let apart = nest.components(&[value]).into_iter().filter(|names| !mentions(address, names));
-        let summed: Vec<Name> = apart.flatten().collect();
+        let summed = off_the_paths(nest, make_tuple(keys.iter().copied().chain(order)));
         // A Float sum would round, and then not cancel when its rows leave one by one.
         if column_kind == ColumnKind::Group
             || summed.is_empty()
@@ -64,20 +97,22 @@ impl Delta<'_> {
         }
         let (inside, outside) =
             if mentions(value, &summed) { (value, None) } else { (number(type_of(value), 1), Some(value)) };
-        let total = sum(nest.restricted_to(&summed, inside).rows());
+        let branches = nest.restricted_to(&summed, inside);
+        let total = sum(branches.rows());
         let (name, amount) = variable("amount", type_of(value));
         let scaled = outside.map_or(amount, |factor| binary(BinOp::Mul, factor, amount));
         let row = one(make_tuple(keys.into_iter().chain(order).chain([scaled])));
-        LoopNest {
-            sources: nest.sources.iter().filter(|source| !summed.contains(&source.name)).copied().collect(),
-            conditions: nest
-                .conditions
-                .iter()
-                .filter(|condition| !mentions(**condition, &summed))
-                .copied()
-                .collect(),
-            tail: with(name, total, when(non_zero(amount), row)),
-        }
+        let mut paths = without(nest, &summed);
+        // A branch with no rows spares the loops after it.
+        let last = paths.sources.last().map(|source| source.name);
+        let counts = branches.components(&[]).into_iter().filter(|names| !mentions(value, names));
+        let counts =
+            counts.map(|names| sum(freshen(nest.restricted_to(&names, number(type_of(value), 1)).rows())));
+        let spares =
+            |count: &Expr| last.is_some_and(|last| paths.sources.len() > 1 || !mentions(*count, &[last]));
+        let tests: Vec<Expr> = counts.filter(spares).map(non_zero).collect();
+        paths.conditions.extend(tests);
+        LoopNest { tail: with(name, total, when(non_zero(amount), row)), ..paths }
     }
 
     /// The update for each row, which stands for `times` equal ones.
@@ -122,5 +157,50 @@ impl Delta<'_> {
             return once;
         }
         for_each(passmill_framework::fresh("copy"), collect(Kind::Bag, repeat(times, one(int(0)))), once)
+    }
+}
+
+/// Takes a key from the changed row, where the conditions say that the two are equal.
+fn with_known_keys(nest: &LoopNest) -> LoopNest {
+    let names = nest.names();
+    let known = nest.conditions.iter().filter_map(|condition| Comparison::of(*condition, &names));
+    let known =
+        known.filter(|it| it.op == BinOp::Eq && !has_extern(it.outer) && views_in(it.outer).is_empty());
+    let known: Vec<(Expr, Expr)> = known.map(|it| (it.inner, it.outer)).collect();
+    LoopNest { tail: replace(nest.tail, &known), ..nest.clone() }
+}
+
+/// The nest with neither those sources nor the conditions on them.
+fn without(nest: &LoopNest, names: &[Name]) -> LoopNest {
+    let mut rest = nest.clone();
+    rest.sources.retain(|source| !names.contains(&source.name));
+    rest.conditions.retain(|condition| !mentions(*condition, names));
+    rest
+}
+
+/// The sources that a delta can do without, on its way from the changed row to the keys.
+fn off_the_paths(nest: &LoopNest, keys: Expr) -> Vec<Name> {
+    let names = nest.names();
+    // How many parts a nest has that no equality ties to the changed row, each of which is a scan.
+    let loose = |nest: &LoopNest| {
+        let is_tied = |part: &Vec<Name>| {
+            let ties = |it: &Expr| matches!(it.view(), Binary(BinOp::Eq, ..)) && !mentions_only(*it, &names);
+            nest.conditions.iter().filter(|it| ties(it)).any(|tie| mentions(*tie, part))
+        };
+        nest.components(&[]).iter().filter(|part| !is_tied(part)).count()
+    };
+    let apart = nest.components(&[]).into_iter().filter(|names| !mentions(keys, names));
+    let mut summed: Vec<Name> = apart.flatten().collect();
+    loop {
+        let paths = without(nest, &summed);
+        let is_spare = |name: &Name| {
+            let rest = without(&paths, &[*name]);
+            !mentions(keys, &[*name])
+                && !rest.sources.iter().any(|source| mentions(source.collection, &[*name]))
+                && rest.components(&[]).len() <= paths.components(&[]).len()
+                && loose(&rest) <= loose(&paths)
+        };
+        let Some(spare) = paths.names().into_iter().rfind(is_spare) else { return summed };
+        summed.push(spare);
     }
 }

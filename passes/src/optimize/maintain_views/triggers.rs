@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use passmill_framework::{Name, cases, collect, rewrite};
+use passmill_framework::{List, Name, cases, collect, rewrite};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, Kind, Sign, element_type, type_of};
+use passmill_ir::{BinOp, End, Kind, Sign, element_type, type_of};
 
 use super::catalog::{Catalog, MaterializedView};
 use super::delta::Delta;
@@ -54,6 +54,7 @@ impl<'a> Maintainer<'a> {
         if !self.nested.is_empty() {
             stmt = rewrite!(stmt, viewed {
                 Update(_, keys, [Adjust(column, sign, amount), ..]) => self.total_write(this, &keys.to_vec(), (column, sign, amount)),
+                Update(_, keys, [Shift(column, order, ..), ..]) => self.order_write(this, keys, column, order),
             });
         }
         rewrite!(stmt, viewed {
@@ -77,7 +78,7 @@ impl<'a> Maintainer<'a> {
     fn update(&mut self, nests: Vec<(LoopNest, Expr)>, sign: Sign, changing: Option<Expr>) -> Stmt {
         let _origin = self.kept.origin.enter();
         let mut delta = Delta { kept: self.kept, summary: self.summary, tables: self.tables, sign };
-        let stmt = block(nests.into_iter().map(|(nest, times)| delta.statement(&nest, times)));
+        let stmt = delta.statements(&nests);
         self.note_presence(stmt, changing);
         stmt
     }
@@ -159,6 +160,33 @@ impl<'a> Maintainer<'a> {
         Some(block(if sign == Sign::Plus { [crossing, write] } else { [write, crossing] }))
     }
 
+    /// A write to an order whose least or greatest the definition reads.
+    fn order_write(&mut self, write: Stmt, keys: List<Expr>, column: Name, order: Expr) -> Option<Stmt> {
+        let &(_, nested) = self.nested.iter().find(|(own, _)| *own == column)?;
+        let nest = self.nest.clone();
+        let reads = collect!(nest.rows(), viewed {
+            stop View(..),
+            Extreme(Defined(view, keys), end, _) if view == nested => (keys.to_vec(), end),
+        });
+        let own = std::mem::take(&mut self.multiplicities);
+        let read_keys = reads.iter().map(|(keys, _)| keys.clone()).unique().collect_vec();
+        let around = self.leave_and_enter(&nest, &read_keys, &keys.to_vec(), [&[], &[]]);
+        self.multiplicities = own;
+        fired("nested-extreme");
+        // A write behind the end changes nothing. The end of an empty order is the default.
+        let stored = cell(self.tables.shared(nested).table, column, keys);
+        let moves = |end: End| {
+            let (name, best) = variable("best", type_of(order));
+            let is_ahead = binary(if end == End::Least { BinOp::Le } else { BinOp::Ge }, order, best);
+            let_(
+                name,
+                extreme(stored, end, type_of(order)),
+                any_of([is_ahead, equal(best, zero(type_of(order)))]),
+            )
+        };
+        Some(around_if(any_of(reads.iter().map(|(_, end)| *end).unique().map(moves)), around?, write))
+    }
+
     fn around_lookups(
         &mut self,
         write: Stmt,
@@ -196,12 +224,7 @@ impl<'a> Maintainer<'a> {
             .into_iter()
             .unique()
             .map(|(op, limit)| binary(BinOp::Ne, binary(op, stored, limit), binary(op, after, limit)));
-        let (name, matters) = variable("matters", bool_type());
-        bind(
-            name,
-            any_of(flips),
-            block([if_(matters, leave, block([])), write, if_(matters, enter, block([]))]),
-        )
+        around_if(any_of(flips), (leave, enter), write)
     }
 
     /// The updates before and after a write at a key, for the rows in which one of the reads has that key.
@@ -249,6 +272,12 @@ impl<'a> Maintainer<'a> {
             (self.update(knowing(before), Sign::Minus, None), self.update(knowing(after), Sign::Plus, None))
         })
     }
+}
+
+/// The write, between the updates if a test before it says that it matters.
+fn around_if(test: Expr, (leave, enter): (Stmt, Stmt), write: Stmt) -> Stmt {
+    let (name, matters) = variable("matters", bool_type());
+    bind(name, test, block([if_(matters, leave, block([])), write, if_(matters, enter, block([]))]))
 }
 
 fn is_key_set(set: Expr, of: View) -> bool {

@@ -1,0 +1,205 @@
+//! Specs in the manner of a database's reports: grouped joins, pages, running sums and updates by comprehension.
+//! The optimizer's rules for those need several clauses to agree, which a free choice of each seldom brings about.
+
+use fastrand::Rng;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+const SCHEMA: &str = "Reports:
+    type A = { k : Int, j : Int, n : #number, t : #label }
+    type B = { k : Int, m : Int, n : #number }
+    state xs : $kind<A>
+    state ys : $kind<B>
+    state zs : $kind<(Int, Int)>
+    handletype Job = { k : Int, n : #number }
+    state jobs : Set<Job>
+    op addJob(job : Job) jobs.add(job);
+    op dropJob(job : Job) jobs.remove(job);
+    op resize(job : Job, v : #number) assume job in jobs; job.val.n = v;
+    state queue : List<Int>
+    state clubs : Map<Int, #holder<Int>>
+    op addX(r : A) xs.add(r);
+    op addY(r : B) ys.add(r);
+    op addZ(p : Int, q : Int) zs.add((p, q));
+    op addAll(p : Int, q : Int, r : A, v : #number) xs.add(r); ys.add({ k : r.k, m : p, n : v }); zs.add((p, q));
+    op dropX(r : A) xs.remove(r);
+    op dropY(r : B) ys.remove(r);
+    op dropZ(p : Int, q : Int) zs.remove((p, q));
+";
+
+/// `$name` is any of a rule's choices, and `#name` the same one throughout a method, or a spec if `SCHEMA` has it.
+const RULES: &[(&str, &[&str])] = &[
+    ("number", &["Int", "Long"]),
+    ("label", &["String", "String", "Int", "Double", "Bool"]),
+    ("kind", &["Bag", "Set"]),
+    ("holder", &["Bag", "Set", "List"]),
+    ("less", &["<", "<="]),
+    ("more", &[">", ">="]),
+    ("bound", &["$less", "$more"]),
+    ("best", &["min", "max"]),
+    ("way", &["true", "false", "p > q"]),
+    ("field", &["x.k", "x.j"]),
+    ("some", &["", "", ", x.j != 1", ", x.n > 0"]),
+    ("keyed", &["$some", "$some", ", x.j == q", ", x.t == r.t"]),
+    (
+        "rows",
+        &[
+            "x <- xs$keyed",
+            "x <- xs$keyed, x.k $bound p",
+            "x <- xs$some, x.k $bound p, x.k $bound q",
+            "x <- xs$keyed, x.k $bound p, x.n $bound v",
+            "x <- xs$some, x.k $more p, x.k $less q, x.t $bound r.t",
+            "x <- xs$some, x.j $more p, x.j $less q",
+            "x <- xs$some, x.t $bound r.t, x.k $bound p",
+            "x <- xs$some, x.k > p or (x.k == p and x.n $more v)",
+            "x <- xs$some, x.k < p or (x.k == p and (x.j < q or (x.j == q and x.n $less v)))",
+            "x <- xs$some, x.k $less p, x.k < p or x.j $bound q",
+            "x <- xs$some, x.k < p or (x.k == p and x.j $more q)",
+            "x <- xs$keyed, $shifted $bound q",
+            "x <- xs$some, x.n - v > 1 or v - x.n > 1",
+            "x <- xs$some, $shifted == q",
+            "x <- xs$some, x.k * p > q",
+            "x <- xs$some, p $bound q, x.k $bound q",
+        ],
+    ),
+    ("bounded", &["n $bound x.n", "t $bound x.t", "j $bound x.k"]),
+    ("shifted", &["x.k - p", "p - x.k", "x.k + p"]),
+    (
+        "order",
+        &["x.k", "x.n", "x.t", "(x.k, x.n)", "(x.k, x.t)", "(x.k, x.j, x.n)", "(x.t, x.k)", "(x.n, x.j)"],
+    ),
+    ("whole", &["(x.k, x.n, x.j, x.t)", "(x.t, x.k, x.j, x.n)", "(desc x.k, x.j, x.n, x.t)"]),
+    ("part", &["", "[0:2]", "[:q]", "[p:q]", "[p:p + 2]", "[q:]", "[p]", "[0]"]),
+    (
+        "join",
+        &[
+            "x <- xs$some, y <- ys, y.k == x.k",
+            "x <- xs$some, y <- ys, y.k == x.k, z <- zs, z.0 == y.m",
+            "x <- xs, y <- ys, y.k == x.k, z <- zs, z.0 == x.j, z.1 != 0",
+            "x <- xs, y <- ys, y.k == x.k, z <- zs, z.0 == y.m, w <- zs, w.0 == x.j, u <- zs, u.0 == z.1",
+            "x <- xs, y <- ys, (y.k == x.k and x.j == 0 and y.m > 0) or (y.k == x.k and x.j > 0 and y.m < 2)",
+            "x <- xs, y <- ys, y.k == x.k, x.n - y.n > 1 or y.n - x.n > 1",
+            "x <- xs, y <- ys, y.k == x.k, z <- zs, z.0 == y.m, y.n == $best [o.n | o <- ys, o.k == x.k]",
+            "x <- xs, y <- ys, y.k == x.k, sum [o.n | o <- ys, o.k == x.k] > 0",
+            "x <- xs, y <- ys, y.n > v",
+            "x <- xs, $running, y <- ys",
+        ],
+    ),
+    ("group", &["x.j", "y.m", "(x.t, y.m)", "(x.k, x.j)", "(y.m, x.j, x.j)"]),
+    ("amount", &["x.n", "y.n", "x.n * y.n", "x.n - y.n", "1"]),
+    (
+        "running",
+        &[
+            "$scale sum [o.n | o <- xs, o.k $bound x.k] $bound v",
+            "sum [o.n | o <- xs] $bound $scale sum [o.n | o <- xs, o.k $bound x.k]",
+            "len [o | o <- ys, o.m == q, o.k $bound x.k] $bound p",
+        ],
+    ),
+    ("scale", &["", "2 *", "4 *"]),
+    (
+        "query",
+        &[
+            "[x.n | $rows]",
+            "sum [x.n | $rows]",
+            "distinct [$field | $rows]",
+            "$best? [$order | $rows]",
+            "arg$best? {x -> $whole} [x | $rows]",
+            "(sorted ($way) [$order | $rows])$part",
+            "(sorted {x -> $whole} [x | $rows])$part",
+            "[x.k | x <- sorted {x -> x.k} [x | $rows], x.j != p]$part",
+            "len (sorted true [x.n | $rows])",
+            "sum [job.val.n | job <- jobs, job.val.k == p]",
+            "[job.val.n | job <- sorted {job -> job.val.n} jobs, job.val.k $bound p]$part",
+            "sum [$best [job.val.n | job <- jobs, job.val.k == g] | g <- distinct [job.val.k | job <- jobs]]",
+            "[job | job <- jobs, job.val.n == $best [o.val.n | o <- jobs, o.val.k == job.val.k]]",
+            "distinct [$group | $join]",
+            "[(x.t, y.n) | $join]",
+            "[(g, sum [#amount | #join, #group == g], len [x | #join, #group == g]) | g <- distinct [#group | #join]]",
+            "[(g, sum [h.1 | h <- hs]) | (g, hs) <- group {h -> h.0} [($group, $amount) | $join]]",
+            "[(g, len distinct [y.n | #join, #group == g]) | g <- distinct [#group | #join]]",
+            "sum [$amount | $join]",
+            "sum [x.n | x <- xs$some, $running]",
+            "[x.k | x <- xs, $running]",
+            "[x.j | x <- xs, x.n == $best [o.n | o <- xs, o.k == x.k]]",
+            "sum [$best [x.n | x <- xs, x.k == g] | g <- distinct [x.k | x <- xs]]",
+            "$best? [sum [x.n | x <- xs, x.k == g] | g <- distinct [x.k | x <- xs]]",
+            "[x.j | x <- xs, not exists [o | o <- xs, o.k == x.k, o.$bounded]]",
+            "[x.k | x <- xs, x.j == p, (x.k, q) in zs, (x.k, p) in zs]",
+            "(reversed sorted {x -> $whole} [x | $rows])$part",
+            "[(x.t, y.n, z.1) | x <- xs$some, y <- ys, y.k == x.k, z <- zs, z.0 == y.m]",
+            "arg$best? {x -> (x.n, x.k, x.j, x.t)} [x | x <- xs$keyed, x.k $more p, x.k $less q]",
+            "[x.k | x <- xs, x.j == p, y <- ys, y.m == q, y.k == x.k]",
+            "(sorted true [text(x.t) | x <- xs$some, text(x.t).starts_with(s)])$part",
+            "len [x | x <- xs$keyed, text(x.t).starts_with(s)]",
+            "([p, q, p] - [x.k | x <- xs], distinct [(p, q), (q, p)] - zs)",
+            "(zs == [(p, q)], distinct [x.k | x <- xs] == distinct [p, q])",
+            "(queue$part, len queue, p in queue, reversed queue)",
+            "([n | n <- queue, n $bound p], sum queue)",
+            "(clubs[p], len clubs[q], q in clubs[p], p in clubs, len clubs, clubs.get(q))",
+            "[(club, n) | (club, ns) <- clubs, n <- ns, n == p]",
+        ],
+    ),
+    (
+        "op",
+        &[
+            "xs = [x | x <- xs, $field != p];",
+            "xs = [x.k == p ? { k : q, j : x.j, n : v, t : x.t } : x | x <- xs];",
+            "xs = [{ k : x.k, j : x.k == p ? q : x.j, n : x.n, t : x.t } | x <- xs, x.n != v] + [r];",
+            "queue.add(p); queue.add_front(q); queue.add(q);",
+            "queue.remove(p); queue.add_back(p);",
+            "queue.remove(q); queue.$end();",
+            "queue = [n | n <- queue, n != p];",
+            "clubs[p].add(q); clubs[q].add_all([p, q]);",
+            "clubs[p].remove(q); clubs[p].add(len clubs[q]);",
+            "clubs[p].add(p); if p > q { clubs.remove(q); } else { clubs[q] = clubs[p]; }",
+        ],
+    ),
+    ("end", &["remove_front", "remove_back"]),
+];
+
+const PARAMETERS: &str = "(p : Int, q : Int, v : #number, r : A, s : String)";
+
+pub fn spec(seed: u64) -> String {
+    let mut writer = Writer { rng: Rng::with_seed(seed), chosen: FxHashMap::default() };
+    let mut text = writer.expand(SCHEMA);
+    let of_the_spec = writer.chosen.clone();
+    let as_text = if of_the_spec["label"] == "String" { "t" } else { r#"(t == t ? "ab" : "b")"# };
+    text += &writer.expand(&format!("    private query text(t : #label) {as_text}\n"));
+    for (at, kind) in ["query", "query", "query", "op", "op", "op"].into_iter().enumerate() {
+        writer.chosen = of_the_spec.clone();
+        text += &writer.expand(&format!("    {kind} {kind}{at}{PARAMETERS} ${kind}\n"));
+    }
+    text
+}
+
+struct Writer {
+    rng: Rng,
+    chosen: FxHashMap<String, String>,
+}
+
+impl Writer {
+    fn expand(&mut self, template: &str) -> String {
+        let mut text = String::new();
+        let mut letters = template.chars();
+        while let Some(letter) = letters.next() {
+            if !matches!(letter, '$' | '#') {
+                text.push(letter);
+                continue;
+            }
+            let name: String = letters.take_while_ref(char::is_ascii_lowercase).collect();
+            let known = self.chosen.get(&name).filter(|_| letter == '#').cloned();
+            let choice = known.unwrap_or_else(|| self.choose(&name));
+            text += &choice;
+            if letter == '#' {
+                self.chosen.insert(name, choice);
+            }
+        }
+        text
+    }
+
+    fn choose(&mut self, name: &str) -> String {
+        let (_, choices) = RULES.iter().find(|(own, _)| *own == name).expect("a rule for each name");
+        let choice = choices[self.rng.usize(..choices.len())];
+        self.expand(choice)
+    }
+}

@@ -1,0 +1,198 @@
+//! A Map whose values are collections that ops change becomes two relations: its keys, and its elements by key.
+//!
+//! `m[k].add(x);` becomes `m_keys.add(k); m.add((k, x));`, and `m[k]` becomes `[e.1 | e <- m, e.0 == k]`.
+
+use passmill_framework::{List, Map, Name, canonical, cases, collect, pass};
+use passmill_ir::viewed::{self, *};
+use passmill_ir::{BinOp, End, Kind, element_type, type_of};
+
+use super::number_lists::{can_number, declarations};
+use super::places::{Places, companion};
+use crate::analysis::rules::fired;
+use crate::analysis::terms::*;
+
+pass! {
+    /// Keeps the elements of a Map's collections in one relation, beside its keys.
+    pub fn flatten_maps: viewed, with chosen = edited_maps, optional {
+        let flat = |map: Expr| FlatMap::of(map).filter(|flat| chosen.contains_key(&flat.name));
+        before State(name, ty) if let Some(flat) = flat(state_var(name, ty)) => {
+            fired("flatten-map");
+            declarations(&flat.variables())
+        }
+        before UniqueKey(name, ..) if chosen.contains_key(&name) => [],
+        before Item(_) if chosen.is_empty() => this,
+        before Bind(..) if let Some((map, key, edit)) = as_edit(this) => flat(map)?.edit(walk.go(key), edit.map(|part| walk.go(part))),
+        before Insert(map, pair) => flat(map)?.insert(walk.go(pair)),
+        before Delete(map, pair) => flat(map)?.remove(walk.go(get_part(pair, 0))),
+        before Assign(map, pairs) => flat(map)?.assign(walk.go(pairs)),
+        before First(_) if let Some((map, key)) = as_value(this) => flat(map)?.value(walk.go(key)),
+        before StateVar(..) => flat(this)?.pairs(),
+    }
+}
+
+/// A change to the collection at a key.
+#[derive(Clone, Copy)]
+enum Edit {
+    AddAll(End, Expr),
+    RemoveAll(Expr),
+    RemoveEnd(End),
+}
+
+impl Edit {
+    fn map(self, change: impl Fn(Expr) -> Expr) -> Edit {
+        match self {
+            Edit::AddAll(end, elements) => Edit::AddAll(end, change(elements)),
+            Edit::RemoveAll(elements) => Edit::RemoveAll(change(elements)),
+            Edit::RemoveEnd(_) => self,
+        }
+    }
+}
+
+/// Only the writes to a Map add a pair to a Set without a test, so these are Maps.
+fn edited_maps(program: List<Item>) -> Map<Name, ()> {
+    let edited =
+        collect!(program, viewed { Bind(..) => as_edit(this).and_then(|(map, ..)| FlatMap::of(map)) });
+    edited.into_iter().flatten().map(|flat| (flat.name, ())).collect()
+}
+
+/// The Map and the key of what `m[k]` is desugared to.
+fn as_value(value: Expr) -> Option<(Expr, Expr)> {
+    cases!(value, viewed {
+        First(For(pair, map, When(Binary(BinOp::Eq, GetPart(Var(pair, _), 0), key), One(GetPart(Var(pair, _), 1))))) => {
+            (!mentions(key, &[pair])).then_some((map, key))
+        }
+        _ => None,
+    })
+}
+
+/// Reads what a change to `m[k]` is desugared to: a new value from the old one, in a pair that replaces the old pair.
+fn as_edit(stmt: Stmt) -> Option<(Expr, Expr, Edit)> {
+    let (map, key, new) = cases!(stmt, viewed {
+        Bind(name, new, Block([Delete(map, MakeTuple([key, _])), Insert(map, MakeTuple([key, Var(name, _)]))])) => (map, key, new),
+        _ => return None,
+    });
+    let is_old = |value: Expr| as_value(value) == Some((map, key));
+    let are_old =
+        |rows: Rows| cases!(rows, viewed { For(name, old, One(Var(name, _))) => is_old(old), _ => false });
+    let edit = cases!(new, viewed {
+        Collect(_, Both(old, added)) | Distinct(Kind::Set, Both(old, added)) if are_old(old) => {
+            Edit::AddAll(End::Greatest, collect(Kind::List, added))
+        }
+        Collect(Kind::List, Both(added @ One(_), old)) if are_old(old) => Edit::AddAll(End::Least, collect(Kind::List, added)),
+        Without(old, removed) if is_old(old) => Edit::RemoveAll(removed),
+        Slice(old, Some(Int(1)), None) if is_old(old) => Edit::RemoveEnd(End::Least),
+        Slice(old, None, Some(to)) if is_old(old) && canonical(to) == canonical(last_index(old)) => Edit::RemoveEnd(End::Greatest),
+        _ => return None,
+    });
+    Some((map, key, edit))
+}
+
+struct FlatMap {
+    name: Name,
+    keys: Expr,
+    kind: Kind,
+    element: Type,
+}
+
+impl FlatMap {
+    fn of(map: Expr) -> Option<FlatMap> {
+        cases!(map, viewed {
+            StateVar(name, CollectionType(Kind::Set, TupleType([key, CollectionType(kind, element)]))) if can_number(map) => {
+                Some(FlatMap { name, keys: state_var(companion(name, "keys"), collection_type(Kind::Set, key)), kind, element })
+            }
+            _ => None,
+        })
+    }
+
+    fn key_type(&self) -> Type {
+        element_type(type_of(self.keys))
+    }
+
+    fn places(&self, key: Expr) -> Option<Places> {
+        (self.kind == Kind::List).then(|| Places::new(self.name, vec![key], self.element))
+    }
+
+    fn variables(&self) -> Vec<Expr> {
+        let pairs =
+            state_var(self.name, collection_type(self.kind, tuple_type([self.key_type(), self.element])));
+        let elements =
+            self.places(zero(self.key_type())).map_or(vec![pairs], |places| places.variables().to_vec());
+        [elements, vec![self.keys]].concat()
+    }
+
+    fn elements(&self) -> Expr {
+        self.variables()[0]
+    }
+
+    /// What `part` takes of each row at a key.
+    fn at(&self, key: Expr, kind: Kind, part: impl FnOnce(Expr) -> Expr) -> Expr {
+        let (name, row) = variable("entry", element_type(type_of(self.elements())));
+        collect(kind, for_(name, self.elements(), when(equal(get_part(row, 0), key), one(part(row)))))
+    }
+
+    fn value(&self, key: Expr) -> Expr {
+        let (name, own) = variable("key", self.key_type());
+        let value = self.places(own).map_or_else(
+            || self.at(own, self.kind, |row| get_part(row, 1)),
+            |places| places.list(End::Least),
+        );
+        let_(name, key, value)
+    }
+
+    fn pairs(&self) -> Expr {
+        let (name, key) = variable("key", self.key_type());
+        collect(Kind::Set, for_(name, self.keys, one(make_tuple([key, self.value(key)]))))
+    }
+
+    fn with_key(&self, key: Expr, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
+        let (name, own) = variable("key", self.key_type());
+        bind(name, key, then(own))
+    }
+
+    fn edit(&self, key: Expr, edit: Edit) -> Stmt {
+        self.with_key(key, |key| {
+            let (name, element) = variable("element", self.element);
+            let (row, places) = (make_tuple([key, element]), self.places(key));
+            let change = match (edit, places) {
+                (Edit::AddAll(end, added), Some(places)) => for_each(name, added, places.add(end, element)),
+                (Edit::AddAll(_, added), None) => for_each(name, added, add(self.elements(), row)),
+                (Edit::RemoveAll(removed), Some(places)) => for_each(name, removed, places.remove(element)),
+                (Edit::RemoveAll(removed), None) => for_each(name, removed, delete(self.elements(), row)),
+                (Edit::RemoveEnd(end), places) => places.map_or(block([]), |places| places.remove_end(end)),
+            };
+            block([change, add(self.keys, key)])
+        })
+    }
+
+    fn insert(&self, pair: Expr) -> Stmt {
+        let (name, own) = variable("pair", type_of(pair));
+        bind(name, pair, self.edit(get_part(own, 0), Edit::AddAll(End::Greatest, get_part(own, 1))))
+    }
+
+    fn remove(&self, key: Expr) -> Stmt {
+        self.with_key(key, |key| {
+            let (name, row) = variable("entry", element_type(type_of(self.elements())));
+            block([
+                for_each(name, self.at(key, Kind::Bag, |row| row), delete(self.elements(), row)),
+                delete(self.keys, key),
+            ])
+        })
+    }
+
+    fn assign(&self, pairs: Expr) -> Stmt {
+        let [(name, all), (each, pair)] = [("pairs", type_of(pairs)), ("pair", element_type(type_of(pairs)))]
+            .map(|(hint, ty)| variable(hint, ty));
+        let [no_elements, no_keys] =
+            [self.elements(), self.keys].map(|state| assign(state, zero(type_of(state))));
+        bind(name, pairs, block([no_elements, no_keys, for_each(each, all, self.insert(pair))]))
+    }
+}
+
+fn add(collection: Expr, element: Expr) -> Stmt {
+    let is_new = if kind_of(collection) == Some(Kind::Set) {
+        not(membership(element, collection))
+    } else {
+        bool(true)
+    };
+    if_(is_new, insert(collection, element), block([]))
+}
