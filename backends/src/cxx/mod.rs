@@ -8,6 +8,7 @@ mod ranges;
 mod records;
 mod references;
 pub(crate) mod reserved;
+mod rows;
 pub(crate) mod spellings;
 mod statements;
 
@@ -47,7 +48,11 @@ pub const BACKEND: Backend = Backend {
         optionals: true,
         ..Capabilities::COLLECTED
     },
-    passes: || Pipeline::from(floats::isolate_float_externs()).then(references::name_large_reads()),
+    passes: || {
+        Pipeline::from(floats::isolate_float_externs())
+            .then(references::name_large_reads())
+            .then(rows::refill_rows())
+    },
     write: |items, memo| emitter::emit(&Cxx, items, memo),
     toolchain: Some(Toolchain {
         quick: &[

@@ -12,6 +12,7 @@ use passmill_ir::viewed::{self, *};
 
 use super::all_ops::on_all_ops;
 use crate::analysis::rules::fired;
+use crate::analysis::terms::{replace, unpack};
 use crate::analysis::views::{ViewDefinition, listed_count};
 
 /// A wider entry would cost more to move and to test for emptiness than a second probe does.
@@ -158,7 +159,17 @@ fn choose_hosts(items: List<Item>, tables: &IndexMap<Name, Item>) -> IndexMap<Na
 
 /// Whether the view is a total of some of the rows that a count has, by the same keys.
 fn sums_rows_of(view: View, count: View) -> bool {
-    let [total, count] = [view, count].map(ViewDefinition::of);
+    let [mut total, count] = [view, count].map(ViewDefinition::of);
+    // A total over the keys of another count has rows where that one does.
+    if let [source] = total.nest.sources[..]
+        && let KeysOf(inner, _) = source.collection.view()
+        && total.nest.sources != count.nest.sources
+    {
+        let inner = ViewDefinition::of(inner);
+        let parts = unpack(source.variable(), inner.keys.len()).into_iter().zip(inner.keys).collect_vec();
+        total.keys.iter_mut().for_each(|key| *key = replace(*key, &parts));
+        total.nest = inner.nest;
+    }
     (total.column_kind, &total.keys, &total.nest.sources)
         == (ColumnKind::Total, &count.keys, &count.nest.sources)
         && count.nest.conditions.iter().all(|condition| total.nest.conditions.contains(condition))

@@ -51,10 +51,8 @@ impl Delta<'_> {
         let (addresses, amounts): (Vec<_>, Vec<_>) = terms.iter().map(part).collect::<Option<_>>()?;
         let address = addresses.into_iter().all_equal_value().ok()?;
         let total = amounts.into_iter().reduce(|all, next| binary(BinOp::Add, all, next))?;
-        let (name, amount) = variable("amount", type_of(total));
-        let row = one(make_tuple(address.into_iter().chain([amount])));
-        matches!(self.kept.view.view(), View(ColumnKind::Total, _))
-            .then(|| LoopNest { tail: with(name, total, row), ..first.clone() }.rows())
+        let row = make_tuple(address.into_iter().chain([total]));
+        matches!(self.kept.view.view(), View(ColumnKind::Total, _)).then(|| first.giving(row).rows())
     }
 
     fn statement(&mut self, rows: Rows, times: Expr) -> Stmt {
