@@ -13,6 +13,7 @@ mod clients;
 mod compile;
 mod container_types;
 mod cost_growth;
+mod cost_help;
 mod cost_lines;
 mod costs;
 mod cxx_objects;

@@ -134,7 +134,7 @@ impl Scan {
             Cause::Inside => {
                 "keep its elements in state of their own, as a Set or Bag of pairs `(owner, element)`"
             }
-            Cause::Sum => "keep each term in a field of the row, and sum that field",
+            Cause::Sum => "sum a value of the row alone, and do the rest to the total",
             Cause::Best | Cause::Sort => {
                 "order by fields of the row alone, and select the rows only with `==` or with constants"
             }
