@@ -36,7 +36,11 @@ const REWORDINGS: &[[&str; 3]] = &[
         "bound one value only",
         "[s | s <- sales, s.day > a, s.price == b, s.size > 7]",
     ],
-    ["[s | s <- sales, s.item == a, odd(s.day)]", "test it first", "[s | s <- sales, odd(s.day), s.item == a]"],
+    [
+        "[s | s <- sales, s.item == a, odd(s.day)]",
+        "test it first",
+        "[s | s <- sales, odd(s.day), s.item == a]",
+    ],
     [
         "[shelf | s <- sales, s.day == a, (item, shelf) <- stock, item == s.item]",
         "a collection of their own",
@@ -50,7 +54,11 @@ const REWORDINGS: &[[&str; 3]] = &[
     ],
     ["sum [s.price / a | s <- sales]", "sum a value of the row alone", "sum [s.price | s <- sales] / a"],
     ["argmin? {s -> s.price % a} sales", "by fields of the row alone", "argmin? {s -> s.price} sales"],
-    ["(sorted true [s.price % a | s <- sales])[0]", "by fields of the row alone", "(sorted true [s.price | s <- sales])[0]"],
+    [
+        "(sorted true [s.price % a | s <- sales])[0]",
+        "by fields of the row alone",
+        "(sorted true [s.price | s <- sales])[0]",
+    ],
     [
         "distinct [s.item | s <- sales, s.day > a]",
         "select its rows only with `==`",

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use passmill_framework::{List, Name};
 use passmill_ir::loops::*;
-use passmill_ir::{Access, BinOp, Effect, Sign, direct_parts, type_of};
+use passmill_ir::{Access, BinOp, Effect, Sign, direct_parts, given_parts, type_of};
 
 use super::configuration::{Contents, Plan, encoded};
 use super::layout::{Layout, is_weighted};
@@ -221,7 +221,12 @@ impl<'a> Table<'a> {
         let Cell(_, column, key) = cell.view();
         let arguments = [self.find(key)?].into_iter().chain(member.map(|member| self.stored(column, member)));
         let frame = self.column(column);
-        frame.value_of(frame.invoke(name, &arguments.collect_vec(), Stance::Within)?)
+        let answer = frame.value_of(frame.invoke(name, &arguments.collect_vec(), Stance::Within)?)?;
+        // A member is not built to be looked for where there is none.
+        Ok(match member.and_then(given_parts) {
+            Some(_) => binary(BinOp::And, binary(BinOp::Ge, self.find(key)?, int(0)), answer),
+            None => answer,
+        })
     }
 
     /// One probe serves all the changes, and there is none unless one of them applies.

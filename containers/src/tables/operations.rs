@@ -1,5 +1,6 @@
 //! Writes each read and update of a table as calls to its container.
 
+use itertools::Itertools;
 use passmill_framework::{List, Name, collect, exists, forall, free_names, rewrite, try_rewrite, uses};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{BinOp, End, Sign, assemble, element_type, is_size, parts, type_of};
@@ -24,15 +25,14 @@ impl Operations<'_> {
         let searched = collect!(body, loops {
             Update(table, _, changes) if tested.contains(&table) && changes.iter().any(|change| Edit::of(change).sign == Sign::Minus) => table,
         });
-        // So do a read of any other table and an update by the same key, once the scheduler has seen both.
+        // So do a read of any other table and a second use of its key, once the scheduler has seen both.
         let read = collect!(body, loops { Cell(table, _, key) if !key.is_empty() => (table, key) });
-        let read = FxHashSet::from_iter(read);
-        let shared = FxHashSet::from_iter(
-            collect!(body, loops { Update(table, key, _) if read.contains(&(table, key)) => (table, key) }),
-        );
+        let updated = FxHashSet::from_iter(collect!(body, loops { Update(table, key, _) => (table, key) }));
+        let mut shared = read.into_iter().counts();
+        shared.retain(|place, reads| *reads > 1 || updated.contains(place));
         let is_shared = |cell: Cell| {
             let Cell(table, _, key) = cell.view();
-            shared.contains(&(table, key)) && !self.tables[&table].is_bare()
+            shared.contains_key(&(table, key)) && !self.tables[&table].is_bare() && !self.is_ranked(cell)
         };
         try_rewrite!(body, loops {
             // The order of a group stays as it is, for `peers`.
@@ -57,7 +57,7 @@ impl Operations<'_> {
                 Some(&number) => block(changes.iter().map(|change| adjusted(number, Edit::of(change)))),
                 None => self.tables[&table].update(key, changes, match self.tables[&table].is_bare() {
                     true if searched.contains(&table) => Search::WrittenOut,
-                    false if shared.contains(&(table, key)) => Search::Given,
+                    false if shared.contains_key(&(table, key)) => Search::Given,
                     _ => Search::Own,
                 })?,
             },
