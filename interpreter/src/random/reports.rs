@@ -17,6 +17,7 @@ const SCHEMA: &str = "Reports:
     op dropJob(job : Job) jobs.remove(job);
     op resize(job : Job, v : #number) assume job in jobs; job.val.n = v;
     state queue : List<Int>
+    state lanes : Map<Int, List<Int>>
     state clubs : Map<Int, #holder<Int>>
     op addX(r : A) xs.add(r);
     op addY(r : B) ys.add(r);
@@ -108,6 +109,10 @@ const RULES: &[(&str, &[&str])] = &[
             "(sorted {x -> $whole} [x | $rows])$part",
             "[x.k | x <- sorted {x -> x.k} [x | $rows], x.j != p]$part",
             "len (sorted true [x.n | $rows])",
+            "(lanes[p]$part, lanes.get(q) != none, [(k, ns[0]) | (k, ns) <- lanes])",
+            "[g.1 | g <- distinct [(x.j, y.m) | $join], g.0 == p]",
+            "[x.j | x <- xs$keyed, x.n $bound $best [o.n | o <- xs, o.k == x.k]]",
+            "sum [y.n | y <- ys, y.n $bound ($best? [o.n | o <- xs, o.k == y.k]) ?? 0]",
             "sum [job.val.n | job <- jobs, job.val.k == p]",
             "[job.val.n | job <- sorted {job -> job.val.n} jobs, job.val.k $bound p]$part",
             "sum [$best [job.val.n | job <- jobs, job.val.k == g] | g <- distinct [job.val.k | job <- jobs]]",
@@ -147,6 +152,7 @@ const RULES: &[(&str, &[&str])] = &[
             "xs = [{ k : x.k, j : x.k == p ? q : x.j, n : x.n, t : x.t } | x <- xs, x.n != v] + [r];",
             "queue.add(p); queue.add_front(q); queue.add(q);",
             "queue.remove(p); queue.add_back(p);",
+            "lanes[p].add(q); lanes[p].add_front(p); lanes[q].$end();",
             "queue.remove(q); queue.$end();",
             "queue = [n | n <- queue, n != p];",
             "clubs[p].add(q); clubs[q].add_all([p, q]);",

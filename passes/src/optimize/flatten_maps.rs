@@ -2,7 +2,7 @@
 //!
 //! `m[k].add(x);` becomes `m_keys.add(k); m.add((k, x));`, and `m[k]` becomes `[e.1 | e <- m, e.0 == k]`.
 
-use passmill_framework::{List, Map, Name, canonical, cases, collect, pass};
+use passmill_framework::{List, Map, Name, cases, collect, pass};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, End, Kind, element_type, type_of};
 
@@ -81,7 +81,7 @@ fn as_edit(stmt: Stmt) -> Option<(Expr, Expr, Edit)> {
         Collect(Kind::List, Both(added @ One(_), old)) if are_old(old) => Edit::AddAll(End::Least, collect(Kind::List, added)),
         Without(old, removed) if is_old(old) => Edit::RemoveAll(removed),
         Slice(old, Some(Int(1)), None) if is_old(old) => Edit::RemoveEnd(End::Least),
-        Slice(old, None, Some(to)) if is_old(old) && canonical(to) == canonical(last_index(old)) => Edit::RemoveEnd(End::Greatest),
+        Slice(old, None, Some(Binary(BinOp::Sub, Sum(For(_, counted, One(Int(1)))), Int(1)))) if is_old(old) && is_old(counted) => Edit::RemoveEnd(End::Greatest),
         _ => return None,
     });
     Some((map, key, edit))

@@ -5,7 +5,7 @@
 
 use passmill_framework::{Branch, Has, Name, Pass, freshen, rewrite, substitute, uses};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, Kind, element_type, given_parts, row_type, type_of};
+use passmill_ir::{BinOp, Kind, element_type, given_parts, has_value, held_type, row_type, type_of};
 
 use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::terms::*;
@@ -25,14 +25,18 @@ where
     Lang: Has<B::Shape, Field = B>,
 {
     rewrite!(node, viewed {
-        Let(name, value, body) => inlined::<Expr>(name, value, body, let_),
-        With(name, value, rows) => inlined::<Rows>(name, value, rows, with),
+        // The rules for a sorted List need to see it where it is used.
+        Let(name, value, body) => inlined::<Expr>(name, value, body, let_).map(|it| if sorts(value) { normalized::<Expr>(it) } else { it }),
+        With(name, value, rows) => inlined::<Rows>(name, value, rows, with).map(|it| if sorts(value) { normalized::<Rows>(it) } else { it }),
         Binary(BinOp::Or, left, right) => factored(left, right),
         Not(condition) => negation(condition),
         Binary(op @ (BinOp::Eq | BinOp::Ne), xs, Zero(CollectionType(..)))
         | Binary(op @ (BinOp::Eq | BinOp::Ne), Zero(CollectionType(..)), xs) => {
             let any = exists(ones(rows_of(xs)));
             if op == BinOp::Ne { any } else { not(any) }
+        }
+        Binary(op @ (BinOp::Eq | BinOp::Ne), value, Zero(ty)) if held_type(ty).is_some() => {
+            if op == BinOp::Ne { has_value(value) } else { not(has_value(value)) }
         }
         // Repeats make no difference to a search.
         Exists(For(name, Distinct(_, rows), rest)) => exists(ones(for_(name, collect(Kind::List, rows), rest))),
@@ -61,6 +65,11 @@ where
             both(when(test, for_(name, yes, rows)), when(negation(test), for_(name, no, rows)))
         }
     })
+}
+
+fn sorts(value: Expr) -> bool {
+    matches!(value.view(), Sorted(..) | SortedRows(..))
+        || given_parts(value).is_some_and(|parts| parts.into_iter().any(sorts))
 }
 
 /// A record that is too large to copy may have parts that are not.

@@ -1,7 +1,7 @@
 //! `distinct` is the keys of a count. Those are a Set like any other, on which views can be built.
 
 use itertools::Itertools;
-use passmill_framework::freshen;
+use passmill_framework::{freshen, substitute};
 use passmill_ir::viewed::*;
 use passmill_ir::{BinOp, ColumnKind, Kind, element_type, spell_expr, type_of};
 
@@ -60,7 +60,7 @@ impl Planner<'_> {
         // In the order of a sum's keys, so that both share a table.
         count.keys = count.keys.into_iter().unique().sorted_by_cached_key(|key| spell_expr(*key)).collect();
         if joins && !self.has_few_keys(&nest, make_tuple(count.keys.iter().copied())) {
-            // Such a view may outgrow the state, so it must be no larger than the answer.
+            // Such a view may outgrow the state, so it must be no larger than what each call would build.
             (access.keys.is_empty() && later.is_empty() || self.is_listed(&access)).then_some(())?;
         }
         if count.is_flag() {
@@ -136,6 +136,9 @@ impl Planner<'_> {
     pub(super) fn distinct_sources(&self, nest: &LoopNest) -> Option<Rows> {
         nest.sources.iter().enumerate().find_map(|(at, source)| {
             let Distinct(_, rows) = source.collection.view() else { return None };
+            if let Some(narrower) = self.keyed_inside(nest, at) {
+                return Some(narrower);
+            }
             let values = self.distinct(Consumer::AnyOrder, rows)?;
             let own = LoopNest::of(values);
             let mut nest = nest.clone();
@@ -151,6 +154,26 @@ impl Planner<'_> {
             }
             Some(freshen(nest.rows()))
         })
+    }
+
+    /// Moves an argument's key into the `distinct` over a join that it selects from, whose other values are not wanted.
+    fn keyed_inside(&self, nest: &LoopNest, at: usize) -> Option<Rows> {
+        let Source { name, collection } = nest.sources[at];
+        let Distinct(kind, rows) = collection.view() else { return None };
+        let (own, names) = (LoopNest::of(rows), nest.names());
+        let is_key = |condition: &Expr| {
+            let key = Comparison::of(*condition, &names).filter(|it| it.op == BinOp::Eq && !it.is_constant());
+            key.is_some_and(|it| mentions_only(it.inner, &[name])) && !has_loop(*condition)
+        };
+        let key = nest
+            .conditions
+            .iter()
+            .position(is_key)
+            .filter(|_| self.roots(&own).len() > 1 && !nest.has_extern())?;
+        let mut nest = nest.clone();
+        let key = substitute(nest.conditions.remove(key), name, own.head()?);
+        nest.sources[at].collection = distinct(kind, own.and([key]).rows());
+        Some(freshen(nest.rows()))
     }
 
     /// The distinct rows of a collection, each as the tuple of its leaves.

@@ -12,6 +12,7 @@ use super::catalog::{Catalog, MaterializedView};
 use super::delta::Delta;
 use super::multiplicities::{Multiplicity, handle_written};
 use crate::analysis::loop_nest::LoopNest;
+use crate::analysis::planner::Comparison;
 use crate::analysis::rules::fired;
 use crate::analysis::terms::*;
 use crate::analysis::views::{ViewDefinition, views_in};
@@ -168,13 +169,21 @@ impl<'a> Maintainer<'a> {
             stop View(..),
             Extreme(Defined(view, keys), end, _) if view == nested => (keys.to_vec(), end),
         });
+        let reads = reads.into_iter().unique().collect_vec();
+        let stored = cell(self.tables.shared(nested).table, column, keys);
+        (!reads.is_empty()).then(|| fired("nested-extreme"))?;
+        if let [(read, end)] = &reads[..] {
+            let ends = [defined(nested, read.iter().copied()), stored]
+                .map(|cell| extreme(cell, *end, type_of(order)));
+            if let Some(stmt) = self.between_ends(&nest.and([same_keys(read, &keys.to_vec())]), ends, write) {
+                return Some(stmt);
+            }
+        }
         let own = std::mem::take(&mut self.multiplicities);
         let read_keys = reads.iter().map(|(keys, _)| keys.clone()).unique().collect_vec();
         let around = self.leave_and_enter(&nest, &read_keys, &keys.to_vec(), [&[], &[]]);
         self.multiplicities = own;
-        fired("nested-extreme");
         // A write behind the end changes nothing. The end of an empty order is the default.
-        let stored = cell(self.tables.shared(nested).table, column, keys);
         let moves = |end: End| {
             let (name, best) = variable("best", type_of(order));
             let is_ahead = binary(if end == End::Least { BinOp::Le } else { BinOp::Ge }, order, best);
@@ -185,6 +194,21 @@ impl<'a> Maintainer<'a> {
             )
         };
         Some(around_if(any_of(reads.iter().map(|(_, end)| *end).unique().map(moves)), around?, write))
+    }
+
+    /// Where the end of an order only bounds the rows, those between its old and its new place are all that change.
+    fn between_ends(&mut self, nest: &LoopNest, [read, stored]: [Expr; 2], write: Stmt) -> Option<Stmt> {
+        let [(old_name, old), (new_name, new)] = ["old", "new"].map(|hint| variable(hint, type_of(read)));
+        let [before, after] = [old, new].map(|value| nest.replacing(&[(read, value)]));
+        let tests = before.conditions.iter().copied().zip(after.conditions.iter().copied());
+        let (was, is) = tests.filter(|(was, is)| was != is).exactly_one().ok()?;
+        let is_bound = Comparison::of(was, &nest.names()).is_some_and(Comparison::is_bound);
+        (is_bound && (before.tail, &before.sources) == (after.tail, &after.sources) && !nest.has_extern())
+            .then_some(())?;
+        let leave = self.update(vec![(before.and([negation(is)]), int(1))], Sign::Minus, None);
+        let enter = self.update(vec![(after.and([negation(was)]), int(1))], Sign::Plus, None);
+        let changes = if_(binary(BinOp::Ne, old, new), block([leave, enter]), block([]));
+        Some(bind(old_name, stored, block([write, bind(new_name, stored, changes)])))
     }
 
     fn around_lookups(
