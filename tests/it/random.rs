@@ -47,7 +47,10 @@ fn every_rule_of_the_optimizer_fires_and_keeps_the_answers() {
     let mut compiler = compiler(Options { no_checks: true, ..Options::default() });
     let (passes, capabilities) = (compiler.passes(None).unwrap(), compiler.capabilities(None).unwrap());
     let optimized = passes.iter().rposition(|pass| pass.target == indexed::Lang::LANGUAGE).unwrap();
-    (0..300).for_each(|seed| assert_agrees(Bisector::new(&passes[..=optimized], capabilities), seed));
+    // On a busy machine a pass would take more threads, and their rules would not be seen.
+    passmill::framework::with_threads(1, || {
+        (0..300).for_each(|seed| assert_agrees(Bisector::new(&passes[..=optimized], capabilities), seed));
+    });
 
     let fired = FIRED.take();
     let counts = optimize::RULES.iter().map(|rule| (rule, fired.iter().filter(|name| name == rule).count()));
