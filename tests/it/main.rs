@@ -38,6 +38,7 @@ mod names;
 mod origins;
 mod owners;
 mod pass_files;
+mod peaks;
 mod precedence;
 mod random;
 mod repeats;

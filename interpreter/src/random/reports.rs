@@ -17,6 +17,7 @@ const SCHEMA: &str = "Reports:
     op dropJob(job : Job) jobs.remove(job);
     op resize(job : Job, v : #number) assume job in jobs; job.val.n = v;
     state queue : List<Int>
+    state grid : Map<Int, Map<Int, Int>>
     state lanes : Map<Int, List<Int>>
     state clubs : Map<Int, #holder<Int>>
     op addX(r : A) xs.add(r);
@@ -56,6 +57,8 @@ const RULES: &[(&str, &[&str])] = &[
             "x <- xs$some, x.k < p or (x.k == p and (x.j < q or (x.j == q and x.n $less v)))",
             "x <- xs$some, x.k $less p, x.k < p or x.j $bound q",
             "x <- xs$some, x.k < p or (x.k == p and x.j $more q)",
+            "x <- xs$some, x.k == p ? x.n $bound v : x.k $bound p",
+            "x <- xs$some, x.k $bound p, not (x.k == p and x.j $bound q)",
             "x <- xs$keyed, $shifted $bound q",
             "x <- xs$some, x.n - v > 1 or v - x.n > 1",
             "x <- xs$some, $shifted == q",
@@ -109,6 +112,8 @@ const RULES: &[(&str, &[&str])] = &[
             "(sorted {x -> $whole} [x | $rows])$part",
             "[x.k | x <- sorted {x -> x.k} [x | $rows], x.j != p]$part",
             "len (sorted true [x.n | $rows])",
+            "[(n, len ns) | (n, ns) <- group {n -> n} [len g | (k, g) <- group {x -> $field} xs]]",
+            "(grid[p][q], len grid[q], grid)",
             "(lanes[p]$part, lanes.get(q) != none, [(k, ns[0]) | (k, ns) <- lanes])",
             "[g.1 | g <- distinct [(x.j, y.m) | $join], g.0 == p]",
             "[x.j | x <- xs$keyed, x.n $bound $best [o.n | o <- xs, o.k == x.k]]",
@@ -152,6 +157,12 @@ const RULES: &[(&str, &[&str])] = &[
             "xs = [{ k : x.k, j : x.k == p ? q : x.j, n : x.n, t : x.t } | x <- xs, x.n != v] + [r];",
             "queue.add(p); queue.add_front(q); queue.add(q);",
             "queue.remove(p); queue.add_back(p);",
+            "queue = [q, len queue] + [n | n <- queue, n != p] + [p];",
+            "queue = queue - [q] + [p, q]; queue = queue[$trim];",
+            "xs = [{ x with n : x.n + (x.k == p ? 1 : 0) } | x <- xs];",
+            "let kept = [{ x with j : q } | x <- xs, x.k == p] + [x | x <- xs, x.k != p]; xs = kept;",
+            "clubs[p] = [n | n <- clubs[p], n $bound q] + [p]; lanes[q] = [len lanes[q], p] + lanes[q];",
+            "grid[p][q] += 1; grid[q].remove(p);",
             "lanes[p].add(q); lanes[p].add_front(p); lanes[q].$end();",
             "queue.remove(q); queue.$end();",
             "queue = [n | n <- queue, n != p];",
@@ -160,6 +171,7 @@ const RULES: &[(&str, &[&str])] = &[
             "clubs[p].add(p); if p > q { clubs.remove(q); } else { clubs[q] = clubs[p]; }",
         ],
     ),
+    ("trim", &["1:", ":len queue - 1"]),
     ("end", &["remove_front", "remove_back"]),
 ];
 

@@ -83,19 +83,8 @@ fn insert_all(lvalue: Expr, elements: Expr) -> Stmt {
 }
 
 fn replace_all(lvalue: Expr, value: Expr) -> Stmt {
-    if let Some(added) = appended(lvalue, value) {
-        return insert_all(lvalue, added);
-    }
     let (name, element) = variable("element", element_type(type_of(lvalue)));
     let remove =
         if kind_of(lvalue) == Some(Kind::List) { delete_back(lvalue) } else { delete(lvalue, element) };
     named(value, "elements", |elements| block([for_each(name, lvalue, remove), insert_all(lvalue, elements)]))
-}
-
-/// The `ys` of `xs = xs + ys`.
-fn appended(lvalue: Expr, value: Expr) -> Option<Expr> {
-    cases!(value, viewed {
-        Collect(kind, Both(first, added)) if collect(kind, first) == lvalue => Some(collect(kind, added)),
-        _ => None,
-    })
 }

@@ -2,10 +2,13 @@
 //!
 //! `m[k].add(x);` becomes `m_keys.add(k); m.add((k, x));`, and `m[k]` becomes `[e.1 | e <- m, e.0 == k]`.
 
-use passmill_framework::{List, Map, Name, cases, collect, pass};
+use passmill_framework::{List, Map, Name, cases, collect, pass, substitute, with_own_names};
+use passmill_ir::analysis::{state_of, written_lvalues};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, End, Kind, element_type, type_of};
 
+use super::assign_in_place::Plain;
+use super::edits::{Edit, Edited};
 use super::number_lists::{can_number, declarations};
 use super::places::{Places, companion};
 use crate::analysis::rules::fired;
@@ -22,6 +25,10 @@ pass! {
         before UniqueKey(name, ..) if chosen.contains_key(&name) => [],
         before Item(_) if chosen.is_empty() => this,
         before Bind(..) if let Some((map, key, edit)) = as_edit(this) => flat(map)?.edit(walk.go(key), edit.map(|part| walk.go(part))),
+        // A write names its key, which a read of the same entry does not.
+        before Bind(name, key @ Var(..), body) if written_lvalues(body).into_iter().all(|lvalue| state_of(lvalue).is_some()) => {
+            walk.go(substitute(body, name, key))
+        }
         before Insert(map, pair) => flat(map)?.insert(walk.go(pair)),
         before Delete(map, pair) => flat(map)?.remove(walk.go(get_part(pair, 0))),
         before Assign(map, pairs) => flat(map)?.assign(walk.go(pairs)),
@@ -30,28 +37,9 @@ pass! {
     }
 }
 
-/// A change to the collection at a key.
-#[derive(Clone, Copy)]
-enum Edit {
-    AddAll(End, Expr),
-    RemoveAll(Expr),
-    RemoveEnd(End),
-}
-
-impl Edit {
-    fn map(self, change: impl Fn(Expr) -> Expr) -> Edit {
-        match self {
-            Edit::AddAll(end, elements) => Edit::AddAll(end, change(elements)),
-            Edit::RemoveAll(elements) => Edit::RemoveAll(change(elements)),
-            Edit::RemoveEnd(_) => self,
-        }
-    }
-}
-
 /// Only the writes to a Map add a pair to a Set without a test, so these are Maps.
 fn edited_maps(program: List<Item>) -> Map<Name, ()> {
-    let edited =
-        collect!(program, viewed { Bind(..) => as_edit(this).and_then(|(map, ..)| FlatMap::of(map)) });
+    let edited = collect!(program, viewed { Bind(..) => with_own_names(this, || as_edit(this)).and_then(|(map, ..)| FlatMap::of(map)) });
     edited.into_iter().flatten().map(|flat| (flat.name, ())).collect()
 }
 
@@ -71,20 +59,25 @@ fn as_edit(stmt: Stmt) -> Option<(Expr, Expr, Edit)> {
         Bind(name, new, Block([Delete(map, MakeTuple([key, _])), Insert(map, MakeTuple([key, Var(name, _)]))])) => (map, key, new),
         _ => return None,
     });
-    let is_old = |value: Expr| as_value(value) == Some((map, key));
-    let are_old =
-        |rows: Rows| cases!(rows, viewed { For(name, old, One(Var(name, _))) => is_old(old), _ => false });
-    let edit = cases!(new, viewed {
-        Collect(_, Both(old, added)) | Distinct(Kind::Set, Both(old, added)) if are_old(old) => {
-            Edit::AddAll(End::Greatest, collect(Kind::List, added))
-        }
-        Collect(Kind::List, Both(added @ One(_), old)) if are_old(old) => Edit::AddAll(End::Least, collect(Kind::List, added)),
-        Without(old, removed) if is_old(old) => Edit::RemoveAll(removed),
-        Slice(old, Some(Int(1)), None) if is_old(old) => Edit::RemoveEnd(End::Least),
-        Slice(old, None, Some(Binary(BinOp::Sub, Sum(For(_, counted, One(Int(1)))), Int(1)))) if is_old(old) && is_old(counted) => Edit::RemoveEnd(End::Greatest),
-        _ => return None,
-    });
-    Some((map, key, edit))
+    let is_collection = kind_of(new).is_some();
+    Some((map, key, is_collection.then(|| Edit::of(new, &|old| as_value(old) == Some((map, key))))??))
+}
+
+/// The collection at one key, in a Bag or a Set of pairs.
+struct AtKey(Plain, Expr);
+
+impl Edited for AtKey {
+    fn add(&self, end: End, element: Expr) -> Stmt {
+        self.0.add(end, make_tuple([self.1, element]))
+    }
+
+    fn remove(&self, element: Expr) -> Stmt {
+        self.0.remove(make_tuple([self.1, element]))
+    }
+
+    fn remove_end(&self, _: End) -> Stmt {
+        unreachable!("only a List has ends")
+    }
 }
 
 struct FlatMap {
@@ -151,22 +144,17 @@ impl FlatMap {
 
     fn edit(&self, key: Expr, edit: Edit) -> Stmt {
         self.with_key(key, |key| {
-            let (name, element) = variable("element", self.element);
-            let (row, places) = (make_tuple([key, element]), self.places(key));
-            let change = match (edit, places) {
-                (Edit::AddAll(end, added), Some(places)) => for_each(name, added, places.add(end, element)),
-                (Edit::AddAll(_, added), None) => for_each(name, added, add(self.elements(), row)),
-                (Edit::RemoveAll(removed), Some(places)) => for_each(name, removed, places.remove(element)),
-                (Edit::RemoveAll(removed), None) => for_each(name, removed, delete(self.elements(), row)),
-                (Edit::RemoveEnd(end), places) => places.map_or(block([]), |places| places.remove_end(end)),
+            let change = match self.places(key) {
+                Some(places) => edit.statement(&places),
+                None => edit.statement(&AtKey(Plain(self.elements()), key)),
             };
-            block([change, add(self.keys, key)])
+            block([change, Plain(self.keys).add(End::Greatest, key)])
         })
     }
 
     fn insert(&self, pair: Expr) -> Stmt {
         let (name, own) = variable("pair", type_of(pair));
-        bind(name, pair, self.edit(get_part(own, 0), Edit::AddAll(End::Greatest, get_part(own, 1))))
+        bind(name, pair, self.edit(get_part(own, 0), Edit::adding(get_part(own, 1))))
     }
 
     fn remove(&self, key: Expr) -> Stmt {
@@ -186,13 +174,4 @@ impl FlatMap {
             [self.elements(), self.keys].map(|state| assign(state, zero(type_of(state))));
         bind(name, pairs, block([no_elements, no_keys, for_each(each, all, self.insert(pair))]))
     }
-}
-
-fn add(collection: Expr, element: Expr) -> Stmt {
-    let is_new = if kind_of(collection) == Some(Kind::Set) {
-        not(membership(element, collection))
-    } else {
-        bool(true)
-    };
-    if_(is_new, insert(collection, element), block([]))
 }

@@ -9,6 +9,7 @@ mod choose_views;
 mod describe_columns;
 mod drop_invariants;
 mod drop_unread;
+mod edits;
 mod expose_writes;
 mod flatten_maps;
 mod fuse_updates;

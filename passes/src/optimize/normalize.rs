@@ -3,9 +3,10 @@
 //! `let {ys = [x | x <- xs, not (x > n or p)]} in len ys > 0`
 //! becomes `exists [1 | x <- xs, x <= n, not p]`.
 
-use passmill_framework::{Branch, Has, Name, Pass, freshen, rewrite, substitute, uses};
+use passmill_framework::{Branch, Has, Name, Pass, exists, freshen, rewrite, substitute, uses};
+use passmill_ir::analysis::written_lvalues;
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, Kind, element_type, given_parts, has_value, held_type, row_type, type_of};
+use passmill_ir::{BinOp, End, Kind, element_type, given_parts, has_value, held_type, row_type, type_of};
 
 use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::terms::*;
@@ -47,6 +48,12 @@ where
         Index(Reversed(list @ (Var(..) | StateVar(..))), position) => index(list, binary(BinOp::Sub, last_index(list), position)),
         Reversed(Sorted(ascending, elements)) => sorted(not(ascending), elements),
         Reversed(SortedRows(end, pairs)) if LoopNest::of(pairs).has_no_order() => sorted_rows(end.opposite(), pairs),
+        Index(Sorted(Bool(ascending), elements), Int(0)) => {
+            let (name, value) = variable("element", element_type(type_of(elements)));
+            let pairs = for_(name, elements, one(make_tuple([value, value])));
+            normalized::<Expr>(best(if ascending { End::Least } else { End::Greatest }, pairs))
+        }
+        Bind(name, value, body) if is_read_in_place(name, value, body) => normalized::<Stmt>(substitute(body, name, value)),
         Index(SortedRows(end, pairs), Int(0)) => best(end, pairs),
         // Rows are sifted before they are sorted, and cut before they are mapped.
         For(name, SortedRows(end, pairs), When(test, rest)) if !has_extern(test) => {
@@ -65,6 +72,17 @@ where
             both(when(test, for_(name, yes, rows)), when(negation(test), for_(name, no, rows)))
         }
     })
+}
+
+/// Whether an op names some rows of state only to read them once or twice, before it writes anything.
+fn is_read_in_place(name: Name, value: Expr, scope: Stmt) -> bool {
+    let is_own = |lvalue: &Expr| matches!(lvalue.view(), Var(own, _) if uses(value, own) == 0);
+    matches!(value.view(), Collect(..) | SortedRows(..))
+        && !has_extern(value)
+        && should_inline(name, value, scope)
+        && (matches!(scope.view(), Assign(lvalue, _) if matches!(lvalue.view(), StateVar(..)))
+            || written_lvalues(scope).iter().all(is_own))
+        && !exists!(scope, viewed { ForEach(..) | While(..) => true, For(_, _, rest) => uses(rest, name) > 0 })
 }
 
 fn sorts(value: Expr) -> bool {

@@ -7,6 +7,7 @@ use passmill_framework::{List, Map, Name, collect, exists, pass, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{End, Kind, type_of};
 
+use super::edits::Edited;
 use super::normalize::normalized;
 use super::places::Places;
 use crate::analysis::rules::fired;

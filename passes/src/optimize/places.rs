@@ -5,6 +5,7 @@ use passmill_framework::Name;
 use passmill_ir::viewed::*;
 use passmill_ir::{BinOp, End, Kind, element_type, type_of};
 
+use super::edits::Edited;
 use crate::analysis::terms::*;
 
 /// One List of the relation, whose rows are `(key.., place, element)`.
@@ -43,25 +44,6 @@ impl Places {
         sorted_rows(from, self.each(|_, place, element| one(make_tuple([place, element]))))
     }
 
-    pub fn add(&self, end: End, element: Expr) -> Stmt {
-        let place = if end == End::Least { negate(self.given) } else { self.given };
-        let (name, row) = variable("placed", element_type(type_of(self.rows)));
-        let count = assign(self.given, binary(BinOp::Add, self.given, long(1)));
-        block([count, bind(name, self.row(place, element), insert(self.rows, row))])
-    }
-
-    /// Removes the first occurrence of a value, which must be cheap to repeat.
-    pub fn remove(&self, value: Expr) -> Stmt {
-        let places =
-            || self.each(|_, place, element| when(equal(element, value), one(make_tuple([place, place]))));
-        self.remove_if(exists(ones(places())), self.row(best(End::Least, places()), value))
-    }
-
-    pub fn remove_end(&self, end: End) -> Stmt {
-        let rows = || self.each(|row, place, _| one(make_tuple([place, row])));
-        self.remove_if(exists(ones(rows())), best(end, rows()))
-    }
-
     fn remove_if(&self, test: Expr, found: Expr) -> Stmt {
         let (name, row) = variable("placed", type_of(found));
         if_(test, bind(name, found, delete(self.rows, row)), block([]))
@@ -69,5 +51,26 @@ impl Places {
 
     fn row(&self, place: Expr, element: Expr) -> Expr {
         make_tuple(self.key.iter().copied().chain([place, element]))
+    }
+}
+
+impl Edited for Places {
+    fn add(&self, end: End, element: Expr) -> Stmt {
+        let place = if end == End::Least { negate(self.given) } else { self.given };
+        let (name, row) = variable("placed", element_type(type_of(self.rows)));
+        let count = assign(self.given, binary(BinOp::Add, self.given, long(1)));
+        block([count, bind(name, self.row(place, element), insert(self.rows, row))])
+    }
+
+    /// Removes the first occurrence of a value, which must be cheap to repeat.
+    fn remove(&self, value: Expr) -> Stmt {
+        let places =
+            || self.each(|_, place, element| when(equal(element, value), one(make_tuple([place, place]))));
+        self.remove_if(exists(ones(places())), self.row(best(End::Least, places()), value))
+    }
+
+    fn remove_end(&self, end: End) -> Stmt {
+        let rows = || self.each(|row, place, _| one(make_tuple([place, row])));
+        self.remove_if(exists(ones(rows())), best(end, rows()))
     }
 }

@@ -18,15 +18,16 @@ impl Planner<'_> {
     /// The distinct rows, as rows over the keys of a count.
     pub(super) fn distinct(&self, consumer: Consumer, rows: Rows) -> Option<Rows> {
         let nest = LoopNest::of(rows);
+        let in_order = consumer == Consumer::InOrder && (nest.reads_list() || nest.head().is_none());
+        if self.purpose == Purpose::Delta || in_order || has_extern(rows) {
+            return None;
+        }
         let nest = self.without_name(&nest).map_or(nest, LoopNest::of);
+        let nest = self.distinct_sources(&nest).map_or(nest, LoopNest::of);
         // A listed count has the conditions as they were written.
         let is_grouped = self.roots(&nest).len() > 1 && !self.listed.borrow().is_empty();
         let nest = if is_grouped { self.plain_conditions(&nest) } else { self.propagate_equalities(nest) };
         let names = nest.names();
-        let in_order = consumer == Consumer::InOrder && nest.reads_list();
-        if self.purpose == Purpose::Delta || in_order || has_extern(rows) {
-            return None;
-        }
         if let Some(one_factor) = self.distinct_of_product(&nest) {
             return Some(one_factor);
         }

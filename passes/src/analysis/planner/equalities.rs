@@ -25,9 +25,9 @@ impl Planner<'_> {
             {
                 all_of(leaves(left).into_iter().zip(leaves(right)).map(|(left, right)| equal(left, right)))
             }
-            Binary(BinOp::Or, ..) if !has_extern(condition) && self.roots(nest).len() == 1 => {
+            Binary(BinOp::Or, ..) | Cond(..) if !has_extern(condition) && self.roots(nest).len() == 1 => {
                 let read = |test| Comparison::of(test, &names);
-                let found = lexicographic(with_ties(condition, nest, &read), &read);
+                let found = lexicographic(with_ties(condition, nest, &read).unwrap_or(condition), &read);
                 found.map_or(condition, |found| binary(found.op, found.inner, found.outer))
             }
             _ => solved(condition, &names).unwrap_or(condition),

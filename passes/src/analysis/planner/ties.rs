@@ -1,6 +1,6 @@
 //! Reads the spellings of "after this row", in an order with tie-breakers, as one bound on a tuple.
 
-use passmill_framework::rewrite;
+use passmill_framework::{cases, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, type_of};
 
@@ -34,16 +34,30 @@ pub fn lexicographic(condition: Expr, read: &impl Fn(Expr) -> Option<Comparison>
     })
 }
 
-/// Beside `x >= p`, `x > p or y > q` is `x > p or (x == p and y > q)`.
-pub fn with_ties(condition: Expr, nest: &LoopNest, read: &impl Fn(Expr) -> Option<Comparison>) -> Expr {
-    let Binary(BinOp::Or, first, rest) = condition.view() else { return condition };
-    let is_allowed = |strict: &Comparison| {
-        let mut bounds = nest.conditions.iter().filter_map(|other| read(*other)).filter(|it| it.is_bound());
-        bounds
-            .any(|it| (it.inner, it.outer, it.is_lower()) == (strict.inner, strict.outer, strict.is_lower()))
+/// `x == p ? y > q : x > p`, and beside `x >= p` both `x > p or y > q` and `x != p or y > q`, as
+/// `x > p or (x == p and y > q)`.
+pub fn with_ties(
+    condition: Expr,
+    nest: &LoopNest,
+    read: &impl Fn(Expr) -> Option<Comparison>,
+) -> Option<Expr> {
+    let is_on = |test: Expr, bound: &Comparison| {
+        read(test).is_some_and(|it| (it.inner, it.outer) == (bound.inner, bound.outer))
     };
-    let strict = read(first).filter(|it| it.is_strict() && is_allowed(it));
-    strict.map_or(condition, |it| any_of([first, all_of([equal(it.inner, it.outer), rest])]))
+    let (bound, rest) = cases!(condition, viewed {
+        Cond(tie @ Binary(BinOp::Eq, ..), rest, first) | Cond(tie @ Binary(BinOp::Ne, ..), first, rest) => {
+            (read(first).filter(|it| it.is_bound() && is_on(tie, it))?, rest)
+        }
+        Binary(BinOp::Or, first, rest) => {
+            let own = read(first)?;
+            let agrees = |it: &Comparison| own.op == BinOp::Ne || own.is_strict() && own.is_lower() == it.is_lower();
+            let mut bounds = nest.conditions.iter().filter_map(|other| read(*other));
+            (bounds.find(|it| it.is_bound() && is_on(first, it) && agrees(it))?, rest)
+        }
+        _ => return None,
+    });
+    let beyond = binary(if bound.is_lower() { BinOp::Gt } else { BinOp::Lt }, bound.inner, bound.outer);
+    Some(any_of([beyond, all_of([equal(bound.inner, bound.outer), rest])]))
 }
 
 /// `desc x` orders by `-1 - x`, so the bounds on `x` are put in those terms too.

@@ -201,12 +201,20 @@ impl<'a> Maintainer<'a> {
         let [(old_name, old), (new_name, new)] = ["old", "new"].map(|hint| variable(hint, type_of(read)));
         let [before, after] = [old, new].map(|value| nest.replacing(&[(read, value)]));
         let tests = before.conditions.iter().copied().zip(after.conditions.iter().copied());
-        let (was, is) = tests.filter(|(was, is)| was != is).exactly_one().ok()?;
+        let (at, (was, is)) = tests.enumerate().filter(|(_, (was, is))| was != is).exactly_one().ok()?;
+        // A row that meets another side of an `or` is in either way.
+        let sides = operands(BinOp::Or, was).into_iter().zip(operands(BinOp::Or, is));
+        let (others, own): (Vec<_>, Vec<_>) = sides.partition(|(was, is)| was == is);
+        let [(was, is)] = own[..] else { return None };
         let is_bound = Comparison::of(was, &nest.names()).is_some_and(Comparison::is_bound);
-        (is_bound && (before.tail, &before.sources) == (after.tail, &after.sources) && !nest.has_extern())
-            .then_some(())?;
-        let leave = self.update(vec![(before.and([negation(is)]), int(1))], Sign::Minus, None);
-        let enter = self.update(vec![(after.and([negation(was)]), int(1))], Sign::Plus, None);
+        let is_only_test = (before.tail, &before.sources) == (after.tail, &after.sources);
+        (is_bound && is_only_test && !nest.has_extern()).then_some(())?;
+        let crossing = |passes: Expr, fails: Expr| {
+            let tests = others.iter().map(|(other, _)| negation(*other)).chain([passes, negation(fails)]);
+            vec![(before.swapping(at, tests), int(1))]
+        };
+        let leave = self.update(crossing(was, is), Sign::Minus, None);
+        let enter = self.update(crossing(is, was), Sign::Plus, None);
         let changes = if_(binary(BinOp::Ne, old, new), block([leave, enter]), block([]));
         Some(bind(old_name, stored, block([write, bind(new_name, stored, changes)])))
     }
