@@ -45,6 +45,7 @@ pub const RULES: &[&str] = &[
     "trust-assumption",
     "reuse-count",
     "list-keys",
+    "reuse-group",
     "share-table",
     "merge-ranks",
     "probe-group",

@@ -24,6 +24,7 @@ mod number_lists;
 mod number_rows;
 mod places;
 mod reuse_counts;
+mod reuse_groups;
 mod share_tables;
 mod sieve_externs;
 mod split_state;
@@ -58,6 +59,7 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
         .then(number_rows::number_rows())
         .then(choose_views::choose_views())
         .then(reuse_counts::reuse_counts())
+        .then(reuse_groups::reuse_groups())
         .then(maintain_views::maintain_views())
         .then(list_keys::list_keys())
         .then(share_tables::share_tables())

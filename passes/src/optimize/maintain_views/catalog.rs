@@ -226,7 +226,7 @@ impl Catalog {
 }
 
 /// Whether a hint says that no two rows of the source agree on these keys.
-fn is_unique(source: Source, keys: &[Expr], hints: &[Item]) -> bool {
+pub fn is_unique(source: Source, keys: &[Expr], hints: &[Item]) -> bool {
     let StateVar(state, _) = source.collection.view() else { return false };
     let says_so = |hint: &Item| {
         cases!(*hint, viewed {

@@ -26,8 +26,10 @@ use super::all_ops::on_all_ops;
 use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::views::{ViewDefinition, views_in};
 use crate::analysis::write_summary::{WriteSummary, handle_reads};
+pub use catalog::is_unique;
 use catalog::{Catalog, MaterializedView};
 use multiplicities::{count_multiplicities, rows_read};
+pub use probe_groups::probe_groups;
 use triggers::Maintainer;
 use writers::Writers;
 
@@ -103,7 +105,7 @@ fn maintain(items: List<Item>, by_queries: Vec<Request>) -> Vec<Item> {
     let kept = views_of(&by_queries);
     let read = rows_read(&[&kept[..], &views_of(&requests_of(items))].concat());
     let mut ops: Vec<_> = ops.into_iter().map(|op| count_multiplicities(op, &read, &summary)).collect();
-    let probing = probe_groups::probe_groups(ops.iter().map(|counted| counted.op).collect(), &kept);
+    let probing = probe_groups(ops.iter().map(|counted| counted.op).collect(), &kept);
     ops.iter_mut().zip(probing).for_each(|(counted, op)| counted.op = op);
     let mut nested = IndexSet::new();
     for Request { user, view, distribution, origin } in by_queries.into_iter().chain(requests_of(probing)) {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use passmill_framework::{List, collect, rewrite, substitute};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, ColumnKind};
+use passmill_ir::{BinOp, ColumnKind, type_of};
 
 use rustc_hash::FxHashSet;
 
@@ -43,7 +43,11 @@ fn contained(count: &ViewDefinition, keys: List<Expr>, kept: &[View]) -> Option<
     {
         return None;
     }
-    let row = assemble(source.variable(), &mut parts.into_iter());
+    // A row that was taken apart is not copied to put it together again.
+    let variables = collect!(keys, viewed { Var(..) => this });
+    let whole =
+        variables.into_iter().find(|it| type_of(*it) == type_of(source.variable()) && leaves(*it) == parts);
+    let row = whole.unwrap_or_else(|| assemble(source.variable(), &mut parts.into_iter()));
     let groups = kept.iter().filter(|view| matches!(view.view(), View(ColumnKind::Group, _)));
     groups.copied().find_map(|view| {
         let ViewDefinition { nest, keys, value, .. } = ViewDefinition::freshened(view);

@@ -1,0 +1,104 @@
+//! Answers reads from a group that holds the same rows whole, which saves a table and the copies of its keys.
+//!
+//! Beside `Members(rows[id])`, `row in rows` becomes a search of the group at `row.id`. If `id` is unique,
+//! `Members(roles[id])` becomes `[row.role | row <- Members(rows[id])]`, and `Lookup(count[id])` becomes its length.
+
+use itertools::Itertools;
+use passmill_framework::{List, Map, collect, pass, remembered};
+use passmill_ir::viewed::{self, *};
+use passmill_ir::{ColumnKind, Kind, type_of};
+use rustc_hash::FxHashMap;
+
+use super::maintain_views::{is_unique, probe_groups};
+use crate::analysis::rules::fired;
+use crate::analysis::terms::{has_extern, has_loop, length};
+use crate::analysis::views::{ViewDefinition, views_in};
+
+pass! {
+    /// Answers reads from a group that holds the same rows whole.
+    pub fn reuse_groups: viewed, with (hosts, kept) in with_their_groups, optional {
+        before View(..) => this,
+        before Item(_) if hosts.is_empty() && kept.is_empty() => this,
+        Query(name, doc, access, params, assumptions, body) => probed(query(name, doc, access, params, assumptions, body), kept),
+        Op(name, doc, access, params, assumptions, body) => probed(op(name, doc, access, params, assumptions, body), kept),
+        Lookup(Defined(count, keys), _) => Some(length(rows_at(*hosts.get(&count)?, keys))),
+        Members(Defined(narrow, keys), _) => {
+            let (rows, ViewDefinition { nest, value, .. }) = (rows_at(*hosts.get(&narrow)?, keys), ViewDefinition::freshened(narrow));
+            Some(viewed::collect(Kind::Bag, for_(nest.sources[0].name, rows, one(value))))
+        }
+    }
+}
+
+fn probed(method: Item, kept: List<View>) -> Vec<Item> {
+    probe_groups([method].into(), &kept.to_vec()).to_vec()
+}
+
+fn rows_at(group: View, keys: List<Expr>) -> Expr {
+    fired("reuse-group");
+    members(defined(group, keys), collection_type(Kind::Bag, type_of(ViewDefinition::of(group).value)))
+}
+
+/// Each item, with the group that stands for each view that it reads, and the views that may answer its tests.
+fn with_their_groups(program: List<Item>) -> Vec<(Item, (Map<View, View>, List<View>))> {
+    let hints = collect!(program, viewed { stop UniqueKey(..) => this, stop Item(_) });
+    let read = |item: Item| match item.view() {
+        Query(..) | Op(..) => views_in(item).into_iter().unique().map(Read::of).collect(),
+        _ => Vec::new(),
+    };
+    let reads = program.iter().map(|item| remembered(item, read)).collect_vec();
+    let all = || reads.iter().flat_map(|reads| reads.iter()).unique_by(|read| read.view);
+    let has_unique_key = |read: &&Read| {
+        let ViewDefinition { nest, keys, .. } = ViewDefinition::of(read.view);
+        is_unique(nest.sources[0], &keys, &hints)
+    };
+    let unique = all().filter(|read| read.is_keyed_group && read.is_whole).filter(has_unique_key);
+    let by_count: FxHashMap<View, View> = unique.filter_map(|read| Some((read.count?, read.view))).collect();
+    let host = |read: &Read| by_count.get(&read.count?).copied().filter(|host| *host != read.view);
+
+    // A view that another's definition reads has a table in any case. A unique key makes the shortest search.
+    let groups = all().filter(|read| read.is_keyed_group && host(read).is_none());
+    let groups = groups.sorted_by_key(|read| read.count.is_none_or(|count| !by_count.contains_key(&count)));
+    let nested = all().flat_map(|read| &read.nested).map(|view| (source_of(*view), *view));
+    let kept = groups.map(|read| (read.source, read.view)).chain(nested).into_group_map();
+    let context = |reads: &[Read]| {
+        let hosts = reads.iter().filter_map(|read| Some((read.view, host(read)?))).collect();
+        let tested = reads.iter().filter(|read| read.is_flag).filter_map(|read| kept.get(&read.source));
+        (hosts, tested.flatten().copied().collect())
+    };
+    program.iter().zip(&reads).map(|(item, reads)| (item, context(reads))).collect()
+}
+
+/// A view that a method reads.
+struct Read {
+    view: View,
+    source: Expr,
+    /// The count of its rows by its keys, if a group of those rows could stand for it.
+    count: Option<View>,
+    is_keyed_group: bool,
+    is_whole: bool,
+    is_flag: bool,
+    nested: Vec<View>,
+}
+
+impl Read {
+    fn of(view: View) -> Read {
+        let (View(kind, rows), own) = (view.view(), ViewDefinition::of(view));
+        let is_plain = !has_extern(own.value) && !has_loop(own.value) && views_in(own.value).is_empty();
+        let is_derived = own.nest.sources.len() == 1
+            && (kind == ColumnKind::Group && is_plain || (kind, own.value) == (ColumnKind::Total, int(1)));
+        Read {
+            view,
+            source: source_of(view),
+            is_keyed_group: kind == ColumnKind::Group && !own.keys.is_empty(),
+            is_whole: own.value == own.nest.sources[0].variable(),
+            is_flag: own.is_flag(),
+            nested: collect!(rows, viewed { View(..) => this }),
+            count: is_derived
+                .then(|| ViewDefinition { column_kind: ColumnKind::Total, value: int(1), ..own }.view()),
+        }
+    }
+}
+
+fn source_of(view: View) -> Expr {
+    ViewDefinition::of(view).nest.sources[0].collection
+}
