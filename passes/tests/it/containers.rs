@@ -463,10 +463,10 @@ fn a_list_keeps_its_order_as_both_ends_move() {
     let programs = [
         Program::new(any::of(typed), Rules::Total),
         Program::new(any::of(lower(spec, false, VECTORS)), Rules::Target { null: true }),
+        Program::new(any::of(lower(spec, true, VECTORS)), Rules::Target { null: true }),
     ];
-    assert!(
-        exists!(any::of(lower(spec, false, VECTORS)), any { State(name, _) => name.as_str() == "l_gap" })
-    );
+    // The optimizer gives an index to a List that loses elements by value.
+    assert!(exists!(any::of(lower(spec, true, VECTORS)), any { State(name, _) => name.as_str() == "l_gap" }));
     let (mut machines, mut rng) = (programs.each_ref().map(Machine::new), Rng::with_seed(7));
     let phases: [&[&str]; 5] = [
         &["pushFront"],
@@ -478,8 +478,9 @@ fn a_list_keeps_its_order_as_both_ends_move() {
     for ops in phases.into_iter().flat_map(|ops| [ops; 150]) {
         for method in [ops[rng.usize(..ops.len())], ["everything", "at", "size"][rng.usize(..3)]] {
             let argument = [Value::Int(rng.i32(-2..200))];
-            let [expected, actual] = machines.each_mut().map(|m| m.call(method.into(), &argument).unwrap());
-            assert_eq!(actual, expected, "{method}");
+            let [expected, actual @ ..] =
+                machines.each_mut().map(|m| m.call(method.into(), &argument).unwrap());
+            assert_eq!(actual, [expected.clone(), expected], "{method}");
         }
     }
 }
