@@ -38,8 +38,10 @@ fn rows_at(group: View, keys: List<Expr>) -> Expr {
     members(defined(group, keys), collection_type(Kind::Bag, type_of(ViewDefinition::of(group).value)))
 }
 
-/// Each item, with the group that stands for each view that it reads, and the views that may answer its tests.
-fn with_their_groups(program: List<Item>) -> Vec<(Item, (Map<View, View>, List<View>))> {
+/// The group that stands for each view that an item reads, and the views that may answer its tests.
+type Groups = (Map<View, View>, List<View>);
+
+fn with_their_groups(program: List<Item>) -> Vec<(Item, Groups)> {
     let hints = collect!(program, viewed { stop UniqueKey(..) => this, stop Item(_) });
     let read = |item: Item| match item.view() {
         Query(..) | Op(..) => views_in(item).into_iter().unique().map(Read::of).collect(),
