@@ -1,5 +1,7 @@
 //! Each shape of query costs what the manual says, however it is spelled.
 
+use passmill::framework::collect;
+use passmill::ir::indexed;
 use passmill::{Compiler, Options, Settings, Source};
 use passmill_passes::optimize;
 
@@ -198,6 +200,26 @@ fn method_costs(members: &str) -> String {
     let program = Compiler::default().optimize(&Source::new("spec.ds", &format!("Spec: {members}")));
     let costs = optimize::costs(program.unwrap_or_else(|error| panic!("{error}")));
     costs.iter().map(|(_, cost)| cost.to_string()).collect::<Vec<_>>().join("; ")
+}
+
+#[test]
+fn a_delta_follows_the_keys_of_a_join_that_a_disjunction_closes() {
+    let spec = "Trade: state ships : Bag<(Int, Int)>  state ports : Bag<(Int, Int)>  state lands : Bag<(Int, Int)>
+        op ship(r : (Int, Int)) ships.add(r);  op port(r : (Int, Int)) ports.add(r);  op land(r : (Int, Int)) lands.add(r);
+        query routes() distinct [(a.1, b.1) | s <- ships, p <- ports, p.0 == s.0, q <- ports, q.0 == s.1,
+            a <- lands, a.0 == p.1, b <- lands, b.0 == q.1, (a.1 == 1 and b.1 == 2) or (a.1 == 2 and b.1 == 1)]";
+    let program = Compiler::default().optimize(&Source::new("trade.ds", spec)).unwrap();
+    let keys = collect!(program, indexed { ForEach(_, Members(Cell(_, _, keys), _), _) => keys.len() });
+    assert!(keys.len() > 4 && !keys.contains(&0), "{keys:?}");
+}
+
+#[test]
+fn distinct_over_a_range_has_two_plans_and_no_more() {
+    let spec = "Visits: state visits : Bag<(Int, Int)>  op add(r : (Int, Int)) visits.add(r);
+        query since(t : Int) distinct [v.0 | v <- visits, v.1 > t]";
+    let program = Compiler::default().optimize(&Source::new("visits.ds", spec)).unwrap();
+    let reads = collect!(program, indexed { stop Op(..), Distinct(..) => "walk", Between(Cell(_, _, [_]), ..) => "try" });
+    assert_eq!(reads, ["try", "walk"]);
 }
 
 #[test]

@@ -94,7 +94,17 @@ impl Planner<'_> {
                     product(factors.iter().copied().filter(|factor| mentions(*factor, &own)).collect());
                 sums.push(self.expr(sum(freshen(nest.restricted_to(&own, head).rows()))));
             }
-            result = binary(if negative { BinOp::Sub } else { BinOp::Add }, result, product(sums));
+            // A factor that is 0 spares the scans.
+            let (scans, others): (Vec<Expr>, Vec<Expr>) = sums.iter().partition(|sum| has_loop(**sum));
+            let term = match (scans.is_empty(), product(others)) {
+                (false, scale) if scale != unit => {
+                    let (name, known) = variable("factor", type_of(head));
+                    let whole = product([vec![known], scans].concat());
+                    let_(name, scale, cond(non_zero(known), whole, zero(type_of(head))))
+                }
+                _ => product(sums),
+            };
+            result = binary(if negative { BinOp::Sub } else { BinOp::Add }, result, term);
         }
         // Several scans of one collection are worse than one, but better than a scan of a product.
         (separate.len() > 1 || !has_loop(result)).then(|| {

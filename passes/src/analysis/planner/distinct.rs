@@ -127,7 +127,7 @@ impl Planner<'_> {
         (!counts.iter().any(|count| has_loop(*count)) && self.may_split(nest)).then_some(())?;
         fired("distinct-in-range");
         let (name, value) = variable("value", type_of(head));
-        let has_row = exists(freshen(nest.and([equal(head, value)]).giving(int(1)).rows()));
+        let has_row = self.expr(exists(freshen(nest.and([equal(head, value)]).giving(int(1)).rows())));
         let tried = self.rows(for_(name, values, when(has_row, one(value))), Consumer::AnyOrder);
         let walked = distinct(Kind::Bag, self.rows(freshen(nest.rows()), Consumer::AnyOrder));
         Some(rows_of(cond(binary(BinOp::Lt, counts[0], counts[1]), collect(Kind::Bag, tried), walked)))

@@ -7,7 +7,7 @@ use passmill_ir::viewed::*;
 use super::comparison::Comparison;
 use super::joins::is_equijoin;
 use super::maintainable::Position;
-use super::{Consumer, Planner};
+use super::{Consumer, Planner, Purpose};
 use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::rules::fired;
 use crate::analysis::terms::*;
@@ -27,10 +27,14 @@ impl Planner<'_> {
             let Binary(BinOp::Or, first, second) = condition.view() else { return None };
             let helps = |side: Expr| self.is_sargable(side, nest, &names);
             let is_filter = || self.in_view(condition, &nest.sources, Position::Value).is_some();
-            // Where keys join the rows anyway, the disjunction only sifts their matches.
+            let spans =
+                |test: Expr| nest.sources.iter().all(|root| !mentions_only(test, &nest.owned_by(root.name)));
+            // Where keys join the rows anyway, the disjunction only sifts their matches. A delta has those keys
+            // from the changed row.
             let joins = || {
-                !is_equijoin(nest)
-                    && nest.sources.iter().all(|root| !mentions_only(condition, &nest.owned_by(root.name)))
+                let mut parts =
+                    operands(BinOp::Or, condition).into_iter().flat_map(|side| operands(BinOp::And, side));
+                spans(condition) && !is_equijoin(nest) && (self.purpose == Purpose::Query || parts.any(spans))
             };
             (helps(first) && helps(second) && (joins() || !is_filter())).then_some((at, first, second))
         })?;

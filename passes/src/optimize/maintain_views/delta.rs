@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use passmill_framework::{Name, cases, freshen, rewrite};
+use passmill_framework::{Name, cases, free_names, freshen, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, ColumnKind, Kind, Sign, given_parts, type_of};
 
@@ -176,29 +176,26 @@ fn without(nest: &LoopNest, names: &[Name]) -> LoopNest {
     rest
 }
 
-/// The sources that a delta can do without, on its way from the changed row to the keys.
+/// The sources that a delta can do without, on its way from the changed row to the keys: the parts of the join that
+/// hold no key, and the branches that hang from one source.
 fn off_the_paths(nest: &LoopNest, keys: Expr) -> Vec<Name> {
     let names = nest.names();
-    // How many parts a nest has that no equality ties to the changed row, each of which is a scan.
-    let loose = |nest: &LoopNest| {
-        let is_tied = |part: &Vec<Name>| {
-            let ties = |it: &Expr| matches!(it.view(), Binary(BinOp::Eq, ..)) && !mentions_only(*it, &names);
-            nest.conditions.iter().filter(|it| ties(it)).any(|tie| mentions(*tie, part))
-        };
-        nest.components(&[]).iter().filter(|part| !is_tied(part)).count()
-    };
     let apart = nest.components(&[]).into_iter().filter(|names| !mentions(keys, names));
     let mut summed: Vec<Name> = apart.flatten().collect();
     loop {
         let paths = without(nest, &summed);
-        let is_spare = |name: &Name| {
-            let rest = without(&paths, &[*name]);
-            !mentions(keys, &[*name])
-                && !rest.sources.iter().any(|source| mentions(source.collection, &[*name]))
-                && rest.components(&[]).len() <= paths.components(&[]).len()
-                && loose(&rest) <= loose(&paths)
+        let is_leaf = |name: &Name| {
+            let owner =
+                paths.sources.iter().filter(|source| source.name == *name).map(|source| &source.collection);
+            let ties =
+                paths.conditions.iter().filter(|condition| mentions(**condition, &[*name])).chain(owner);
+            // The changed row counts as one source, whatever names it goes by.
+            let others = ties.flat_map(|tie| free_names(*tie)).filter(|other| other != name);
+            others.map(|other| names.contains(&other).then_some(other)).all_equal()
+                && !mentions(keys, &[*name])
+                && !paths.sources.iter().any(|source| mentions(source.collection, &[*name]))
         };
-        let Some(spare) = paths.names().into_iter().rfind(is_spare) else { return summed };
-        summed.push(spare);
+        let Some(leaf) = paths.names().into_iter().rfind(is_leaf) else { return summed };
+        summed.push(leaf);
     }
 }
