@@ -68,6 +68,13 @@ pub struct Capabilities {
     /// It is interpreted, so a call to a built-in is cheaper than a generated loop. Its arrays grow and shrink, and it
     /// spells `Unwrapped`, `OnArray`, `InsertAt` and `DeleteAt`. It needs `native_dict`.
     pub interpreted: bool,
+    /// With `interpreted`: it spells `OnDict`, so a table of one number or one member for each key needs no slots.
+    pub dict_ops: bool,
+    /// With `interpreted` and `record_keys`: its tuples and records never change, and its library builds, hashes and
+    /// compares them as quickly as numbers. They are passed whole, and it spells `IsAdmitted`.
+    pub native_tuples: bool,
+    /// With `container_types`: a container's field is as quick to reach from outside it as from inside.
+    pub open_fields: bool,
     /// The types for which a client can pass what is not one of their values as it stands: a double for a Float,
     /// a wider integer, a string that it changes later. It spells `Admitted` for these, and needs `holds_handles`.
     pub loose_scalars: &'static [Scalar],
@@ -119,6 +126,9 @@ impl Capabilities {
         cheap_calls: true,
         cheap_returns: true,
         interpreted: false,
+        dict_ops: false,
+        native_tuples: false,
+        open_fields: false,
         loose_scalars: &[],
         mutable_records: false,
         freezes_records: false,
@@ -169,6 +179,8 @@ impl Supports<Item> for Capabilities {
         only_if!(self.interpreted, "that are `interpreted`", InsertAt(..) | DeleteAt(..));
         only_if!(self.holds_handles, "with `holds_handles`", Admitted(_) | IsHeld(_));
         only_if!(self.holds_handles, "with `holds_handles`", Hold(_));
+        only_if!(self.dict_ops, "with `dict_ops`", OnDict(..));
+        only_if!(self.native_tuples, "with `native_tuples`", IsAdmitted(_));
         only_if!(self.optionals, "with `optionals`", OptionType(_));
         only_if!(self.container_types || self.cursors, "with `container_types`", ContainerType(_));
         only_if!(

@@ -33,6 +33,21 @@ impl Capabilities {
             _ => DictKeys::Refused,
         }
     }
+
+    /// Whether its library hashes and equates the values of a type as they are, in one quick step.
+    pub fn is_plain_key(self, key: impl Branch<Shape = TypeShape>) -> bool {
+        self.dict_keys(key) == DictKeys::Native
+            && !exists!(of(key), any { CollectionType(..) => true, RecordType(_) | TupleType(_) => !self.native_tuples })
+    }
+
+    /// Whether its library orders the values of a type as a spec does.
+    pub fn is_native_order(self, order: impl Branch<Shape = TypeShape>) -> bool {
+        match of(order).view() {
+            IntType | LongType | StringType => self.interpreted,
+            TupleType(parts) => self.native_tuples && parts.iter().all(|part| self.is_native_order(part)),
+            _ => false,
+        }
+    }
 }
 
 /// Whether equal values of a type are alike part by part. Targets differ on NaN and -0, so Floats are not.

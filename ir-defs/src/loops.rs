@@ -6,7 +6,7 @@ use passmill_framework::language;
 
 use crate::lowering::fused;
 use crate::smart::Smart;
-use crate::{ArrayOp, Misuse};
+use crate::{ArrayOp, DictOp, Misuse};
 
 language! { Loops extends fused {
     Item {
@@ -49,6 +49,8 @@ language! { Loops extends fused {
         + Unwrapped(BinOp, Expr, Expr) as "{1} {0}! {2}" by 0 => Smart::unwrapped,
         /// For `interpreted` targets.
         + OnArray(ArrayOp, [Expr]) as "{0}({1})",
+        /// For targets with `dict_ops`. Its keys are plain.
+        + OnDict(DictOp, [Expr]) as "{0}({1})",
         /// A handle of the type, with that `val`.
         + NewHandle(Expr, Type) as "new {1}({0})",
         /// An object, by the constructor that takes state if there are arguments.
@@ -63,6 +65,8 @@ language! { Loops extends fused {
         + UnitAt(Expr, Expr) as "unit_at({0}, {1})",
         /// For `loose_scalars`: what a client or an extern gave, as a value of its type that nothing can change.
         + Admitted(Expr) as "admitted({0})",
+        /// For `native_tuples`: whether a client's record or tuple of scalars, none a Float, is sure to need no admitting.
+        + IsAdmitted(Expr) as "is_admitted({0})",
         /// For targets with `holds_handles`: whether a handle that is not null has been through `Hold`.
         + IsHeld(Expr) as "is_held({0})",
     }

@@ -2,7 +2,8 @@
 //!
 //! - Every record, tuple and enum type has an `Alias`, after those of its parts.
 //! - `Binary` takes only scalars: numbers, Bool, String, enums, handles and Natives. Bools and enums are
-//!   only tested for equality. On Floats and Doubles, comparison is the target's. No integer is divided by 0 or -1,
+//!   only tested for equality. With `native_tuples` it also compares plain keys and native orders.
+//!   On Floats and Doubles, comparison is the target's. No integer is divided by 0 or -1,
 //!   and no Float by 0. `HashOf` takes only Strings, handles and Natives.
 //! - `Deref` is never given null, but to read on a target without `null`. `DeleteBack` is never given an
 //!   empty collection, or `ForEach` one that its body changes.

@@ -70,16 +70,30 @@ terminal! {
 terminal! {
     /// What an interpreted target's library computes from an array, and up to two more operands.
     pub enum ArrayOp {
-        /// How many of its sorted Ints, Longs or Strings are less than a value.
+        /// How many of its sorted elements, which the library can order, are less than a value.
         Bisect as "bisect",
-        /// Where a scalar other than a Float first is, or -1.
+        /// Likewise, no greater. It is not for targets with `immutable_values`.
+        BisectAfter as "bisect_after",
+        /// Where a value that is a plain key first is, or -1.
         Find as "find",
         /// A new array of the elements from one index to just before another, which is no less.
         Section as "section",
-        /// A sorted copy of its Ints, Longs or Strings. That of a collection is a List.
+        /// A sorted copy of elements that the library can order. That of a collection is a List.
         Sort as "sort",
         /// The sum of its Ints or Longs from one index to just before another.
         Sum as "sum",
+    }
+}
+
+terminal! {
+    /// What an interpreted target's library reads from a dict, and a key.
+    pub enum DictOp {
+        /// Whether it has the key.
+        Has as "has_key",
+        /// The value at a key that it has.
+        At as "value_at",
+        /// With no key: a copy that has no more room than it needs.
+        Compacted as "compacted",
     }
 }
 

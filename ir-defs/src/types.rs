@@ -5,7 +5,7 @@ use passmill_framework::{Branch, Has, cast, collect, convert as narrow};
 use rustc_hash::FxBuildHasher;
 
 use crate::any::*;
-use crate::{ArrayOp, BinOp, Keyword, Kind, NumberFunction, any, low, optional_type};
+use crate::{ArrayOp, BinOp, DictOp, Keyword, Kind, NumberFunction, any, low, optional_type};
 
 type TypeIn<Node> = <<Node as Branch>::Lang as Has<forms::TypeShape>>::Field;
 
@@ -88,9 +88,8 @@ pub fn is_action(expr: impl Branch<Shape = forms::ExprShape>) -> bool {
 
 fn of_expr(expr: Expr) -> Type {
     match expr.view() {
-        Bool(_) | Not(_) | Implies(..) | Member(..) | Exists(_) | Contains(..) | IsHeld(_) | IsPresent(_) => {
-            bool_type()
-        }
+        Bool(_) | Not(_) | Implies(..) | Member(..) | Exists(_) | Contains(..) | IsHeld(_)
+        | IsAdmitted(_) | IsPresent(_) => bool_type(),
         Int(_) | Length(_) | TrailingZeros(_) | Matches(..) | CountBelow(..) => int_type(),
         Long(_) | Widen(_) | HashOf(_) | KeyedHash(..) | ReadLong | Entropy => long_type(),
         UnitCount(_) | UnitAt(..) => int_type(),
@@ -124,7 +123,15 @@ fn of_expr(expr: Expr) -> Type {
         Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div | BinOp::Rem, _, right) => of_expr(right),
         Binary(..) => bool_type(),
         Unwrapped(.., right) | NamedConstant(_, right) => of_expr(right),
-        OnArray(ArrayOp::Bisect | ArrayOp::Find, _) => int_type(),
+        OnDict(op, operands) => {
+            let dict = of_expr(operands.get(0).unwrap_or_else(|| ill_typed(expr)));
+            match (op, dict.view()) {
+                (DictOp::Has, _) => bool_type(),
+                (DictOp::At, DictType(_, value)) => value,
+                _ => dict,
+            }
+        }
+        OnArray(ArrayOp::Bisect | ArrayOp::BisectAfter | ArrayOp::Find, _) => int_type(),
         OnArray(op, operands) => {
             let array = of_expr(operands.get(0).unwrap_or_else(|| ill_typed(expr)));
             match (op, array.view()) {

@@ -222,13 +222,14 @@ impl Program for Body<'_> {
             | Pushed(a, b)
             | Extended(a, b) => facts.operands.extend([a, b]),
             Not(a) | Popped(a) | Negate(a) | Widen(a) | Length(a) | TrailingZeros(a) | HashOf(a)
-            | UnitCount(a) | Duplicate(a) | Admitted(a) | IsHeld(a) | Filled(a) | IsPresent(a)
-            | Contents(a) => facts.operands.push(a),
+            | UnitCount(a) | Duplicate(a) | Admitted(a) | IsAdmitted(a) | IsHeld(a) | Filled(a)
+            | IsPresent(a) | Contents(a) => facts.operands.push(a),
             GetPart(a, _) | GetField(a, _) | Deref(a, _) | NewArray(a, _) | Convert(a, _) => {
                 facts.operands.push(a)
             }
             MakeTuple(parts)
             | OnArray(_, parts)
+            | OnDict(_, parts)
             | Builtin(_, parts)
             | Invoke(_, parts, _)
             | CallExtern(_, parts, _) => facts.operands.extend(parts),
@@ -255,7 +256,7 @@ impl Program for Body<'_> {
                 };
             }
             DictGet(..) | Matches(..) | CountBelow(..) | Duplicate(_) | NewArray(..) | Extended(..)
-            | Pushed(..) | Popped(_) | Replaced(..) | OnArray(..) | Builtin(..) => {
+            | Pushed(..) | Popped(_) | Replaced(..) | OnArray(..) | OnDict(..) | Builtin(..) => {
                 (facts.can_fail, facts.cost) = (true, 4)
             }
             Element(..)

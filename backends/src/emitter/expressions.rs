@@ -147,7 +147,11 @@ pub(crate) fn operand(expr: Expr, at: usize) -> Expr {
             [a, b, c][at]
         }
         Invoke(..) | FieldOf(..) if let Some(container) = receiver(expr) => container,
-        OnArray(_, operands) | Builtin(_, operands) if let Some(operand) = operands.get(at) => operand,
+        OnArray(_, operands) | OnDict(_, operands) | Builtin(_, operands)
+            if let Some(operand) = operands.get(at) =>
+        {
+            operand
+        }
         Binary(_, a, b)
         | Unwrapped(_, a, b)
         | Bits(_, a, b)

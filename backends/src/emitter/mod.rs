@@ -12,6 +12,7 @@ mod lazy;
 mod naming;
 pub mod objects;
 mod program;
+mod references;
 mod statements;
 mod target;
 
@@ -31,6 +32,7 @@ pub use fields::{Members, is_foreign_member};
 pub use lazy::Lazy;
 pub use naming::snake_case;
 pub use program::Declarations;
+pub use references::with_references;
 pub use statements::{Guarded, has_steady_limit};
 pub(crate) use statements::{by_index, ending_in_values, is_empty};
 pub use target::{Common, Emitter, Syntax, Target, unspelled};

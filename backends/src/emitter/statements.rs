@@ -41,7 +41,7 @@ impl Emitter<'_> {
         let [mut opening, else_if, otherwise] = self.syntax.branches;
         let mut _origin = None;
         loop {
-            let line = Pattern::statement(opening).apply([self.expr(test)]);
+            let line = Pattern::statement(opening).apply([self.target.condition(self, test)]);
             self.line(line);
             self.block(yes);
             let If(next_test, next_yes, next_no) = no.view() else { break };

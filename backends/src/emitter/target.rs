@@ -148,6 +148,11 @@ pub trait Target {
         self.base().argument(e, expr)
     }
 
+    /// The test of an `If`.
+    fn condition(&self, e: &mut Emitter, test: Expr) -> Code {
+        self.base().condition(e, test)
+    }
+
     /// Writes a statement, where a spelling is not enough.
     fn stmt(&self, e: &mut Emitter, stmt: Stmt) {
         self.base().stmt(e, stmt);
@@ -293,6 +298,10 @@ impl Target for Common {
 
     fn argument(&self, e: &mut Emitter, expr: Expr) -> Code {
         e.expr(expr)
+    }
+
+    fn condition(&self, e: &mut Emitter, test: Expr) -> Code {
+        e.expr(test)
     }
 
     fn stmt(&self, e: &mut Emitter, stmt: Stmt) {

@@ -34,6 +34,7 @@ pub const BACKEND: Backend = Backend {
         // `return` is an ejector, which costs Typhon as much as several calls.
         cheap_returns: false,
         keyed_hashes: false,
+        dict_ops: false,
         loose_scalars: &[Scalar::Int, Scalar::Long, Scalar::Float, Scalar::Double],
         mutable_records: false,
         ..crate::ruby::BACKEND.capabilities

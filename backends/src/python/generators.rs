@@ -1,45 +1,39 @@
-//! A query that yields does at the call what precedes its first item, and leaves the rest to an inner generator.
+//! A query that yields does at the call what precedes its first item, and leaves the rest to a private generator.
 //! So it takes its arguments and fails its assumptions at once, as any other method does.
 
+use itertools::Itertools;
 use passmill_framework::{cases, collect, exists};
 use passmill_ir::Misuse;
 use passmill_ir::low::{self, *};
 
-use crate::emitter::Emitter;
+use crate::emitter::{Declarations, Definition};
 
-/// The body, with a `Label` around the part that waits.
-pub fn deferring(body: Stmt) -> Stmt {
+/// The query, which ends in a `Jump` to its generator; and that generator.
+pub fn split(query: Definition) -> [Definition; 2] {
     // An op may come between the call and the first item.
-    let guard = collect!(body, low { If(_, Refuse(Misuse::ChangedInCallback), _) => this }).pop();
-    split(body, block(guard))
+    let guard = collect!(query.body, low { If(_, Refuse(Misuse::ChangedInCallback), _) => this }).pop();
+    let mut generator = Definition { doc: "".into(), ..query };
+    let body = before_items(query.body, &mut |rest| {
+        generator.body = block(guard.into_iter().chain([rest]));
+        let free = collect!(generator.body, low { Var(name, ty) if !env.binds(name) => (name, ty) });
+        generator.params = free.iter().unique().map(|&(name, ty)| param(name, ty)).collect();
+        jump(query.name, free.iter().unique().map(|&(name, ty)| var(name, ty)))
+    });
+    [Definition { body, ..query }, generator]
 }
 
-fn split(stmt: Stmt, guard: Stmt) -> Stmt {
-    let suspends = |stmt: &Stmt| exists!(*stmt, low { Yield(_) | Return(_) => true });
-    let waiting = |rest| label("walk".into(), [], block([guard, rest]), jump("walk".into(), []));
+fn before_items(stmt: Stmt, defer: &mut dyn FnMut(Stmt) -> Stmt) -> Stmt {
+    let suspends = |stmt: Stmt| exists!(stmt, low { Yield(_) | Return(_) => true });
     cases!(stmt, low {
-        Bind(name, value, scope) => bind(name, value, split(scope, guard)),
-        Declare(name, value, scope) => match split(scope, guard) {
-            scope if exists!(scope, low { Label(_, _, walk, _) => exists!(walk, low { Assign(Var(own, _), _) => own == name }) }) => waiting(stmt),
-            scope => declare(name, value, scope),
-        },
-        Block([first, rest @ ..]) if !suspends(&first) => block([first, split(block(rest), guard)]),
-        _ if !suspends(&stmt) => block([stmt, waiting(block([]))]),
-        _ => waiting(stmt),
+        Bind(name, value, scope) => bind(name, value, before_items(scope, defer)),
+        Declare(name, value, scope) => declare(name, value, before_items(scope, defer)),
+        Block([first, rest @ ..]) if !suspends(first) => block([first, before_items(block(rest), defer)]),
+        _ if !suspends(stmt) => block([stmt, defer(block([]))]),
+        _ => defer(stmt),
     })
 }
 
-/// Writes that `Label`.
-pub fn write(e: &mut Emitter, walk: Stmt, result: &str) {
-    let name = e.locals.claim("walk");
-    e.page.gap();
-    e.line(format_args!("def {name}() -> {result}:"));
-    e.nested(|e| {
-        e.stmt(walk);
-        if !exists!(walk, low { Yield(_) => true }) {
-            e.line("yield from ()");
-        }
-    });
-    e.page.gap();
-    e.line(format_args!("return {name}()"));
+/// No other name starts with two underscores.
+pub fn name(program: &Declarations, query: Definition) -> String {
+    format!("__{}_items", program.function_name(query.name))
 }

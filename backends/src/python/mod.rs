@@ -38,6 +38,9 @@ pub const BACKEND: Backend = Backend {
         freezes_records: true,
         cheap_calls: false,
         interpreted: true,
+        dict_ops: true,
+        native_tuples: true,
+        open_fields: true,
         cursors: false,
         ..rpython::BACKEND.capabilities
     },
@@ -67,7 +70,7 @@ pub const SYNTAX: Syntax = Syntax {
 };
 
 /// The functions that a method's body calls, which only a variable could hide.
-const CALLED: &str = "bisect_left chr len map ord range sorted sum type";
+const CALLED: &str = "bisect_left bisect_right chr len map ord range sorted sum type";
 
 pass! {
     /// Reads each collection that a client gives into a list, so that it may be any iterable.
@@ -152,21 +155,31 @@ impl Target for Python {
         special.unwrap_or_else(|| Common.expr(e, expr))
     }
 
+    fn condition(&self, e: &mut Emitter, test: Expr) -> Code {
+        spellings::truthy(e, test)
+    }
+
     fn stmt_spelling(&self, program: &Declarations, stmt: Stmt) -> &'static str {
         spellings::stmt(stmt).unwrap_or_else(|| self.base().stmt_spelling(program, stmt))
     }
 
     fn stmt(&self, e: &mut Emitter, stmt: Stmt) {
         match (stmt.view(), e.function) {
-            (Label(_, _, walk, _), Some(query)) => {
-                generators::write(e, walk, &types::result(e.program, query))
+            (Jump(_, arguments), Some(query)) => {
+                let arguments = e.arguments(arguments);
+                e.line(format_args!("return self.{}({arguments})", generators::name(e.program, query)));
             }
             _ => spellings::rearranged_stmt(e, stmt).unwrap_or_else(|| self.base().stmt(e, stmt)),
         }
     }
 
     fn function(&self, e: &mut Emitter, function: Definition) {
-        module::function(e, function);
+        let Yields(_) = function.output.view() else { return module::function(e, function) };
+        let ([query, generator], opened) = (generators::split(function), e.locals.open());
+        module::function(e, query);
+        e.locals.close(opened);
+        self.start_function();
+        module::generator(e, generator);
     }
 
     fn file(&self, e: &mut Emitter) -> Emitted {

@@ -1,15 +1,15 @@
 //! The module: its types, the spec's class, and then its containers and helpers.
 
 use itertools::Itertools;
-use passmill_framework::Name;
 use passmill_framework::emit::Code;
 use passmill_framework::registry::Emitted;
-use passmill_ir::low::*;
+use passmill_framework::{Name, exists};
+use passmill_ir::low::{self, *};
 use passmill_ir::type_of;
 
 use super::generators;
 use super::types::{self, COPIES};
-use crate::emitter::{Declarations, Definition, Emitter, Role, snake_case};
+use crate::emitter::{Declarations, Definition, Emitter, Role, snake_case, with_references};
 use crate::rpython;
 
 const OPENING: &str = "\
@@ -23,7 +23,7 @@ const OPENING: &str = "\
 /// Each module, and what may be imported from it, as code would use that.
 const IMPORTS: &[(&str, &[&str])] = &[
     ("array", &["array(\""]),
-    ("bisect", &["bisect_left("]),
+    ("bisect", &["bisect_left(", "bisect_right("]),
     ("collections.abc", &["Callable[", "Iterable[", "Iterator["]),
     ("enum", &["IntEnum)"]),
     ("itertools", &["count(entropy"]),
@@ -78,29 +78,51 @@ pub fn function_name(program: &Declarations, function: Definition) -> &str {
 
 /// Writes what comes before a function's body, given the names of its parameters.
 pub fn heading(e: &mut Emitter, function: Definition, names: impl Iterator<Item = String>) {
-    let (program, role) = (e.program, function.role());
-    let params = names.zip(function.params.iter().map(Param::view)).map(|(name, Param(_, ty))| {
-        match (role, ty.view()) {
-            (Role::Method | Role::Class, CollectionType(_, element)) => {
-                format!("{name}: Iterable[{}]", types::element(program, element))
-            }
-            _ => format!("{name}: {}", e.ty(ty)),
-        }
-    });
-    let receiver = matches!(role, Role::Method | Role::Helper).then(|| "self".to_owned());
-    let params = Code::list(receiver.into_iter().chain(params).map(Code::atom));
-    let result = types::result(program, function);
-    if role == Role::Class {
+    if function.role() == Role::Class {
         e.line("@staticmethod");
     }
-    e.line(format_args!("def {}({params}) -> {result}:", function_name(program, function)));
+    let takes_iterables = matches!(function.role(), Role::Method | Role::Class);
+    signature(e, function, function_name(e.program, function), names, takes_iterables);
     docstring(e, function.doc.as_str());
 }
 
+fn signature(
+    e: &mut Emitter,
+    function: Definition,
+    name: &str,
+    names: impl Iterator<Item = String>,
+    takes_iterables: bool,
+) {
+    let params =
+        names.zip(function.params.iter().map(Param::view)).map(|(name, Param(_, ty))| match ty.view() {
+            CollectionType(_, element) if takes_iterables => {
+                format!("{name}: Iterable[{}]", types::element(e.program, element))
+            }
+            _ => format!("{name}: {}", e.ty(ty)),
+        });
+    let receiver = matches!(function.role(), Role::Method | Role::Helper).then(|| "self".to_owned());
+    let params = Code::list(receiver.into_iter().chain(params).map(Code::atom));
+    e.line(format_args!("def {name}({params}) -> {}:", types::result(e.program, function)));
+}
+
+pub fn generator(e: &mut Emitter, function: Definition) {
+    let (params, body) = e.body(function);
+    e.page.gap();
+    signature(
+        e,
+        function,
+        &generators::name(e.program, function),
+        params.into_iter().map(|param| param.name),
+        false,
+    );
+    e.page.verbatim(&body);
+    if !exists!(function.body, low { Yield(_) => true }) {
+        e.nested(|e| e.line("yield from ()"));
+    }
+}
+
 pub fn function(e: &mut Emitter, function: Definition) {
-    let yields = matches!(function.output.view(), Yields(_));
-    let body = if yields { generators::deferring(function.body) } else { function.body };
-    let (params, body) = e.body(Definition { body, ..function });
+    let (params, body) = e.body(with_references(e.program, function));
     heading(e, function, params.into_iter().map(|param| param.name));
     if function.role() == Role::Class {
         e.nested(|e| e.line(format!("self = {}()", e.program.class)));
@@ -123,7 +145,8 @@ pub fn file(e: &mut Emitter) -> Emitted {
         program.containers().for_each(|(name, doc)| class(e, Some(name), doc));
         rpython::module::constants_and_functions(e);
     });
-    let code = with_runtime(program, code);
+    let constants = types::case_constants(program, &code);
+    let code = with_runtime(program, code + &constants);
     let imports = imports(&code);
     e.page.verbatim(&format!(
         "{OPENING}from __future__ import annotations\n{}{imports}",

@@ -1,12 +1,13 @@
 //! Annotations, and the classes of enums, records and handles. A tuple, or a record that no client meets, is a plain tuple.
 
 use itertools::Itertools;
-use passmill_framework::emit::{Code, Pattern};
-use passmill_framework::exists;
+use passmill_framework::emit::{Code, Pattern, words};
+use passmill_framework::{Name, exists};
 use passmill_ir::low::{self, *};
 use passmill_ir::type_of;
+use rustc_hash::FxHashSet;
 
-use crate::emitter::objects::{Copies, dotted};
+use crate::emitter::objects::{Copies, dotted, hashed_types};
 use crate::emitter::{Declarations, Definition, Emitter, Role};
 use crate::rpython;
 
@@ -101,6 +102,27 @@ pub fn field(program: &Declarations, ty: Type, whole: Code, name: &str) -> Code 
     }
 }
 
+/// A global that stands for a case.
+pub fn case_constant(program: &Declarations, ty: Type, case: Name) -> String {
+    format!("_{}__{}", program.type_name(ty), program.case_name(ty, case))
+}
+
+/// The lines that define those of them that some code uses.
+pub fn case_constants(program: &Declarations, code: &str) -> String {
+    let used: FxHashSet<&str> = words(code).filter(|word| word.contains("__")).collect();
+    let mut lines = String::new();
+    for ty in program.defined_types() {
+        let EnumType(cases) = ty.view() else { continue };
+        for case in cases {
+            let name = case_constant(program, ty, case);
+            if used.contains(&*name) {
+                lines += &format!("{name} = {}.{}\n", program.type_name(ty), program.case_name(ty, case));
+            }
+        }
+    }
+    if lines.is_empty() { lines } else { format!("\n\n# A global is quicker to read than a case.\n{lines}") }
+}
+
 /// Writes the classes of the enums and the named tuples.
 pub fn values(e: &mut Emitter) {
     let program = e.program;
@@ -134,9 +156,15 @@ pub fn values(e: &mut Emitter) {
 
 pub fn handles(e: &mut Emitter) {
     let program = e.program;
-    let is_hashed =
-        exists!(program.items, low { HashOf(value) => matches!(type_of(value).view(), HandleType(_)) });
-    let number = if is_hashed { "\n    self._number = next(handle_numbers)" } else { "" };
+    let is_handle = |ty: Type| matches!(ty.view(), HandleType(_));
+    let number = match exists!(program.items, low { HashOf(value) => is_handle(type_of(value)) }) {
+        true if hashed_types(program).into_iter().any(is_handle) => {
+            "\n    self._number = next(handle_numbers)"
+        }
+        // No hash outlives a call, so an address will do.
+        true => "\n\n_number = property(id)",
+        false => "",
+    };
     for (name, val) in program.handles() {
         let copy = COPIES.of(program, val, Code::atom("self._val")).flat();
         let text = HANDLE.replace("$NAME", name).replace("$VAL", &e.ty(val)).replace("$NUMBER", number);

@@ -9,8 +9,8 @@ use crate::emitter::{
 };
 
 pub const CHOICE: Level = 1;
-const OR: Level = 2;
-const AND: Level = 3;
+pub const OR: Level = 2;
+pub const AND: Level = 3;
 pub const NOT: Level = 4;
 pub const COMPARISON: Level = 5;
 const BIT_OR: Level = 6;

@@ -35,6 +35,7 @@ pub const BACKEND: Backend = Backend {
         freezes_records: true,
         cheap_calls: false,
         interpreted: true,
+        dict_ops: true,
         optionals: true,
         // An `Enumerator` of the method with a block is lazy already.
         cursors: false,

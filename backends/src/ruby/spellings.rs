@@ -2,7 +2,7 @@
 
 use passmill_framework::emit::{Code, Level, Pattern};
 use passmill_ir::low::*;
-use passmill_ir::{ArrayOp, BinOp, BitOp, Primitive, element_type, type_of};
+use passmill_ir::{ArrayOp, BinOp, BitOp, DictOp, Primitive, element_type, type_of};
 
 use crate::emitter::{
     Common, Declarations, Emitter, Guarded, Narrowing, Role, Target, comparison, has_steady_limit,
@@ -30,8 +30,9 @@ pub fn expr(program: &Declarations, expr: Expr) -> Option<Pattern<'static>> {
         Binary(BinOp::Ne, _, null) if is_null(null) => Pattern::operator(PREFIX, "!$0.nil?"),
         IsPresent(_) => Pattern::operator(PREFIX, "!$0.nil?"),
         OnArray(ArrayOp::Bisect, _) => Pattern::operator(OR, "$0.bsearch_index { _1 >= $1 } || $0.size"),
+        OnArray(ArrayOp::BisectAfter, _) => Pattern::operator(OR, "$0.bsearch_index { _1 > $1 } || $0.size"),
         OnArray(ArrayOp::Find, _) => Pattern::operator(OR, "$0.index($1) || -1"),
-        // The containers keep only numbers in dicts.
+        // It is asked only of dicts of numbers.
         DictGet(..) => Pattern::operator(OR, "$0[$1] || $2"),
         Binary(op, ..) if op.is_comparison() => Pattern::operator(COMPARISON, comparison(op)),
         Bits(BitOp::Or, ..) => Pattern::left(BIT_OR, "$0 | $1"),
@@ -119,6 +120,9 @@ fn atom(expr: Expr) -> Option<&'static str> {
         OnArray(ArrayOp::Section, _) => "$0[$1, $2]",
         OnArray(ArrayOp::Sum, _) if type_of(expr) == int_type() => "int32($0[$1, $2].sum)",
         OnArray(ArrayOp::Sum, _) => "int64($0[$1, $2].sum)",
+        OnDict(DictOp::Has, _) => "$0.key?($1)",
+        OnDict(DictOp::At, _) => "$0[$1]",
+        OnDict(DictOp::Compacted, _) => "$0.to_a.to_h",
         Duplicate(_) => "$0.dup",
         ReadLong => "$$stdin.gets.to_i",
         Entropy => "::Random.urandom(8).unpack1(\"q\")",

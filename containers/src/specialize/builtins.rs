@@ -6,7 +6,7 @@ use std::rc::Rc;
 use passmill_framework::Name;
 use passmill_ir::hashing::GOLDEN;
 use passmill_ir::loops::{self, *};
-use passmill_ir::{ArrayOp, BinOp, BitOp, Effect, Kind, parts, type_of};
+use passmill_ir::{ArrayOp, BinOp, BitOp, DictOp, Effect, Kind, parts, type_of};
 
 use super::model::{Code, Frame, Stance, as_type, type_value};
 use super::properties::property;
@@ -87,6 +87,9 @@ impl Frame<'_> {
                 let (keys, values) = self.entries(dict)?;
                 dict_get(dict, self.fit(key, keys)?, self.fit(otherwise, values)?)
             }
+            ("has_key", &[dict, key]) => on_dict(DictOp::Has, [dict, self.fit(key, self.entries(dict)?.0)?]),
+            ("value_at", &[dict, key]) => on_dict(DictOp::At, [dict, self.fit(key, self.entries(dict)?.0)?]),
+            ("compacted", &[dict]) => self.entries(dict).map(|_| on_dict(DictOp::Compacted, [dict]))?,
             ("same", &[a, b]) => same(self.comparable(a)?, self.fit(b, type_of(a))?),
             ("fast_hash", &[value]) => fast_hash(self.comparable(value)?),
             ("short_hash", &[value]) => short_hash(self.comparable(value)?),
@@ -101,6 +104,7 @@ impl Frame<'_> {
                 count_below(all, index(at)?, self.integer(element_of(all, value)?)?)
             }
             ("bisect", &[all, value]) => on_array(ArrayOp::Bisect, [all, element_of(all, value)?]),
+            ("bisect_after", &[all, value]) => on_array(ArrayOp::BisectAfter, [all, element_of(all, value)?]),
             ("index_of", &[all, value]) => on_array(ArrayOp::Find, [all, element_of(all, value)?]),
             ("sorted_copy", &[all]) => self.elements(all).map(|_| on_array(ArrayOp::Sort, [all]))?,
             ("section", &[all, from, to]) => range(ArrayOp::Section, all, from, to)?,

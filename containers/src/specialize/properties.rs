@@ -10,6 +10,7 @@ pub fn capability(target: Capabilities, name: &str) -> Option<bool> {
     Some(match name {
         "boxed_longs" => target.boxed_longs,
         "cheap_calls" => target.cheap_calls,
+        "dict_ops" => target.dict_ops,
         "extends" => target.extends,
         "immutable_values" => target.immutable_values,
         "inline_records" => target.inline_records,
@@ -42,6 +43,8 @@ pub fn property(target: Capabilities, name: &str, ty: Type) -> Option<bool> {
         "is_word" => matches!(ty.view(), IntType | LongType | HandleType(_)),
         "suits_dict" => target.dict_keys(ty) != DictKeys::Refused,
         "is_native_key" => target.dict_keys(ty) == DictKeys::Native,
+        "is_plain_key" => target.is_plain_key(ty),
+        "is_native_order" => target.is_native_order(ty),
         _ => return None,
     })
 }

@@ -111,7 +111,7 @@ fn erase_handles(plans: &mut [Plan]) {
     }
 }
 
-/// A key's parts as one value. Enums and Bools are numbered, and an interpreted target's dict takes two Ints as a Long.
+/// A key's parts as one value. Enums and Bools are numbered, and where a tuple is dear, a dict takes two Ints as a Long.
 pub fn encoded(parts: List<Expr>, is_listed: bool, target: Capabilities) -> Expr {
     let types: List<Type> = parts.iter().map(type_of).collect();
     let position = |before, part: Expr| {
@@ -122,7 +122,12 @@ pub fn encoded(parts: List<Expr>, is_listed: bool, target: Capabilities) -> Expr
     match parts.to_vec()[..] {
         _ if !is_listed && key_count(types).is_some() => parts.iter().fold(int(0), position),
         [only] => only,
-        [high, low] if !is_listed && target.interpreted && types == [int_type(); 2].into() => {
+        [high, low]
+            if !is_listed
+                && target.interpreted
+                && !target.native_tuples
+                && types == [int_type(); 2].into() =>
+        {
             let low = unwrapped(BinOp::Add, widen(low), long(1 << 31));
             unwrapped(BinOp::Add, unwrapped(BinOp::Mul, widen(high), long(1 << 32)), low)
         }

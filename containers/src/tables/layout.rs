@@ -22,7 +22,7 @@ type MethodKey = (String, Vec<Expr>);
 pub struct Layout {
     pub ty: Type,
     pub configuration: Configuration,
-    /// None, if there is no key.
+    /// None, if there is no key, or if the one column takes each key as its slot.
     pub table: Option<Rc<Instance>>,
     /// None, if the table tells all that there is to know of a key.
     pub columns: Vec<Rc<Instance>>,
@@ -59,7 +59,7 @@ impl Layout {
         let Configuration { key, has_rows, key_count, is_bare, is_pinned, is_listed, .. } = configuration;
         let table = key.map(|key| {
             let arguments = arguments![Key: type_value(key), BARE: bool(is_bare), ROWS: bool(has_rows), KEY_COUNT: int(key_count)];
-            choose(if is_listed { "DenseTable" } else { "Table" }, String::new(), arguments).and_then(|table| cx.lay_out(&table).map(|()| table))
+            choose(if is_listed { "DenseTable" } else { "Table" }, String::new(), arguments)
         });
         let table = table.transpose()?;
         let says = |name: &str| {
@@ -68,6 +68,24 @@ impl Layout {
                 .map(|table| cx.static_frame(table, table.template.span).decide(syntax::word(name.into())))
                 .transpose()
         };
+        if let Some((template, arguments)) = keyed_column(&configuration)
+            && says("DISPENSABLE")? == Some(true)
+        {
+            let column = choose(template, String::new(), arguments)?;
+            cx.add_container(ty, column.template.doc);
+            let (columns, labels, methods) = (vec![column], labels(plans), RefCell::default());
+            return Ok(Layout {
+                ty,
+                configuration,
+                table: None,
+                columns,
+                labels,
+                knows_keys: false,
+                serial,
+                methods,
+            });
+        }
+        table.iter().try_for_each(|table| cx.lay_out(table))?;
         let (is_many, omits_column) =
             (says("FEW_SLOTS")? == Some(false), says("OMITS_COLUMN")? == Some(true));
         let knows_keys = says("KNOWS_KEYS")? == Some(true);
@@ -110,6 +128,20 @@ impl Layout {
             serial,
             methods: RefCell::default(),
         })
+    }
+}
+
+/// The template that can be all of a table, if it has just a number or a member for each key.
+fn keyed_column(table: &Configuration) -> Option<(&'static str, Vec<(Name, Expr)>)> {
+    let key = type_value(table.key?);
+    match table.columns[..] {
+        [Contents::Total(ty)] if matches!(ty.view(), IntType | LongType) => {
+            Some(("KeyedTotal", arguments![Key: key, Amount: type_value(ty), BARE: bool(table.is_bare)]))
+        }
+        [Contents::Group(member, Distribution::Unique, _)] => {
+            Some(("KeyedMember", arguments![Key: key, Member: type_value(member)]))
+        }
+        _ => None,
     }
 }
 

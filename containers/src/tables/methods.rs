@@ -76,9 +76,11 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Calls the `Table`. Where there is no key, there is none, and a slot is nothing.
+    /// Calls the `Table`. Where there is none, a key is its own slot.
     fn probe(&self, name: &str, arguments: &[Expr], stance: Stance) -> Outcome<Code> {
-        let Some(table) = &self.layout.table else { return Ok(Code::Value(unit())) };
+        let Some(table) = &self.layout.table else {
+            return Ok(Code::Value(if let "find" | "claim" = name { arguments[0] } else { unit() }));
+        };
         self.cx.frame(table, self.receiver, Effect::Writes).invoke(name, arguments, stance)
     }
 
@@ -375,8 +377,11 @@ impl<'a> Table<'a> {
                     Code::Value(_) => {}
                 }
             }
-            let is_there =
-                if only_takes && !is_unit(slot) { binary(BinOp::Ge, slot, int(0)) } else { bool(true) };
+            let is_there = if only_takes && self.layout.table.is_some() {
+                binary(BinOp::Ge, slot, int(0))
+            } else {
+                bool(true)
+            };
             Ok(if_(is_there, block(steps), block([])))
         };
         match found {

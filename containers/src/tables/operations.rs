@@ -1,7 +1,9 @@
 //! Writes each read and update of a table as calls to its container.
 
 use itertools::Itertools;
-use passmill_framework::{List, Name, collect, exists, forall, free_names, rewrite, try_rewrite, uses};
+use passmill_framework::{
+    List, Name, cases, collect, exists, forall, free_names, rewrite, try_rewrite, uses,
+};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{BinOp, End, Sign, assemble, element_type, is_size, parts, type_of};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,7 +31,9 @@ impl Operations<'_> {
         let read = collect!(body, loops { Cell(table, _, key) if !key.is_empty() => (table, key) });
         let updated = FxHashSet::from_iter(collect!(body, loops { Update(table, key, _) => (table, key) }));
         let mut shared = read.into_iter().counts();
-        shared.retain(|place, reads| *reads > 1 || updated.contains(place));
+        shared.retain(|place, reads| {
+            (*reads > 1 || updated.contains(place)) && self.tables[&place.0].layout.table.is_some()
+        });
         let is_shared = |cell: Cell| {
             let Cell(table, _, key) = cell.view();
             shared.contains_key(&(table, key)) && !self.tables[&table].is_bare() && !self.is_ranked(cell)
@@ -50,8 +54,8 @@ impl Operations<'_> {
             }
             before Length(Members(cell, _)) if self.is_total(cell) => self.table(cell).0.key_count()?,
             before Binary(op @ (BinOp::Eq | BinOp::Ne), size, Int(0)) if let Some(cell) = self.sole_size(size) => {
-                let Cell(table, _, key) = walk.go(cell).view();
-                binary(if op == BinOp::Eq { BinOp::Lt } else { BinOp::Ge }, self.tables[&table].find(key)?, int(0))
+                let has = self.has_key(walk.go(cell), is_shared(cell))?;
+                if op == BinOp::Eq { not(has) } else { has }
             }
             Update(table, key, changes) => match self.numbers.get(&table) {
                 Some(&number) => block(changes.iter().map(|change| adjusted(number, Edit::of(change)))),
@@ -67,6 +71,9 @@ impl Operations<'_> {
             Lookup(cell, _) => self.lookup(cell, &searched)?,
             Length(Members(cell, _)) => self.read_group(cell, ["size", "peer_count"], None)?,
             Contains(cell, member) => self.read_group(cell, ["contains", "has_peer"], Some(member))?,
+            Extreme(cell, end, _) if is_shared(cell) && self.table(cell).0.cx.target.interpreted => {
+                self.table(cell).0.read_at(cell, if end == End::Least { "first" } else { "last" }, None)?
+            }
             Extreme(cell, end, _) => self.read(cell, if end == End::Least { "first" } else { "last" }, &[])?,
             Nth(cell, position, _) => self.read(cell, "nth", &[("position", position)])?,
             Peak(cell, low, high, end, _) => self.over_range(cell, if end == End::Least { ["lowest"; 2] } else { ["highest"; 2] }, low, high)?,
@@ -115,10 +122,27 @@ impl Operations<'_> {
 
     /// The cell of which this is the size, if its key has a slot just when that is not 0.
     fn sole_size(&self, size: Expr) -> Option<Cell> {
-        let Between(cell, ..) = size.view() else { return None };
-        let (table, ..) = self.table(cell);
-        (is_size(size) && table.plan.only_counts && table.layout.knows_keys && !table.cx.target.cheap_calls)
-            .then_some(cell)
+        cases!(size, loops {
+            Between(cell, ..) => {
+                let (table, ..) = self.table(cell);
+                (is_size(size) && table.plan.only_counts && table.layout.knows_keys && !table.cx.target.cheap_calls).then_some(cell)
+            }
+            Length(Members(cell @ Cell(_, _, [_, ..]), _)) => {
+                (self.table(cell).0.layout.table.is_none() && !self.is_total(cell) && !self.is_ranked(cell)).then_some(cell)
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether such a cell is not empty. The search for its slot may serve another read.
+    fn has_key(&self, cell: Cell, is_shared: bool) -> Outcome<Expr> {
+        match self.table(cell) {
+            (table, ..) if table.layout.table.is_none() => self.read(cell, "has", &[]),
+            (table, _, key) if is_shared || !table.cx.target.open_fields => {
+                Ok(binary(BinOp::Ge, table.find(key)?, int(0)))
+            }
+            (table, _, key) => table.has(key),
+        }
     }
 
     fn lookup(&self, cell: Cell, searched: &[Name]) -> Outcome<Expr> {

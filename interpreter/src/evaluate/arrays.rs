@@ -1,9 +1,9 @@
-//! What the library of an interpreted target does with arrays.
+//! What the library of an interpreted target does with arrays and dicts.
 
 use itertools::Itertools;
 use passmill_framework::List;
 use passmill_ir::any::{Expr, on_array};
-use passmill_ir::{ArrayOp, BinOp, Kind, type_of};
+use passmill_ir::{ArrayOp, BinOp, DictOp, Kind, type_of};
 
 use super::Value;
 use super::fault::undefined;
@@ -23,6 +23,7 @@ impl Scope<'_> {
             };
             Ok(match op {
                 ArrayOp::Bisect => Value::Int(all.partition_point(|x| x < &operands[1]) as i32),
+                ArrayOp::BisectAfter => Value::Int(all.partition_point(|x| x <= &operands[1]) as i32),
                 ArrayOp::Find => {
                     Value::Int(all.iter().position(|x| x == &operands[1]).map_or(-1, |at| at as i32))
                 }
@@ -32,6 +33,19 @@ impl Scope<'_> {
                     stretch()?.iter().fold(zero.clone(), |sum, x| arithmetic(BinOp::Add, &sum, x))
                 }
             })
+        })
+    }
+
+    pub(super) fn on_dict(&mut self, op: DictOp, operands: List<Expr>) -> Code {
+        let operands = self.expressions(operands);
+        code(move |m| {
+            let operands = operands(m)?;
+            let found = || operands[0].dict().get(&operands[1]);
+            match op {
+                DictOp::Has => Ok(Value::Bool(found().is_some())),
+                DictOp::At => found().cloned().map_or_else(|| undefined("reads a key that is absent"), Ok),
+                DictOp::Compacted => Ok(operands[0].clone()),
+            }
         })
     }
 

@@ -8,11 +8,13 @@ use passmill_ir::any::Expr;
 use super::Value::{self, *};
 use super::fault::undefined;
 use super::operators::arithmetic;
+use super::rules::Rules;
 use super::scope::{Code, Scope, code};
 
 impl Scope<'_> {
     pub(super) fn operator(&mut self, op: BinOp, a: Expr, b: Expr) -> Code {
         let on_target = self.program.rules.is_target();
+        let takes_tuples = matches!(self.program.rules, Rules::Target { native_tuples: true, .. });
         match op {
             BinOp::And | BinOp::Or => {
                 let (a, b, decides) = (self.expression(a), self.expression(b), op == BinOp::Or);
@@ -20,6 +22,7 @@ impl Scope<'_> {
             }
             _ if op.is_comparison() && on_target => self.binary(a, b, move |a, b| match (&a, &b) {
                 _ if is_nan(&a) || is_nan(&b) => Ok(Bool(op == BinOp::Ne)),
+                (Parts(_), _) if takes_tuples => Ok(compare(op, a.cmp(&b))),
                 (Parts(_) | Collection(..), _) => undefined("compares compound values by an operator"),
                 _ => Ok(compare(op, a.cmp(&b))),
             }),

@@ -132,7 +132,7 @@ impl Scope<'_> {
             Deref(handle, ty) => {
                 let handle = self.expression(handle);
                 code(move |m| match handle(m)?.handle() {
-                    0 if rules == (Rules::Target { null: true }) => undefined("reads through null"),
+                    0 if matches!(rules, Rules::Target { null: true, .. }) => undefined("reads through null"),
                     0 => Ok(Value::zero(ty)),
                     at => Ok(m.heap[at].clone()),
                 })
@@ -203,6 +203,8 @@ impl Scope<'_> {
             }
             Unwrapped(op, a, b) => self.binary(a, b, move |a, b| operators::unwrapped(op, &a, &b)),
             OnArray(op, operands) => self.on_array(op, operands),
+            OnDict(op, operands) => self.on_dict(op, operands),
+            IsAdmitted(_) => code(|_| Ok(Value::Bool(true))),
             NewArray(length, ty) => {
                 let zero = Value::zero(element_type(ty));
                 self.unary(length, move |length| match usize::try_from(length.int()) {

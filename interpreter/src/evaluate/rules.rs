@@ -15,13 +15,15 @@ pub enum Rules {
     Target {
         /// As in [`Capabilities`]: whether reading through null is a fault.
         null: bool,
+        /// Likewise: whether an operator can compare records and tuples.
+        native_tuples: bool,
     },
 }
 
 impl Rules {
     /// The rules for a pass's output in that language, on the way to such a target.
-    pub fn of(language: &Language, Capabilities { null, .. }: Capabilities) -> Rules {
-        if language == low::Lang::LANGUAGE { Rules::Target { null } } else { Rules::Total }
+    pub fn of(language: &Language, Capabilities { null, native_tuples, .. }: Capabilities) -> Rules {
+        if language == low::Lang::LANGUAGE { Rules::Target { null, native_tuples } } else { Rules::Total }
     }
 
     pub(super) fn is_target(self) -> bool {

@@ -65,6 +65,7 @@ pub fn paths_of(value: impl Operand) -> Vec<Path> {
         GetField(record, name) => inside(record, name.encode()),
         GetPart(tuple, at) => inside(tuple, at),
         At(_, whole) | Element(whole, _) | Index(whole, _) | Contents(whole) => paths_of(whole),
+        OnDict(crate::DictOp::At, operands) => operands.get(0).map(paths_of).unwrap_or_default(),
         Cond(_, first, second) | DictGet(first, _, second) => [paths_of(first), paths_of(second)].concat(),
         _ => Vec::new(),
     }

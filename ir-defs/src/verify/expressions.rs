@@ -2,7 +2,8 @@
 
 use crate::any::*;
 use crate::{
-    ArrayOp, BinOp, BitOp, Keyword, NumberFunction, field_position, is_map, optional_type, row_type, type_of,
+    ArrayOp, BinOp, BitOp, DictOp, Keyword, NumberFunction, field_position, is_map, optional_type, row_type,
+    type_of,
 };
 
 use super::checks::{Verdict, elements, ensure, entries, has_type, have_types, same, sought};
@@ -152,12 +153,19 @@ impl Declarations {
             }
             Unwrapped(_, a, b) => has_type(a, type_of(b)).and(is_integer(type_of(a))),
             OnArray(op, operands) => match (op, &operands.to_vec()[..]) {
-                (ArrayOp::Bisect | ArrayOp::Find, &[array, value]) => has_type(value, elements(array)?),
+                (ArrayOp::Bisect | ArrayOp::BisectAfter | ArrayOp::Find, &[array, value]) => {
+                    has_type(value, elements(array)?)
+                }
                 (ArrayOp::Sort, &[array]) => elements(array).map(drop),
                 (ArrayOp::Section, &[array, from, to]) => elements(array).and(index(from)).and(index(to)),
                 (ArrayOp::Sum, &[array, from, to]) => {
                     is_integer(elements(array)?).and(index(from)).and(index(to))
                 }
+                _ => Err("it has the wrong number of operands".into()),
+            },
+            OnDict(op, operands) => match (op, &operands.to_vec()[..]) {
+                (DictOp::Has | DictOp::At, &[dict, key]) => has_type(key, entries(dict)?.0),
+                (DictOp::Compacted, &[dict]) => entries(dict).map(drop),
                 _ => Err("it has the wrong number of operands".into()),
             },
             DictGet(dict, key, otherwise) => {

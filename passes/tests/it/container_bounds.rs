@@ -18,9 +18,13 @@ const OWNED: Capabilities =
     Capabilities { vectors: true, inline_records: true, ownership: true, ..PREFETCHING };
 const INTERPRETED: Capabilities =
     Capabilities { native_dict: true, record_keys: true, interpreted: true, cheap_calls: false, ..COLLECTED };
+const NATIVE: Capabilities = Capabilities { dict_ops: true, native_tuples: true, ..INTERPRETED };
 
 fn compiled(spec: &str, simple: bool, target: Capabilities) -> Program {
-    Program::new(any::of(lower(spec, simple, target)), Rules::Target { null: true })
+    Program::new(
+        any::of(lower(spec, simple, target)),
+        Rules::Target { null: true, native_tuples: target.native_tuples },
+    )
 }
 
 /// A value, and all that is inside it.
@@ -110,7 +114,7 @@ fn tables_and_groups_give_back_what_was_removed() {
         "[h.val.name | h <- hs, h.val.real == like.val.real]",
         "[h | h <- hs, h.val.few == like.val.few]",
     ] {
-        for target in [OWNED, PREFETCHING, BOXED, INTERPRETED] {
+        for target in [OWNED, PREFETCHING, BOXED, INTERPRETED, NATIVE] {
             burst_and_drain(query, 1500, target);
         }
     }
@@ -128,7 +132,7 @@ fn trees_and_heaps_give_back_what_was_removed() {
         "max [h.val.sparse | h <- hs, h.val.some == like.val.some]",
         "sum [h.val.dense | h <- hs, h.val.real == like.val.real, h.val.sparse < like.val.sparse]",
     ] {
-        for target in [OWNED, PREFETCHING, BOXED, INTERPRETED] {
+        for target in [OWNED, PREFETCHING, BOXED, INTERPRETED, NATIVE] {
             burst_and_drain(query, 1500, target);
         }
     }
@@ -223,7 +227,7 @@ const FLOOD: i64 = 1200;
 fn withstand(items: &str, seed: &str, (ty, value): Flood, target: Capabilities) {
     let spec = format!("S: type T = {ty} {items}");
     let items = any::of(lower(&spec, false, target));
-    let program = Program::new(items, Rules::Target { null: true });
+    let program = Program::new(items, Rules::Target { null: true, native_tuples: target.native_tuples });
     let mut machine = Machine::new(&program);
     let phases = [("add", 0, None), ("q", 0, Some(true)), ("q", FLOOD, Some(false)), ("remove", 0, None)];
     for (method, start, expected) in phases {

@@ -22,6 +22,7 @@ pub const BOXED: Capabilities = Capabilities {
 };
 const DICT: Capabilities = Capabilities { native_dict: true, ..SCALAR };
 const INTERPRETED: Capabilities = Capabilities { interpreted: true, record_keys: true, ..DICT };
+const NATIVE: Capabilities = Capabilities { dict_ops: true, native_tuples: true, ..INTERPRETED };
 const IMMUTABLE: Capabilities = Capabilities { immutable_values: true, ..INTERPRETED };
 
 /// Makes the key or the value of a row, given how many rows came before.
@@ -44,6 +45,11 @@ const LONGS: Domain = (long_type, |rng, row| {
     Value::Long(if row > 300 && row % 50 == 0 { rng.i64(..) } else { (7 << 40) + i64::from(row) })
 });
 const STRINGS: Domain = (string_type, |rng, _| Value::Str(rng.u32(..2000).to_string().into()));
+/// A few are common, among many that are not.
+const CLUMPED: Domain =
+    (int_type, |rng, _| Value::Int(if rng.u8(..4) == 0 { 500 * rng.i32(0..3) } else { rng.i32(0..2000) }));
+const CLUMPED_STRINGS: Domain =
+    (string_type, |rng, row| Value::Str(format!("{:?}", CLUMPED.1(rng, row)).into()));
 const PAIRS: Domain = (
     || tuple_type([int_type(), int_type()]),
     |rng, row| Value::tuple([FEW, SPARSE].map(|part| part.1(rng, row))),
@@ -205,7 +211,7 @@ impl Subject {
 
 #[test]
 fn tables_find_keys_of_every_pattern() {
-    for target in [VECTORS, SCALAR, BOXED] {
+    for target in [VECTORS, SCALAR, BOXED, NATIVE] {
         for keys in [RISING, FALLING, WRAPPING, STRIDED, SPARSE, LONGS, STRINGS, PAIRS] {
             let subject = Subject::new(keys, FEW, 400);
             subject.totals(target, flag("column".into()), int(1));
@@ -244,7 +250,7 @@ fn groups_keep_their_members_at_every_size() {
 #[test]
 fn large_sets_find_their_members() {
     for (keys, members) in [(NOTHING, STRIDED), (FEW, RISING), (BOOLS, LONGS)] {
-        for target in [VECTORS, BOXED, INTERPRETED] {
+        for target in [VECTORS, BOXED, INTERPRETED, NATIVE] {
             Subject::new(keys, members, 600).groups(target, Distribution::Distinct);
         }
     }
@@ -257,7 +263,9 @@ fn an_interpreters_groups_keep_their_members_and_repeats() {
     {
         for spread in [Distribution::Unknown, Distribution::MostlyUnique] {
             Subject::new(keys, members, 250).groups(INTERPRETED, spread);
+            Subject::new(keys, members, 250).groups(NATIVE, spread);
         }
+        Subject::new(keys, members, 250).groups(NATIVE, Distribution::Unique);
     }
     Subject::new(FEW, RISING, 250).groups(INTERPRETED, Distribution::RowNumber);
 }
@@ -334,7 +342,7 @@ fn ends_are_kept_with_and_without_removal() {
             subject.counts(VECTORS, &[Sign::Plus, Sign::Minus], reads);
             subject.counts(INTERPRETED, &[Sign::Plus, Sign::Minus], reads);
         }
-        for target in [SCALAR, BOXED, IMMUTABLE] {
+        for target in [SCALAR, BOXED, IMMUTABLE, NATIVE] {
             subject.counts(target, &[Sign::Plus, Sign::Minus], &all);
         }
     }
@@ -378,8 +386,13 @@ fn ranked_trees_keep_the_rows_that_tie() {
         (SCALAR, BOOLS, STRINGS),
         (INTERPRETED, NOTHING, SPARSE),
         (INTERPRETED, FEW, REPEATED),
+        (IMMUTABLE, FEW, REPEATED),
+        (NATIVE, NOTHING, FEW),
+        (NATIVE, NOTHING, CLUMPED),
+        (NATIVE, BOOLS, CLUMPED_STRINGS),
     ] {
-        let mut subject = Subject::new(keys, orders, 300);
+        // Its leaves are wide.
+        let mut subject = Subject::new(keys, orders, if target == NATIVE { 2500 } else { 300 });
         let (cell, order, tied) = (subject.cell(), orders.0(), subject.tied(subject.value()));
         let Members(group, _) = tied.view() else { unreachable!() };
         let mut reads = subject.ends().to_vec();
@@ -426,6 +439,11 @@ fn taking_what_is_absent_does_no_harm() {
             &[enter(name, value), leave(name, value)],
             &[contains(cell, value)],
         ),
+        subject.program(
+            group(name, int_, Distribution::Unique),
+            &[enter(name, value), leave(name, value)],
+            &[contains(cell, value)],
+        ),
         subject.program(ordered(name, int_, int_), &shifts(int(1)), &[ranks]),
         subject.program(
             ranked(name, int_, int_),
@@ -435,7 +453,7 @@ fn taking_what_is_absent_does_no_harm() {
         subject.program(ordered(name, int_, int_), &shifts(int(1)), &[least]),
         lone.program(ordered(name, int_, int_), &shifts(int(1)), &[extreme(lone.cell(), End::Least, int_)]),
     ];
-    for (items, target) in programs.into_iter().cartesian_product([VECTORS, INTERPRETED]) {
+    for (items, target) in programs.into_iter().cartesian_product([VECTORS, INTERPRETED, NATIVE]) {
         let items = Session::default().run(&containers::passes(target, Default::default()), items).unwrap();
         let program = Program::new(any::of(items), Rules::Total);
         let (mut machine, mut rng) = (Machine::new(&program), Rng::with_seed(7));
@@ -462,8 +480,11 @@ fn a_list_keeps_its_order_as_both_ends_move() {
         .unwrap();
     let programs = [
         Program::new(any::of(typed), Rules::Total),
-        Program::new(any::of(lower(spec, false, VECTORS)), Rules::Target { null: true }),
-        Program::new(any::of(lower(spec, true, VECTORS)), Rules::Target { null: true }),
+        Program::new(
+            any::of(lower(spec, false, VECTORS)),
+            Rules::Target { null: true, native_tuples: false },
+        ),
+        Program::new(any::of(lower(spec, true, VECTORS)), Rules::Target { null: true, native_tuples: false }),
     ];
     // The optimizer gives an index to a List that loses elements by value.
     assert!(exists!(any::of(lower(spec, true, VECTORS)), any { State(name, _) => name.as_str() == "l_gap" }));

@@ -111,10 +111,13 @@ fn what_a_target_leaves_undefined_is_a_fault() {
     use any::*;
     let null = zero(handle_type("H".into()));
     for expression in [deref(null, int_type()), binary(BinOp::Div, int(1), int(0))] {
-        let [total, target] = [Rules::Total, Rules::Target { null: true }].map(|rules| {
-            let program = Program::new([].into(), rules);
-            Machine::new(&program).run(&program.expression(&[], expression), &[]).map_err(|fault| fault.cause)
-        });
+        let [total, target] =
+            [Rules::Total, Rules::Target { null: true, native_tuples: false }].map(|rules| {
+                let program = Program::new([].into(), rules);
+                Machine::new(&program)
+                    .run(&program.expression(&[], expression), &[])
+                    .map_err(|fault| fault.cause)
+            });
         assert_eq!(total, Ok(Value::Int(0)));
         assert!(matches!(target, Err(Cause::Undefined(_))), "{expression:?}");
     }

@@ -101,9 +101,27 @@ impl Border<'_> {
     fn admit(&self, value: Expr) -> Expr {
         match type_of(value).view() {
             _ if !self.is_loose(type_of(value)) => value,
+            _ if self.is_tested_whole(value) => self.helpers.call(
+                ("admit", &[type_of(value)]),
+                [("value", value)],
+                type_of(value),
+                |[value]| {
+                    let parts = parts(value).into_iter().flatten().map(|part| self.admit(part));
+                    block([
+                        provided(is_admitted(value), return_(Some(value))),
+                        return_(Some(assemble(value, parts))),
+                    ])
+                },
+            ),
             _ if is_compound(value) => self.rebuilt("admit", value, Self::admit),
             _ => admitted(value),
         }
+    }
+
+    /// Whether it is a record or a tuple that a test can pass, so that it needs no copy. Few Floats would pass.
+    fn is_tested_whole(&self, value: Expr) -> bool {
+        let can_pass = |part: Expr| !is_compound(part) && type_of(part) != float_type();
+        self.target.native_tuples && parts(value).is_some_and(|parts| parts.into_iter().all(can_pass))
     }
 
     /// A value whose records are the client's own.
@@ -196,6 +214,9 @@ impl Border<'_> {
     fn admit_val(&self, handle: Expr) -> Stmt {
         let val = self.val(handle);
         match type_of(val) {
+            _ if self.is_tested_whole(val) => {
+                binding("val", val, |given| provided(not(is_admitted(given)), assign(val, self.admit(given))))
+            }
             ty if self.is_loose(ty) => assign(val, self.admit(val)),
             ty if self.is_shared(ty) => assign(val, self.rebuilt("admit", val, Self::admit)),
             _ => block([]),

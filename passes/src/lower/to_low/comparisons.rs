@@ -21,8 +21,7 @@ use crate::lower::type_names::aliases;
 pub fn expand_comparisons(target: Capabilities) -> Pass<tableless::Item, Item> {
     let description = "Compares and hashes records, tuples and collections by their parts.";
     Pass::with_context("expand-comparisons", description, aliases, move |item: tableless::Item, aliases| {
-        let has_secrets = target.keyed_hashes;
-        let (item, helpers) = helped(&aliases, |helpers| Expander { helpers, has_secrets }.expand(item));
+        let (item, helpers) = helped(&aliases, |helpers| Expander { helpers, target }.expand(item));
         Ok(helpers.into_iter().chain([item]))
     })
     .sharing()
@@ -31,7 +30,7 @@ pub fn expand_comparisons(target: Capabilities) -> Pass<tableless::Item, Item> {
 #[derive(Clone, Copy)]
 struct Expander<'a> {
     helpers: &'a Helpers<'a>,
-    has_secrets: bool,
+    target: Capabilities,
 }
 
 impl Expander<'_> {
@@ -44,15 +43,17 @@ impl Expander<'_> {
             // A default that was built before its type was known is not yet a literal.
             Zero(ty) => zero(ty),
             HashOf(value) if is_compound(value) => self.hash(value),
-            KeyedHash(seed, value) if self.has_secrets => keyed_hash(seed, value, self.helpers),
+            KeyedHash(seed, value) if self.target.keyed_hashes => keyed_hash(seed, value, self.helpers),
             KeyedHash(_, value) => self.hash(value).op(Mul, long(GOLDEN)),
-            Entropy if !self.has_secrets => long(0),
+            Entropy if !self.target.keyed_hashes => long(0),
         })
     }
 
     fn compare(self, op: BinOp, a: Expr, b: Expr) -> Expr {
         match op {
             _ if !is_compound(b) => binary(op, a, b),
+            Eq | Ne if self.target.is_plain_key(type_of(b)) && !in_pieces(a, b) => binary(op, a, b),
+            _ if self.target.is_native_order(type_of(b)) && !in_pieces(a, b) => binary(op, a, b),
             Eq => self.equal(a, b),
             Ne => not(self.equal(a, b)),
             Lt => self.less(a, b),

@@ -6,22 +6,26 @@
 //! ```
 
 use passmill_framework::{
-    List, Name, cases, exists, freshen, pass, rewrite, substitute, substitute_all, uses,
+    List, Name, cases, collect, exists, freshen, pass, rewrite, substitute, substitute_all, uses,
 };
 use passmill_ir::lowering::scalar_ops::{self, *};
-use passmill_ir::{Access, Effect, is_container};
+use passmill_ir::{Access, Capabilities, Effect, is_container};
 use rustc_hash::FxHashMap;
 
 use passmill_ir::analysis::{callees, overlap, paths_of, reachable, writes};
-use passmill_ir::build::Operand;
+use passmill_ir::build::{Operand, with_body};
 
 /// The most expressions and statements that a function with no loop may have, and still be written out at each call.
 const SMALL: usize = 48;
 
 pass! {
     /// Writes out the calls of small functions.
-    pub fn inline_calls: scalar_ops, with callees in with_small_callees, optional {
-        before Stmt(body) => inline(body, callees),
+    pub fn inline_calls(target: Capabilities): scalar_ops, with callees in with_small_callees, optional {
+        before Function { access, body, .. } => {
+            // A constructor runs once, and reads better with its calls.
+            let open_fields = target.open_fields && access != Access::Constructor;
+            with_body(this, inline(body, callees, Capabilities { open_fields, ..target }))
+        }
     }
 }
 
@@ -29,21 +33,24 @@ pass! {
 fn with_small_callees(program: List<Item>) -> Vec<(Item, List<Item>)> {
     let small = |item: Item| {
         let Function(name, _, Access::Private, .., body) = item.view() else { return None };
-        let mut size = 0;
-        let is_large = exists!(body, scalar_ops {
-            While(..) | ForRange(..) | ForEach(..) => true,
-            Expr(_) => { size += 1; size > SMALL },
-            Stmt(_) => { size += 1; false },
-        });
-        (!is_large).then_some((name, item))
+        is_small(body).then_some((name, item))
     };
     let small: FxHashMap<Name, Item> = program.iter().filter_map(small).collect();
     let called = |caller: Item| callees(caller).into_iter().filter_map(|name| small.get(&name).copied());
     program.iter().map(|item| (item, reachable(called(item), called).into_iter().collect())).collect()
 }
 
-fn inline(body: Stmt, callees: List<Item>) -> Stmt {
-    let callee = |call: Expr| Callee::of(call, callees);
+fn is_small(body: Stmt) -> bool {
+    let mut size = 0;
+    !exists!(body, scalar_ops {
+        While(..) | ForRange(..) | ForEach(..) => true,
+        Expr(_) => { size += 1; size > SMALL },
+        Stmt(_) => { size += 1; false },
+    })
+}
+
+fn inline(body: Stmt, callees: List<Item>, target: Capabilities) -> Stmt {
+    let callee = |call: Expr| Callee::of(call, callees, target);
     rewrite!(body, scalar_ops {
         before Invoke(name, arguments, ty) => {
             let call = invoke(name, walk.go(arguments), ty);
@@ -53,6 +60,9 @@ fn inline(body: Stmt, callees: List<Item>) -> Stmt {
             callee(call)?.followed_by(|result| Some(return_(Some(binary(op, result?, other)))))
         }
         Return(Some(call)) => callee(call).map(|callee| callee.around(callee.body)),
+        If(Binary(op, call, other), yes, no) if op.is_comparison() && is_atom(other) => {
+            callee(call)?.followed_by(|result| Some(if_(binary(op, result?, other), yes, no)))
+        }
         If(Not(call), yes, no) => callee(call)?.followed_by(|result| Some(if_(not(result?), yes, no))),
         If(call, yes, no) => callee(call)?.followed_by(|result| Some(if_(result?, yes, no))),
         Perform(call) => callee(call)?.followed_by(|result| result.is_none().then(|| block([]))),
@@ -76,19 +86,24 @@ struct Callee {
 }
 
 impl Callee {
-    fn of(call: Expr, callees: List<Item>) -> Option<Callee> {
+    fn of(call: Expr, callees: List<Item>, target: Capabilities) -> Option<Callee> {
         let Invoke(name, arguments, _) = call.view() else { return None };
-        // From outside a container, each of its fields would take a call.
-        if arguments.iter().any(|value| is_container(value) && !matches!(value.view(), Var(..))) {
+        // From outside a container, each of its fields may take a call.
+        let is_foreign = |value: Expr| is_container(value) && !matches!(value.view(), Var(..));
+        if !target.open_fields && arguments.iter().any(is_foreign) {
             return None;
         }
         let item = callees.iter().find(|item| matches!(item.view(), Function(own, ..) if own == name))?;
         let Function(.., params, _, body) = freshen(item).view() else { return None };
         let names = params.iter().map(Param::view).map(|Param(name, _)| name);
-        // Leaving the function out ends any recursion. What it calls to write is its rare case.
-        let writes = |other: Item| matches!(other.view(), Function(_, _, _, Effect::Writes, ..));
-        let others = callees.iter().filter(|&other| other != item && !writes(other)).collect();
-        Some(Callee { arguments: names.zip(arguments).collect(), body: inline(body, others) })
+        // Leaving the function out ends any recursion. What it calls to write, under a test, is its rare case.
+        let usual = collect!(body, scalar_ops { stop If(..), Invoke(name, ..) => name });
+        let is_rare = |other: Item| matches!(other.view(), Function(name, _, _, Effect::Writes, ..) if !usual.contains(&name));
+        let others = callees.iter().filter(|&other| other != item && !is_rare(other)).collect();
+        let body = inline(body, others, target);
+        // The class's own methods should still read as what they do.
+        let fits = !arguments.iter().any(is_foreign) || is_small(body);
+        fits.then(|| Callee { arguments: names.zip(arguments).collect(), body })
     }
 
     fn into_expression(self) -> Option<Expr> {
@@ -102,6 +117,7 @@ impl Callee {
         self.arguments.iter().rfold(body, |body, &(name, value)| match value.view() {
             // The callee cannot write its caller's variables, and is done with them before the caller goes on.
             Var(..) | Int(_) | Long(_) | Bool(_) => substitute(body, name, value),
+            _ if is_container(value) => substitute(body, name, value),
             _ => bind(name, value, body),
         })
     }

@@ -75,7 +75,9 @@ impl Wrapper<'_> {
         match ty.view() {
             _ if is_canonical(ty) => value,
             FloatType | DoubleType => canonical_bits(value, self.helpers),
-            CollectionType(_, element) if self.library_sorts(element) => on_array(ArrayOp::Sort, [value]),
+            CollectionType(_, element) if self.target.is_native_order(element) => {
+                on_array(ArrayOp::Sort, [value])
+            }
             RecordType(_) | TupleType(_) if is_literal(value) || value.is_cheap() => by_parts(value),
             _ => self.helpers.call(("canonical", &[ty]), [("value", value)], canonical_type(ty), body),
         }
@@ -89,16 +91,12 @@ impl Wrapper<'_> {
             });
             let sort = match kind {
                 Kind::List => block([]),
-                _ if self.library_sorts(passmill_ir::element_type(ty)) => {
+                _ if self.target.is_native_order(passmill_ir::element_type(ty)) => {
                     assign(result, on_array(ArrayOp::Sort, [result]))
                 }
                 _ => merge_sort(result, bool(true)),
             };
             block([fill, sort])
         })
-    }
-
-    fn library_sorts(self, element: Type) -> bool {
-        self.target.interpreted && matches!(element.view(), IntType | LongType | StringType)
     }
 }
