@@ -46,7 +46,7 @@ const REWORDINGS: &[[&str; 3]] = &[
         "a collection of their own",
         "[shelf | (day, shelf) <- joined, day == a]",
     ],
-    ["[i | i <- queue, i == a]", "declare a Bag or a Set", "[i | i <- waiting, i == a]"],
+    ["[i | i <- queue, i % 2 != 0]", "declare a Bag or a Set", "[i | i <- waiting, i % 2 != 0]"],
     [
         "[i | i <- cart.val.items, i == a]",
         "state of their own",

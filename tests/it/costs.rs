@@ -241,6 +241,67 @@ fn updates_in_other_spellings() {
 }
 
 #[test]
+fn choices_are_taken_apart() {
+    all_cost(
+        "O(log n)",
+        SORTED,
+        &[
+            "sum [min(s.price, a) | s <- sales]",
+            "len [s | s <- sales, b > 0 ? s.day > a : s.day < a]",
+            "(sorted {s -> b > 0 ? s.day : s.price} sales)[:9]",
+            "(sorted {s -> s.day} [s | s <- sales, b == 0 or s.item == a])[:9]",
+            "(sorted {s -> desc s.day} [s | s <- sales, s.item == a or s.item == b])[:9]",
+            "exists [s | s <- sales, max(s.day, a) < min(s.day + s.price, b)]",
+            "len [s | s <- sales, abs(s.day - a) <= b]",
+            "len [s | s <- sales, s.day <= a, a < s.day + s.price]",
+        ],
+    );
+}
+
+#[test]
+fn maps_lists_and_loops() {
+    let users = "type U = { team : Int, tags : Set<Int> } state m : Map<Int, U> op f(k : Int)";
+    let log = "state l : List<(Int, Int)> op f(k : Int) l.add((k, k)); query q(k : Int)";
+    for (members, expected) in [
+        (format!("{users} m[k].tags.add(k); query q(k : Int) k in m[k].tags"), "O(1); O(1)"),
+        (format!("{users} m[k].team += 1; query q(k : Int) len m[k].tags + m[k].team"), "O(1); O(1)"),
+        (format!("state s : Set<Int> {users} s.add(k); query q(t : Int) len [k | k <- s, m[k].team == t]"), "O(1); O(1)"),
+        (format!("{log} [x.1 | x <- l, x.0 == k]"), "O(log n); O(log n) plus its output"),
+        (format!("{log} (reversed [x.1 | x <- l, x.0 == k])[:9]"), "O(log n); O(log n)"),
+        (format!("{log} argmin? {{x -> x.1}} l"), "O(log n); O(1)"),
+        ("state s : Set<Int> op f(k : Int) for x in s { if x == k + 1 { s.remove(x); } } query q() len s".into(), "O(1); O(1)"),
+        (
+            "handletype H = { l : List<Int> } state s : Set<H> op f(h : H) h.val.l.add(1); query q() len [x | h <- s, x <- h.val.l]".into(),
+            "O(1); O(1)",
+        ),
+    ] {
+        assert_eq!(method_costs(&members), expected, "{members}");
+    }
+}
+
+/// The tables of a spec, and the columns that its last op changes where its first test holds.
+fn tables_and_changes(members: &str) -> (usize, usize) {
+    let program = Compiler::default().optimize(&Source::new("spec.ds", &format!("Spec: {members}"))).unwrap();
+    let branches = collect!(program, indexed { Op { body, .. } => collect!(body, indexed { stop If(_, yes, _) => yes }) });
+    let changes = collect!(branches[branches.len() - 1][0], indexed { Change(_) => () });
+    (collect!(program, indexed { Table(..) => () }).len(), changes.len())
+}
+
+#[test]
+fn a_write_to_one_field_of_an_entry_leaves_the_views_of_the_others_alone() {
+    let spec =
+        "state m : Map<Int, { n : Int, s : String }> query named(s : String) [k | (k, v) <- m, v.s == s]
+        query at(k : Int) m[k] op f(k : Int) m[k].n += 1;";
+    assert_eq!(tables_and_changes(spec), (2, 2));
+}
+
+#[test]
+fn a_row_with_constant_fields_is_sought_like_any_other() {
+    let spec = "state s : Set<(Int, Int, Bool)> query has(r : (Int, Int, Bool)) r in s op f(k : Int) s.add((k, 0, true));";
+    assert_eq!(tables_and_changes(spec), (1, 1));
+}
+
+#[test]
 fn disjunctions_and_distinct() {
     all_cost(
         "O(1)",
@@ -304,7 +365,7 @@ fn a_scan_says_why() {
         ("[s | s <- sales, s.price > a, s.day * s.item > b, s.weight > Float(b)]", "an index has one order"),
         ("[s | s <- sales, s.item != a]", "not those that do not"),
         ("[v | v <- vans, opaque(v)]", "an extern's text"),
-        ("[i | i <- queue, i == a]", "a List's order"),
+        ("[i | i <- queue, i % 2 != 0]", "a List's order"),
     ] {
         let (cost, _) = costs(body);
         assert!(cost.starts_with("O(n)") && cost.contains(why), "{body}: {cost}");

@@ -51,7 +51,7 @@ fn a_statement_and_a_clause_keep_their_lines_in_every_target() {
         state scores : List<Int>
         query middling()
             [s + 111 | s <- scores,
-                 s % 222 == 1]
+                 s % 222 != 1]
         private query scaled(n : Int)
             n * 333
         query rate()

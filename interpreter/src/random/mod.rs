@@ -7,7 +7,9 @@
 mod collections;
 mod control;
 mod crowds;
+mod grammar;
 mod keys;
+mod ledgers;
 mod ops;
 mod optionals;
 mod queries;
@@ -26,6 +28,9 @@ pub use traces::{hostile_trace, trace};
 pub fn spec(seed: u64) -> String {
     if seed % 4 == 3 {
         return reports::spec(seed);
+    }
+    if seed % 8 == 5 {
+        return ledgers::spec(seed);
     }
     let mut writer = writer::Writer::new(seed);
     writer.schema();

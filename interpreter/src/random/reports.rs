@@ -1,9 +1,7 @@
 //! Specs in the manner of a database's reports: grouped joins, pages, running sums and updates by comprehension.
 //! The optimizer's rules for those need several clauses to agree, which a free choice of each seldom brings about.
 
-use fastrand::Rng;
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use super::grammar::{Grammar, Rules};
 
 const SCHEMA: &str = "Reports:
     type A = { k : Int, j : Int, n : #number, t : #label }
@@ -29,8 +27,7 @@ const SCHEMA: &str = "Reports:
     op dropZ(p : Int, q : Int) zs.remove((p, q));
 ";
 
-/// `$name` is any of a rule's choices, and `#name` the same one throughout a method, or a spec if `SCHEMA` has it.
-const RULES: &[(&str, &[&str])] = &[
+const RULES: Rules = &[
     ("number", &["Int", "Long"]),
     ("label", &["String", "String", "Int", "Double", "Bool"]),
     ("kind", &["Bag", "Set"]),
@@ -63,6 +60,15 @@ const RULES: &[(&str, &[&str])] = &[
             "x <- xs$some, x.n - v > 1 or v - x.n > 1",
             "x <- xs$some, $shifted == q",
             "x <- xs$some, x.k * p > q",
+            "x <- xs$keyed, abs($shifted) $bound q",
+            "x <- xs$some, $best(x.k, p) $bound $best(x.j, q)",
+            "x <- xs$some, p > q ? x.k == p : x.n $bound v",
+            "x <- xs$some, x.j == 1 ? x.k $bound p : x.n == v",
+            "x <- xs$some, p > 0 or x.k == q, q > 0 or x.n $bound v",
+            "x <- xs$some, x.k == p or x.j == q",
+            "x <- xs$some, x.k in [p, q, 1]",
+            "x <- xs$some, (p, x.k) in zs",
+            "x <- xs$keyed, x.k $less p, x.j $more p",
             "x <- xs$some, p $bound q, x.k $bound q",
         ],
     ),
@@ -105,6 +111,14 @@ const RULES: &[(&str, &[&str])] = &[
         &[
             "[x.n | $rows]",
             "sum [x.n | $rows]",
+            "sum [$best(x.n, v) | x <- xs$keyed] + sum [x.k $bound p ? x.n : 1 | x <- xs]",
+            "(len [x | x <- xs, x.k $less p, p $less x.j], sum [x.n | x <- xs$some, q $less x.j, x.k $less q])",
+            "(sorted true [p > q ? x.k : x.j | $rows])$part",
+            "(sorted {x -> $whole} [x | x <- xs$some, x.k == p or x.j == q])[$page]",
+            "[(g, sum [x.n * o.n | x <- xs, o <- xs, o.k == x.k, x.k == g]) | g <- distinct [x.k | x <- xs, o <- xs, o.k == x.k$some]]",
+            "distinct [x | x <- xs, o <- xs, o.j == x.j]",
+            "([n | n <- queue, n % 2 == p], (reversed [n + 1 | n <- queue, n % 3 == q])$part)",
+            "(arg$best? {n -> n % 2} queue, (sorted {n -> n % 3} queue)$part, sorted {n -> desc n % 2} queue)",
             "distinct [$field | $rows]",
             "$best? [$order | $rows]",
             "arg$best? {x -> $whole} [x | $rows]",
@@ -155,6 +169,10 @@ const RULES: &[(&str, &[&str])] = &[
             "xs = [x | x <- xs, $field != p];",
             "xs = [x.k == p ? { k : q, j : x.j, n : v, t : x.t } : x | x <- xs];",
             "xs = [{ k : x.k, j : x.k == p ? q : x.j, n : x.n, t : x.t } | x <- xs, x.n != v] + [r];",
+            "for x in xs { if x.k $bound p and x.j != q { xs.remove(x); ys.add({ k : x.k, m : 1, n : x.n }); } }",
+            "for x in xs { if x.k != p { continue; } xs.remove(x); xs.add({ x with k : p + 1, j : 1 }); }",
+            "for n in queue { let half = n / 2; if half == p and len zs < 3 { zs.add((n, q)); p += 0; } }",
+            "for n in queue { if n % 2 == p { queue.add(n + q); break; } }",
             "queue.add(p); queue.add_front(q); queue.add(q);",
             "queue.remove(p); queue.add_back(p);",
             "queue = [q, len queue] + [n | n <- queue, n != p] + [p];",
@@ -171,6 +189,7 @@ const RULES: &[(&str, &[&str])] = &[
             "clubs[p].add(p); if p > q { clubs.remove(q); } else { clubs[q] = clubs[p]; }",
         ],
     ),
+    ("page", &[":2", ":q", "p:q", "1:3"]),
     ("trim", &["1:", ":len queue - 1"]),
     ("end", &["remove_front", "remove_back"]),
 ];
@@ -178,46 +197,10 @@ const RULES: &[(&str, &[&str])] = &[
 const PARAMETERS: &str = "(p : Int, q : Int, v : #number, r : A, s : String)";
 
 pub fn spec(seed: u64) -> String {
-    let mut writer = Writer { rng: Rng::with_seed(seed), chosen: FxHashMap::default() };
-    let mut text = writer.expand(SCHEMA);
-    let of_the_spec = writer.chosen.clone();
-    let as_text = if of_the_spec["label"] == "String" { "t" } else { r#"(t == t ? "ab" : "b")"# };
-    text += &writer.expand(&format!("    private query text(t : #label) {as_text}\n"));
-    for (at, kind) in ["query", "query", "query", "op", "op", "op"].into_iter().enumerate() {
-        writer.chosen = of_the_spec.clone();
-        text += &writer.expand(&format!("    {kind} {kind}{at}{PARAMETERS} ${kind}\n"));
-    }
-    text
-}
-
-struct Writer {
-    rng: Rng,
-    chosen: FxHashMap<String, String>,
-}
-
-impl Writer {
-    fn expand(&mut self, template: &str) -> String {
-        let mut text = String::new();
-        let mut letters = template.chars();
-        while let Some(letter) = letters.next() {
-            if !matches!(letter, '$' | '#') {
-                text.push(letter);
-                continue;
-            }
-            let name: String = letters.take_while_ref(char::is_ascii_lowercase).collect();
-            let known = self.chosen.get(&name).filter(|_| letter == '#').cloned();
-            let choice = known.unwrap_or_else(|| self.choose(&name));
-            text += &choice;
-            if letter == '#' {
-                self.chosen.insert(name, choice);
-            }
-        }
-        text
-    }
-
-    fn choose(&mut self, name: &str) -> String {
-        let (_, choices) = RULES.iter().find(|(own, _)| *own == name).expect("a rule for each name");
-        let choice = choices[self.rng.usize(..choices.len())];
-        self.expand(choice)
-    }
+    let mut grammar = Grammar::new(RULES, seed);
+    let schema = grammar.expand(SCHEMA);
+    let as_text = if grammar.choice_of("label") == "String" { "t" } else { r#"(t == t ? "ab" : "b")"# };
+    schema
+        + &grammar.expand(&format!("    private query text(t : #label) {as_text}\n"))
+        + &grammar.methods(PARAMETERS)
 }

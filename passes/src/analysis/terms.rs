@@ -51,6 +51,11 @@ pub fn is_integer(ty: Type) -> bool {
     matches!(ty.view(), IntType | LongType)
 }
 
+/// Whether the values have an order.
+pub fn can_rank(ty: Type) -> bool {
+    !exists!(ty, viewed { HandleType(_) | CollectionType(..) | NativeType(_) => true })
+}
+
 /// The integer of that type.
 pub fn number(ty: Type, value: i32) -> Expr {
     if ty == long_type() { long(value.into()) } else { int(value) }

@@ -3,6 +3,9 @@
 use passmill_framework::{List, Name};
 use passmill_ir::indexed::*;
 
+/// How far back an update's partner is looked for, which keeps a pass linear on a very long op.
+pub const REACH: usize = 64;
+
 /// An update under conditions, outermost first.
 pub struct GuardedUpdate {
     pub conditions: Vec<Expr>,

@@ -10,6 +10,7 @@ use passmill_framework::{cases, exists, pass, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{Access, Kind, element_type, type_of};
 
+use super::map_forms::{as_removal, as_write};
 use crate::analysis::terms::{kind_of, membership, replace, rows_of, variable};
 use crate::analysis::write_summary::{WriteSummary, enclosing_read, handle_read};
 
@@ -20,6 +21,9 @@ pass! {
             Op { access: Access::Constructor, .. } => insert_all(lvalue, value),
             _ => replace_all(lvalue, value),
         }),
+        // `expose-entries` takes these.
+        before Bind(..) if as_write(this).is_some() => this,
+        before Delete(..) if as_removal(this).is_some() => this,
         Delete(lvalue, value) if summary.is_relation(lvalue) && kind_of(lvalue) != Some(Kind::List) => {
             named(value, "element", |value| if_(membership(value, lvalue), delete(lvalue, value), block([])))
         }

@@ -2,13 +2,13 @@
 //!
 //! `m[k].add(x);` becomes `m_keys.add(k); m.add((k, x));`, and `m[k]` becomes `[e.1 | e <- m, e.0 == k]`.
 
-use passmill_framework::{List, Map, Name, cases, collect, pass, substitute, with_own_names};
-use passmill_ir::analysis::{state_of, written_lvalues};
+use passmill_framework::{List, Map, Name, cases, collect, pass, with_own_names};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, End, Kind, element_type, type_of};
+use passmill_ir::{End, Kind, element_type, type_of};
 
 use super::assign_in_place::Plain;
 use super::edits::{Edit, Edited};
+use super::map_forms::{as_edit, as_value};
 use super::number_lists::{can_number, declarations};
 use super::places::{Places, companion};
 use crate::analysis::rules::fired;
@@ -25,10 +25,6 @@ pass! {
         before UniqueKey(name, ..) if chosen.contains_key(&name) => [],
         before Item(_) if chosen.is_empty() => this,
         before Bind(..) if let Some((map, key, edit)) = as_edit(this) => flat(map)?.edit(walk.go(key), edit.map(|part| walk.go(part))),
-        // A write names its key, which a read of the same entry does not.
-        before Bind(name, key @ Var(..), body) if written_lvalues(body).into_iter().all(|lvalue| state_of(lvalue).is_some()) => {
-            walk.go(substitute(body, name, key))
-        }
         before Insert(map, pair) => flat(map)?.insert(walk.go(pair)),
         before Delete(map, pair) => flat(map)?.remove(walk.go(get_part(pair, 0))),
         before Assign(map, pairs) => flat(map)?.assign(walk.go(pairs)),
@@ -37,30 +33,9 @@ pass! {
     }
 }
 
-/// Only the writes to a Map add a pair to a Set without a test, so these are Maps.
 fn edited_maps(program: List<Item>) -> Map<Name, ()> {
     let edited = collect!(program, viewed { Bind(..) => with_own_names(this, || as_edit(this)).and_then(|(map, ..)| FlatMap::of(map)) });
     edited.into_iter().flatten().map(|flat| (flat.name, ())).collect()
-}
-
-/// The Map and the key of what `m[k]` is desugared to.
-fn as_value(value: Expr) -> Option<(Expr, Expr)> {
-    cases!(value, viewed {
-        First(For(pair, map, When(Binary(BinOp::Eq, GetPart(Var(pair, _), 0), key), One(GetPart(Var(pair, _), 1))))) => {
-            (!mentions(key, &[pair])).then_some((map, key))
-        }
-        _ => None,
-    })
-}
-
-/// Reads what a change to `m[k]` is desugared to: a new value from the old one, in a pair that replaces the old pair.
-fn as_edit(stmt: Stmt) -> Option<(Expr, Expr, Edit)> {
-    let (map, key, new) = cases!(stmt, viewed {
-        Bind(name, new, Block([Delete(map, MakeTuple([key, _])), Insert(map, MakeTuple([key, Var(name, _)]))])) => (map, key, new),
-        _ => return None,
-    });
-    let is_collection = kind_of(new).is_some();
-    Some((map, key, is_collection.then(|| Edit::of(new, &|old| as_value(old) == Some((map, key))))??))
 }
 
 /// The collection at one key, in a Bag or a Set of pairs.

@@ -2,11 +2,11 @@
 //!
 //! `t[k].a += 1; if c { t[k].b += x; }` becomes `t[k]: { a += 1, if c { b += x } }`.
 
-use passmill_framework::{List, collect, pass};
+use passmill_framework::{List, collect, exists, pass};
 use passmill_ir::indexed::{self, *};
 
 use crate::analysis::rules::fired;
-use crate::analysis::updates::{GuardedUpdate, changed_column};
+use crate::analysis::updates::{GuardedUpdate, REACH, changed_column};
 
 pass! {
     /// Joins the updates of one key, so that it is looked up once.
@@ -14,9 +14,6 @@ pass! {
         Block(stmts) => block(fuse(stmts)),
     }
 }
-
-/// How far back a partner is looked for, which keeps the pass linear on a very long op.
-const REACH: usize = 64;
 
 /// Whether two updates give the same result in either order.
 fn independent(first: Stmt, second: Stmt) -> bool {
@@ -39,7 +36,15 @@ fn fuse(stmts: List<Stmt>) -> Vec<Stmt> {
             let (at, joined) = updates
                 .into_iter()
                 .find_map(|(at, other)| Some((at, other.joined(&own).or_else(|| own.joined(&other))?)))?;
-            done[at..].iter().all(|earlier| independent(*earlier, stmt)).then_some((at, joined))
+            // Changes are made in their order, so a column may have two, as when a member is replaced.
+            let reads_tables = |stmt| exists!(stmt, indexed { Cell(..) => true });
+            let follows = !reads_tables(stmt)
+                && !reads_tables(done[at])
+                && GuardedUpdate::of(done[at])?.joined(&own).is_some();
+            done[at + usize::from(follows)..]
+                .iter()
+                .all(|earlier| independent(*earlier, stmt))
+                .then_some((at, joined))
         });
         match partner {
             Some((at, joined)) => {

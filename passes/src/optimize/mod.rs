@@ -3,6 +3,7 @@
 
 mod all_ops;
 mod assign_in_place;
+mod cancel_updates;
 mod check_assumptions;
 mod check_costs;
 mod choose_views;
@@ -10,6 +11,7 @@ mod describe_columns;
 mod drop_invariants;
 mod drop_unread;
 mod edits;
+mod expose_entries;
 mod expose_writes;
 mod flatten_maps;
 mod fuse_updates;
@@ -17,7 +19,9 @@ mod hoist_scans;
 mod keep_state;
 mod list_keys;
 mod maintain_views;
+mod map_forms;
 mod merge_ranks;
+mod narrow_searches;
 mod net_changes;
 mod normalize;
 mod number_lists;
@@ -25,8 +29,11 @@ mod number_rows;
 mod places;
 mod reuse_counts;
 mod reuse_groups;
+mod share_keys;
 mod share_tables;
 mod sieve_externs;
+mod sift_loops;
+mod split_maps;
 mod split_state;
 mod trust_assumptions;
 mod use_tables;
@@ -49,10 +56,14 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
     checked
         .then(drop_invariants::drop_invariants())
         .then(split_state::split_state())
+        .then(share_keys::share_keys())
+        .then(split_maps::split_maps())
         .then(flatten_maps::flatten_maps())
+        .then(sift_loops::sift_loops())
         .then(normalize::normalize().optional())
         .then(assign_in_place::assign_in_place())
         .then(expose_writes::expose_writes())
+        .then(expose_entries::expose_entries())
         .then(trust_assumptions::trust_assumptions())
         .then(number_lists::number_lists())
         .then(sieve_externs::sieve_externs())
@@ -66,9 +77,11 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
         .then(describe_columns::describe_columns())
         .then(use_tables::use_tables())
         .then(drop_unread::drop_unread())
+        .then(cancel_updates::cancel_updates())
         .then(net_changes::net_changes())
         .then(merge_ranks::merge_ranks())
         .then(fuse_updates::fuse_updates())
+        .then(narrow_searches::narrow_searches())
         .then(hoist_scans::hoist_scans())
         // A check of every assumption may scan, which is no fault of the spec.
         .then_if(checking != Checking::All, check_costs::check_costs())

@@ -3,7 +3,7 @@
 //! `let {ys = [x | x <- xs, not (x > n or p)]} in len ys > 0`
 //! becomes `exists [1 | x <- xs, x <= n, not p]`.
 
-use passmill_framework::{Branch, Has, Name, Pass, exists, freshen, rewrite, substitute, uses};
+use passmill_framework::{Branch, Has, Name, Pass, cases, exists, freshen, rewrite, substitute, uses};
 use passmill_ir::analysis::written_lvalues;
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, End, Kind, element_type, given_parts, has_value, held_type, row_type, type_of};
@@ -31,6 +31,7 @@ where
         With(name, value, rows) => inlined::<Rows>(name, value, rows, with).map(|it| if sorts(value) { normalized::<Rows>(it) } else { it }),
         Binary(BinOp::Or, left, right) => factored(left, right),
         Not(condition) => negation(condition),
+        Binary(op, left, right) if let Some(each) = by_each(op, left, right).or_else(|| by_each(op.mirrored(), right, left)) => each,
         Binary(op @ (BinOp::Eq | BinOp::Ne), xs, Zero(CollectionType(..)))
         | Binary(op @ (BinOp::Eq | BinOp::Ne), Zero(CollectionType(..)), xs) => {
             let any = exists(ones(rows_of(xs)));
@@ -55,6 +56,14 @@ where
         }
         Bind(name, value, body) if is_read_in_place(name, value, body) => normalized::<Stmt>(substitute(body, name, value)),
         Index(SortedRows(end, pairs), Int(0)) => best(end, pairs),
+        Best(end, pairs) => best(end, with_tie_breaker(end, pairs)?),
+        SortedRows(end, pairs) => sorted_rows(end, with_tie_breaker(end, pairs)?),
+        First(For(name, SortedRows(end, pairs), One(row))) if LoopNest::of(pairs).has_no_order() => {
+            normalized::<Expr>(best(end, mapped(name, pairs, |place| make_tuple([place, row]))))
+        }
+        Reversed(Collect(Kind::List, For(name, SortedRows(end, pairs), row @ One(_)))) if LoopNest::of(pairs).has_no_order() => {
+            collect(Kind::List, for_(name, sorted_rows(end.opposite(), pairs), row))
+        }
         // Rows are sifted before they are sorted, and cut before they are mapped.
         For(name, SortedRows(end, pairs), When(test, rest)) if !has_extern(test) => {
             let (own, pair) = variable("pair", row_type(pairs));
@@ -72,6 +81,24 @@ where
             both(when(test, for_(name, yes, rows)), when(negation(test), for_(name, no, rows)))
         }
     })
+}
+
+/// Pairs that come in the order of a number, with that number in their keys, so that they may come in any order.
+fn with_tie_breaker(end: End, pairs: Rows) -> Option<Rows> {
+    cases!(pairs, viewed {
+        For(name, SortedRows(from, ranked), One(MakeTuple([key, value]))) if key != value && LoopNest::of(ranked).has_no_order() => {
+            let ty = type_of(get_part(LoopNest::of(ranked).head()?, 0));
+            let earliest = |place| if from == end { place } else { binary(BinOp::Sub, number(ty, -1), place) };
+            is_integer(ty).then(|| normalized::<Rows>(mapped(name, ranked, |place| make_tuple([make_tuple([key, earliest(place)]), value]))))
+        }
+        _ => None,
+    })
+}
+
+/// What `row` makes of the key of each pair, with a name for its value.
+fn mapped(name: Name, pairs: Rows, row: impl FnOnce(Expr) -> Expr) -> Rows {
+    let (own, pair) = variable("pair", row_type(pairs));
+    for_(own, collect(Kind::List, pairs), substitute(one(row(get_part(pair, 0))), name, get_part(pair, 1)))
 }
 
 /// Whether an op names some rows of state only to read them once or twice, before it writes anything.
@@ -121,6 +148,22 @@ fn factored(left: Expr, right: Expr) -> Option<Expr> {
         let right = all_of(right.into_iter().filter(|part| !common.contains(part)));
         all_of([all_of(common), any_of([all_of(left), right])])
     })
+}
+
+/// `max(a, b) < c` as `a < c and b < c`, and its kin.
+fn by_each(op: BinOp, extreme: Expr, bound: Expr) -> Option<Expr> {
+    let (is_greatest, sides) = cases!(extreme, viewed {
+        Cond(Binary(own @ (BinOp::Lt | BinOp::Gt), a, b), a, b) => (own == BinOp::Gt, [a, b]),
+        _ => return None,
+    });
+    let needs_both = match op {
+        BinOp::Lt | BinOp::Le => is_greatest,
+        BinOp::Gt | BinOp::Ge => !is_greatest,
+        _ => false,
+    };
+    let is_cheap = |part: Expr| !has_loop(part) && !has_extern(part) && !larger_than(part, SMALL);
+    (needs_both && is_cheap(extreme) && is_cheap(bound))
+        .then(|| all_of(sides.map(|side| normalized::<Expr>(binary(op, side, bound)))))
 }
 
 fn should_inline(name: Name, value: Expr, scope: impl Branch) -> bool {

@@ -1,20 +1,25 @@
-//! Makes a relation of each state List that loses elements by value, which it would otherwise be searched for.
+//! Makes a relation of each state List that would otherwise be searched: one that loses elements by value, or whose
+//! order matters to a method that selects or ranks them.
 //!
 //! `xs.remove(v);` becomes `xs.remove((min [p.0 | p <- xs, p.1 == v], v));`, and `xs` becomes
 //! `[p.1 | p <- sorted {p -> p.0} xs]`.
 
-use passmill_framework::{List, Map, Name, collect, exists, pass, rewrite};
+use itertools::Itertools;
+use passmill_framework::{List, Map, Name, cases, collect, exists, pass, rewrite};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{End, Kind, type_of};
+use passmill_ir::{BinOp, End, Kind, type_of};
 
 use super::edits::Edited;
 use super::normalize::normalized;
 use super::places::Places;
+use crate::analysis::loop_nest::LoopNest;
+use crate::analysis::planner::{Comparison, first_tie_wins};
 use crate::analysis::rules::fired;
+use crate::analysis::terms::mentions_only;
 use crate::analysis::write_summary::WriteSummary;
 
 pass! {
-    /// Gives each element a number for its place, in the Lists that lose elements by value.
+    /// Gives each element a number for its place, in the Lists that are searched.
     pub fn number_lists: viewed, with chosen = searched_lists, optional {
         before State(name, _) if chosen.contains_key(&name) => {
             fired("number-list");
@@ -38,10 +43,32 @@ pub fn declarations(variables: &[Expr]) -> Vec<Item> {
 
 /// The Lists, and the types of their elements.
 fn searched_lists(program: List<Item>) -> Map<Name, Type> {
-    Map::from_iter(collect!(program, viewed {
-        Delete(list @ StateVar(name, CollectionType(Kind::List, element)), _)
-            if can_number(list) && WriteSummary::of(program).is_relation(list) => (name, element),
-    }))
+    let searched = collect!(program, viewed {
+        Delete(list @ StateVar(..), _) => Some(list),
+        Collect(Kind::List, rows) | First(rows) | Distinct(Kind::List, rows) => only_source(rows).filter(|_| is_selective(rows)),
+        Best(_, pairs) | SortedRows(_, pairs) => only_source(pairs).filter(|_| first_tie_wins(&LoopNest::of(pairs))),
+    });
+    let chosen = |list: Expr| {
+        cases!(list, viewed {
+            StateVar(name, CollectionType(Kind::List, element))
+                if can_number(list) && WriteSummary::of(program).is_relation(list) => Some((name, element)),
+            _ => None,
+        })
+    };
+    searched.into_iter().flatten().filter_map(chosen).collect()
+}
+
+fn only_source(rows: Rows) -> Option<Expr> {
+    LoopNest::of(rows).sources.into_iter().exactly_one().ok().map(|source| source.collection)
+}
+
+/// Whether a condition is an equality or a range that an index could serve.
+fn is_selective(rows: Rows) -> bool {
+    let nest = LoopNest::of(rows);
+    let names = nest.names();
+    let mut comparisons = nest.conditions.iter().filter_map(|condition| Comparison::of(*condition, &names));
+    let is_narrow = |it: Comparison| it.op == BinOp::Eq || it.is_bound() && !it.is_constant();
+    !nest.has_extern() && comparisons.any(|it| is_narrow(it) && mentions_only(it.inner, &names))
 }
 
 fn numbered(item: Item, chosen: &Map<Name, Type>) -> Item {

@@ -53,9 +53,15 @@ fn with_their_groups(program: List<Item>) -> Vec<(Item, Groups)> {
         let ViewDefinition { nest, keys, .. } = ViewDefinition::of(read.view);
         is_unique(nest.sources[0], &keys, &hints)
     };
-    let unique = all().filter(|read| read.is_keyed_group && read.is_whole).filter(has_unique_key);
-    let by_count: FxHashMap<View, View> = unique.filter_map(|read| Some((read.count?, read.view))).collect();
-    let host = |read: &Read| by_count.get(&read.count?).copied().filter(|host| *host != read.view);
+    let unique = || all().filter(|read| read.is_keyed_group).filter(has_unique_key);
+    let by_count: FxHashMap<View, View> =
+        unique().filter(|read| read.is_whole).filter_map(|read| Some((read.count?, read.view))).collect();
+    // Any of those groups knows the count, but only a whole one has the rows.
+    let sizes: FxHashMap<View, View> = unique().filter_map(|read| Some((read.count?, read.view))).collect();
+    let host = |read: &Read| {
+        let host = by_count.get(&read.count?).or_else(|| sizes.get(&read.view));
+        host.copied().filter(|host| *host != read.view)
+    };
 
     // A view that another's definition reads has a table in any case. A unique key makes the shortest search.
     let groups = all().filter(|read| read.is_keyed_group && host(read).is_none());

@@ -1,6 +1,7 @@
 //! Access paths. Sorts a comprehension's conditions by what an index can do with them: the filter of a partial
 //! index, a key, a range, or a residual test.
 
+use itertools::Itertools;
 use passmill_framework::{Name, exists};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, ColumnKind};
@@ -51,7 +52,14 @@ impl Planner<'_> {
         let calls_early = nest.has_extern() && self.may_call_early(nest);
         let (mut filters, mut keys, mut bounds, mut rest) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut so_far: Vec<Expr> = sources.iter().map(|source| source.collection).collect();
+        let whole_row = whole_row(nest, &chosen);
         for (at, &condition) in nest.conditions.iter().enumerate() {
+            if let Some(key) = Comparison::equality(condition, &all)
+                .filter(|it| it.is_constant() && whole_row.contains(&it.inner))
+            {
+                keys.push((IndexKey { written: key.inner, stored: key.inner }, key.outer));
+                continue;
+            }
             let fits = |more: &Expr| self.is_affordable(so_far.iter().copied().chain([*more]));
             let comparison = Comparison::of(condition, &all);
             let held_side =
@@ -133,6 +141,22 @@ impl Planner<'_> {
     pub(super) fn whole_access(&self, nest: &LoopNest) -> Option<AccessPath> {
         (self.roots(nest).len() == 1).then(|| self.join_access(nest))?
     }
+}
+
+/// The parts of a row, if equalities give each of them. Constants among those are keys like the others, so that
+/// every search for a whole row has the same view.
+fn whole_row(nest: &LoopNest, sources: &[Source]) -> Vec<Expr> {
+    let [source] = sources else { return Vec::new() };
+    let names = nest.names();
+    let given: Vec<Comparison> =
+        nest.conditions.iter().filter_map(|it| Comparison::equality(*it, &names)).collect();
+    let mut parts = leaves(source.variable());
+    let is_whole = parts.iter().all(|part| given.iter().any(|it| it.inner == *part))
+        && given.iter().map(|it| it.inner).all_unique()
+        && given.iter().any(|it| !it.is_constant() && parts.contains(&it.inner))
+        && !nest.has_extern();
+    parts.retain(|_| is_whole);
+    parts
 }
 
 /// How late a filter is best tested. There are no statistics, so an equality is taken to rule out most rows, and

@@ -135,6 +135,23 @@ impl Planner<'_> {
         fired("complement");
         Some(difference)
     }
+
+    /// The spans that are open at a point are those that have started, less those that have ended.
+    pub(super) fn open_spans(&self, nest: &LoopNest) -> Option<Expr> {
+        (is_integer(type_of(nest.head()?)) && !nest.has_extern()).then_some(())?;
+        let access = self.access(nest, &nest.names()).filter(|access| access.tests.len() == 2)?;
+        let [a, b] = access.limits[..] else { return None };
+        let [start, end] = if a.comparison.is_lower() { [b, a] } else { [a, b] };
+        let [started, not_ended] = [start, end].map(|limit| limit.comparison);
+        let is_point = started.outer == not_ended.outer && !started.is_lower() && not_ended.is_lower();
+        (is_point && self.may_split(nest)).then_some(())?;
+        let mut spans = nest.and([binary(started.op, started.inner, not_ended.inner)]);
+        spans.conditions.retain(|condition| !access.tests.contains(condition));
+        let total = |bound: Expr| self.one_total(&spans.and([bound]));
+        let difference = binary(BinOp::Sub, total(start.condition)?, total(negation(end.condition))?);
+        fired("open-spans");
+        Some(difference)
+    }
 }
 
 /// The expression as a sum of products. Integers wrap, so this is exact.

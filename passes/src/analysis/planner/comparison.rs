@@ -36,6 +36,16 @@ impl Comparison {
         })
     }
 
+    /// Likewise an equality, which a Bool of the variables is too.
+    pub fn equality(condition: Expr, names: &[Name]) -> Option<Comparison> {
+        let (inner, value) = match condition.view() {
+            Binary(..) => return Comparison::of(condition, names).filter(|it| it.op == BinOp::Eq),
+            Not(inner) => (inner, false),
+            _ => (condition, true),
+        };
+        mentions(inner, names).then_some(Comparison { op: BinOp::Eq, inner, outer: bool(value) })
+    }
+
     /// Whether the outer side is the same in every call, which makes the condition a filter.
     pub fn is_constant(self) -> bool {
         !exists!(self.outer, viewed { Var(..) | StateVar(..) | Call(..) => true, Defined(..) | Cell(..) => true })

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use passmill_ir::End;
-use passmill_ir::viewed::View;
+use passmill_ir::viewed::{Expr, View};
 use rustc_hash::FxHashMap;
 
 use super::memo::Memo;
@@ -49,6 +49,14 @@ pub enum Consumer {
     /// Any one row.
     First,
     Best(End),
+    /// So many of the pairs with the best keys.
+    Top(End, Expr),
+}
+
+impl Consumer {
+    pub fn ignores_repeats(self) -> bool {
+        matches!(self, Consumer::Exists | Consumer::First | Consumer::Best(_))
+    }
 }
 
 impl Planner<'_> {

@@ -24,6 +24,7 @@ impl Planner<'_> {
         }
         let nest = self.without_name(&nest).map_or(nest, LoopNest::of);
         let nest = self.distinct_sources(&nest).map_or(nest, LoopNest::of);
+        let nest = self.minimized(nest);
         // A listed count has the conditions as they were written.
         let is_grouped = self.roots(&nest).len() > 1 && !self.listed.borrow().is_empty();
         let nest = if is_grouped { self.plain_conditions(&nest) } else { self.propagate_equalities(nest) };
@@ -66,7 +67,7 @@ impl Planner<'_> {
         }
         if count.is_flag() {
             // The rows of a Set differ already.
-            return Some(rows);
+            return Some(nest.rows());
         }
         let set = count.key_set();
         let (name, key) = variable("key", element_type(type_of(set)));

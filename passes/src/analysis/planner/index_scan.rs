@@ -2,7 +2,7 @@
 //! and plans the residual for each.
 
 use itertools::{Itertools, izip};
-use passmill_framework::{Name, collect, freshen, substitute, uses};
+use passmill_framework::{Name, collect, freshen, substitute};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, ColumnKind, End, Kind, row_type, type_of};
 
@@ -10,7 +10,7 @@ use super::access_path::AccessPath;
 use super::comparison::{Comparison, IndexKey};
 use super::joins::is_equijoin;
 use super::{Consumer, Planner, Purpose};
-use crate::analysis::loop_nest::{LoopNest, Source};
+use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::rules::fired;
 use crate::analysis::terms::*;
 use passmill_ir::spell_expr;
@@ -171,13 +171,13 @@ impl Planner<'_> {
             }
         }
         let needed: Vec<Expr> =
-            access.indexed.sources.iter().flat_map(|source| needed_parts(*source, rest)).collect();
+            access.indexed.sources.iter().flat_map(|source| needed_parts(source.variable(), rest)).collect();
         if needed.is_empty() {
             let is_flag = access.definition(ColumnKind::Total, None, int(1)).is_flag();
             let rest = self.guarded_rows(rest, consumer);
             return match count {
                 // A walk meets no order without a row.
-                Some(_) if is_flag || ignores_repeats(consumer) => rest,
+                Some(_) if is_flag || consumer.ignores_repeats() => rest,
                 Some(count) => repeated(count, false, rest, consumer),
                 None => repeated(
                     lookup(access.cell(ColumnKind::Total, None, int(1)), int_type()),
@@ -216,26 +216,28 @@ fn keys_in(order: IndexKey, value: Expr) -> Vec<(IndexKey, Expr)> {
     }
 }
 
-/// The row; or, of a record that is not used whole, the fields that are.
-fn needed_parts(source: Source, rest: Rows) -> Vec<Expr> {
-    let row = source.variable();
-    let used = collect!(rest, viewed { stop View(..), GetField(whole, _) | GetPart(whole, _) if whole == row => this });
-    match parts(row) {
-        _ if uses(rest, source.name) > used.len() => vec![row],
-        Some(parts) if parts.len() == used.iter().unique().count() => vec![row],
-        parts => parts.into_iter().flatten().filter(|part| used.contains(part)).collect(),
+/// The value; or, of a record that is not used whole, what is needed of each of its fields.
+fn needed_parts(value: Expr, rest: Rows) -> Vec<Expr> {
+    let fields = collect!(rest, viewed { stop View(..), GetField(whole, _) | GetPart(whole, _) if whole == value => this });
+    let reads =
+        collect!(rest, viewed { stop View(..), Var(..) | GetField(..) | GetPart(..) if this == value => () });
+    if reads.len() > fields.len() {
+        return vec![value];
     }
-}
-
-fn ignores_repeats(consumer: Consumer) -> bool {
-    matches!(consumer, Consumer::Exists | Consumer::First | Consumer::Best(_))
+    let all = parts(value).unwrap_or_default();
+    let needed = all
+        .iter()
+        .filter(|part| fields.contains(part))
+        .flat_map(|part| needed_parts(*part, rest))
+        .collect_vec();
+    if needed == all && !needed.is_empty() { vec![value] } else { needed }
 }
 
 fn repeated(count: Expr, is_flag: bool, rows: Rows, consumer: Consumer) -> Rows {
     let is_integer_sum = consumer == Consumer::Sum && is_integer(row_type(rows));
     if is_integer_sum && !has_loop(rows) && !has_extern(rows) {
         one(binary(BinOp::Mul, scaled_to(row_type(rows), count), sum(rows)))
-    } else if is_flag || ignores_repeats(consumer) {
+    } else if is_flag || consumer.ignores_repeats() {
         when(non_zero(count), rows)
     } else {
         repeat(count, rows)

@@ -50,6 +50,24 @@ impl Planner<'_> {
             .filter(|access| access.residual.conditions.is_empty())
     }
 
+    /// The join without the sources that another can stand for, which only repeat its rows.
+    pub(super) fn minimized(&self, nest: LoopNest) -> LoopNest {
+        let folded = nest.sources.iter().permutations(2).find_map(|pair| {
+            let (kept, spare) = (pair[0], pair[1]);
+            (kept.collection == spare.collection && self.summary.is_relation(kept.collection))
+                .then_some(())?;
+            let rest = nest.fixing(spare.name, kept.variable());
+            let is_implied = rest.tail == nest.tail
+                && rest.sources.iter().all(|source| nest.sources.contains(source))
+                && rest.conditions.iter().all(|condition| nest.conditions.contains(condition));
+            is_implied.then_some(LoopNest {
+                conditions: rest.conditions.iter().copied().unique().collect(),
+                ..rest
+            })
+        });
+        folded.map_or(nest, |smaller| self.minimized(smaller))
+    }
+
     /// `(a.x == 1 and b.y == 2) or (a.x == 3 and b.y == 4)` lets only two kinds of `a` into an index.
     pub(super) fn implied_filters(&self, nest: &LoopNest) -> Vec<Expr> {
         let owners = self.roots(nest).into_iter().map(|root| nest.owned_by(root)).collect_vec();

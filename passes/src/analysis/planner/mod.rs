@@ -6,7 +6,9 @@
 
 mod access_path;
 mod aggregates;
+mod alternatives;
 mod budget;
+mod choices;
 mod comparison;
 mod context;
 mod differences;
@@ -14,6 +16,7 @@ mod distinct;
 mod equalities;
 mod index_scan;
 mod joins;
+mod lookups;
 mod maintainable;
 mod memo;
 mod order;
@@ -25,7 +28,9 @@ mod split;
 mod subqueries;
 mod thresholds;
 mod ties;
+mod waste;
 mod wrapping;
 
 pub use comparison::Comparison;
 pub use context::{Consumer, Planner, Purpose};
+pub use order::first_tie_wins;

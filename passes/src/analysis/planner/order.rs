@@ -1,6 +1,6 @@
 //! Extremes, sorted lists and positions in them, read from ordered views.
 
-use passmill_framework::{cases, forall, freshen};
+use passmill_framework::{cases, freshen};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, ColumnKind, End, Kind, element_type, row_type, type_of};
 
@@ -68,6 +68,19 @@ fn without_names(pairs: Rows) -> Rows {
         With(name, value, One(MakeTuple([Var(name, _), Var(name, _)]))) => nest.giving(make_tuple([value, value])).rows(),
         _ => pairs,
     })
+}
+
+/// The pairs of a key and a value that a List sorts, and whether it ascends.
+fn sorted_pairs(list: Expr) -> Option<(Rows, Expr)> {
+    let (pairs, ascending) = match list.view() {
+        Sorted(ascending, elements) => {
+            let (name, value) = variable("element", element_type(type_of(elements)));
+            (for_(name, elements, one(make_tuple([value, value]))), ascending)
+        }
+        SortedRows(end, pairs) if !first_tie_wins(&LoopNest::of(pairs)) => (pairs, bool(end == End::Least)),
+        _ => return None,
+    };
+    Some((without_names(pairs), ascending))
 }
 
 fn values_of(pairs: Rows) -> Rows {
@@ -141,13 +154,14 @@ impl Planner<'_> {
                 type_of(order),
             ))
         };
-        let can_rank =
-            forall!(type_of(value), viewed { HandleType(_) | CollectionType(..) | NativeType(_) => false });
         if key == value {
             return top(key);
         }
-        can_rank.then(|| top(make_tuple([key, value]))).flatten().map(|pair| get_part(pair, 1)).or_else(
-            || {
+        can_rank(type_of(value))
+            .then(|| top(make_tuple([key, value])))
+            .flatten()
+            .map(|pair| get_part(pair, 1))
+            .or_else(|| {
                 // Handles have no order, so the best key leads to them through a second index.
                 let (name, best) = variable("best", type_of(key));
                 Some(let_(
@@ -160,8 +174,7 @@ impl Planner<'_> {
                         ),
                     ),
                 ))
-            },
-        )
+            })
     }
 
     /// At most one row, which has the best key of them all.
@@ -211,17 +224,8 @@ impl Planner<'_> {
 
     /// The ranking of a `sorted`, and whether it ascends.
     fn as_sorted(&self, list: Expr) -> Option<(Ranking, Expr)> {
-        let (pairs, ascending) = match list.view() {
-            Sorted(ascending, elements) => {
-                let (name, value) = variable("element", element_type(type_of(elements)));
-                (for_(name, elements, one(make_tuple([value, value]))), self.expr(ascending))
-            }
-            SortedRows(end, pairs) if !first_tie_wins(&LoopNest::of(pairs)) => {
-                (pairs, bool(end == End::Least))
-            }
-            _ => return None,
-        };
-        let nest = self.nest_of(without_names(pairs));
+        let (pairs, ascending) = sorted_pairs(list)?;
+        let (nest, ascending) = (self.nest_of(pairs), self.expr(ascending));
         let pair = nest.head()?;
         Some((self.ranking(&nest.giving(get_part(pair, 1)), get_part(pair, 0))?, ascending))
     }
@@ -256,6 +260,28 @@ impl Planner<'_> {
             self.expr(position),
             if whole { value } else { cond(inside, value, zero(type_of(value))) },
         ))
+    }
+
+    /// A page of rows that no one index has in order is among the first rows of each index that has some of them.
+    pub(super) fn merged_page(&self, list: Expr, from: Option<Expr>, to: Expr) -> Option<Expr> {
+        let (pairs, ascending) =
+            sorted_pairs(list).filter(|_| !has_extern(list) && self.as_sorted(list).is_none())?;
+        let Bool(ascending) = ascending.view() else { return None };
+        let end = if ascending { End::Least } else { End::Greatest };
+        let (name, count) = variable("count", int_type());
+        let candidates = sorted_rows(end, self.rows(freshen(pairs), Consumer::Top(end, count)));
+        Some(let_(name, self.expr(to), slice(candidates, from.map(|from| self.expr(from)), Some(count))))
+    }
+
+    /// At most so many rows, which have the best keys of them all.
+    pub(super) fn top_candidates(&self, end: End, count: Expr, nest: &LoopNest) -> Option<Rows> {
+        let ranking = self.ranking(nest, get_part(nest.head()?, 0))?;
+        fired("merged-page");
+        Some(rows_of(slice(
+            collect(Kind::List, self.walked(&ranking, ranking.bounds, end)),
+            None,
+            Some(count),
+        )))
     }
 
     /// A slice descends to its first order, and walks from there. One that starts at 0 need only walk.

@@ -1,8 +1,7 @@
 //! Turns the bounds among a comprehension's conditions into a range of one order.
 
 use itertools::Itertools;
-use passmill_framework::forall;
-use passmill_ir::viewed::{self, *};
+use passmill_ir::viewed::*;
 use passmill_ir::{End, type_of};
 
 use super::access_path::AccessPath;
@@ -91,7 +90,7 @@ impl AccessPath {
 
 /// Whether a tree can keep the least and the greatest of these beside its orders.
 pub fn can_peak(second: IndexKey) -> bool {
-    forall!(type_of(second.stored), viewed { HandleType(_) | CollectionType(..) | NativeType(_) => false })
+    can_rank(type_of(second.stored))
 }
 
 /// Takes the first bound on one side of an order, together with those that are as strict.

@@ -4,6 +4,7 @@ use passmill_framework::{exists, freshen, rewrite, substitute, uses};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Kind};
 
+use super::alternatives::MOST_CHOICES;
 use super::context::{Consumer, Planner, Purpose};
 use super::order;
 use super::prefixes::by_prefix_range;
@@ -28,7 +29,7 @@ impl Planner<'_> {
             return let_(name, self.expr(value), self.by_cases(body));
         }
         let expr = by_prefix_range(expr).unwrap_or(expr);
-        self.by_thresholds(expr).unwrap_or_else(|| self.plan(expr))
+        self.by_thresholds(expr).unwrap_or_else(|| self.cheapest(expr, MOST_CHOICES))
     }
 
     pub(super) fn plan(&self, expr: Expr) -> Expr {
@@ -57,7 +58,7 @@ impl Planner<'_> {
             before Sorted(..) => self.sorted(this),
             before SortedRows(end, pairs) => self.sorted(this).unwrap_or_else(|| sorted_rows(end, self.rows(pairs, Consumer::InOrder))),
             before Index(list, position) => self.nth(list, position),
-            before Slice(list, from, to) => self.sorted_slice(list, from, to),
+            before Slice(list, from, to) => self.sorted_slice(list, from, to).or_else(|| self.merged_page(list, from, to?)),
             before StateVar(..) | KeysOf(..) if self.summary.is_relation(this) && kind_of(this) != Some(Kind::List) => {
                 Some(collect(kind_of(this)?, self.rows(rows_of(this), Consumer::AnyOrder)))
             }
@@ -106,7 +107,7 @@ impl Planner<'_> {
         }
         let keeps_order = match consumer {
             Consumer::InOrder => nest.reads_list(),
-            Consumer::Best(_) => order::first_tie_wins(&nest),
+            Consumer::Best(_) | Consumer::Top(..) => order::first_tie_wins(&nest),
             _ => false,
         };
         if keeps_order {
@@ -124,7 +125,8 @@ impl Planner<'_> {
         if let Some(total) = (consumer == Consumer::Sum).then(|| self.listed_total(&nest)).flatten() {
             return one(total);
         }
-        let nest = if let Consumer::Best(_) = consumer { order::along_keys(nest) } else { nest };
+        let is_ranked = matches!(consumer, Consumer::Best(_) | Consumer::Top(..));
+        let nest = if is_ranked { order::along_keys(nest) } else { nest };
         let nest = self.propagate_equalities(nest);
         if !nest.starts_with_loop() {
             return self.rows(nest.rows(), consumer);
@@ -162,9 +164,10 @@ impl Planner<'_> {
             {
                 None
             }
-            Consumer::Sum => self.total(nest).map(one),
+            Consumer::Sum => self.total(nest).or_else(|| self.open_spans(nest)).map(one),
             Consumer::Exists => self.any_match(nest).map(|found| when(found, one(int(1)))),
             Consumer::Best(end) => self.best_candidate(end, nest),
+            Consumer::Top(end, count) => self.top_candidates(end, count, nest),
             Consumer::InOrder | Consumer::AnyOrder | Consumer::First => None,
         }
     }

@@ -41,8 +41,7 @@ impl Planner<'_> {
         self.may_split(nest).then(|| {
             fired("disjunction");
             // Where only one row is wanted, it does no harm to meet it twice.
-            let once = matches!(consumer, Consumer::InOrder | Consumer::AnyOrder | Consumer::Sum)
-                || has_extern(second);
+            let once = !consumer.ignores_repeats() || has_extern(second);
             // A negated `or` is its parts; a negated `and` stays whole, so that it is not split in turn.
             let excluded =
                 operands(BinOp::Or, first).into_iter().filter(|_| once).map(|side| match side.view() {

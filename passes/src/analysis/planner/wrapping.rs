@@ -1,7 +1,7 @@
 //! Moves an outer term across a comparison. Integers wrap, so `x - p > c` is one range of `x` or two.
 
-use passmill_framework::{Name, freshen};
-use passmill_ir::viewed::*;
+use passmill_framework::{Name, cases, freshen};
+use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, End, type_of};
 
 use super::Planner;
@@ -24,9 +24,11 @@ struct Shifted {
 impl Shifted {
     fn of(condition: Expr, names: &[Name]) -> Option<Shifted> {
         let comparison = Comparison::of(condition, names)?;
-        let Binary(op @ (BinOp::Add | BinOp::Sub), left, right) = comparison.inner.view() else {
-            return None;
-        };
+        let (op, left, right) = cases!(comparison.inner, viewed {
+            Binary(op @ (BinOp::Add | BinOp::Sub), left, right) => (op, left, right),
+            Negate(Binary(BinOp::Sub, right, left)) => (BinOp::Sub, left, right),
+            _ => return None,
+        });
         let (inner, offset, is_mirrored) = match (mentions(left, names), mentions(right, names), op) {
             (true, false, BinOp::Add) => (left, right, false),
             (true, false, _) => (left, negate(right), false),

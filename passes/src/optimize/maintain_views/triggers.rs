@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use passmill_framework::{List, Name, cases, collect, rewrite};
+use passmill_framework::{List, Name, cases, collect, exists, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, End, Kind, Sign, element_type, type_of};
 
@@ -129,10 +129,44 @@ impl<'a> Maintainer<'a> {
         let (target, part) = handle_written(write)?;
         let nest = self.nest.clone();
         let reads = handle_reads(nest.rows()).into_iter().filter(|(_, read)| read.overlaps(part));
-        let handles: Vec<Vec<Expr>> = reads.map(|(handle, _)| vec![handle]).unique().collect();
+        let handles: Vec<Vec<Expr>> = reads.map(|(handle, _)| vec![handle]).collect();
+        if let [_] = handles[..]
+            && let Some(stmt) = self.element_write(write, &handles, target)
+        {
+            return Some(stmt);
+        }
+        let handles = handles.into_iter().unique().collect_vec();
         let (leave, enter) = self.leave_and_enter(&nest, &handles, &[target], [&[], &[]])?;
         fired("handle-write");
         Some(block([leave, write, enter]))
+    }
+
+    /// Where the view's one read of a handle's collection is a loop over it, only the rows of the element change.
+    fn element_write(&mut self, write: Stmt, handles: &[Vec<Expr>], target: Expr) -> Option<Stmt> {
+        let (lvalue, element, sign) = cases!(write, viewed {
+            Insert(lvalue, element) | InsertFront(lvalue, element) => (lvalue, element, Sign::Plus),
+            Delete(lvalue, element) => (lvalue, element, Sign::Minus),
+            _ => return None,
+        });
+        let read = replace(lvalue, &[(target, handles[0][0])]);
+        let is_read = |collection: Expr| {
+            cases!(collection, viewed {
+                // A Set is known to lack what is added, but a client may have put in twice what is removed.
+                Distinct(_, For(name, all, One(Var(name, _)))) => (all, kind_of(all), sign) == (read, Some(Kind::Set), Sign::Plus),
+                _ => collection == read,
+            })
+        };
+        let is_plain = !exists!(lvalue, viewed { stop Deref(..), Index(..) => true })
+            && handle_reads(element).is_empty();
+        let source =
+            self.nest.sources.iter().find(|source| is_read(source.collection)).filter(|_| is_plain)?;
+        let nest = self.nest.fixing(source.name, element);
+        let (leave, enter) = self.leave_and_enter(&nest, handles, &[target], [&[], &[]])?;
+        fired("element-write");
+        Some(match sign {
+            Sign::Plus => block([write, if_(non_zero(target), enter, block([]))]),
+            Sign::Minus => block([if_(membership(element, lvalue), leave, block([])), write]),
+        })
     }
 
     /// A write to a total that the definition looks up, or whose keys it runs over.
