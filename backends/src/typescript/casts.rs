@@ -62,7 +62,7 @@ impl Tests {
 
 /// An expression, if it needs a cast.
 pub fn expr(e: &mut Emitter, expr: Expr) -> Option<Code> {
-    let body = e.function.map_or(block([]), |function| function.body);
+    let body = body_of(e);
     let tests = || remembered(body, Tests::of);
     Some(match expr.view() {
         Binary(op @ (BinOp::Eq | BinOp::Ne), a, b)
@@ -72,7 +72,7 @@ pub fn expr(e: &mut Emitter, expr: Expr) -> Option<Code> {
             compare(op, type_of(a)).apply([cast(e, left, type_of(a)), e.expr(b)])
         }
         Deref(handle, _) | IsHeld(handle) => {
-            let handle = not_null(e, handle, tests().count(type_of(handle)) > 0);
+            let handle = followed(e, handle);
             e.target.expr_spelling(e.program, expr).apply([handle])
         }
         Contents(optional) => not_null(e, optional, true),
@@ -87,6 +87,15 @@ pub fn expr(e: &mut Emitter, expr: Expr) -> Option<Code> {
         }
         _ => return None,
     })
+}
+
+fn body_of(e: &Emitter) -> Stmt {
+    e.function.map_or(block([]), |function| function.body)
+}
+
+/// A handle that is not null.
+pub fn followed(e: &mut Emitter, handle: Expr) -> Code {
+    not_null(e, handle, remembered(body_of(e), Tests::of).count(type_of(handle)) > 0)
 }
 
 fn plain_cast(e: &mut Emitter, expr: Expr) -> Code {

@@ -2,6 +2,7 @@
 
 mod casts;
 mod dialect;
+mod handles;
 mod module;
 mod spellings;
 mod types;
@@ -129,7 +130,10 @@ impl Target for TypeScript {
 
     fn expr(&self, e: &mut Emitter, expr: Expr) -> Code {
         let special = if self.has_types { casts::expr(e, expr) } else { None };
-        special.or_else(|| spellings::rearranged(e, expr)).unwrap_or_else(|| Common.expr(e, expr))
+        special
+            .or_else(|| handles::field(e, *self, expr))
+            .or_else(|| spellings::rearranged(e, expr))
+            .unwrap_or_else(|| Common.expr(e, expr))
     }
 
     fn stmt_spelling(&self, program: &Declarations, stmt: Stmt) -> &'static str {
@@ -139,6 +143,11 @@ impl Target for TypeScript {
     fn stmt(&self, e: &mut Emitter, stmt: Stmt) {
         match stmt.view() {
             Block(_) | If(..) => Common.stmt(e, stmt),
+            _ if let Some(writes) = handles::by_fields(stmt) => e.stmt(writes),
+            Assign(place, _) if let Some(constant) = spellings::shared_default(e.program, stmt) => {
+                let place = e.expr(place);
+                e.line(format_args!("{place} = {constant};"));
+            }
             ForEach(name, items, body) if spellings::is_counted(items) => {
                 e.stmt(emitter::by_index(name, items, body))
             }

@@ -1,13 +1,14 @@
 //! The module: the types that a client meets, the spec's class, and then what it keeps to itself.
 
-use passmill_framework::Name;
+use itertools::Itertools;
 use passmill_framework::emit::Code;
 use passmill_framework::registry::Emitted;
-use passmill_ir::Access;
-use passmill_ir::low::*;
+use passmill_framework::{Name, collect};
+use passmill_ir::low::{self, *};
+use passmill_ir::{Access, type_of};
 
 use super::dialect::TypeScript;
-use super::types;
+use super::{handles, spellings, types};
 use crate::emitter::{Definition, Emitter, Lazy, Parameter, Role};
 
 pub fn function(e: &mut Emitter, target: TypeScript, function: Definition) {
@@ -87,11 +88,11 @@ fn lazy_form(e: &mut Emitter, lazy: Lazy, params: &[Parameter]) {
 pub fn file(e: &mut Emitter, target: TypeScript) -> Emitted {
     let program = e.program;
     types::declare(e, target, true);
-    program.handles().for_each(|(name, val)| types::handle(e, target, name, val));
+    program.handles().for_each(|(name, val)| handles::class(e, target, name, val));
     class(e, target, None, program.doc);
     types::declare(e, target, false);
     e.page.gap();
-    e.constants(|e, name, _, value| e.line(format_args!("const {name} = {value};")));
+    constants(e, target);
     program.containers().for_each(|(name, doc)| class(e, target, Some(name), doc));
     e.functions(|function| function.role() == Role::Function);
     let code = e.page.take();
@@ -111,6 +112,23 @@ pub fn file(e: &mut Emitter, target: TypeScript) -> Emitted {
     }
     e.foreign_code(program.footer);
     Emitted { file_name: format!("{}.mts", program.class), text: e.page.take(), companions: Vec::new() }
+}
+
+fn constants(e: &mut Emitter, target: TypeScript) {
+    let program = e.program;
+    e.constants(|e, name, _, value| {
+        // A spelling may have had no need of it.
+        if e.written.iter().any(|(_, text)| text.contains(name)) {
+            e.line(format_args!("const {name} = {value};"));
+        }
+    });
+    let blanks = collect!(program.items, low {
+        Assign(_, value) if let Some(name) = spellings::shared_default(program, this) => (name, value),
+    });
+    for (name, value) in blanks.into_iter().unique() {
+        let (name, value) = (target.annotated(name, e.ty(type_of(value))), e.stored(value));
+        e.line(format_args!("const {name} = {value};"));
+    }
 }
 
 /// The spec's class, whose fields are private, or a container's, which is not exported.

@@ -1,12 +1,13 @@
 //! The spellings and precedences of TypeScript. A Long is a `bigint`, and a case of an enum is its position.
 
 use passmill_framework::emit::{Code, Level, Pattern};
-use passmill_ir::low::*;
+use passmill_framework::{cases, exists};
+use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, BitOp, Primitive, element_type, type_of};
 
 use super::types;
 use crate::emitter::{
-    Declarations, Emitter, cannot_wrap, comparison, has_steady_limit, is_mutable, is_natural, is_rounded,
+    Declarations, Emitter, cannot_wrap, comparison, has_steady_limit, is_natural, is_rounded,
 };
 
 const CHOICE: Level = 1;
@@ -132,7 +133,7 @@ fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
         Filled(_) | Contents(_) => "$0",
         Deref(..) => "$0._val",
         IsHeld(_) => "$0._held",
-        Admitted(given) if type_of(given) == long_type() => "BigInt.asIntN(64, $0)",
+        Admitted(given) if type_of(given) == long_type() => "wrapLong($0)",
         Admitted(_) => "Math.fround($0)",
         Widen(_) => "BigInt($0)",
         Convert(from, to) => match (type_of(from).view(), to.view()) {
@@ -150,15 +151,21 @@ fn atom(program: &Declarations, expr: Expr) -> Option<&'static str> {
         Length(_) | UnitCount(_) => "$0.length",
         UnitAt(..) => "$0.charCodeAt($1)",
         NewArray(_, ty) if types::typed_array(ty).is_some() => "new $T($0)",
-        NewArray(_, ty) if is_mutable(element_type(ty)) => "extended([], $0, () => ($Z))",
+        NewArray(_, ty) if can_change(element_type(ty)) => "extended([], $0, () => ($Z))",
         NewArray(..) => "new Array($0).fill($Z)",
         Extended(array, _) if types::typed_array(type_of(array)).is_some() => "startingWith(new $T($1), $0)",
-        Extended(..) => "extended($0, $1, () => ($Z))",
+        Extended(array, _) if can_change(element_type(type_of(array))) => "extended($0, $1, () => ($Z))",
+        Extended(..) => "padded($0, $1, $Z)",
         Duplicate(_) => "$0.slice()",
         ReadLong => "readLong()",
         Entropy => "entropy()",
         _ => return None,
     })
+}
+
+/// Whether two places may not share one value of the type. No record is written in place.
+fn can_change(ty: Type) -> bool {
+    exists!(ty, low { CollectionType(..) | ArrayType(_) | DictType(..) => true })
 }
 
 fn builtin(primitive: Primitive) -> Option<&'static str> {
@@ -203,8 +210,15 @@ pub fn rearranged(e: &mut Emitter, expr: Expr) -> Option<Code> {
             }
             _ => return None,
         },
+        Bits(BitOp::Or, ..) if let Some(halves) = halves(expr) => {
+            Pattern::atom("fromHalves($0, $1)").apply(halves.map(|half| e.expr(half)))
+        }
         Cond(test, yes, no) if (yes, no) == (int(1), int(0)) => {
             Pattern::operator(PREFIX, "+$0").apply([e.expr(test)])
+        }
+        // To compare two `bigint`s takes a call.
+        Cond(test, yes, no) if let Some(stored) = nonzero_long(test) => {
+            Pattern::right(CHOICE, "$0 ? $1 : $2").apply([stored, yes, no].map(|part| e.expr(part)))
         }
         // `a < b, c > (d)` would read as a call with type arguments.
         Binary(BinOp::Gt, left, right) if type_of(right) != string_type() => {
@@ -215,6 +229,29 @@ pub fn rearranged(e: &mut Emitter, expr: Expr) -> Option<Code> {
             }
         }
         _ => return None,
+    })
+}
+
+/// The stored Long that a test asks not to be 0.
+fn nonzero_long(test: Expr) -> Option<Expr> {
+    cases!(test, low { Binary(BinOp::Ne, stored @ (FieldOf(..) | Element(..)), Long(0)) => Some(stored), _ => None })
+}
+
+/// The constant that holds the default of a record, if the statement clears an element with that. No client gets an
+/// element but as a copy, so they can all share one.
+pub fn shared_default(program: &Declarations, stmt: Stmt) -> Option<String> {
+    let Assign(place, value) = stmt.view() else { return None };
+    let (Element(..), MakeRecord(_), ty) = (place.view(), value.view(), type_of(value)) else { return None };
+    (value == zero(ty) && !can_change(ty)).then(|| format!("$blank{}", program.type_name(ty)))
+}
+
+/// The two Ints of which a Long is made.
+fn halves(whole: Expr) -> Option<[Expr; 2]> {
+    cases!(whole, low {
+        Bits(BitOp::Or, Bits(BitOp::ShiftLeft, Widen(high), Int(32)), Bits(BitOp::And, Widen(low), NamedConstant(_, Long(0xffff_ffff)))) => {
+            Some([high, low])
+        }
+        _ => None,
     })
 }
 

@@ -1,15 +1,14 @@
-//! The types: how each is spelled, and the declarations of records, enums and handles.
+//! The types: how each is spelled, and the declarations of records and enums.
 
 use itertools::Itertools;
 use passmill_framework::emit::{Code, Pattern};
-use passmill_framework::exists;
-use passmill_ir::low::{self, *};
+use passmill_ir::low::*;
 
 use super::dialect::TypeScript;
 use crate::emitter::objects::{Copies, dotted};
 use crate::emitter::{Declarations, Emitter, Role, is_mutable};
 
-const COPIES: Copies = Copies {
+pub const COPIES: Copies = Copies {
     changes: is_mutable,
     shallow: |ty| Pattern::atom(if let OptionType(_) = ty.view() { "($0 && $1)" } else { "$0.slice()" }),
     each: Pattern::atom("$0.map(($1) => ($2))"),
@@ -128,24 +127,4 @@ pub fn declare(e: &mut Emitter, target: TypeScript, is_public: bool) {
             }
         }
     }
-}
-
-pub fn handle(e: &mut Emitter, target: TypeScript, name: &str, val: Type) {
-    let copy = COPIES.of(e.program, val, Code::atom("this._val"));
-    // An engine can drop a copy that is always made, but a client may be filling the arrays of a handle that is not held.
-    let shown = match exists!(val, low { CollectionType(..) => true }) {
-        true => format!("this._held ? {copy} : this._val"),
-        false => copy.to_string(),
-    };
-    let ty = e.ty(val);
-    e.page.gap();
-    e.line(format_args!("export class {name} {{"));
-    for line in target.code(include_str!("handle.ts.in")).lines() {
-        match line.split_once("$V") {
-            Some((before, after)) => e.line(format_args!("{before}{shown}{after}")),
-            None if line.is_empty() => e.page.gap(),
-            None => e.line(line.replace("$T", &ty)),
-        }
-    }
-    e.line("}");
 }

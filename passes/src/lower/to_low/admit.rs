@@ -64,7 +64,7 @@ impl Border<'_> {
     fn function(&self, access: Access, effect: Effect, params: List<Param>, body: Stmt) -> Stmt {
         let mut body = rewrite!(body, scalar_ops { CallExtern(..) => self.admit(this) });
         if let Access::Public | Access::Constructor = access {
-            if self.target.mutable_records && !self.target.freezes_records {
+            if self.copies_records() {
                 body = rewrite!(body, scalar_ops {
                     Return(Some(value)) => return_(Some(self.export(value))),
                     Yield(value) => yield_(self.export(value)),
@@ -82,6 +82,10 @@ impl Border<'_> {
             });
         }
         body
+    }
+
+    fn copies_records(&self) -> bool {
+        self.target.mutable_records && !self.target.freezes_records
     }
 
     /// Whether what a client gives for this type may be out of range, or change later.
@@ -216,6 +220,13 @@ impl Border<'_> {
         match type_of(val) {
             _ if self.is_tested_whole(val) => {
                 binding("val", val, |given| provided(not(is_admitted(given)), assign(val, self.admit(given))))
+            }
+            // Where a record can be written, a back end may then narrow it in place.
+            _ if self.copies_records()
+                && let Some(parts) = parts(val)
+                && parts.iter().all(|&part| !is_compound(part)) =>
+            {
+                assign(val, assemble(val, parts.into_iter().map(|part| self.admit(part))))
             }
             ty if self.is_loose(ty) => assign(val, self.admit(val)),
             ty if self.is_shared(ty) => assign(val, self.rebuilt("admit", val, Self::admit)),
