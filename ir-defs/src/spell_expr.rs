@@ -1,9 +1,9 @@
 //! Expressions as users write them, for suggestions, comments and explanations.
 
 use itertools::Itertools;
-use passmill_framework::{Branch, List, Name, free_names};
+use passmill_framework::{Branch, List, Name, collect, free_names, rename_binders, rewrite};
 
-use crate::any::*;
+use crate::any::{self, *};
 use crate::{
     BinOp, ColumnKind, End, Growth, Keyword, NumberFunction, Primitive, held_type, is_optional_flag, type_of,
 };
@@ -25,9 +25,10 @@ pub fn spell_view(view: impl Branch<Shape = forms::ViewShape>) -> String {
         (of(view).view(), Speller { letters: Some(0), ..Speller::default() });
     let (clauses, head) = speller.clauses(rows);
     let Some(MakeTuple(parts)) = head.map(Expr::view) else { return clauses };
-    let mut keys = parts.iter().map(|part| speller.expr(part, Level::Choice)).collect_vec();
-    let value = keys.pop().unwrap_or_default();
-    let order = (kind == ColumnKind::Ordered).then(|| keys.pop()).flatten();
+    let mut keys = parts.to_vec();
+    let value = keys.pop().map(|value| speller.expr(value, Level::Choice)).unwrap_or_default();
+    let order = (kind == ColumnKind::Ordered).then(|| keys.pop()).flatten().map(|order| speller.order(order));
+    let keys = keys.into_iter().map(|key| speller.order(key)).collect_vec();
     let what = match (kind, value.as_str()) {
         (ColumnKind::Group, _) => format!("each {value} for"),
         (_, "1" | "1L") => "the count of".to_owned(),
@@ -35,6 +36,32 @@ pub fn spell_view(view: impl Branch<Shape = forms::ViewShape>) -> String {
     };
     let by = if keys.is_empty() { String::new() } else { format!(", by {}", keys.join(" and ")) };
     format!("{what} {clauses}{by}{}", order.map(|order| format!(", in order of {order}")).unwrap_or_default())
+}
+
+/// A view's loops, around what `rest` makes of its keys and of the part of its rows that is so far from the last.
+fn of_view(view: View, from_last: usize, rest: impl Fn(&[Expr], Expr) -> Rows) -> Rows {
+    let View(_, rows) = view.view();
+    let mut serials = 1..;
+    // Those of the view around it start from the same names.
+    let depth = depth_of(rows);
+    let rows =
+        rename_binders(rows, |_| Name::numbered(&"nested ".repeat(depth), serials.next().unwrap_or(0)));
+    rewrite!(rows, any {
+        before Expr(_) => this,
+        before One(MakeTuple(parts)) => {
+            let (parts, at) = (parts.to_vec(), parts.len() - 1 - from_last);
+            rest(&parts[..at], parts[at])
+        }
+    })
+}
+
+/// One more than the deepest view that the rows read.
+fn depth_of(rows: Rows) -> usize {
+    1 + collect!(rows, any { stop View(_, rows) => depth_of(rows) }).into_iter().max().unwrap_or(0)
+}
+
+fn packed(keys: &[Expr]) -> Expr {
+    if let [only] = keys { *only } else { make_tuple(keys.iter().copied()) }
 }
 
 impl Keyword {
@@ -111,6 +138,12 @@ impl Speller {
             At(_, same) | Widen(same) | Coerce(same, _) | LastByKey(same, _) => {
                 return self.expr(same, context);
             }
+            Not(flag)
+                if let GetField(optional, flag) = flag.view()
+                    && is_optional_flag(flag) =>
+            {
+                (Level::Comparison, format!("{} == none", self.expr(optional, Level::Sum)))
+            }
             Not(operand) => (Level::Keyword, format!("not {}", self.expr(operand, Level::Keyword))),
             Negate(operand) => (Level::Keyword, format!("-{}", self.atom(operand))),
             Prefix(word, operand) => (Level::Keyword, format!("{} {}", word.spelling(), self.atom(operand))),
@@ -167,6 +200,9 @@ impl Speller {
                 let left = self.expr(a, if is_chain { level } else { operands });
                 (level, format!("{left} {symbol} {}", self.expr(b, operands)))
             }
+            Lookup(cell, _) | Extreme(cell, ..) if let Defined(view, keys) = cell.view() => {
+                (Level::Keyword, self.read_of_view(expr, view, keys))
+            }
             _ => (Level::Atom, self.primary(expr)),
         };
         if level < context { format!("({text})") } else { text }
@@ -211,7 +247,9 @@ impl Speller {
                 format!("{name}({})", self.commas(arguments))
             }
             Comprehension(rows) | Collect(_, rows) => self.comprehension(rows),
-            KeysOf(view, _) => format!("the keys of ({})", spell_view(view)),
+            KeysOf(view, _) => {
+                format!("distinct {}", self.comprehension(of_view(view, 0, |keys, _| one(packed(keys)))))
+            }
             Lookup(cell, _) | Members(cell, _) | Between(cell, ..) | Walk(cell, ..) => match cell.view() {
                 Cell(_, column, keys) if keys.is_empty() => column.as_str().to_owned(),
                 Cell(_, column, keys) => format!("{}[{}]", column.as_str(), self.commas(keys)),
@@ -219,6 +257,31 @@ impl Speller {
             },
             _ => self.elided(),
         }
+    }
+
+    /// A key, in which `-1 - x` is what `desc x` has become.
+    fn order(&mut self, key: Expr) -> String {
+        match key.view() {
+            MakeTuple(parts) => format!("({})", parts.iter().map(|part| self.order(part)).join(", ")),
+            Binary(BinOp::Sub, top, key) if matches!(top.view(), Int(-1) | Long(-1)) => {
+                format!("desc {}", self.expr(key, Level::Keyword))
+            }
+            _ => self.expr(key, Level::Choice),
+        }
+    }
+
+    /// A total or an end of a view at some keys, as the query that it answers.
+    fn read_of_view(&mut self, read: Expr, view: View, wanted: List<Expr>) -> String {
+        let (word, values) = match read.view() {
+            Extreme(_, end, _) => (if end == End::Least { "min" } else { "max" }, 1),
+            _ => ("sum", 0),
+        };
+        let rows = of_view(view, values, |keys, value| {
+            keys.iter()
+                .zip(wanted)
+                .rfold(one(value), |rows, (key, wanted)| when(binary(BinOp::Eq, *key, wanted), rows))
+        });
+        format!("{word} {}", self.comprehension(rows))
     }
 
     fn builtin(&mut self, primitive: Primitive, operands: &[Expr]) -> (Level, String) {

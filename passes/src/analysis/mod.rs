@@ -3,6 +3,7 @@
 pub mod aliasing;
 pub mod control;
 pub mod cost;
+pub mod facts;
 pub mod live_state;
 pub mod loop_nest;
 pub mod planner;

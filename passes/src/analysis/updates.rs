@@ -1,7 +1,10 @@
 //! Updates of tables, taken apart.
 
-use passmill_framework::{List, Name};
-use passmill_ir::indexed::*;
+use itertools::Itertools;
+use passmill_framework::{List, Name, cases, collect, exists};
+use passmill_ir::Sign;
+use passmill_ir::analysis::{overlap, reads, writes};
+use passmill_ir::indexed::{self, *};
 
 /// How far back an update's partner is looked for, which keeps a pass linear on a very long op.
 pub const REACH: usize = 64;
@@ -49,4 +52,31 @@ pub fn changed_column(change: Change) -> Name {
         Adjust(column, ..) | Enter(column, _) | Leave(column, _) | Shift(column, ..) => column,
         OnlyIf(_, change) => changed_column(change),
     }
+}
+
+/// The update that takes away just what this one adds, unless it reads a table.
+pub fn removal_undone_by(addition: Stmt) -> Option<Stmt> {
+    let GuardedUpdate { conditions, table, keys, changes } = GuardedUpdate::of(addition)?;
+    let change = cases!(changes.iter().exactly_one().ok()?, indexed {
+        Adjust(column, Sign::Plus, amount) => adjust(column, Sign::Minus, amount),
+        Shift(column, order, Sign::Plus, amount) => shift(column, order, Sign::Minus, amount),
+        Enter(column, member) => leave(column, member),
+        _ => return None,
+    });
+    let reads_tables = exists!(addition, indexed { Cell(..) => true, CallExtern(..) => true });
+    (!reads_tables).then(|| {
+        conditions.iter().rfold(update(table, keys, [change]), |stmt, test| if_(*test, stmt, block([])))
+    })
+}
+
+/// Whether a statement runs to its end, leaves an update's column alone, and changes nothing that the update reads.
+pub fn is_oblivious(between: Stmt, update: Stmt) -> bool {
+    let own = collect!(update, indexed { Change(change) => changed_column(change) });
+    let operands = collect!(update, indexed { stop Expr(operand) => reads(operand) }).concat();
+    let interferes = exists!(between, indexed {
+        Return(_) | Exit(_) | Fail(_) | Break => true,
+        Cell(_, column, _) => own.contains(&column),
+        Change(change) => own.contains(&changed_column(change)),
+    });
+    !interferes && !overlap(&operands, &writes(between))
 }

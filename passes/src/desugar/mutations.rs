@@ -10,8 +10,8 @@ use passmill_ir::desugaring::inlined::{self, *};
 use passmill_ir::desugaring::{mapless, stepped};
 use passmill_ir::{Kind, Mutation, element_type, type_of};
 
-use crate::desugar::build::lvalues::pinned;
-use crate::desugar::build::rows::kind_of;
+use crate::desugar::build::lvalues::{pinned, with_value};
+use crate::desugar::build::rows::{is_costly, kind_of};
 
 pass! {
     /// Changes collections one element at a time.
@@ -27,7 +27,8 @@ fn step(mutation: Mutation, lvalue: Expr, argument: Option<Expr>) -> Stmt {
         (Mutation::Remove, Some(element)) => delete(lvalue, element),
         (Mutation::AddFront, Some(element)) => insert_front(lvalue, element),
         (_, Some(element)) if kind_of(type_of(lvalue)) == Kind::Set => {
-            if_(not(member(element, lvalue)), insert(lvalue, element), block([]))
+            let add = |element| if_(not(member(element, lvalue)), insert(lvalue, element), block([]));
+            if is_costly(element) { with_value("element", element, add) } else { add(element) }
         }
         (_, Some(element)) => insert(lvalue, element),
         (Mutation::RemoveFront, None) => delete_front(lvalue),

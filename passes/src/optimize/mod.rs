@@ -7,9 +7,11 @@ mod cancel_updates;
 mod check_assumptions;
 mod check_costs;
 mod choose_views;
+mod defer_removals;
 mod describe_columns;
 mod drop_invariants;
 mod drop_unread;
+mod drop_unused_values;
 mod edits;
 mod expose_entries;
 mod expose_writes;
@@ -17,6 +19,8 @@ mod flatten_maps;
 mod fuse_updates;
 mod hoist_scans;
 mod keep_state;
+mod kept_fields;
+mod known_members;
 mod list_keys;
 mod maintain_views;
 mod map_forms;
@@ -57,6 +61,7 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
         .then(drop_invariants::drop_invariants())
         .then(split_state::split_state())
         .then(share_keys::share_keys())
+        .then(kept_fields::kept_fields())
         .then(split_maps::split_maps())
         .then(flatten_maps::flatten_maps())
         .then(sift_loops::sift_loops())
@@ -65,6 +70,7 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
         .then(expose_writes::expose_writes())
         .then(expose_entries::expose_entries())
         .then(trust_assumptions::trust_assumptions())
+        .then(known_members::known_members())
         .then(number_lists::number_lists())
         .then(sieve_externs::sieve_externs())
         .then(number_rows::number_rows())
@@ -78,6 +84,8 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
         .then(use_tables::use_tables())
         .then(drop_unread::drop_unread())
         .then(cancel_updates::cancel_updates())
+        .then(defer_removals::defer_removals())
+        .then(drop_unused_values::drop_unused_values())
         .then(net_changes::net_changes())
         .then(merge_ranks::merge_ranks())
         .then(fuse_updates::fuse_updates())

@@ -1,4 +1,4 @@
-//! Answers a query's count from an ordered view of the same rows, which knows its size. That saves a column.
+//! Answers a count from an ordered view of the same rows, which knows its size. That saves a column.
 //!
 //! Beside `Extreme(prices[side])`, `Lookup(count[side])` becomes `Between(prices[side], Unbounded, Unbounded)`.
 
@@ -22,11 +22,10 @@ pass! {
     }
 }
 
-/// Each item, with the ordered views that can answer its counts. An op may read a count between two updates,
-/// so it keeps its own.
+/// Each item, with the ordered views that can answer its counts.
 fn with_their_orders(program: List<Item>) -> Vec<(Item, Map<View, View>)> {
     let read = |item: Item| match item.view() {
-        Query(..) => {
+        Query(..) | Op(..) => {
             collect!(item, viewed { stop View(..) => (this, count_of(this)) }).into_iter().unique().collect()
         }
         _ => Vec::new(),

@@ -41,6 +41,11 @@ fn simplify(stmt: Stmt, facts: &mut Vec<Expr>) -> Stmt {
         Block(stmts) => block(stmts.iter().map(|stmt| simplify(stmt, facts))),
         Bind(name, value, body) => {
             *facts = facts.iter().filter_map(|fact| under_binding(*fact, name, value)).collect();
+            // A write to a Map gives its key a second name.
+            if let Var(first, ty) = value.view() {
+                let about_it = facts.iter().filter(|fact| uses(**fact, first) > 0);
+                facts.extend(about_it.map(|fact| substitute(*fact, first, var(name, ty))).collect::<Vec<_>>());
+            }
             let body = simplify(body, facts);
             facts.retain(|fact| uses(*fact, name) == 0);
             bind(name, value, body)
@@ -85,10 +90,12 @@ fn under_binding(fact: Expr, name: Name, value: Expr) -> Option<Expr> {
 }
 
 fn decide(test: Expr, facts: &[Expr]) -> Option<Expr> {
-    let (collection, value) = as_membership(test)?;
-    let answer = facts.iter().find_map(|fact| match fact.view() {
-        Not(denied) => would_match(denied, collection, value).then_some(false),
-        _ => (as_membership(*fact)? == (collection, value)).then_some(true),
+    let membership = as_membership(test);
+    let answer = facts.iter().find_map(|fact| match (fact.view(), membership) {
+        _ if canonical(*fact) == canonical(test) => Some(true),
+        (Not(denied), _) if canonical(denied) == canonical(test) => Some(false),
+        (Not(denied), Some((collection, value))) => would_match(denied, collection, value).then_some(false),
+        _ => (as_membership(*fact)? == membership?).then_some(true),
     })?;
     fired("trust-assumption");
     Some(bool(answer))

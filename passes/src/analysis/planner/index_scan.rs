@@ -4,7 +4,7 @@
 use itertools::{Itertools, izip};
 use passmill_framework::{Name, collect, freshen, substitute};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, ColumnKind, End, Kind, row_type, type_of};
+use passmill_ir::{BinOp, ColumnKind, End, Kind, build, row_type, type_of};
 
 use super::access_path::AccessPath;
 use super::comparison::{Comparison, IndexKey};
@@ -163,11 +163,27 @@ impl Planner<'_> {
         consumer: Consumer,
     ) -> Rows {
         for source in &access.indexed.sources {
-            let values = leaves(source.variable())
-                .into_iter()
-                .map(|leaf| known.iter().find(|(key, _)| *key == leaf).map(|(_, outer)| *outer));
-            if let Some(values) = values.collect::<Option<Vec<_>>>() {
-                rest = substitute(rest, source.name, assemble(source.variable(), &mut values.into_iter()));
+            let row = source.variable();
+            let is_known =
+                |part: &Expr| leaves(*part).iter().all(|leaf| known.iter().any(|(key, _)| key == leaf));
+            let fields = parts(row).unwrap_or(vec![row]);
+            // The keys give all of it, or half of a pair, whose other half is then all that a group need hold.
+            if fields.iter().filter(|field| !is_known(field)).count() <= usize::from(fields.len() == 2) {
+                let given =
+                    |leaf: Expr| known.iter().find(|(key, _)| *key == leaf).map_or(leaf, |(_, outer)| *outer);
+                let field = |field: &Expr| {
+                    if is_known(field) {
+                        assemble(*field, &mut leaves(*field).into_iter().map(given))
+                    } else {
+                        *field
+                    }
+                };
+                let whole = if fields == [row] {
+                    field(&row)
+                } else {
+                    build::assemble(row, fields.iter().map(field))
+                };
+                rest = substitute(rest, source.name, whole);
             }
         }
         let needed: Vec<Expr> =

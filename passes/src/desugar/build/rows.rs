@@ -38,6 +38,11 @@ pub fn rows_of<E: AnyExpr>(collection: E) -> In<E::Lang, Rows> {
     for_each_element(collection, |element| convert(one(of(element))))
 }
 
+/// Whether a value is better named than computed again.
+pub fn is_costly(value: impl AnyExpr) -> bool {
+    exists!(of(value), any { For(..) => true, Prefix(..) | ArgBest(..) => true, Sorted(..) | Reach(..) | Without(..) | Slice(..) | CallExtern(..) | Builtin(..) => true })
+}
+
 /// The rows that `body` makes of the elements whose `key` equals `wanted`, given to `consume`.
 pub fn matching<E: AnyExpr>(
     collection: E,
@@ -51,8 +56,7 @@ pub fn matching<E: AnyExpr>(
     let search = |wanted| {
         consume(for_(name, collection, when(binary(BinOp::Eq, key(element), wanted), one(body(element)))))
     };
-    let is_costly = exists!(wanted, any { For(..) => true, Sorted(..) | Reach(..) | Without(..) | Slice(..) | CallExtern(..) | Builtin(..) => true });
-    convert(match is_costly {
+    convert(match is_costly(wanted) {
         true => {
             let outside = fresh("wanted");
             let_(outside, wanted, search(var(outside, type_of(wanted))))

@@ -1,0 +1,47 @@
+//! Drops the names that nothing reads or that only repeat another, and the fields of a named value that nothing reads.
+//!
+//! `let old = first(for x in xs yield x); f(old.n)` becomes `let old = first(for x in xs yield x.n); f(old)`.
+
+use itertools::Itertools;
+use passmill_framework::{Name, cases, collect, exists, fresh, pass, substitute, uses};
+use passmill_ir::analysis::{overlap, reads, writes};
+use passmill_ir::indexed::{self, *};
+use passmill_ir::{build, direct_parts, given_parts, type_of};
+
+pass! {
+    /// Drops the names and the fields that nothing needs.
+    pub fn drop_unused_values: indexed, optional {
+        // Opaque text is called as the spec says.
+        Bind(name, value, body) if !exists!(value, indexed { CallExtern(..) => true }) => match value.view() {
+            _ if uses(body, name) == 0 => Some(body),
+            Var(..) => (!overlap(&reads(value), &writes(body))).then(|| substitute(body, name, value)),
+            _ => narrowed(name, value, body),
+        },
+    }
+}
+
+fn narrowed(name: Name, value: Expr, body: Stmt) -> Option<Stmt> {
+    let variable = var(name, type_of(value));
+    let fields = direct_parts(variable).filter(|_| exists!(value, indexed { Rows(_) => true }))?;
+    let read = collect!(body, indexed { GetField(whole, _) | GetPart(whole, _) if whole == variable && !env.binds(name) => this });
+    let kept = (0..fields.len()).filter(|at| read.contains(&fields[*at])).collect_vec();
+    (read.len() == uses(body, name) && kept.len() < fields.len()).then_some(())?;
+    let pack = |parts: Vec<Expr>| {
+        if let [at] = kept[..] { parts[at] } else { make_tuple(kept.iter().map(|at| parts[*at])) }
+    };
+    let narrow = cases!(value, indexed {
+        First(For(row, source, One(found))) => first(for_(row, source, one(pack(direct_parts(found)?)))),
+        _ => pack(given_parts(value)?),
+    });
+    let own = fresh(name.as_str());
+    let part = |(at, field): (usize, &Expr)| match kept.iter().position(|own| *own == at) {
+        Some(_) if kept.len() == 1 => var(own, type_of(narrow)),
+        Some(position) => get_part(var(own, type_of(narrow)), position as u32),
+        None => zero(type_of(*field)),
+    };
+    Some(bind(
+        own,
+        narrow,
+        substitute(body, name, build::assemble(variable, fields.iter().enumerate().map(part))),
+    ))
+}
