@@ -2,6 +2,8 @@
 
 mod generators;
 pub(crate) mod module;
+mod narrowing;
+mod shortcuts;
 mod spellings;
 pub(crate) mod types;
 
@@ -151,12 +153,12 @@ impl Target for Python {
     }
 
     fn expr(&self, e: &mut Emitter, expr: Expr) -> Code {
-        let special = spellings::rearranged(e, expr).or_else(|| e.narrowed(&spellings::NARROWING, expr));
-        special.unwrap_or_else(|| Common.expr(e, expr))
+        let special = shortcuts::expr(e, expr).or_else(|| spellings::rearranged(e, expr));
+        special.or_else(|| narrowing::expr(e, expr)).unwrap_or_else(|| Common.expr(e, expr))
     }
 
     fn condition(&self, e: &mut Emitter, test: Expr) -> Code {
-        spellings::truthy(e, test)
+        shortcuts::truthy(e, test)
     }
 
     fn stmt_spelling(&self, program: &Declarations, stmt: Stmt) -> &'static str {
@@ -169,7 +171,8 @@ impl Target for Python {
                 let arguments = e.arguments(arguments);
                 e.line(format_args!("return self.{}({arguments})", generators::name(e.program, query)));
             }
-            _ => spellings::rearranged_stmt(e, stmt).unwrap_or_else(|| self.base().stmt(e, stmt)),
+            _ if let Some(line) = spellings::rearranged_stmt(e, stmt) => e.line(line),
+            _ => shortcuts::stmt(e, stmt).unwrap_or_else(|| self.base().stmt(e, stmt)),
         }
     }
 

@@ -90,6 +90,9 @@ impl Frame<'_> {
             ("has_key", &[dict, key]) => on_dict(DictOp::Has, [dict, self.fit(key, self.entries(dict)?.0)?]),
             ("value_at", &[dict, key]) => on_dict(DictOp::At, [dict, self.fit(key, self.entries(dict)?.0)?]),
             ("compacted", &[dict]) => self.entries(dict).map(|_| on_dict(DictOp::Compacted, [dict]))?,
+            ("same", &[a, b]) if self.cx.target.native_tuples && self.cx.target.is_plain_key(type_of(a)) => {
+                binary(BinOp::Eq, self.comparable(a)?, self.fit(b, type_of(a))?)
+            }
             ("same", &[a, b]) => same(self.comparable(a)?, self.fit(b, type_of(a))?),
             ("fast_hash", &[value]) => fast_hash(self.comparable(value)?),
             ("short_hash", &[value]) => short_hash(self.comparable(value)?),
