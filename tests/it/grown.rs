@@ -124,8 +124,10 @@ fn keyed_hashes_answer_as_the_spec_does() {
 }
 
 #[test]
-fn ruby_answers_as_the_spec_does() {
-    answer_as_the_spec_does(include_str!("../specs/grown.ds"), trace(), &["ruby"]);
+fn scripts_answer_as_the_spec_does() {
+    let scripts = ["ruby", "python", "typescript"];
+    answer_as_the_spec_does(include_str!("../specs/grown.ds"), trace(), &scripts);
+    answer_as_the_spec_does(include_str!("../specs/crowded.ds"), crowded_trace(), &scripts);
 }
 
 #[test]

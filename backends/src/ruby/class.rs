@@ -7,11 +7,12 @@ use passmill_ir::Access;
 use passmill_ir::low::*;
 
 use super::objects;
-use crate::emitter::{Definition, Emitter, Members, Role, ending_in_values};
+use crate::emitter::{Definition, Emitter, Members, Role, ending_in_values, with_references};
 
 pub fn function(e: &mut Emitter, function: Definition) {
     e.page.margin += usize::from(function.access == Access::Private && !function.takes_object());
-    let (params, body) = e.body(Definition { body: ending_in_values(function.body), ..function });
+    let (params, body) =
+        e.body(Definition { body: ending_in_values(with_references(e.program, function).body), ..function });
     let names = || params.iter().map(|param| Code::atom(&param.name));
     e.comment(function.doc.as_str());
     if function.access == Access::Constructor {
