@@ -265,9 +265,14 @@ fn maps_lists_and_loops() {
     for (members, expected) in [
         (format!("{users} m[k].tags.add(k); query q(k : Int) k in m[k].tags"), "O(1); O(1)"),
         (format!("{users} m[k].team += 1; query q(k : Int) len m[k].tags + m[k].team"), "O(1); O(1)"),
-        (format!("state s : Set<Int> {users} s.add(k); query q(t : Int) len [k | k <- s, m[k].team == t]"), "O(1); O(1)"),
+        (format!("state s : Set<Int> {users} s.add(k); m[k].team = 1; query q(t : Int) len [k | k <- s, m[k].team == t]"), "O(log n); O(1)"),
         (format!("{log} [x.1 | x <- l, x.0 == k]"), "O(log n); O(log n) plus its output"),
         (format!("{log} (reversed [x.1 | x <- l, x.0 == k])[:9]"), "O(log n); O(log n)"),
+        (format!("{log} ([x | x <- l, x.0 == k], l[k])"), "O(1); O(n)"),
+        (
+            "state m : Map<Int, Int> state s : Set<(Int, Int)> op f(k : Int) m[k] = k; query q(k : Int) sum [m[x.1] | x <- s, x.0 == k]".into(),
+            "O(1); O(n)",
+        ),
         (format!("{log} argmin? {{x -> x.1}} l"), "O(log n); O(1)"),
         ("state s : Set<Int> op f(k : Int) for x in s { if x == k + 1 { s.remove(x); } } query q() len s".into(), "O(1); O(1)"),
         (

@@ -74,6 +74,8 @@ const RULES: Rules = &[
             "let plan = plans[p]; plan.price = v; if q > 0 { plans[q].name = name; p = q; } plans[p] = plan;",
             "let plan = plans[q]; for s in sorted true sales { plans[q] = { plan with price : s.0 }; plan.seat.0 = s.1; }",
             "let plan = plans[p]; plans[p] = { plan with name };",
+            "if let u = users.get(p) { users[p] = { u with log : u.log + [u.team], tags : u.tags - [q] }; }",
+            "plans = [(k, k == p ? { plan with price : v } : plan) | (k, plan) <- plans, plan.seat.0 != q];",
             "users[p].tags = users[q].tags; users[q].name = name;",
             "if let u = users.get(p) { users[q] = u; users.remove(p); }",
             "plans[$key].price += v; plans[q].seat.1 = not plans[p].seat.1;",

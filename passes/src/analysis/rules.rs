@@ -29,6 +29,7 @@ pub const RULES: &[&str] = &[
     "row-choice",
     "held-lookup",
     "merged-page",
+    "page-in-range",
     "open-spans",
     "sift-loop",
     "two-bounds",

@@ -8,6 +8,7 @@ use passmill_ir::{End, Kind};
 
 use super::edits::{Edit, Edited, Removal};
 use super::number_lists::can_number;
+use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::rules::fired;
 use crate::analysis::terms::*;
 use crate::analysis::write_summary::WriteSummary;
@@ -22,10 +23,13 @@ pass! {
 fn in_place(lvalue: Expr, value: Expr) -> Option<Stmt> {
     let is_old = |old: Expr| old == lvalue;
     let edit = cases!(value, viewed {
-        // Some of a Map's pairs have no key twice.
+        // Some of a Map's pairs have no key twice, whatever becomes of their values.
         LastByKey(Collect(_, rows), _) => {
             let edit = Edit::of(collect(Kind::Set, rows), &is_old)?;
-            matches!((edit.front.view(), edit.back.view()), (Zero(_), Zero(_))).then_some(edit)?
+            let nest = LoopNest::of(rows);
+            let keeps_keys = matches!((&nest.sources[..], nest.head()), ([only], Some(pair))
+                if is_old(only.collection) && key_of(pair) == Some(get_part(only.variable(), 0)));
+            (keeps_keys || matches!((edit.front.view(), edit.back.view()), (Zero(_), Zero(_)))).then_some(edit)?
         }
         _ => Edit::of(value, &is_old)?,
     });
@@ -34,6 +38,13 @@ fn in_place(lvalue: Expr, value: Expr) -> Option<Stmt> {
     (kind_of(lvalue) != Some(Kind::List) || !searches || edit.is_keyed && can_number(lvalue)).then_some(())?;
     fired("assign-in-place");
     Some(edit.statement(&Plain(lvalue)))
+}
+
+fn key_of(pair: Expr) -> Option<Expr> {
+    cases!(pair, viewed {
+        Cond(_, yes, no) => key_of(yes).filter(|key| key_of(no) == Some(*key)),
+        _ => Some(get_part(pair, 0)),
+    })
 }
 
 /// A state collection.

@@ -3,33 +3,42 @@
 //! `let old = first(for x in xs yield x); f(old.n)` becomes `let old = first(for x in xs yield x.n); f(old)`.
 
 use itertools::Itertools;
-use passmill_framework::{Name, cases, collect, exists, fresh, pass, substitute, uses};
+use passmill_framework::{Name, cases, collect, exists, fresh, pass, rewrite, substitute, uses};
 use passmill_ir::analysis::{overlap, reads, writes};
-use passmill_ir::indexed::{self, *};
-use passmill_ir::{build, direct_parts, given_parts, type_of};
+use passmill_ir::viewed::{self, *};
+use passmill_ir::{build, direct_parts, given_parts, indexed, type_of};
+
+use super::map_forms::as_write;
+use crate::analysis::terms::has_extern;
 
 pass! {
     /// Drops the names and the fields that nothing needs.
     pub fn drop_unused_values: indexed, optional {
-        // Opaque text is called as the spec says.
-        Bind(name, value, body) if !exists!(value, indexed { CallExtern(..) => true }) => match value.view() {
+        before Stmt(body) => indexed::of(without_unused(viewed::of(body))),
+    }
+}
+
+pub fn without_unused(stmt: Stmt) -> Stmt {
+    rewrite!(stmt, viewed {
+        // Opaque text is called as the spec says, and a write to a Map keeps its form.
+        Bind(name, value, body) if !has_extern(value) && as_write(this).is_none() => match value.view() {
             _ if uses(body, name) == 0 => Some(body),
             Var(..) => (!overlap(&reads(value), &writes(body))).then(|| substitute(body, name, value)),
             _ => narrowed(name, value, body),
         },
-    }
+    })
 }
 
 fn narrowed(name: Name, value: Expr, body: Stmt) -> Option<Stmt> {
     let variable = var(name, type_of(value));
-    let fields = direct_parts(variable).filter(|_| exists!(value, indexed { Rows(_) => true }))?;
-    let read = collect!(body, indexed { GetField(whole, _) | GetPart(whole, _) if whole == variable && !env.binds(name) => this });
+    let fields = direct_parts(variable).filter(|_| exists!(value, viewed { Rows(_) => true }))?;
+    let read = collect!(body, viewed { GetField(whole, _) | GetPart(whole, _) if whole == variable && !env.binds(name) => this });
     let kept = (0..fields.len()).filter(|at| read.contains(&fields[*at])).collect_vec();
     (read.len() == uses(body, name) && kept.len() < fields.len()).then_some(())?;
     let pack = |parts: Vec<Expr>| {
         if let [at] = kept[..] { parts[at] } else { make_tuple(kept.iter().map(|at| parts[*at])) }
     };
-    let narrow = cases!(value, indexed {
+    let narrow = cases!(value, viewed {
         First(For(row, source, One(found))) => first(for_(row, source, one(pack(direct_parts(found)?)))),
         _ => pack(given_parts(value)?),
     });

@@ -29,9 +29,15 @@ pass! {
             entry(map, key).write(new, &|part| walk.go(part))
         }
         before Delete(..) if let Some((map, key)) = as_removal(this) => {
-            let (name, own) = variable("key", type_of(key));
-            bind(name, walk.go(key), entry(map, own).if_there(|old| delete(map, make_tuple([own, old])), block([])))
+            with_names(walk.go(key), |key| entry(map, key).if_there(|old| delete(map, make_tuple([key, old])), block([])))
         }
+        // A view that holds such a lookup then follows only that field.
+        before For(name, source, rest) => for_(name, walk.go(source), walk.go(rewrite!(rest, viewed {
+            before GetField(..) | GetPart(..) if let Some((map, key, read)) = as_read(this) => {
+                let entry = entry(map, key);
+                (!entry.parts.is_empty()).then(|| entry.search(&read))
+            }
+        }))),
         before GetField(..) | GetPart(..) | First(_) if let Some((map, key, read)) = as_read(this) => {
             let entry = entry(map, walk.go(key));
             (entry.count > 1).then(|| entry.read(&read))
@@ -106,13 +112,16 @@ impl Entry {
         )
     }
 
+    fn search(&self, part: &dyn Fn(Expr) -> Expr) -> Expr {
+        let (name, pair) = variable("pair", element_type(type_of(self.map)));
+        first(for_(name, self.map, when(equal(get_part(pair, 0), self.key), one(part(get_part(pair, 1))))))
+    }
+
     /// A name for each part with the search that gives it, and the whole value in those names.
     fn opened(&self) -> (Vec<(Name, Expr)>, Expr) {
-        let (pair, row) = variable("pair", element_type(type_of(self.map)));
         let search = |part: usize| {
-            let found = self.part_of(get_part(row, 1), part);
-            let rows = for_(pair, self.map, when(equal(get_part(row, 0), self.key), one(found)));
-            (variable("old", type_of(found)), freshen(first(rows)))
+            let found = self.search(&|value| self.part_of(value, part));
+            (variable("old", type_of(found)), found)
         };
         let searches = (0..self.count).map(search).collect_vec();
         let size = |part: usize| self.parts.iter().filter(|own| **own == part).count();
@@ -122,7 +131,10 @@ impl Entry {
             .collect_vec();
         let whole = match searches[..] {
             [((_, old), _)] => old,
-            _ => assemble(get_part(row, 1), &mut self.parts.iter().filter_map(|part| fields[*part].next())),
+            _ => assemble(
+                self.search(&|value| value),
+                &mut self.parts.iter().filter_map(|part| fields[*part].next()),
+            ),
         };
         (searches.into_iter().map(|((name, _), search)| (name, search)).collect(), whole)
     }

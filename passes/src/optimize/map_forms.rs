@@ -2,7 +2,7 @@
 
 use passmill_framework::cases;
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, element_type, type_of};
+use passmill_ir::{BinOp, Kind, element_type, type_of};
 
 use super::edits::Edit;
 use crate::analysis::terms::*;
@@ -43,8 +43,8 @@ pub fn write_at(map: Expr, key: Expr, new: Expr) -> Stmt {
 /// Only the writes to a Map add a pair to a Set without a test, so what this finds is a Map.
 pub fn as_write(stmt: Stmt) -> Option<(Expr, Expr, Expr)> {
     cases!(stmt, viewed {
-        Bind(name, new, Block([Delete(map @ StateVar(..), MakeTuple([key, _])), Insert(map, MakeTuple([key, Var(name, _)]))])) => {
-            Some((map, key, new))
+        Bind(name, new, Block([removal, Insert(map, MakeTuple([key, Var(name, _)]))])) => {
+            (kind_of(map) == Some(Kind::Set) && as_removal(removal) == Some((map, key))).then_some((map, key, new))
         }
         _ => None,
     })

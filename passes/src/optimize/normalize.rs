@@ -64,6 +64,13 @@ where
         Reversed(Collect(Kind::List, For(name, SortedRows(end, pairs), row @ One(_)))) if LoopNest::of(pairs).has_no_order() => {
             collect(Kind::List, for_(name, sorted_rows(end.opposite(), pairs), row))
         }
+        Distinct(Kind::List, For(name, Sorted(ascending, all), One(Var(name, _)))) => sorted(ascending, distinct(Kind::Bag, rows_of(all))),
+        // An entry of a `group`.
+        First(For(name, keys @ Distinct(..), When(Binary(BinOp::Eq, Var(name, _), key), One(value))))
+            if !mentions(key, &[name]) && !has_loop(key) && !has_extern(key) =>
+        {
+            normalized::<Expr>(cond(membership(key, keys), substitute(value, name, key), zero(type_of(value))))
+        }
         // Rows are sifted before they are sorted, and cut before they are mapped.
         For(name, SortedRows(end, pairs), When(test, rest)) if !has_extern(test) => {
             let (own, pair) = variable("pair", row_type(pairs));

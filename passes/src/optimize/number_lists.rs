@@ -6,8 +6,9 @@
 
 use itertools::Itertools;
 use passmill_framework::{List, Map, Name, cases, collect, exists, pass, rewrite};
+use passmill_ir::analysis::written_lvalues;
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, End, Kind, type_of};
+use passmill_ir::{BinOp, End, Growth, Kind, type_of};
 
 use super::edits::Edited;
 use super::normalize::normalized;
@@ -43,11 +44,17 @@ pub fn declarations(variables: &[Expr]) -> Vec<Item> {
 
 /// The Lists, and the types of their elements.
 fn searched_lists(program: List<Item>) -> Map<Name, Type> {
-    let searched = collect!(program, viewed {
-        Delete(list @ StateVar(..), _) => Some(list),
-        Collect(Kind::List, rows) | First(rows) | Distinct(Kind::List, rows) => only_source(rows).filter(|_| is_selective(rows)),
-        Best(_, pairs) | SortedRows(_, pairs) => only_source(pairs).filter(|_| first_tie_wins(&LoopNest::of(pairs))),
-    });
+    let removed_from = collect!(program, viewed { Delete(list @ StateVar(..), _) => list });
+    let selected = |method: Item| {
+        // An op's loop may stop at the first row in a range.
+        let takes_ranges = matches!(method.view(), Query(..));
+        collect!(method, viewed {
+            Collect(Kind::List, rows) | First(rows) | Distinct(Kind::List, rows) => only_source(rows).filter(|_| is_selective(rows, takes_ranges)),
+            Best(_, pairs) | SortedRows(_, pairs) => only_source(pairs).filter(|_| first_tie_wins(&LoopNest::of(pairs))),
+        })
+    };
+    let selected =
+        program.iter().flat_map(selected).flatten().unique().filter(|list| !must_stay_plain(program, *list));
     let chosen = |list: Expr| {
         cases!(list, viewed {
             StateVar(name, CollectionType(Kind::List, element))
@@ -55,7 +62,18 @@ fn searched_lists(program: List<Item>) -> Map<Name, Type> {
             _ => None,
         })
     };
-    searched.into_iter().flatten().filter_map(chosen).collect()
+    removed_from.into_iter().chain(selected).filter_map(chosen).collect()
+}
+
+/// Whether a method reads the List by position, or changes it and promises O(1). With numbers, both take O(log n).
+fn must_stay_plain(program: List<Item>, list: Expr) -> bool {
+    let promising =
+        collect!(program, viewed { stop CostLimit(method, _, Growth::Constant) => method, stop Item(_) });
+    exists!(program, viewed {
+        Index(own, at) => own == list && at != int(0),
+        Slice(own, Some(from), _) => own == list && from != int(0),
+        Op { name, body, .. } if promising.contains(&name) => written_lvalues(body).contains(&list),
+    })
 }
 
 fn only_source(rows: Rows) -> Option<Expr> {
@@ -63,11 +81,11 @@ fn only_source(rows: Rows) -> Option<Expr> {
 }
 
 /// Whether a condition is an equality or a range that an index could serve.
-fn is_selective(rows: Rows) -> bool {
+fn is_selective(rows: Rows, takes_ranges: bool) -> bool {
     let nest = LoopNest::of(rows);
     let names = nest.names();
     let mut comparisons = nest.conditions.iter().filter_map(|condition| Comparison::of(*condition, &names));
-    let is_narrow = |it: Comparison| it.op == BinOp::Eq || it.is_bound() && !it.is_constant();
+    let is_narrow = |it: Comparison| it.op == BinOp::Eq || takes_ranges && it.is_bound() && !it.is_constant();
     !nest.has_extern() && comparisons.any(|it| is_narrow(it) && mentions_only(it.inner, &names))
 }
 

@@ -41,11 +41,6 @@ fn simplify(stmt: Stmt, facts: &mut Vec<Expr>) -> Stmt {
         Block(stmts) => block(stmts.iter().map(|stmt| simplify(stmt, facts))),
         Bind(name, value, body) => {
             *facts = facts.iter().filter_map(|fact| under_binding(*fact, name, value)).collect();
-            // A write to a Map gives its key a second name.
-            if let Var(first, ty) = value.view() {
-                let about_it = facts.iter().filter(|fact| uses(**fact, first) > 0);
-                facts.extend(about_it.map(|fact| substitute(*fact, first, var(name, ty))).collect::<Vec<_>>());
-            }
             let body = simplify(body, facts);
             facts.retain(|fact| uses(*fact, name) == 0);
             bind(name, value, body)

@@ -6,7 +6,7 @@ use passmill_ir::viewed::*;
 use super::Planner;
 use super::choices::{outer_choice, row_choice};
 use super::lookups::by_least_match;
-use super::waste::waste;
+use super::waste::{cost, waste};
 use crate::analysis::rules::fired;
 use crate::analysis::terms::*;
 
@@ -24,7 +24,7 @@ impl Planner<'_> {
             }
             let after = self.progress();
             self.go_back_to(&before);
-            match plan().filter(|other| waste(*other) < waste(best)) {
+            match plan().filter(|other| cost(*other) < cost(best)) {
                 Some(better) => {
                     fired(rule);
                     best = better;

@@ -70,8 +70,7 @@ impl Planner<'_> {
                 // A pool's row does not change while its number is in use.
                 stop Element(_, number) => self.is_maintainable(number, names),
                 StateVar(..) | KeysOf(..) | Members(..) | Between(..) | Walk(..) | Peak(..) | Nth(..) | Call(..) => false,
-                Lookup(Defined(_, keys), ty) | Lookup(Cell(_, _, keys), ty) => is_integer(ty) && lead_to_rows(keys),
-                Extreme(Defined(_, keys) | Cell(_, _, keys), ..) => lead_to_rows(keys),
+                Lookup(Defined(_, keys) | Cell(_, _, keys), _) | Extreme(Defined(_, keys) | Cell(_, _, keys), ..) => lead_to_rows(keys),
                 // Opaque text can read whatever its arguments reach.
                 CallExtern(_, arguments, _) => {
                     let reaches_handles = |argument| exists!(type_of(argument), viewed { HandleType(_) => true });

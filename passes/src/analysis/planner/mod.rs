@@ -20,6 +20,7 @@ mod lookups;
 mod maintainable;
 mod memo;
 mod order;
+mod pages;
 mod prefixes;
 mod ranges;
 mod rewrite;

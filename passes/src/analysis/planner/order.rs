@@ -71,7 +71,7 @@ fn without_names(pairs: Rows) -> Rows {
 }
 
 /// The pairs of a key and a value that a List sorts, and whether it ascends.
-fn sorted_pairs(list: Expr) -> Option<(Rows, Expr)> {
+pub fn sorted_pairs(list: Expr) -> Option<(Rows, Expr)> {
     let (pairs, ascending) = match list.view() {
         Sorted(ascending, elements) => {
             let (name, value) = variable("element", element_type(type_of(elements)));
@@ -230,6 +230,10 @@ impl Planner<'_> {
         Some((self.ranking(&nest.giving(get_part(pair, 1)), get_part(pair, 0))?, ascending))
     }
 
+    pub(super) fn is_in_order(&self, list: Expr) -> bool {
+        self.as_sorted(list).is_some()
+    }
+
     pub(super) fn sorted(&self, list: Expr) -> Option<Expr> {
         let (ranking, ascending) = self.as_sorted(list)?;
         fired("sorted");
@@ -262,26 +266,10 @@ impl Planner<'_> {
         ))
     }
 
-    /// A page of rows that no one index has in order is among the first rows of each index that has some of them.
-    pub(super) fn merged_page(&self, list: Expr, from: Option<Expr>, to: Expr) -> Option<Expr> {
-        let (pairs, ascending) =
-            sorted_pairs(list).filter(|_| !has_extern(list) && self.as_sorted(list).is_none())?;
-        let Bool(ascending) = ascending.view() else { return None };
-        let end = if ascending { End::Least } else { End::Greatest };
-        let (name, count) = variable("count", int_type());
-        let candidates = sorted_rows(end, self.rows(freshen(pairs), Consumer::Top(end, count)));
-        Some(let_(name, self.expr(to), slice(candidates, from.map(|from| self.expr(from)), Some(count))))
-    }
-
-    /// At most so many rows, which have the best keys of them all.
-    pub(super) fn top_candidates(&self, end: End, count: Expr, nest: &LoopNest) -> Option<Rows> {
-        let ranking = self.ranking(nest, get_part(nest.head()?, 0))?;
-        fired("merged-page");
-        Some(rows_of(slice(
-            collect(Kind::List, self.walked(&ranking, ranking.bounds, end)),
-            None,
-            Some(count),
-        )))
+    /// So many of the rows from one end of a key, if an index has them in that order.
+    pub(super) fn first_rows(&self, end: End, nest: &LoopNest, key: Expr, count: Expr) -> Option<Expr> {
+        let ranking = self.ranking(nest, key)?;
+        Some(slice(collect(Kind::List, self.walked(&ranking, ranking.bounds, end)), None, Some(count)))
     }
 
     /// A slice descends to its first order, and walks from there. One that starts at 0 need only walk.

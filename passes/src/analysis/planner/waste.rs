@@ -1,13 +1,28 @@
-//! The cost by which plans are compared: how much of their work gives no output.
+//! The cost by which plans are compared: how many rows they touch that are not output.
 
+use itertools::Itertools;
 use passmill_framework::{Branch, cases, collect};
 use passmill_ir::viewed::{self, *};
 
 use crate::analysis::terms::mentions;
+use crate::analysis::views::views_in;
 
 /// There are no statistics. The rows at a key are taken to be few, and those in a range to be most of them.
 const ALL_ROWS: u32 = 256;
 const ROWS_AT_A_KEY: u32 = 16;
+
+/// Those that a write moves in a view that looks its key up.
+const ROWS_THAT_LOOK: u32 = 64;
+
+/// A plan's waste, and the rows that writes must move to keep its views.
+pub fn cost(plan: Expr) -> u32 {
+    let views = collect!(plan, viewed { View(..) => this }).into_iter().unique();
+    let lookups = views.map(|view| {
+        let View(_, rows) = view.view();
+        views_in(rows).into_iter().unique().count() as u32
+    });
+    waste(plan) + ROWS_THAT_LOOK * lookups.sum::<u32>()
+}
 
 /// About how many rows a plan visits only to test, add or sort them.
 pub fn waste(plan: Expr) -> u32 {
