@@ -43,6 +43,14 @@ pub fn larger_than(node: impl Branch<Lang = Lang>, limit: usize) -> bool {
     fold!(node, 0, count, viewed { stop View(..), Expr(_) => () }) > limit
 }
 
+/// Whether it is a constant, a variable or a field of one.
+pub fn is_plain(value: Expr) -> bool {
+    match value.view() {
+        GetField(whole, _) | GetPart(whole, _) => is_plain(whole),
+        other => matches!(other, Var(..) | Bool(_) | Int(_) | Long(_) | Str(_) | EnumCase(..)),
+    }
+}
+
 pub fn kind_of(collection: Expr) -> Option<Kind> {
     if let CollectionType(kind, _) = type_of(collection).view() { Some(kind) } else { None }
 }

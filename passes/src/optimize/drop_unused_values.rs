@@ -9,7 +9,7 @@ use passmill_ir::viewed::{self, *};
 use passmill_ir::{build, direct_parts, given_parts, indexed, type_of};
 
 use super::map_forms::as_write;
-use crate::analysis::terms::has_extern;
+use crate::analysis::terms::{has_extern, is_plain, leaves};
 
 pass! {
     /// Drops the names and the fields that nothing needs.
@@ -26,15 +26,29 @@ pub fn without_unused(stmt: Stmt) -> Stmt {
             Var(..) => (!overlap(&reads(value), &writes(body))).then(|| substitute(body, name, value)),
             _ => narrowed(name, value, body),
         },
+        // A row that is put together from a group's member is only taken apart again.
+        ForEach(name, Collect(_, For(member, group @ Members(..), One(row))), body) => {
+            let is_made = given_parts(row).is_some() && leaves(row).into_iter().all(is_plain);
+            let is_taken_apart = fields_read(var(name, type_of(row)), body).is_some();
+            (is_made && is_taken_apart && uses(body, member) == 0 && !overlap(&reads(row), &writes(body)))
+                .then(|| for_each(member, group, substitute(body, name, row)))
+        }
     })
+}
+
+/// The fields of a variable that are read, unless it is also used whole.
+fn fields_read(variable: Expr, body: Stmt) -> Option<Vec<Expr>> {
+    let Var(name, _) = variable.view() else { return None };
+    let read = collect!(body, viewed { GetField(whole, _) | GetPart(whole, _) if whole == variable && !env.binds(name) => this });
+    (read.len() == uses(body, name)).then_some(read)
 }
 
 fn narrowed(name: Name, value: Expr, body: Stmt) -> Option<Stmt> {
     let variable = var(name, type_of(value));
     let fields = direct_parts(variable).filter(|_| exists!(value, viewed { Rows(_) => true }))?;
-    let read = collect!(body, viewed { GetField(whole, _) | GetPart(whole, _) if whole == variable && !env.binds(name) => this });
+    let read = fields_read(variable, body)?;
     let kept = (0..fields.len()).filter(|at| read.contains(&fields[*at])).collect_vec();
-    (read.len() == uses(body, name) && kept.len() < fields.len()).then_some(())?;
+    (kept.len() < fields.len()).then_some(())?;
     let pack = |parts: Vec<Expr>| {
         if let [at] = kept[..] { parts[at] } else { make_tuple(kept.iter().map(|at| parts[*at])) }
     };

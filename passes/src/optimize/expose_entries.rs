@@ -183,10 +183,3 @@ fn with_names(value: Expr, then: impl FnOnce(Expr) -> Stmt) -> Stmt {
         .zip(named)
         .rfold(then(whole), |rest, (part, name)| name.map_or(rest, |(name, _)| bind(name, *part, rest)))
 }
-
-fn is_plain(value: Expr) -> bool {
-    match value.view() {
-        GetField(whole, _) | GetPart(whole, _) => is_plain(whole),
-        other => matches!(other, Var(..) | Bool(_) | Int(_) | Long(_) | Str(_) | EnumCase(..)),
-    }
-}

@@ -4,14 +4,14 @@
 //! `Members(roles[id])` becomes `[row.role | row <- Members(rows[id])]`, and `Lookup(count[id])` becomes its length.
 
 use itertools::Itertools;
-use passmill_framework::{List, Map, collect, pass, remembered};
+use passmill_framework::{List, Map, collect, pass, remembered, substitute};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{ColumnKind, Kind, type_of};
 use rustc_hash::FxHashMap;
 
 use super::maintain_views::{is_unique, probe_groups};
 use crate::analysis::rules::fired;
-use crate::analysis::terms::{has_extern, has_loop, length};
+use crate::analysis::terms::*;
 use crate::analysis::views::{ViewDefinition, views_in};
 
 pass! {
@@ -23,8 +23,14 @@ pass! {
         Op(name, doc, access, params, assumptions, body) => probed(op(name, doc, access, params, assumptions, body), kept),
         Lookup(Defined(count, keys), _) => Some(length(rows_at(*hosts.get(&count)?, keys))),
         Members(Defined(narrow, keys), _) => {
-            let (rows, ViewDefinition { nest, value, .. }) = (rows_at(*hosts.get(&narrow)?, keys), ViewDefinition::freshened(narrow));
-            Some(viewed::collect(Kind::Bag, for_(nest.sources[0].name, rows, one(value))))
+            let host = *hosts.get(&narrow)?;
+            let (own, wanted) = (ViewDefinition::of(host), ViewDefinition::of(narrow));
+            let (name, member) = variable("row", type_of(own.value));
+            let given = own.keys.into_iter().zip(keys).chain(leaves(own.value).into_iter().zip(leaves(member))).collect_vec();
+            let row = own.nest.sources[0].variable();
+            let row = if own.value == row { member } else { assemble(row, &mut leaves(row).into_iter().map(|leaf| replace(leaf, &given))) };
+            let value = substitute(wanted.value, wanted.nest.sources[0].name, row);
+            Some(viewed::collect(Kind::Bag, for_(name, rows_at(host, keys), one(value))))
         }
     }
 }
@@ -98,7 +104,9 @@ impl Read {
             view,
             source: source_of(view),
             is_keyed_group: kind == ColumnKind::Group && !own.keys.is_empty(),
-            is_whole: own.value == own.nest.sources[0].variable(),
+            is_whole: leaves(own.nest.sources[0].variable())
+                .iter()
+                .all(|leaf| own.keys.contains(leaf) || leaves(own.value).contains(leaf)),
             is_flag: own.is_flag(),
             nested: collect!(rows, viewed { View(..) => this }),
             count: is_derived

@@ -167,8 +167,11 @@ impl Planner<'_> {
             let is_known =
                 |part: &Expr| leaves(*part).iter().all(|leaf| known.iter().any(|(key, _)| key == leaf));
             let fields = parts(row).unwrap_or(vec![row]);
-            // The keys give all of it, or half of a pair, whose other half is then all that a group need hold.
-            if fields.iter().filter(|field| !is_known(field)).count() <= usize::from(fields.len() == 2) {
+            // A group need not hold what its keys give. That saves half of a pair, or a copy of a String.
+            let is_saving = fields
+                .iter()
+                .any(|field| is_known(field) && (fields.len() == 2 || type_of(*field) == string_type()));
+            if is_saving || fields.iter().all(is_known) {
                 let given =
                     |leaf: Expr| known.iter().find(|(key, _)| *key == leaf).map_or(leaf, |(_, outer)| *outer);
                 let field = |field: &Expr| {
