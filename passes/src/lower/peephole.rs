@@ -7,25 +7,40 @@
 //! not (not p or n != 0)           =>   p and n == 0
 //! ```
 
+use std::cell::Cell;
+
 use passmill_framework::{List, Map, Name, cases, exists, forall, pass, substitute, uses};
 use passmill_ir::BinOp::{And, Or};
 use passmill_ir::analysis::{is_lvalue, written_lvalues};
+use passmill_ir::build::with_body;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect, is_floating, is_register_sized, type_of};
+
+use super::to_low::without_dead_variables;
 
 // It follows `guard-calls`, so that no value that can fail moves into the stretch that writes.
 pass! {
     /// Drops names that say nothing, joins nested tests, and moves negations inwards where some cancel.
     pub fn peephole: low, with writers = writers, optional {
+        let has_decided = Cell::new(false);
         before Function { access: Access::Driver, .. } => this,
+        // The branch of a test that is decided here may have been all that read a variable.
+        Function { body, .. } if has_decided.take() => with_body(this, without_dead_variables(body)),
         Not(junction @ Binary(And | Or, ..)) if negations(junction, true) <= negations(junction, false) => {
             negated(junction)
         }
         If(outer, If(inner, yes, Block([])), Block([])) => if_(binary(And, outer, inner), yes, block([])),
         Bind(name, value, Return(Some(Var(name, ty)))) if is_register_sized(ty) => return_(Some(value)),
-        Bind(name, source @ Var(_, ty), scope) if is_register_sized(ty) => renamed(name, source, scope),
+        Bind(name, source @ Var(_, ty), scope) if is_register_sized(ty) => {
+            has_decided.set(has_decided.get() || compares(scope, [source, var(name, ty)]));
+            renamed(name, source, scope)
+        }
         Bind(name, value, scope) => stored_directly(name, value, scope, &writers),
     }
+}
+
+fn compares(scope: Stmt, pair: [Expr; 2]) -> bool {
+    exists!(scope, low { Binary(_, a, b) => pair == [a, b] || pair == [b, a] })
 }
 
 fn writers(program: List<Item>) -> Map<Name, ()> {

@@ -27,6 +27,7 @@ mod unreachable;
 mod wrap_keys;
 
 pub(super) use dead_items::drop_dead_items;
+pub(super) use dead_variables::without_dead_variables;
 pub(super) use deep_copies::copy_by_levels;
 use passmill_framework::Pipeline;
 use passmill_ir::lowering::tableless;
