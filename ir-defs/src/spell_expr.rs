@@ -120,7 +120,8 @@ impl Speller {
     fn bind(&mut self, name: Name) -> String {
         let mut text = name.as_str().to_owned();
         if let Some(count) = &mut self.letters {
-            text = ["x", "y", "z", "w", "v", "u"][*count % 6].to_owned();
+            let round = if *count < 6 { String::new() } else { (*count / 6 + 1).to_string() };
+            text = format!("{}{round}", ["x", "y", "z", "w", "v", "u"][*count % 6]);
             *count += 1;
         } else if name.serial() > 0 {
             self.is_approximate = true;

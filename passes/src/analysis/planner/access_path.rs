@@ -160,11 +160,12 @@ fn whole_row(nest: &LoopNest, sources: &[Source]) -> Vec<Expr> {
 }
 
 /// How late a filter is best tested. There are no statistics, so an equality is taken to rule out most rows, and
-/// then a range with two ends. A lookup costs more than any of those.
+/// then a range with two ends. A lookup costs more than any of those, and a semi-join goes first among lookups.
 fn tardiness(filter: Expr, all: &[Expr]) -> u8 {
     let subject = |filter: &Expr| if let Binary(_, left, _) = filter.view() { Some(left) } else { None };
     match filter.view() {
-        _ if !views_in(filter).is_empty() => 3,
+        Binary(BinOp::Ne, _, zero) if zero == int(0) && !views_in(filter).is_empty() => 3,
+        _ if !views_in(filter).is_empty() => 4,
         Binary(BinOp::Eq, ..) => 0,
         Binary(op, left, _)
             if op.is_comparison() && all.iter().filter(|it| subject(it) == Some(left)).count() > 1 =>
