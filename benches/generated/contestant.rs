@@ -38,11 +38,13 @@ impl Contestant {
     /// Writes files to a new folder, and runs commands there. Spaces separate the words of a command.
     pub fn build(files: &[(&str, &str)], commands: &[&str], start: &str) -> Result<Contestant> {
         let contestant = Contestant { folder: tempfile::tempdir()?, start: start.into() };
-        files
-            .iter()
-            .try_for_each(|(name, text)| std::fs::write(contestant.folder.path().join(name), text))?;
+        files.iter().try_for_each(|(name, text)| contestant.write(name.as_ref(), text))?;
         commands.iter().try_for_each(|line| contestant.prepare(line))?;
         Ok(contestant)
+    }
+
+    pub fn write(&self, name: &Path, text: &str) -> Result<()> {
+        Ok(std::fs::write(self.folder.path().join(name), text)?)
     }
 
     /// Gives its folder a link to another.

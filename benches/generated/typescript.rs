@@ -11,6 +11,8 @@ use crate::contestant::{Contestant, benches};
 /// With one thread the JIT compiler is done after the untimed rounds, however busy the machine is.
 const START: &str = "node --expose-gc --single-threaded driver.mjs";
 
+pub const BUILD: &str = "tsc --strict --target es2022 --module nodenext --types node --skipLibCheck";
+
 pub fn against_btree(folder: &Path) -> Result<[Contestant; 2]> {
     let packages = benches().join("node_modules");
     if !packages.is_dir() {
@@ -23,9 +25,7 @@ pub fn against_btree(folder: &Path) -> Result<[Contestant; 2]> {
         let files = [("subject.mts", subject), ("driver.mts", &driver), ("workload.mts", &harness)];
         let contestant = Contestant::build(&files, &[], START)?;
         contestant.link(&packages)?;
-        contestant.prepare(
-            "tsc --strict --target es2022 --module nodenext --types node --skipLibCheck driver.mts",
-        )?;
+        contestant.prepare(&format!("{BUILD} driver.mts"))?;
         Ok(contestant)
     };
     Ok([build(&module.text)?, build(&read("direct.mts")?)?])

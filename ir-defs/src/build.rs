@@ -103,6 +103,14 @@ pub trait Statement: Branch<Shape = StmtShape> {}
 
 impl<S: Branch<Shape = StmtShape>> Statement for S {}
 
+/// What a block holds, or else the one statement.
+pub fn statements<S: Statement>(stmt: S) -> Vec<S> {
+    match any::of(stmt).view() {
+        any::StmtView::Block(stmts) => stmts.iter().map(convert).collect(),
+        _ => vec![stmt],
+    }
+}
+
 pub fn binding<E: Operand>(name: impl Into<Name>, value: E, body: impl FnOnce(E) -> E::Stmt) -> E::Stmt {
     let name = name.into();
     bind(name, value, body(var(name, type_of(value))))

@@ -7,7 +7,7 @@ use passmill_framework::{Name, exists, forall};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Kind, is_action};
 
-use super::spellings::{CONSTRUCTORS, maker, selector, unbracketed};
+use super::spellings::{CONSTRUCTORS, is_unboxed, maker, selector, unbracketed};
 use super::streams;
 use crate::emitter::functional::applied;
 use crate::emitter::{Definition, Emitter, Role};
@@ -156,6 +156,10 @@ fn record(e: &mut Emitter, owner: Option<Name>) {
             let reference = format!("(Ref.IORef {})", e.ty(ty));
             let (held, start) = match ty.view() {
                 ContainerType(_) => (e.ty(ty), maker(program, ty)),
+                _ if is_unboxed(ty) => {
+                    let start = applied(program.reworded("newCell"), [e.expr(zero(ty))]);
+                    (format!("({} {})", program.reworded("Cell"), e.ty(ty)), start.to_string())
+                }
                 // A cursor sets such a field before it reads it, so the Native needs no default.
                 _ if is_cursor
                     && exists!(zero(ty), low { Zero(part) => matches!(part.view(), NativeType(_)) }) =>
@@ -167,7 +171,8 @@ fn record(e: &mut Emitter, owner: Option<Name>) {
                 }
                 _ => (reference, applied("Ref.newIORef", [e.expr(zero(ty))]).to_string()),
             };
-            e.line(format_args!("{} {name} :: !{held}", if starts.is_empty() { "{" } else { "," }));
+            let unpack = if is_unboxed(ty) { "{-# UNPACK #-} " } else { "" };
+            e.line(format_args!("{} {name} :: {unpack}!{held}", if starts.is_empty() { "{" } else { "," }));
             starts.push(start);
         });
         if !starts.is_empty() {

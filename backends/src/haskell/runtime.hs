@@ -107,6 +107,23 @@ entropy = (\t' c' -> fromIntegral t' * 1099511628211 + fromIntegral c') <$> Cloc
 
 writeState :: Ref.IORef a -> a -> IO ()
 writeState r' !v' = Ref.writeIORef r' v'
+--: Cell newCell
+
+-- | Unlike an 'Ref.IORef', it is written with no allocation and no word to the collector.
+newtype Cell a = Cell (IOUArray () a)
+
+newCell :: Arrays.MArray IOUArray a IO => a -> IO (Cell a)
+newCell v' = Cell <$> Arrays.newArray ((), ()) v'
+--: readCell
+
+readCell :: Arrays.MArray IOUArray a IO => Cell a -> IO a
+readCell (Cell s') = Arrays.unsafeRead s' 0
+{-# INLINE readCell #-}
+--: writeCell
+
+writeCell :: Arrays.MArray IOUArray a IO => Cell a -> a -> IO ()
+writeCell (Cell s') = Arrays.unsafeWrite s' 0
+{-# INLINE writeCell #-}
 --: newFilled
 
 newFilled :: Arrays.MArray s a IO => Int32 -> a -> IO (s Int a)
@@ -211,13 +228,13 @@ doubleToLong x' = fromIntegral (Cast.double2Int x')
 {-# NOINLINE doubleToLong #-}
 --: streamOfCursor
 
-streamOfCursor :: IO Bool -> Ref.IORef a -> IO (IO (Maybe a))
+streamOfCursor :: IO Bool -> IO a -> IO (IO (Maybe a))
 streamOfCursor advance' item' = do
-    over' <- Ref.newIORef False
+    over' <- newCell False
     pure $ do
-        ended' <- Ref.readIORef over'
+        ended' <- readCell over'
         found' <- if ended' then pure False else advance'
-        if found' then Just <$> Ref.readIORef item' else Nothing <$ Ref.writeIORef over' True
+        if found' then item' >>= \ !v' -> pure (Just v') else Nothing <$ writeCell over' True
 {-# INLINE streamOfCursor #-}
 --: forEachOfStream
 

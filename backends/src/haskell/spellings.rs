@@ -165,7 +165,12 @@ pub fn maker(program: &Declarations, container: Type) -> String {
     format!("{}'new", with_initial(program.type_name(container).to_owned(), false))
 }
 
-/// What a field of the state or of a container holds: an `IORef`, or else a container.
+/// The action that reads a field of a type.
+pub fn reader(program: &Declarations, ty: Type) -> String {
+    program.reworded(if is_unboxed(ty) { "readCell" } else { "Ref.readIORef" }).into()
+}
+
+/// What a field of the state or of a container holds: a `Cell`, an `IORef`, or else a container.
 fn reference(e: &mut Emitter, field: Expr) -> Code {
     e.spell(call(if let StateVar(..) = field.view() { "$N self" } else { "$N $0" }), field)
 }
@@ -180,7 +185,9 @@ pub fn named(e: &mut Emitter, expr: Expr) -> Option<Code> {
         }
         _ if let Some(parts) = given_parts(expr) => (e.ty(type_of(expr)), parts),
         StateVar(..) | FieldOf(..) if is_container(expr) => return Some(reference(e, expr)),
-        StateVar(..) | FieldOf(..) => return Some(applied("Ref.readIORef", [reference(e, expr)])),
+        StateVar(..) | FieldOf(..) => {
+            return Some(applied(reader(program, type_of(expr)), [reference(e, expr)]));
+        }
         Binary(op, left, right) if op.is_comparison() && is_overloaded(left) && is_overloaded(right) => {
             return Some(spelling()?.apply([typed(e, left), e.expr(right)]));
         }
@@ -224,7 +231,8 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) {
         }
         Assign(place, value) => match place.view() {
             StateVar(..) | FieldOf(..) => {
-                let line = applied(e.program.reworded("writeState"), [reference(e, place), e.expr(value)]);
+                let writer = if is_unboxed(type_of(place)) { "writeCell" } else { "writeState" };
+                let line = applied(e.program.reworded(writer), [reference(e, place), e.expr(value)]);
                 return e.line(line);
             }
             Deref(handle, _) => (e.program.reworded("writeVal").into(), vec![handle, value]),

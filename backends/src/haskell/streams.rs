@@ -4,7 +4,7 @@ use itertools::Itertools;
 use passmill_framework::emit::Code;
 use passmill_ir::low::*;
 
-use super::spellings::{maker, unbracketed};
+use super::spellings::{maker, reader, unbracketed};
 use crate::emitter::functional::applied;
 use crate::emitter::{Emitter, Lazy, Role};
 
@@ -17,6 +17,7 @@ pub fn define(e: &mut Emitter, lazy: Lazy) {
     let [start, advance] = [lazy.start, lazy.advance]
         .map(|name| applied(program.function_name(name), [Code::atom("self"), cursor.clone()]));
     let item = applied(program.name(Role::State, lazy.item), [cursor.clone()]);
+    let item = applied(reader(program, lazy.element), [item]);
     e.page.gap();
     e.line(format_args!(
         "-- | Gives an action for the next item of '{}', which fails if an op has run since.",

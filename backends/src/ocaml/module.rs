@@ -181,11 +181,11 @@ fn signature(e: &mut Emitter) {
         e.page.gap();
         DOCUMENTATION.write(&mut e.page, function.doc.as_str());
         e.line(format!("val {name} : {takes}{result}"));
-        if let Some(lazy) = e.program.lazy(function.name) {
-            let doc = format!("The items of [{name}], on demand. A step fails if an op ran since the first.");
+        let lazy = e.program.lazy(function.name).map(|lazy| sequences::signatures(e, lazy));
+        for [name, result, doc] in lazy.into_iter().flatten() {
             e.page.gap();
             DOCUMENTATION.write(&mut e.page, &doc);
-            e.line(format!("val {} : {takes}{}", lazy.name, sequences::ty(e, lazy)));
+            e.line(format!("val {name} : {takes}{result}"));
         }
     }
 }

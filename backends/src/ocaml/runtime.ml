@@ -149,11 +149,16 @@ let utf8_encode point =
   let bytes = Buffer.create 4 in
   Buffer.add_utf_8_uchar bytes (if Uchar.is_valid point then Uchar.of_int point else Uchar.rep);
   Buffer.contents bytes
-(*: no_steps_taken take_step_once *)
-
-let no_steps_taken () = Stdlib.ref 0
+(*: first_step_of *)
 
 (* A cursor cannot go back, so a step that was forced again would give a later item. *)
-let[@inline] take_step_once taken at =
-  if !taken <> at then invalid_arg "a step of a sequence was forced twice; collect the items first";
-  taken := at + 1
+let first_step_of next =
+  let taken = Stdlib.ref 0 in
+  let rec step at =
+    if !taken <> at then invalid_arg "a step of a sequence was forced twice; collect the items first";
+    taken := at + 1;
+    match next () with
+    | Some item -> Stdlib.Seq.Cons (item, fun () -> step (at + 1))
+    | None -> Stdlib.Seq.Nil
+  in
+  step 0

@@ -101,7 +101,8 @@ impl Target for RPython {
     }
 
     fn member_name(&self, role: Role, name: &str) -> String {
-        Common.name(role, &name.to_snake_case())
+        // A cursor has a method of that name.
+        Some(Common.name(role, &name.to_snake_case())).filter(|name| name != "next").unwrap_or("next_".into())
     }
 
     fn lazy_suffix(&self) -> Option<&'static str> {

@@ -29,6 +29,17 @@ if __name__ == "__main__":
     entry_point([])
 "#;
 
+/// A generator would allocate at each step. Once this is inlined, even the cursor need not be.
+const ITERATOR: &str = r#"def __iter__(self):
+    return self
+
+def next(self):
+    if self._owner is None or not self._owner.$ADVANCE(self):
+        self._owner = None
+        raise StopIteration
+    return self.$ITEM
+next._always_inline_ = "try""#;
+
 pub fn function(e: &mut Emitter, function: Definition) {
     let (given, body) = e.body(function);
     let role = function.role();
@@ -52,8 +63,12 @@ pub fn function(e: &mut Emitter, function: Definition) {
     }
     e.line(format!("def {}({params}):", e.program.function_name(function.name)));
     e.page.verbatim(&body);
-    if let Some(lazy) = e.program.lazy(function.name).filter(|_| role == Role::Method) {
-        lazy_form(e, lazy, &given);
+    match e.program.lazy(function.name) {
+        Some(lazy) if role == Role::Method => lazy_form(e, lazy, &given),
+        Some(lazy) if function.name == lazy.advance => {
+            e.line(format_args!("{}._always_inline_ = \"try\"", e.program.function_name(function.name)));
+        }
+        _ => {}
     }
 }
 
@@ -66,7 +81,8 @@ fn lazy_form(e: &mut Emitter, lazy: Lazy, params: &[Parameter]) {
     e.nested(|e| {
         e.line(format!("{cursor} = {}()", e.ty(lazy.ty)));
         e.line(format!("self.{}({})", e.program.function_name(lazy.start), after(&cursor)));
-        e.line(format!("return {cursor}._items(self)"));
+        e.line(format!("{cursor}._owner = self"));
+        e.line(format!("return {cursor}"));
     });
 }
 
@@ -186,9 +202,7 @@ fn container(e: &mut Emitter, name: Name, doc: &str, can_copy: bool) {
             let (advance, item) =
                 (e.program.function_name(lazy.advance), e.program.name(Role::State, lazy.item));
             e.page.gap();
-            e.page.lines(&format!(
-                "def _items(self, owner):\n    while owner.{advance}(self):\n        yield self.{item}"
-            ));
+            e.page.lines(&ITERATOR.replace("$ADVANCE", advance).replace("$ITEM", item));
         } else if can_copy {
             objects::copying(e, Some(name));
         }

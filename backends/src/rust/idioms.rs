@@ -8,6 +8,7 @@
 
 use passmill_framework::{Name, freshen, pass, uses};
 use passmill_ir::analysis::is_lvalue;
+use passmill_ir::build::statements;
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, type_of};
 
@@ -31,7 +32,7 @@ pass! {
         }
         Bind(name, value, scope) | Declare(name, value, scope) if let Some(short) = returned(name, value, scope) => short,
         Declare(name, empty @ Zero(_), scope) => {
-            let stmts = if let Block(stmts) = scope.view() { stmts.to_vec() } else { vec![scope] };
+            let stmts = statements(scope);
             let items: Vec<Expr> = stmts.iter().map_while(|&stmt| item_for(name, stmt)).collect();
             let rest = block(stmts[items.len()..].iter().copied());
             let list = items.into_iter().fold(empty, pushed);

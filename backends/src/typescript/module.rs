@@ -69,18 +69,22 @@ pub fn function(e: &mut Emitter, target: TypeScript, function: Definition) {
     e.line("}");
 }
 
-/// With no callback, a query gives an iterator. No closure here has a variable, which would slow every call.
+/// With no callback, a query gives an iterator, with a closure of its own so that the JIT compiler inlines its steps.
+/// That holds nothing from outside this block, not even `this`, which would slow every call.
 fn lazy_form(e: &mut Emitter, lazy: Lazy, params: &[Parameter]) {
-    let (program, cursor) = (e.program, e.locals.claim("cursor"));
+    let (program, [cursor, owner, done]) =
+        (e.program, ["cursor", "owner", "done"].map(|name| e.locals.claim(name)));
     let [start, advance] = [lazy.start, lazy.advance].map(|name| program.function_name(name));
     let arguments =
         Code::list([&cursor].into_iter().chain(params.iter().map(|param| &param.name)).map(Code::atom));
     e.line(format!("if ({} === undefined) {{", e.callback));
     e.nested(|e| {
-        e.line(format!("const {cursor} = new {}();", e.ty(lazy.ty)));
+        e.line(format!("const [{owner}, {cursor}] = [this, new {}()];", e.ty(lazy.ty)));
         e.line(format_args!("this.#{start}({arguments});"));
         let item = program.name(Role::State, lazy.item);
-        e.line(format_args!("return walked(this, {cursor}, this.#{advance}, (at) => at.{item});"));
+        e.line(format_args!("let {done} = false;"));
+        let step = format!("stepOf(({done} ||= !{owner}.#{advance}({cursor})), {cursor}.{item})");
+        e.line(format_args!("return walked(() => {step});"));
     });
     e.line("}");
 }

@@ -5,6 +5,7 @@
 //! `var leaves = false; if a { leaves = true; } if b { if leaves { leaves = false; } else { t[k] += 1; } } if leaves { t[k] -= 1; }`.
 
 use passmill_framework::{Name, cases, exists, fresh, pass, substitute, uses};
+use passmill_ir::build::statements;
 use passmill_ir::indexed::{self, *};
 
 use crate::analysis::rules::fired;
@@ -28,18 +29,14 @@ pass! {
     }
 }
 
-fn steps(stmt: Stmt) -> Vec<Stmt> {
-    if let Block(stmts) = stmt.view() { stmts.to_vec() } else { vec![stmt] }
-}
-
 fn deferred(first: Stmt, second: Stmt) -> Option<Stmt> {
     let (test, leaving) = cases!(first, indexed {
-        If(test, leaving, Block([])) => (test, steps(leaving)),
-        Block(_) | Update(..) => (bool(true), steps(first)),
+        If(test, leaving, Block([])) => (test, statements(leaving)),
+        Block(_) | Update(..) => (bool(true), statements(first)),
         _ => return None,
     });
     let (inner, names) = innermost(second);
-    let (name, entering) = (fresh("leaves"), steps(inner));
+    let (name, entering) = (fresh("leaves"), statements(inner));
     let flag = var(name, bool_type());
     let around = with_innermost(second, assign(flag, bool(false)));
     let undone = |addition: Stmt| {

@@ -21,7 +21,7 @@ use super::last_uses::with_moves;
 use super::to_low::copy_by_levels;
 use super::type_names::aliases;
 use crate::analysis::aliasing::is_shared;
-use save::{Fields, statements, yields};
+use save::{Fields, yields};
 
 // It follows the scheduler, so that what a loop does not depend on is computed once for the walk.
 pass! {

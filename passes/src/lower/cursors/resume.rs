@@ -13,7 +13,7 @@ use passmill_ir::BinOp::{And, Eq, Le, Ne, Or};
 use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
 
-use super::save::{Fields, statements, yields, yields_last};
+use super::save::{Fields, yields, yields_last};
 use crate::analysis::control::{leaves, without_breaks};
 
 /// Puts an item in the cursor.

@@ -7,11 +7,11 @@
 
 use std::cell::RefCell;
 
-use passmill_framework::{Name, exists, fresh, substitute, uses};
+use passmill_framework::{Name, collect, exists, fresh, substitute, uses};
 use passmill_ir::analysis::{Root, is_lvalue, paths_of, root_of, written_lvalues};
 use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
-use passmill_ir::{BinOp, Capabilities, Cursor, type_of};
+use passmill_ir::{BinOp, Capabilities, Cursor, given_parts, type_of};
 
 use crate::analysis::aliasing::is_shared;
 use crate::analysis::control::leaves;
@@ -34,10 +34,6 @@ pub fn yields_last(stmt: Stmt) -> bool {
             .all(|(after, stmt)| !yields(stmt) || after == 0 && yields_last(stmt)),
         _ => !yields(stmt),
     }
-}
-
-pub fn statements(stmt: Stmt) -> Vec<Stmt> {
-    if let Block(stmts) = stmt.view() { stmts.to_vec() } else { vec![stmt] }
 }
 
 /// A cursor's fields, as they are found to be needed.
@@ -147,6 +143,13 @@ impl Fields {
             Declare(name, value, _) if is_local => declare(name, value, scope),
             Bind(name, value, _) if is_local => bind(name, value, scope),
             Bind(name, value, _) if is_steady(value) => substitute(scope, name, value),
+            // A record would be allocated in each round.
+            Bind(name, value, _) if let Some(parts) = self.scalar_parts(name, value, scope) => {
+                let field = |(at, &part)| self.add(&format!("{}_{at}", name.as_str()), type_of(part));
+                let fields = Vec::from_iter(parts.iter().enumerate().map(field));
+                let writes = fields.iter().zip(parts).map(|(&field, part)| assign(field, part));
+                block(writes.chain([substitute(scope, name, assemble(value, fields.clone()))]))
+            }
             Bind(name, value, _) if self.is_reference(value) => match may_vanish(value) {
                 true => saved(name, duplicate(value)),
                 false => self.within(
@@ -157,6 +160,13 @@ impl Fields {
             Bind(name, value, _) | Declare(name, value, _) => saved(name, value),
             _ => binder,
         }
+    }
+
+    /// The parts of a new record, if they are scalars and the scope reads only them.
+    fn scalar_parts(&self, name: Name, value: Expr, scope: Stmt) -> Option<Vec<Expr>> {
+        let reads = collect!(scope, low { GetField(Var(whole, _), _) | GetPart(Var(whole, _), _) if whole == name => () });
+        let is_scalar = |&part: &Expr| !is_compound(part) && !is_shared(type_of(part), self.target);
+        given_parts(value).filter(|parts| reads.len() == uses(scope, name) && parts.iter().all(is_scalar))
     }
 
     /// Where values have owners, a field cannot refer to one. It holds the way there.

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use passmill_framework::{Name, collect};
+use passmill_ir::build::statements;
 use passmill_ir::viewed::{self, *};
 use rustc_hash::FxHashMap;
 
@@ -23,8 +24,7 @@ impl Writers {
     pub fn new(ops: Vec<CountedOp>) -> Writers {
         let top = |(at, counted): (usize, &CountedOp)| {
             let Op(.., body) = counted.op.view() else { unreachable!("only ops write") };
-            let stmts = if let Block(stmts) = body.view() { stmts.to_vec() } else { vec![body] };
-            stmts.into_iter().map(move |stmt| (at, stmt))
+            statements(body).into_iter().map(move |stmt| (at, stmt))
         };
         let steps = ops.iter().enumerate().flat_map(top).collect_vec();
         let (mut writers, mut handle_writers) = (FxHashMap::<Name, Vec<usize>>::default(), Vec::new());
