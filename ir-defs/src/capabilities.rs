@@ -73,6 +73,9 @@ pub struct Capabilities {
     /// With `interpreted` and `record_keys`: its tuples and records never change, and its library builds, hashes and
     /// compares them as quickly as numbers. They are passed whole, and it spells `IsAdmitted`.
     pub native_tuples: bool,
+    /// With `native_tuples`: its hash map salts the hashes of bytes, but not those of numbers. It spells a `Convert` to
+    /// [`packed_type`](crate::packed_type), by which such keys become bytes.
+    pub packs_keys: bool,
     /// With `container_types`: a container's field is as quick to reach from outside it as from inside.
     pub open_fields: bool,
     /// The types for which a client can pass what is not one of their values as it stands: a double for a Float,
@@ -128,6 +131,7 @@ impl Capabilities {
         interpreted: false,
         dict_ops: false,
         native_tuples: false,
+        packs_keys: false,
         open_fields: false,
         loose_scalars: &[],
         mutable_records: false,

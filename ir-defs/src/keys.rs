@@ -4,7 +4,7 @@ use passmill_framework::{Branch, exists};
 
 use crate::any::forms::TypeShape;
 use crate::any::{self, *};
-use crate::{Capabilities, Kind, is_optional_flag};
+use crate::{Capabilities, Kind, direct_parts, is_optional_flag, type_of};
 
 /// How a target's own hash map takes the keys of some type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,13 @@ impl Capabilities {
             _ => false,
         }
     }
+}
+
+/// Whether there is a `Convert` from the type to [`packed_type`](crate::packed_type).
+pub fn is_packable(ty: impl Branch<Shape = TypeShape>) -> bool {
+    let is_number = |ty: Type| matches!(ty.view(), IntType | LongType | BoolType | EnumType(_));
+    let parts = direct_parts(var("whole".into(), of(ty)));
+    is_canonical(ty) && parts.map_or(is_number(of(ty)), |parts| parts.into_iter().map(type_of).all(is_number))
 }
 
 /// Whether equal values of a type are alike part by part. Targets differ on NaN and -0, so Floats are not.

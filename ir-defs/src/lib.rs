@@ -40,7 +40,7 @@ mod version;
 pub use build::direct_parts;
 pub use capabilities::{Capabilities, Scalar};
 pub use cursors::Cursor;
-pub use keys::{DictKeys, is_canonical};
+pub use keys::{DictKeys, is_canonical, is_packable};
 pub use methods::{any_handle, container_name, container_of, is_container};
 pub use operators::*;
 pub use optional_types::{has_none, held_type, is_optional_flag, optional_type};
@@ -51,7 +51,7 @@ pub use spell_expr::{spell_expr, spell_view, try_spell_expr};
 pub use spell_type::{spell_form, spell_type};
 pub use tables::{column_name, exact_type_of, is_size, number_type};
 pub use types::{
-    add_parts_first, element_type, is_action, is_floating, is_map, is_register_sized, op_result, parts_first,
-    row_type, type_of,
+    add_parts_first, element_type, is_action, is_floating, is_map, is_register_sized, op_result, packed_type,
+    parts_first, row_type, type_of,
 };
 pub use version::{next_version, version_name};

@@ -53,12 +53,18 @@ pub fn add_parts_first(
     }
 }
 
-/// Whether every target holds a value of the type by value: a number, a Bool, an enum or a handle.
+/// The bytes of an Int, a Long, a Bool or an enum, or of a record or tuple of those. They are equal just for equal values.
+pub fn packed_type<T: Branch<Shape = forms::TypeShape>>() -> T {
+    // The words of a Native are reserved, so this is one that no target would use.
+    passmill_framework::convert(native_type("__packed".into()))
+}
+
+/// Whether every target holds a value of the type by value: a number, a Bool, an enum, a handle or a packed key.
 pub fn is_register_sized(ty: impl Branch<Shape = forms::TypeShape>) -> bool {
     matches!(
         of(ty).view(),
         BoolType | IntType | LongType | FloatType | DoubleType | EnumType(_) | HandleType(_)
-    )
+    ) || matches!(of(ty).view(), NativeType(_) if of(ty) == packed_type())
 }
 
 /// Whether it is Float or Double.

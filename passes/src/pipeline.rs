@@ -61,6 +61,7 @@ pub fn to_low(options: Options, capabilities: Capabilities) -> Pipeline<loops::I
         .then_if(capabilities.cursors, lower::derive_cursors(capabilities))
         .then(lower::guard_calls(capabilities))
         .then(lower::peephole())
+        .then_if(capabilities.dict_ops, lower::decide_tests())
         .then(lower::for_owners(capabilities))
         .then(lower::for_functional(capabilities))
 }

@@ -9,7 +9,9 @@ use passmill_framework::schedule::{self, Control, Locations, Placement, Program,
 use passmill_framework::{List, Map, Name, fold, fresh, pass, remembered_each, rewrite};
 use passmill_ir::analysis::{callees, root_of};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, BinOp, BitOp, Effect, given_parts, is_container, is_register_sized, type_of};
+use passmill_ir::{
+    Access, BinOp, BitOp, Effect, given_parts, is_container, is_register_sized, packed_type, type_of,
+};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -269,6 +271,7 @@ impl Program for Body<'_> {
                 (facts.can_fail, facts.cost) = (true, 1);
             }
             Binary(..) | Bits(..) | Length(_) | UnitCount(_) | HashOf(_) | Admitted(_) => facts.cost = 1,
+            Convert(_, ty) if ty == packed_type() => facts.cost = 4,
             _ => {}
         }
         facts

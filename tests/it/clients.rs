@@ -79,6 +79,19 @@ fn nanobind_serves_the_same_client_and_refuses_wrong_objects() {
 }
 
 #[test]
+fn python_and_nanobind_withstand_chosen_keys_bursts_and_interruptions() {
+    let scratch = Scratch::new();
+    scratch.write("ledger.ds", include_str!("../clients/ledger.ds"));
+    scratch.write("client.py", include_str!("../clients/ledger.py"));
+    scratch.write("build.py", passmill::backends::nanobind::BUILD);
+    scratch.ok(&format!(
+        "passmill ledger.ds -b python -o ledger.py && {PYTHON3} client.py python && rm ledger.py"
+    ));
+    scratch.ok(&format!("passmill ledger.ds -b nanobind -o ledger.h && {PYTHON3} build.py ledger"));
+    scratch.ok(&format!("{PYTHON3} client.py nanobind"));
+}
+
+#[test]
 fn typescript_narrows_and_copies() {
     let scratch = market("client.mts");
     for flags in ["", "--simple"] {

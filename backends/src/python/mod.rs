@@ -3,6 +3,7 @@
 mod generators;
 pub(crate) mod module;
 mod narrowing;
+mod packing;
 mod shortcuts;
 mod spellings;
 pub(crate) mod types;
@@ -42,11 +43,12 @@ pub const BACKEND: Backend = Backend {
         interpreted: true,
         dict_ops: true,
         native_tuples: true,
+        packs_keys: true,
         open_fields: true,
         cursors: false,
         ..rpython::BACKEND.capabilities
     },
-    passes: || Pipeline::from(list_arguments()),
+    passes: || Pipeline::from(list_arguments()).then(packing::pack_arguments()),
     write: |items, memo| emitter::emit_with(|| Box::<Python>::default() as Box<dyn Target>, items, memo),
     toolchain: Some(Toolchain {
         quick: &[RUN],
@@ -64,7 +66,7 @@ pub const SYNTAX: Syntax = Syntax {
     reserved: "and as assert async await break class continue def del elif else except finally for from global if import
         in is lambda nonlocal not or pass raise return try while with yield None True False self from_state
         bool dict float int list object property staticmethod str tuple
-        Any Callable IntEnum Iterable Iterator NamedTuple RuntimeError TypeError ValueError _n",
+        Any Callable IntEnum Iterable Iterator NamedTuple RuntimeError Struct StructError TypeError ValueError _n",
     runtime: Runtime { marker: "#:", text: include_str!("runtime.py.in") },
     layout: Layout { indent: "    ", continuation: " \\", ..Layout::FILLED },
     quotes: Quotes { special: "", escape: |c| format!("\\U{:08x}", u32::from(c)) },
@@ -72,7 +74,7 @@ pub const SYNTAX: Syntax = Syntax {
 };
 
 /// The functions that a method's body calls, which only a variable could hide.
-const CALLED: &str = "bisect_left bisect_right chr len map ord range sorted sum type";
+const CALLED: &str = "bisect_left bisect_right chr insort_left len map ord range sorted sum type";
 
 pass! {
     /// Reads each collection that a client gives into a list, so that it may be any iterable.
@@ -172,7 +174,10 @@ impl Target for Python {
                 e.line(format_args!("return self.{}({arguments})", generators::name(e.program, query)));
             }
             _ if let Some(line) = spellings::rearranged_stmt(e, stmt) => e.line(line),
-            _ => shortcuts::stmt(e, stmt).unwrap_or_else(|| self.base().stmt(e, stmt)),
+            _ => shortcuts::stmt(e, stmt)
+                .or_else(|| packing::early_key(e, stmt))
+                .or_else(|| narrowing::stmt(e, stmt))
+                .unwrap_or_else(|| self.base().stmt(e, stmt)),
         }
     }
 

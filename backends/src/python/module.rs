@@ -7,8 +7,8 @@ use passmill_framework::{Name, exists};
 use passmill_ir::low::{self, *};
 use passmill_ir::type_of;
 
-use super::generators;
 use super::types::{self, COPIES};
+use super::{generators, packing};
 use crate::emitter::{Declarations, Definition, Emitter, Role, snake_case, with_references};
 use crate::rpython;
 
@@ -23,13 +23,14 @@ const OPENING: &str = "\
 /// Each module, and what may be imported from it, as code would use that.
 const IMPORTS: &[(&str, &[&str])] = &[
     ("array", &["array(\""]),
-    ("bisect", &["bisect_left(", "bisect_right("]),
+    ("bisect", &["bisect_left(", "bisect_right(", "insort_left("]),
     ("collections.abc", &["Callable[", "Iterable[", "Iterator["]),
     ("enum", &["IntEnum)"]),
     ("itertools", &["count(entropy"]),
     ("operator", &["index(value) "]),
     ("os", &["urandom("]),
-    ("struct", &["pack(\"", "unpack(\""]),
+    ("struct", &["Struct(\"", "pack(\"", "unpack(\""]),
+    ("struct", &["StructError:"]),
     ("sys", &["stdout.buffer"]),
     ("typing", &["Any", "NamedTuple)", "final\nclass"]),
     ("zlib", &["crc32(text"]),
@@ -49,7 +50,7 @@ pub fn imports(code: &str) -> String {
             .join(", ");
         (!names.is_empty()).then(|| format!("from {module} import {names}\n"))
     });
-    lines.collect()
+    lines.collect::<String>().replace("import StructError", "import error as StructError")
 }
 
 /// The name under which a client imports the class. With a driver, it must hide no module that the driver imports.
@@ -146,7 +147,7 @@ pub fn file(e: &mut Emitter) -> Emitted {
         rpython::module::constants_and_functions(e);
     });
     let constants = types::case_constants(program, &code);
-    let code = with_runtime(program, code + &constants);
+    let code = with_runtime(program, format!("{code}{constants}{}", packing::packers(&code)));
     let imports = imports(&code);
     e.page.verbatim(&format!(
         "{OPENING}from __future__ import annotations\n{}{imports}",

@@ -30,6 +30,23 @@ pub fn expr(e: &mut Emitter, expr: Expr) -> Option<Code> {
     })
 }
 
+/// Narrows an argument in its own variable.
+pub fn stmt(e: &mut Emitter, stmt: Stmt) -> Option<()> {
+    let Bind(name, value, scope) = stmt.view() else { return None };
+    let given = var(name, type_of(value));
+    let spelling = match type_of(value).view() {
+        _ if value != admitted(given) => return None,
+        IntType => "if type($0) is not int or $0.bit_length() > 31:\n    $0 = int32($0)",
+        LongType => "if type($0) is not int or $0.bit_length() > 63:\n    $0 = int64($0)",
+        StringType => "if type($0) is not str:\n    $0 = exact_text($0)",
+        _ => return None,
+    };
+    let given = e.expr(given);
+    spelling.lines().for_each(|line| e.line(Pattern::statement(line).apply([given.clone()])));
+    e.stmt(scope);
+    Some(())
+}
+
 fn exact(e: &mut Emitter, expr: Expr) -> Code {
     let (pattern, a, b) = match expr.view() {
         Binary(BinOp::Add, a, b) => (Pattern::left(SUM, "$0 + $1"), a, b),

@@ -47,6 +47,12 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) -> Option<()> {
             ("$0 = $1 + 1", [to, seen])
         }
         Bind(name, value, Assign(to @ Var(..), Var(from, _))) if from == name => ("$0 = $1", [to, value]),
+        InsertAt(all, at, item) if at == on_array(ArrayOp::Bisect, [all, item]) => ("insort_left($0, $1)", [all, item]),
+        If(OnDict(DictOp::Has, place), Declare(name, OnDict(DictOp::At, same), Assign(to @ Var(..), Var(from, _))), Block([]))
+            if place == same && from == name =>
+        {
+            ("$0 = $1", [to, dict_get(place.get(0)?, place.get(1)?, to)])
+        }
         ForEach(name, from, Insert(to, Var(item, _))) if item == name && uses(to, name) == 0 => ("$0.extend($1)", [to, from]),
         Bind(name, OnArray(ArrayOp::Find, [all, item]), If(Binary(BinOp::Ge, at @ Var(own, _), Int(0)), deletion, Block([])))
             if own == name && deletion == delete_at(all, at) && item.is_cheap() && all.is_cheap() =>

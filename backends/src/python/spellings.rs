@@ -4,9 +4,9 @@ use passmill_framework::emit::{Code, Pattern};
 use passmill_framework::exists;
 use passmill_ir::build::parts;
 use passmill_ir::low::{self, *};
-use passmill_ir::{ArrayOp, BinOp, DictOp, Primitive, element_type, type_of};
+use passmill_ir::{ArrayOp, BinOp, DictOp, Primitive, element_type, packed_type, type_of};
 
-use super::types;
+use super::{packing, types};
 use crate::emitter::Emitter;
 use crate::rpython::spellings::{CHOICE, COMPARISON, PREFIX, PRODUCT, SUM};
 
@@ -51,6 +51,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
 pub fn rearranged(e: &mut Emitter, expr: Expr) -> Option<Code> {
     let program = e.program;
     Some(match expr.view() {
+        Convert(key, ty) if ty == packed_type() => packing::packed(e, key),
         MakeTuple(_) | MakeRecord(_) => {
             let parts = parts(expr)?.into_iter().map(|part| e.expr(part)).collect();
             types::assembled(program, type_of(expr), parts)

@@ -3,7 +3,7 @@
 use heck::ToUpperCamelCase;
 use passmill_framework::{Name, exists};
 use passmill_ir::loops::{self, *};
-use passmill_ir::{Capabilities, DictKeys};
+use passmill_ir::{Capabilities, DictKeys, packed_type};
 use rustc_hash::FxHashMap;
 
 pub fn capability(target: Capabilities, name: &str) -> Option<bool> {
@@ -16,6 +16,7 @@ pub fn capability(target: Capabilities, name: &str) -> Option<bool> {
         "inline_records" => target.inline_records,
         "interpreted" => target.interpreted,
         "ownership" => target.ownership,
+        "packs_keys" => target.packs_keys,
         "prefetches" => target.prefetches,
         "typed_arrays" => target.typed_arrays,
         "vectors" => target.vectors,
@@ -63,6 +64,7 @@ pub fn title(ty: Type, aliases: &FxHashMap<Type, Name>) -> String {
         FloatType => "Float",
         DoubleType => "Double",
         StringType => "String",
+        _ if ty == packed_type() => "PackedKey",
         _ if let Some(name) = aliases.get(&ty) => name.as_str(),
         TupleType(parts) if parts.len() == 2 => "Pair",
         _ => "Value",

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 use passmill_framework::{List, Name};
 use passmill_ir::loops::*;
-use passmill_ir::{BinOp, Capabilities, Distribution, any_handle, column_name, type_of};
+use passmill_ir::{
+    BinOp, Capabilities, Distribution, any_handle, column_name, is_packable, packed_type, type_of,
+};
 
 use super::needs::{Need, Needs, survey};
 
@@ -60,7 +62,12 @@ pub fn plans(program: List<Item>, target: Capabilities) -> Vec<Plan> {
             columns.iter().any(|it| matches!(it.view(), Total(..)) && needs(it).has(Need::Listed));
         let configuration = Configuration {
             key: (!key_types.is_empty()).then(|| {
-                type_of(encoded(key_types.iter().map(|ty| var(name, ty)).collect(), is_listed, target))
+                let key =
+                    type_of(encoded(key_types.iter().map(|ty| var(name, ty)).collect(), is_listed, target));
+                // What is packed here is packed once for all the methods that an op calls. `pack-keys` does the rest.
+                let is_opaque =
+                    !is_listed && distribution != Distribution::RowNumber && key_count(key_types).is_none();
+                if target.packs_keys && is_opaque && is_packable(key) { packed_type() } else { key }
             }),
             is_listed,
             has_rows: distribution == Distribution::RowNumber,

@@ -80,6 +80,7 @@ pub(super) fn trailing_zeros(integer: Value) -> Outcome<Value> {
 
 pub(super) fn convert(value: Value, to: Type) -> Value {
     match value {
+        _ if let any::NativeType(_) = to.view() => value,
         Long(bits) if matches!(to.view(), any::DoubleType) => {
             Value::of_double(f64::from_bits(bits.cast_unsigned()))
         }

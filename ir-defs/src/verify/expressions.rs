@@ -73,6 +73,9 @@ impl Declarations {
             Convert(value, ty) if let (HandleType(_), HandleType(_)) = (type_of(value).view(), ty.view()) => {
                 ensure([type_of(value), ty].contains(&crate::any_handle()), "a handle keeps its type")
             }
+            Convert(value, ty) if ty == crate::packed_type() => {
+                ensure(crate::is_packable(type_of(value)), "only numbers are packed")
+            }
             Convert(value, ty) => ensure(
                 matches!(
                     (type_of(value).view(), ty.view()),

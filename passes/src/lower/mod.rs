@@ -1,6 +1,7 @@
 //! From collections and values to what a target has. Containers are chosen between the two halves.
 
 mod cursors;
+mod decide_tests;
 mod functional;
 mod guard_steps;
 mod guards;
@@ -16,6 +17,7 @@ mod type_names;
 mod value_names;
 
 pub use cursors::derive_cursors;
+pub use decide_tests::decide_tests;
 pub use functional::for_functional;
 pub use guards::guard_calls;
 pub use owners::for_owners;

@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase;
 use passmill_ir::low::*;
-use passmill_ir::{BinOp, BitOp, type_of};
+use passmill_ir::{BinOp, BitOp, packed_type, type_of};
 
 /// A longer name says less than the expression does.
 const LONGEST: usize = 24;
@@ -20,6 +20,7 @@ pub fn name_for(value: Expr) -> String {
 
 fn described(value: Expr) -> Option<String> {
     Some(match value.view() {
+        Convert(_, ty) if ty == packed_type() => "key".into(),
         GetField(_, field) => field.as_str().into(),
         GetPart(whole, at) => format!("{}{at}", noun(whole)?),
         HashOf(_) => "hash".into(),

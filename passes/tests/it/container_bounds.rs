@@ -19,6 +19,7 @@ const OWNED: Capabilities =
 const INTERPRETED: Capabilities =
     Capabilities { native_dict: true, record_keys: true, interpreted: true, cheap_calls: false, ..COLLECTED };
 const NATIVE: Capabilities = Capabilities { dict_ops: true, native_tuples: true, ..INTERPRETED };
+const PACKING: Capabilities = Capabilities { packs_keys: true, ..NATIVE };
 
 fn compiled(spec: &str, simple: bool, target: Capabilities) -> Program {
     Program::new(
@@ -114,7 +115,7 @@ fn tables_and_groups_give_back_what_was_removed() {
         "[h.val.name | h <- hs, h.val.real == like.val.real]",
         "[h | h <- hs, h.val.few == like.val.few]",
     ] {
-        for target in [OWNED, PREFETCHING, BOXED, INTERPRETED, NATIVE] {
+        for target in [OWNED, PREFETCHING, BOXED, INTERPRETED, NATIVE, PACKING] {
             burst_and_drain(query, 1500, target);
         }
     }

@@ -23,6 +23,7 @@ pub const BOXED: Capabilities = Capabilities {
 const DICT: Capabilities = Capabilities { native_dict: true, ..SCALAR };
 const INTERPRETED: Capabilities = Capabilities { interpreted: true, record_keys: true, ..DICT };
 const NATIVE: Capabilities = Capabilities { dict_ops: true, native_tuples: true, ..INTERPRETED };
+const PACKING: Capabilities = Capabilities { packs_keys: true, ..NATIVE };
 const IMMUTABLE: Capabilities = Capabilities { immutable_values: true, ..INTERPRETED };
 
 /// Makes the key or the value of a row, given how many rows came before.
@@ -250,7 +251,7 @@ fn groups_keep_their_members_at_every_size() {
 #[test]
 fn large_sets_find_their_members() {
     for (keys, members) in [(NOTHING, STRIDED), (FEW, RISING), (BOOLS, LONGS)] {
-        for target in [VECTORS, BOXED, INTERPRETED, NATIVE] {
+        for target in [VECTORS, BOXED, INTERPRETED, NATIVE, PACKING] {
             Subject::new(keys, members, 600).groups(target, Distribution::Distinct);
         }
     }

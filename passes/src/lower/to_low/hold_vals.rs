@@ -3,15 +3,15 @@
 //!
 //! ```text
 //! op f(j) { a = j.val.x; j.val.y = 0; b = j.val.x }
-//!     =>   op f(j) { var held = j.val; a = held.x; j.val = { x : held.x, y : 0 }; held = j.val; b = held.x }
+//!     =>   op f(j) { var held = j.val; a = held.x; if j != null { held = { x : held.x, y : 0 }; j.val = held }; b = held.x }
 //! ```
 
 use itertools::Itertools;
 use passmill_framework::{collect, exists, fresh, pass, rewrite};
 use passmill_ir::analysis::{overlap, paths_of};
-use passmill_ir::build::{declaring, whole_write, with_body};
+use passmill_ir::build::{Operand, declaring, provided, whole_write, with_body};
 use passmill_ir::lowering::scalar_ops::{self, *};
-use passmill_ir::{Access, type_of};
+use passmill_ir::{Access, BinOp, type_of};
 
 use crate::analysis::aliasing::{Referents, Writers, writers};
 
@@ -44,7 +44,11 @@ fn hold_val(given: Param, body: Stmt, writers: &Writers) -> Option<Stmt> {
             before Deref(..) if this == val => held,
             before Assign(lvalue, value) if overlap(&paths_of(lvalue), &paths) => {
                 let (whole, value) = whole_write(lvalue, value);
-                block([assign(whole, walk.go(value)), assign(held, val)])
+                let value = walk.go(value);
+                match whole == val {
+                    true => provided(handle.op(BinOp::Ne, zero(ty)), block([assign(held, value), assign(val, held)])),
+                    false => block([assign(whole, value), assign(held, val)]),
+                }
             }
         });
         if exists!(body, scalar_ops { Assign(lvalue, _) => lvalue == held }) {

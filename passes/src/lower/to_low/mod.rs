@@ -17,6 +17,7 @@ mod keyed_hashes;
 mod moves;
 mod name_types;
 mod native_optionals;
+mod pack_keys;
 mod parallel_arrays;
 mod primitives;
 mod rebuild_collections;
@@ -24,6 +25,7 @@ mod rebuild_records;
 mod scalars;
 mod single_rounds;
 mod unreachable;
+mod use_library;
 mod wrap_keys;
 
 pub(super) use dead_items::drop_dead_items;
@@ -37,7 +39,9 @@ use passmill_ir::{Capabilities, low};
 pub fn to_low(target: Capabilities) -> Pipeline<tableless::Item, low::Item> {
     let collected = !target.ownership && !target.immutable_values;
     Pipeline::default()
+        .then_if(target.dict_ops, use_library::use_library(target))
         .then_if(target.native_dict, wrap_keys::wrap_keys(target))
+        .then_if(target.packs_keys, pack_keys::pack_keys())
         .then_if(!target.native_tuples, flatten::flatten_parameters())
         .then_if(!target.inline_records, Pipeline::from(parallel_arrays::parallel_arrays()).always_smart())
         .then(comparisons::expand_comparisons(target))
