@@ -124,6 +124,11 @@ impl Emitter<'_> {
         Some(Code::atom(format!("{function}({})", Code::list([self.unnarrowed(narrowing, operation, expr)]))))
     }
 
+    /// Such an operation, for a target that narrows it in a way of its own.
+    pub fn exact(&mut self, narrowing: &Narrowing, expr: Expr) -> Option<Code> {
+        Some(self.unnarrowed(narrowing, narrowing.operation(expr)?, expr))
+    }
+
     /// Writes an assignment as `+=` or `-=`, if it is one that needs no narrowing.
     pub fn spell_update(&mut self, stmt: Stmt) -> Option<()> {
         let Assign(place, value) = stmt.view() else { return None };

@@ -97,22 +97,19 @@ impl Target for Client<'_> {
             e.page.verbatim(&format!("\n\n@final\nclass {}:\n", program.class));
             module::docstring(e, program.doc);
             e.nested(|e| e.line("def __init__(self) -> None: ..."));
-            for function in program
-                .items
-                .iter()
-                .filter_map(Definition::of)
-                .filter(|it| matches!(it.role(), Role::Class | Role::Method))
-            {
+            let is_public = |function: &Definition| !function.role().is_internal();
+            for function in program.items.iter().filter_map(Definition::of).filter(is_public) {
                 self.python.start_function();
                 e.nested(|e| {
                     let params = Vec::from_iter(
                         function.params.iter().map(Param::view).map(|Param(name, _)| e.declare(name)),
                     );
-                    module::heading(e, function, params.iter().cloned());
+                    let name = crate::rpython::module::function_name(program, function);
+                    module::heading(e, function, name, params.iter().cloned());
                     if function.doc.as_str().trim().is_empty() {
                         e.nested(|e| e.line("..."));
                     }
-                    methods.push((function, module::function_name(program, function).to_owned(), params));
+                    methods.push((function, name.to_owned(), params));
                 });
             }
         });

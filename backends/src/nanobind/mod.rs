@@ -45,19 +45,9 @@ pub const BACKEND: Backend = Backend {
 pub const SYNTAX: Syntax = Syntax {
     name: "nanobind",
     is_reserved: |word| {
-        [
-            "Binding",
-            "READONLY",
-            "given",
-            "define",
-            "fields_of",
-            "module",
-            "nanobind",
-            "nb",
-            "passmill",
-            "self",
-        ]
-        .contains(&word)
+        "Binding READONLY given define fields_of module nanobind nb passmill self"
+            .split(' ')
+            .any(|own| own == word)
             || (word.starts_with("Py") || word.starts_with("T_")) && !word.ends_with('_')
             || (cxx::SYNTAX.is_reserved)(word)
     },

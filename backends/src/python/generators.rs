@@ -3,23 +3,33 @@
 
 use itertools::Itertools;
 use passmill_framework::{cases, collect, exists};
-use passmill_ir::Misuse;
 use passmill_ir::low::{self, *};
+use passmill_ir::{Access, Misuse};
 
-use crate::emitter::{Declarations, Definition};
+use super::module;
+use crate::emitter::{Definition, Emitter};
 
-/// The query, which ends in a `Jump` to its generator; and that generator.
-pub fn split(query: Definition) -> [Definition; 2] {
+/// Writes the query, which ends in a `Jump` to its generator, and after `between` that generator.
+pub fn write(e: &mut Emitter, query: Definition, name: &str, between: impl FnOnce()) {
+    // No other name starts with two underscores.
+    let (own_name, opened) = (format!("__{name}_items"), e.locals.open());
     // An op may come between the call and the first item.
     let guard = collect!(query.body, low { If(_, Refuse(Misuse::ChangedInCallback), _) => this }).pop();
-    let mut generator = Definition { doc: "".into(), ..query };
+    let mut generator = Definition { doc: "".into(), access: Access::Cursor, ..query };
     let body = before_items(query.body, &mut |rest| {
         generator.body = block(guard.into_iter().chain([rest]));
         let free = collect!(generator.body, low { Var(name, ty) if !env.binds(name) => (name, ty) });
         generator.params = free.iter().unique().map(|&(name, ty)| param(name, ty)).collect();
-        jump(query.name, free.iter().unique().map(|&(name, ty)| var(name, ty)))
+        jump(own_name.as_str().into(), free.iter().unique().map(|&(name, ty)| var(name, ty)))
     });
-    [Definition { body, ..query }, generator]
+    module::function(e, Definition { body, ..query }, name);
+    e.locals.close(opened);
+    e.page.gap();
+    between();
+    module::function(e, generator, &own_name);
+    if !exists!(generator.body, low { Yield(_) => true }) {
+        e.nested(|e| e.line("yield from ()"));
+    }
 }
 
 fn before_items(stmt: Stmt, defer: &mut dyn FnMut(Stmt) -> Stmt) -> Stmt {
@@ -31,9 +41,4 @@ fn before_items(stmt: Stmt, defer: &mut dyn FnMut(Stmt) -> Stmt) -> Stmt {
         _ if !suspends(stmt) => block([stmt, defer(block([]))]),
         _ => defer(stmt),
     })
-}
-
-/// No other name starts with two underscores.
-pub fn name(program: &Declarations, query: Definition) -> String {
-    format!("__{}_items", program.function_name(query.name))
 }

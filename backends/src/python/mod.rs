@@ -10,7 +10,7 @@ pub(crate) mod types;
 
 use std::cell::RefCell;
 
-use heck::{ToShoutySnakeCase, ToUpperCamelCase};
+use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use passmill_framework::emit::{Code, Layout, Pattern, Quotes, Runtime};
 use passmill_framework::registry::{Emitted, Step, Tool, Toolchain};
 use passmill_framework::{Pipeline, pass, uses};
@@ -129,7 +129,7 @@ impl Target for Python {
     }
 
     fn member_name(&self, role: Role, name: &str) -> String {
-        self.base().member_name(role, name)
+        Common.name(role, &name.to_snake_case())
     }
 
     /// The iterator is a query's only form.
@@ -168,26 +168,20 @@ impl Target for Python {
     }
 
     fn stmt(&self, e: &mut Emitter, stmt: Stmt) {
-        match (stmt.view(), e.function) {
-            (Jump(_, arguments), Some(query)) => {
-                let arguments = e.arguments(arguments);
-                e.line(format_args!("return self.{}({arguments})", generators::name(e.program, query)));
-            }
-            _ if let Some(line) = spellings::rearranged_stmt(e, stmt) => e.line(line),
-            _ => shortcuts::stmt(e, stmt)
-                .or_else(|| packing::early_key(e, stmt))
-                .or_else(|| narrowing::stmt(e, stmt))
-                .unwrap_or_else(|| self.base().stmt(e, stmt)),
+        if let Jump(generator, arguments) = stmt.view() {
+            let arguments = e.arguments(arguments);
+            return e.line(format_args!("return self.{}({arguments})", generator.as_str()));
         }
+        let special = shortcuts::stmt(e, stmt).or_else(|| packing::stmt(e, stmt));
+        special.or_else(|| narrowing::stmt(e, stmt)).unwrap_or_else(|| self.base().stmt(e, stmt));
     }
 
     fn function(&self, e: &mut Emitter, function: Definition) {
-        let Yields(_) = function.output.view() else { return module::function(e, function) };
-        let ([query, generator], opened) = (generators::split(function), e.locals.open());
-        module::function(e, query);
-        e.locals.close(opened);
-        self.start_function();
-        module::generator(e, generator);
+        let name = rpython::module::function_name(e.program, function);
+        match function.output.view() {
+            Yields(_) => generators::write(e, function, name, || self.start_function()),
+            _ => module::function(e, function, name),
+        }
     }
 
     fn file(&self, e: &mut Emitter) -> Emitted {

@@ -1,14 +1,13 @@
 //! The module: its types, the spec's class, and then its containers and helpers.
 
 use itertools::Itertools;
-use passmill_framework::emit::Code;
+use passmill_framework::Name;
+use passmill_framework::emit::{Code, words};
 use passmill_framework::registry::Emitted;
-use passmill_framework::{Name, exists};
-use passmill_ir::low::{self, *};
-use passmill_ir::type_of;
+use passmill_ir::low::*;
 
+use super::packing;
 use super::types::{self, COPIES};
-use super::{generators, packing};
 use crate::emitter::{Declarations, Definition, Emitter, Role, snake_case, with_references};
 use crate::rpython;
 
@@ -32,22 +31,15 @@ const IMPORTS: &[(&str, &[&str])] = &[
     ("struct", &["Struct(\"", "pack(\"", "unpack(\""]),
     ("struct", &["StructError:"]),
     ("sys", &["stdout.buffer"]),
-    ("typing", &["Any", "NamedTuple)", "final\nclass"]),
+    ("typing", &[": Any", "> Any", "= Any", "[Any", ", Any", "NamedTuple)", "final\nclass"]),
     ("zlib", &["crc32(text"]),
 ];
 
 /// The lines that import what some code uses.
 pub fn imports(code: &str) -> String {
     let lines = IMPORTS.iter().filter_map(|(module, uses)| {
-        let is_used = |text: &&&str| match **text {
-            "Any" => [": Any", "> Any", "= Any", "[Any", ", Any"].iter().any(|text| code.contains(text)),
-            text => code.contains(text),
-        };
-        let names = uses
-            .iter()
-            .filter(is_used)
-            .filter_map(|text| passmill_framework::emit::words(text).next())
-            .join(", ");
+        let used = uses.iter().filter(|text| code.contains(*text));
+        let names = used.filter_map(|text| words(text).next()).dedup().join(", ");
         (!names.is_empty()).then(|| format!("from {module} import {names}\n"))
     });
     lines.collect::<String>().replace("import StructError", "import error as StructError")
@@ -73,67 +65,34 @@ pub fn docstring(e: &mut Emitter, doc: &str) {
     }
 }
 
-pub fn function_name(program: &Declarations, function: Definition) -> &str {
-    if function.role() == Role::Class { "from_state" } else { program.function_name(function.name) }
-}
-
-/// Writes what comes before a function's body, given the names of its parameters.
-pub fn heading(e: &mut Emitter, function: Definition, names: impl Iterator<Item = String>) {
-    if function.role() == Role::Class {
+/// Writes what comes before a function's body, given its name and those of its parameters.
+pub fn heading(e: &mut Emitter, function: Definition, name: &str, params: impl Iterator<Item = String>) {
+    let (program, role) = (e.program, function.role());
+    let params =
+        params.zip(function.params.iter().map(Param::view)).map(|(name, Param(_, ty))| match ty.view() {
+            CollectionType(_, item) if !role.is_internal() => {
+                format!("{name}: Iterable[{}]", types::element(program, item))
+            }
+            _ => format!("{name}: {}", types::annotation(program, ty)),
+        });
+    let receiver = matches!(role, Role::Method | Role::Helper).then(|| "self".to_owned());
+    let params = Code::list(receiver.into_iter().chain(params).map(Code::atom));
+    if role == Role::Class {
         e.line("@staticmethod");
     }
-    let takes_iterables = matches!(function.role(), Role::Method | Role::Class);
-    signature(e, function, function_name(e.program, function), names, takes_iterables);
+    e.line(format_args!("def {name}({params}) -> {}:", types::result(program, function)));
     docstring(e, function.doc.as_str());
 }
 
-fn signature(
-    e: &mut Emitter,
-    function: Definition,
-    name: &str,
-    names: impl Iterator<Item = String>,
-    takes_iterables: bool,
-) {
-    let params =
-        names.zip(function.params.iter().map(Param::view)).map(|(name, Param(_, ty))| match ty.view() {
-            CollectionType(_, element) if takes_iterables => {
-                format!("{name}: Iterable[{}]", types::element(e.program, element))
-            }
-            _ => format!("{name}: {}", e.ty(ty)),
-        });
-    let receiver = matches!(function.role(), Role::Method | Role::Helper).then(|| "self".to_owned());
-    let params = Code::list(receiver.into_iter().chain(params).map(Code::atom));
-    e.line(format_args!("def {name}({params}) -> {}:", types::result(e.program, function)));
-}
-
-pub fn generator(e: &mut Emitter, function: Definition) {
-    let (params, body) = e.body(function);
-    e.page.gap();
-    signature(
+pub fn function(e: &mut Emitter, function: Definition, name: &str) {
+    let (params, body) = e.body(with_references(e.program, function));
+    heading(e, function, name, params.into_iter().map(|param| param.name));
+    let is_documented = !function.doc.as_str().trim().is_empty();
+    rpython::module::framed_body(
         e,
         function,
-        &generators::name(e.program, function),
-        params.into_iter().map(|param| param.name),
-        false,
+        if is_documented && body.trim() == "pass" { "" } else { &body },
     );
-    e.page.verbatim(&body);
-    if !exists!(function.body, low { Yield(_) => true }) {
-        e.nested(|e| e.line("yield from ()"));
-    }
-}
-
-pub fn function(e: &mut Emitter, function: Definition) {
-    let (params, body) = e.body(with_references(e.program, function));
-    heading(e, function, params.into_iter().map(|param| param.name));
-    if function.role() == Role::Class {
-        e.nested(|e| e.line(format!("self = {}()", e.program.class)));
-    }
-    if body.trim() != "pass" || function.role() != Role::Class && function.doc.as_str().trim().is_empty() {
-        e.page.verbatim(&body);
-    }
-    if function.role() == Role::Class {
-        e.nested(|e| e.line("return self"));
-    }
 }
 
 pub fn file(e: &mut Emitter) -> Emitted {
@@ -177,31 +136,6 @@ fn class(e: &mut Emitter, owner: Option<Name>, doc: &str) {
     docstring(e, doc);
     e.nested(|e| {
         e.page.verbatim(if doc.trim().is_empty() { "" } else { "\n" });
-        e.line("def __init__(self) -> None:");
-        rpython::module::initial_fields(e, owner, |e, ty| format!(": {}", e.ty(ty)));
-        for role in [Role::Class, Role::Method, Role::Helper] {
-            e.functions(|function| function.container == owner && function.role() == role);
-        }
-        if owner.is_none() || !program.writes_indexed_vals() {
-            e.page.gap();
-            e.line(format_args!("def __copy__(self) -> {name}:"));
-            e.nested(|e| copy(e, owner));
-        }
-        if owner.is_none() {
-            rpython::objects::saving(e, " -> tuple[Any, ...]");
-        }
+        rpython::module::members(e, owner, &COPIES, true);
     });
-}
-
-fn copy(e: &mut Emitter, owner: Option<Name>) {
-    let program = e.program;
-    if program.writes_indexed_vals() {
-        return e.line(rpython::objects::REFUSE_COPY);
-    }
-    e.page.lines("copy = object.__new__(type(self))\nvars(copy).update(vars(self))");
-    for field in program.fields_of(owner).into_iter().filter(|&field| COPIES.are_needed(type_of(field))) {
-        let (name, own) = (program.member(field).map_or("", |(_, name)| name), e.expr(field));
-        e.line(format_args!("copy.{name} = {}", COPIES.of(program, type_of(field), own)));
-    }
-    e.line("return copy");
 }

@@ -7,7 +7,7 @@ use passmill_ir::{ArrayOp, BinOp, type_of};
 
 use super::types;
 use crate::emitter::{Emitter, Narrowing, cannot_wrap, is_integer};
-use crate::rpython::spellings::{self as base, AND, CHOICE, NOT, PREFIX, PRODUCT, SUM};
+use crate::rpython::spellings::{self as base, AND, CHOICE, NOT};
 
 const NARROWING: Narrowing =
     Narrowing { masks_longs: true, functions: ["int32", "int64", "float32"], ..base::NARROWING };
@@ -24,7 +24,7 @@ pub fn expr(e: &mut Emitter, expr: Expr) -> Option<Code> {
         Binary(BinOp::Add | BinOp::Sub | BinOp::Mul, ..) | Negate(_)
             if is_integer(expr) && !cannot_wrap(expr) =>
         {
-            narrowed(expr, exact(e, expr))
+            narrowed(expr, e.exact(&NARROWING, expr)?)
         }
         _ => return e.narrowed(&NARROWING, expr),
     })
@@ -45,17 +45,6 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) -> Option<()> {
     spelling.lines().for_each(|line| e.line(Pattern::statement(line).apply([given.clone()])));
     e.stmt(scope);
     Some(())
-}
-
-fn exact(e: &mut Emitter, expr: Expr) -> Code {
-    let (pattern, a, b) = match expr.view() {
-        Binary(BinOp::Add, a, b) => (Pattern::left(SUM, "$0 + $1"), a, b),
-        Binary(BinOp::Sub, a, b) => (Pattern::left(SUM, "$0 - $1"), a, b),
-        Binary(BinOp::Mul, a, b) => (Pattern::left(PRODUCT, "$0 * $1"), a, b),
-        Negate(a) => return Pattern::operator(PREFIX, "-$0").apply([exact(e, a)]),
-        _ => return e.expr(expr),
-    };
-    pattern.apply([exact(e, a), exact(e, b)])
 }
 
 fn narrowed(like: Expr, exact: Code) -> Code {

@@ -8,6 +8,7 @@ use passmill_ir::build::{is_compound, is_literal, parts};
 use passmill_ir::low::{self, *};
 use passmill_ir::{is_packable, packed_type, type_of};
 
+use super::types::paragraph;
 use crate::emitter::{Emitter, is_integer};
 
 pass! {
@@ -60,16 +61,12 @@ pub fn packed(e: &mut Emitter, key: Expr) -> Code {
 pub fn packers(code: &str) -> String {
     let formats = words(code).filter_map(|word| word.strip_prefix("_pack__")).unique();
     let formats = formats.filter(|format| format.chars().all(|letter| "iq".contains(letter)));
-    let lines = formats.map(|format| format!("_pack__{format} = Struct(\"<{format}\").pack\n")).join("");
-    if lines.is_empty() {
-        lines
-    } else {
-        format!("\n\n# Python salts the hash of bytes, and not that of a number.\n{lines}")
-    }
+    let lines = formats.map(|format| format!("_pack__{format} = Struct(\"<{format}\").pack\n"));
+    paragraph("# Python salts the hash of bytes, and not that of a number.\n", lines)
 }
 
 /// Writes the `Bind` of a key that `pack-arguments` has made.
-pub fn early_key(e: &mut Emitter, stmt: Stmt) -> Option<()> {
+pub fn stmt(e: &mut Emitter, stmt: Stmt) -> Option<()> {
     let Bind(_, key, _) = stmt.view() else { return None };
     let Convert(..) = key.view() else { return None };
     let given = rewrite!(key, low { Admitted(given @ Var(..)) if is_integer(given) => given });

@@ -42,6 +42,7 @@ pub fn expr(expr: Expr) -> Option<Pattern<'static>> {
         Builtin(Primitive::AsciiLower, _) => "$0.translate(ASCII_LOWER)",
         Builtin(Primitive::CodePoints, _) => "list(map(ord, $0))",
         Builtin(Primitive::Character, _) => "chr($0)",
+        DictGet(_, key, _) if has_lists(key) => "$0.get(as_key($1), $2)",
         ReadLong => "read_long()",
         _ => return None,
     }))
@@ -61,34 +62,14 @@ pub fn rearranged(e: &mut Emitter, expr: Expr) -> Option<Code> {
             types::field(program, type_of(whole), e.expr(whole), field)
         }
         NewHandle(val, ty) => Code::atom(format!("{}({})", program.type_name(ty), e.arguments([val]))),
-        DictGet(dict, key, otherwise) => {
-            Pattern::atom("$0.get($1, $2)").apply([e.expr(dict), hashable(e, key), e.expr(otherwise)])
-        }
         Unwrapped(BinOp::Div, ..) => e.spell(Pattern::left(PRODUCT, "$0 // $1"), expr),
         _ => return None,
     })
 }
 
 /// A list has no hash, so in a dict's key it becomes a tuple.
-fn hashable(e: &mut Emitter, key: Expr) -> Code {
-    let has_lists = |ty: Type| exists!(ty, low { CollectionType(..) => true });
-    match type_of(key).view() {
-        _ if !has_lists(type_of(key)) => e.expr(key),
-        _ if let Duplicate(original) = key.view() => hashable(e, original),
-        CollectionType(_, element) if !has_lists(element) => Pattern::atom("tuple($0)").apply([e.expr(key)]),
-        _ => Pattern::atom("as_key($0)").apply([e.expr(key)]),
-    }
-}
-
-/// A statement that needs more than its own operands.
-pub fn rearranged_stmt(e: &mut Emitter, stmt: Stmt) -> Option<Code> {
-    Some(match stmt.view() {
-        DictSet(dict, key, value) => {
-            Pattern::statement("$0[$1] = $2").apply([e.expr(dict), hashable(e, key), e.expr(value)])
-        }
-        DictDelete(dict, key) => Pattern::statement("del $0[$1]").apply([e.expr(dict), hashable(e, key)]),
-        _ => return None,
-    })
+fn has_lists(key: Expr) -> bool {
+    exists!(type_of(key), low { CollectionType(..) => true })
 }
 
 pub fn stmt(stmt: Stmt) -> Option<&'static str> {
@@ -99,6 +80,8 @@ pub fn stmt(stmt: Stmt) -> Option<&'static str> {
     };
     Some(match stmt.view() {
         Bind(_, value, _) | Declare(_, value, _) if is_vague(value) => "$N: $T = $0",
+        DictSet(_, key, _) if has_lists(key) => "$0[as_key($1)] = $2",
+        DictDelete(_, key) if has_lists(key) => "del $0[as_key($1)]",
         InsertAt(..) => "$0.insert($1, $2)",
         DeleteAt(..) => "del $0[$1]",
         Yield(_) => "yield $0",

@@ -18,27 +18,6 @@ pub const COPIES: Copies = Copies {
     ..rpython::objects::COPIES
 };
 
-const HANDLE: &str = r#"def __init__(self, val: $VAL) -> None:
-    self._val: $VAL = val
-    self._held = False$NUMBER
-
-@property
-def val(self) -> $VAL:
-    return $COPY
-
-@val.setter
-def val(self, val: $VAL) -> None:
-    if self._held:
-        raise RuntimeError("a structure holds this handle, so only its ops may change it")
-    self._val = val
-
-def release(self) -> None:
-    """Says that no structure can reach it any more, so that it can be given another `val`."""
-    self._held = False
-
-def __copy__(self) -> $NAME:
-    return $NAME(self.val)"#;
-
 /// Whether the type is a named tuple.
 pub fn is_named(program: &Declarations, ty: Type) -> bool {
     matches!(ty.view(), RecordType(_)) && program.is_public(ty)
@@ -110,17 +89,22 @@ pub fn case_constant(program: &Declarations, ty: Type, case: Name) -> String {
 /// The lines that define those of them that some code uses.
 pub fn case_constants(program: &Declarations, code: &str) -> String {
     let used: FxHashSet<&str> = words(code).filter(|word| word.contains("__")).collect();
-    let mut lines = String::new();
-    for ty in program.defined_types() {
-        let EnumType(cases) = ty.view() else { continue };
-        for case in cases {
-            let name = case_constant(program, ty, case);
-            if used.contains(&*name) {
-                lines += &format!("{name} = {}.{}\n", program.type_name(ty), program.case_name(ty, case));
-            }
-        }
-    }
-    if lines.is_empty() { lines } else { format!("\n\n# A global is quicker to read than a case.\n{lines}") }
+    let lines = program.defined_types().flat_map(|ty| {
+        let cases = if let EnumType(cases) = ty.view() { cases.to_vec() } else { Vec::new() };
+        let named = cases
+            .into_iter()
+            .map(move |case| (case_constant(program, ty, case), program.case_name(ty, case)));
+        named
+            .filter(|(name, _)| used.contains(&**name))
+            .map(move |(name, case)| format!("{name} = {}.{case}\n", program.type_name(ty)))
+    });
+    paragraph("# A global is quicker to read than a case.\n", lines)
+}
+
+/// Some lines after a gap and a comment, or nothing if there are none.
+pub fn paragraph(comment: &str, lines: impl Iterator<Item = String>) -> String {
+    let lines: String = lines.collect();
+    if lines.is_empty() { lines } else { format!("\n\n{comment}{lines}") }
 }
 
 /// Writes the classes of the enums and the named tuples.
@@ -129,23 +113,13 @@ pub fn values(e: &mut Emitter) {
     // Every tuple has these two methods, which a field may hide.
     let note = |name| if ["count", "index"].contains(&name) { "  # type: ignore[assignment]" } else { "" };
     for ty in program.defined_types() {
+        let case = |(at, case)| format!("{} = {at}", program.case_name(ty, case));
+        let field = |(name, ty)| format!("{name}: {}{}", annotation(program, ty), note(name));
         let (base, lines) = match ty.view() {
-            EnumType(cases) => (
-                "IntEnum",
-                cases
-                    .iter()
-                    .zip(0..)
-                    .map(|(case, at)| format!("{} = {at}", program.case_name(ty, case)))
-                    .join("\n"),
-            ),
-            _ if is_named(program, ty) => (
-                "NamedTuple",
-                program
-                    .fields(ty)
-                    .iter()
-                    .map(|&(name, ty)| format!("{name}: {}{}", e.ty(ty), note(name)))
-                    .join("\n"),
-            ),
+            EnumType(cases) => ("IntEnum", cases.iter().enumerate().map(case).join("\n")),
+            _ if is_named(program, ty) => {
+                ("NamedTuple", program.fields(ty).into_iter().map(field).join("\n"))
+            }
             _ => continue,
         };
         e.page.verbatim("\n\n");
@@ -159,17 +133,16 @@ pub fn handles(e: &mut Emitter) {
     let is_handle = |ty: Type| matches!(ty.view(), HandleType(_));
     let number = match exists!(program.items, low { HashOf(value) => is_handle(type_of(value)) }) {
         true if hashed_types(program).into_iter().any(is_handle) => {
-            "\n    self._number = next(handle_numbers)"
+            "\n        self._number = next(handle_numbers)"
         }
         // No hash outlives a call, so an address will do.
-        true => "\n\n_number = property(id)",
+        true => "\n\n    _number = property(id)",
         false => "",
     };
     for (name, val) in program.handles() {
         let copy = COPIES.of(program, val, Code::atom("self._val")).flat();
-        let text = HANDLE.replace("$NAME", name).replace("$VAL", &e.ty(val)).replace("$NUMBER", number);
-        e.page.verbatim(&format!("\n\nclass {name}:\n"));
-        e.nested(|e| e.page.lines(&text.replace("$COPY", &copy)));
+        let text = include_str!("handle.py.in").replace("$NAME", name).replace("$VAL", &e.ty(val));
+        e.page.verbatim(&text.replace("$NUMBER", number).replace("$COPY", &copy));
     }
 }
 
@@ -180,8 +153,6 @@ pub fn aliases(e: &mut Emitter) {
     let named = declared
         .map(|(alias, ty)| (program.name(Role::Type, alias), e.ty(ty)))
         .filter(|(name, ty)| name != ty);
-    let lines: String = named.map(|(name, ty)| format!("{name} = {ty}\n")).collect();
-    if !lines.is_empty() {
-        e.page.verbatim(&format!("\n\n{lines}"));
-    }
+    let lines = paragraph("", named.map(|(name, ty)| format!("{name} = {ty}\n")));
+    e.page.verbatim(&lines);
 }

@@ -6,11 +6,11 @@ use std::iter::once;
 use passmill_framework::Name;
 use passmill_framework::emit::Code;
 use passmill_framework::registry::Emitted;
-use passmill_ir::Access;
 use passmill_ir::low::*;
 
 use super::{objects, spellings};
-use crate::emitter::{Definition, Emitter, Lazy, Parameter, Role};
+use crate::emitter::objects::Copies;
+use crate::emitter::{Declarations, Definition, Emitter, Lazy, Parameter, Role};
 
 const ENTRY_POINT: &str = r#"
 
@@ -52,17 +52,13 @@ pub fn function(e: &mut Emitter, function: Definition) {
     e.comment(function.doc.as_str());
     if role == Role::Class {
         e.line("@staticmethod");
-        e.line(format_args!("def from_state({params}):"));
-        e.nested(|e| e.line(format!("self = {}()", e.program.class)));
-        e.page.verbatim(&body);
-        return e.nested(|e| e.line("return self"));
     }
     if yields {
         // Callbacks of different kinds cannot meet in one variable.
         e.line("@specialize.call_location()");
     }
-    e.line(format!("def {}({params}):", e.program.function_name(function.name)));
-    e.page.verbatim(&body);
+    e.line(format!("def {}({params}):", function_name(e.program, function)));
+    framed_body(e, function, &body);
     match e.program.lazy(function.name) {
         Some(lazy) if role == Role::Method => lazy_form(e, lazy, &given),
         Some(lazy) if function.name == lazy.advance => {
@@ -70,6 +66,20 @@ pub fn function(e: &mut Emitter, function: Definition) {
         }
         _ => {}
     }
+}
+
+pub fn function_name(program: &Declarations, function: Definition) -> &str {
+    if function.role() == Role::Class { "from_state" } else { program.function_name(function.name) }
+}
+
+/// Writes a function's body. That of `from_state` fills a new object.
+pub fn framed_body(e: &mut Emitter, function: Definition, body: &str) {
+    if function.role() != Role::Class {
+        return e.page.verbatim(body);
+    }
+    e.nested(|e| e.line(format!("self = {}()", e.program.class)));
+    e.page.verbatim(if body.trim() == "pass" { "" } else { body });
+    e.nested(|e| e.line("return self"));
 }
 
 fn lazy_form(e: &mut Emitter, lazy: Lazy, params: &[Parameter]) {
@@ -91,8 +101,7 @@ pub fn file(e: &mut Emitter) -> Emitted {
     let code = e.aside(|e| {
         types(e);
         class(e);
-        let can_copy = !program.writes_indexed_vals();
-        program.containers().for_each(|(name, doc)| container(e, name, doc, can_copy));
+        program.containers().for_each(|(name, doc)| container(e, name, doc));
         constants_and_functions(e);
     });
     // A client needs the box of an optional argument, even if the module makes none.
@@ -183,46 +192,42 @@ fn class(e: &mut Emitter) {
             }
         }
         e.page.gap();
-        initializer(e, None);
-        e.functions(|function| function.access == Access::Constructor);
-        e.functions(|function| function.role() == Role::Method);
-        e.functions(|function| function.role() == Role::Helper && function.container.is_none());
-        objects::copying_and_saving(e);
+        members(e, None, &objects::COPIES, false);
     });
 }
 
-fn container(e: &mut Emitter, name: Name, doc: &str, can_copy: bool) {
+fn container(e: &mut Emitter, name: Name, doc: &str) {
     e.page.verbatim("\n\n");
     e.comment(doc);
     e.line(format_args!("class {}(object):", e.program.name(Role::Type, name)));
-    e.nested(|e| {
-        initializer(e, Some(name));
-        e.functions(|function| function.container == Some(name));
-        if let Some(lazy) = e.program.lazy(name) {
-            let (advance, item) =
-                (e.program.function_name(lazy.advance), e.program.name(Role::State, lazy.item));
-            e.page.gap();
-            e.page.lines(&ITERATOR.replace("$ADVANCE", advance).replace("$ITEM", item));
-        } else if can_copy {
-            objects::copying(e, Some(name));
-        }
-    });
+    e.nested(|e| members(e, Some(name), &objects::COPIES, false));
 }
 
-fn initializer(e: &mut Emitter, owner: Option<Name>) {
-    e.line("def __init__(self):");
-    initial_fields(e, owner, |_, _| String::new());
-}
-
-/// The body of an `__init__`.
-pub fn initial_fields(e: &mut Emitter, owner: Option<Name>, annotation: fn(&Emitter, Type) -> String) {
+/// The methods of the spec's class or of a container, with annotations if it `is_typed`.
+pub fn members(e: &mut Emitter, owner: Option<Name>, copies: &Copies, is_typed: bool) {
+    let (program, annotation) = (e.program, |text: String| if is_typed { text } else { String::new() });
+    e.line(format_args!("def __init__(self){}:", annotation(" -> None".into())));
     e.nested(|e| {
-        if e.program.fields_of(owner).is_empty() {
+        if program.fields_of(owner).is_empty() {
             return e.line("pass");
         }
         e.fields(owner, |e, name, ty| {
-            let default = e.stored(zero(ty));
-            e.line(format_args!("self.{name}{} = {default}", annotation(e, ty)));
+            let (ty, default) = (is_typed.then(|| format!(": {}", e.ty(ty))), e.stored(zero(ty)));
+            e.line(format_args!("self.{name}{} = {default}", ty.unwrap_or_default()));
         });
     });
+    for role in [Role::Class, Role::Method, Role::Helper] {
+        e.functions(|function| function.container == owner && function.role() == role);
+    }
+    if let Some(lazy) = owner.and_then(|container| program.lazy(container)) {
+        let (advance, item) = (program.function_name(lazy.advance), program.name(Role::State, lazy.item));
+        e.page.gap();
+        e.page.lines(&ITERATOR.replace("$ADVANCE", advance).replace("$ITEM", item));
+    } else if owner.is_none() || !program.writes_indexed_vals() {
+        let class = program.type_name(owner.map_or(object_type(), container_type));
+        objects::copying(e, owner, copies, &annotation(format!(" -> {class}")));
+    }
+    if owner.is_none() {
+        objects::saving(e, &annotation(" -> tuple[Any, ...]".into()));
+    }
 }

@@ -2,8 +2,8 @@
 
 use passmill_framework::Name;
 use passmill_framework::emit::{Code, Pattern};
-use passmill_ir::container_name;
 use passmill_ir::low::*;
+use passmill_ir::{container_name, type_of};
 
 use crate::emitter::objects::{Copies, dotted, hashed_types};
 use crate::emitter::{Emitter, is_mutable};
@@ -22,9 +22,6 @@ pub const COPIES: Copies = Copies {
     record: |program, ty, fields| Code::atom(format!("{}({})", program.type_name(ty), Code::list(fields))),
     field: dotted,
 };
-
-pub const REFUSE_COPY: &str =
-    "raise TypeError(\"an op on a copy would change handles that this one has indexed\")";
 
 pub fn handle(e: &mut Emitter, name: &str, val: Type) {
     e.page.verbatim(&format!("\n\nclass {name}(object):\n"));
@@ -64,29 +61,23 @@ def release(self):
     });
 }
 
-/// The `__copy__` of the class or of a container.
-pub fn copying(e: &mut Emitter, owner: Option<Name>) {
+/// The `__copy__` of the class or of a container, with that annotation of its result. The translator ignores it.
+pub fn copying(e: &mut Emitter, owner: Option<Name>, copies: &Copies, result: &str) {
+    let program = e.program;
     e.page.gap();
-    e.line("def __copy__(self):");
+    e.line(format_args!("def __copy__(self){result}:"));
     e.nested(|e| {
-        e.page.lines(
-            "original, self = self, object.__new__(self.__class__)\nself.__dict__.update(original.__dict__)",
-        );
-        COPIES.replace_fields(e, owner);
-        e.line("return self");
+        if program.writes_indexed_vals() {
+            return e
+                .line("raise TypeError(\"an op on a copy would change handles that this one has indexed\")");
+        }
+        e.page.lines("copy = object.__new__(self.__class__)\ncopy.__dict__.update(self.__dict__)");
+        for field in program.fields_of(owner).into_iter().filter(|&field| copies.are_needed(type_of(field))) {
+            let (name, own) = (program.member(field).map_or("", |(_, name)| name), e.expr(field));
+            e.line(format_args!("copy.{name} = {}", copies.of(program, type_of(field), own)));
+        }
+        e.line("return copy");
     });
-}
-
-/// The translator ignores these methods.
-pub fn copying_and_saving(e: &mut Emitter) {
-    if e.program.writes_indexed_vals() {
-        e.page.gap();
-        e.line("def __copy__(self):");
-        e.nested(|e| e.line(REFUSE_COPY));
-    } else {
-        copying(e, None);
-    }
-    saving(e, "");
 }
 
 /// What `pickle` and `deepcopy` call, with that annotation of its result.
