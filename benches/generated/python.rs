@@ -36,7 +36,7 @@ fn native(folder: &Path) -> Result<Contestant> {
         (&format!("{module}.cpp"), binding),
         ("build.py", passmill::backends::nanobind::BUILD),
     ];
-    let build = format!("{} build.py {module} -O2 -DNDEBUG", python());
+    let build = format!("{} build.py {module} --this-python -O2 -DNDEBUG", python());
     around(folder, &format!("from {module} import *"), &files, &[&build])
 }
 

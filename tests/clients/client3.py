@@ -139,6 +139,10 @@ def shows_each_new_val() -> None:
     assert (before, till.val) == ((1, None), (2, 0.5))
     shop.ring(till)
     assert till.val == copy.copy(till).val == pickle.loads(pickle.dumps(till)).val == (3, 0.5)
+    kept = till.val
+    shop.ring(till)
+    assert (kept, till.val) == ((3, 0.5), (4, 0.5))
+    assert [TillVal(at, None) for at in range(3)] == [(0, None), (1, None), (2, None)] and before == (1, None)
 
 
 def filled() -> tuple[Shop, list[Stall]]:

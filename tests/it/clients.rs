@@ -75,7 +75,11 @@ fn python_narrows_walks_copies_and_pickles_to_another_process() {
 
 #[test]
 fn nanobind_serves_the_same_client_and_refuses_wrong_objects() {
-    shop_in_python("nanobind", "shop.h", &format!("{PYTHON3} build.py shop -D_GLIBCXX_ASSERTIONS"));
+    shop_in_python(
+        "nanobind",
+        "shop.h",
+        &format!("{PYTHON3} build.py shop --this-python -D_GLIBCXX_ASSERTIONS"),
+    );
 }
 
 #[test]
