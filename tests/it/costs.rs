@@ -259,6 +259,56 @@ fn choices_are_taken_apart() {
 }
 
 #[test]
+fn keys_and_bounds_that_mix_the_row_with_an_argument() {
+    all_cost(
+        "O(log n)",
+        SORTED,
+        &[
+            "argmin? {s -> abs(s.day - a)} sales",
+            "max? [a - s.day | s <- salesOf(b)]",
+            "min? [s.day - a | s <- sales, s.day > a]",
+            "(sorted {s -> (abs(a - s.price), s.day)} sales)[:9]",
+            "len [s | s <- sales, a - s.day > s.price]",
+            "len [s | s <- sales, a - s.day - s.price > b]",
+            "[len ss | (i, ss) <- sorted {g -> desc len g.1} (group {s -> s.item} sales)][:9]",
+        ],
+    );
+    all_cost("O(log n) plus its output", SORTED, &["[s | s <- sales, s.price <= a - s.day]"]);
+    all_cost("O(1) plus its output", "", &["[s | s <- sales, s.day + a == s.price]"]);
+}
+
+#[test]
+fn searches_by_both_the_row_and_an_argument() {
+    all_cost(
+        "O(log n) plus its output",
+        "sell O(log n), refund O(log n), ban O(log n), allow O(log n)",
+        &[
+            "[i | i <- banned, exists [s | s <- salesOf(i), s.day >= a]]",
+            "[i | i <- banned, all [s.day < a | s <- salesOf(i)]]",
+        ],
+    );
+}
+
+#[test]
+fn a_rank_within_an_inequality_join_is_not_kept_for_each_row() {
+    assert_eq!(costs("len [t | s <- salesOf(a), t <- sales, t.price > s.price]").1, SORTED);
+}
+
+#[test]
+fn lists_by_position() {
+    let list = "state l : List<Int> op push(x : Int) l.add(x);";
+    let edited = format!("{list} op set(i : Int) l[i] += 1;");
+    for (members, expected) in [
+        (format!("{edited} query q() sum l"), "O(1); O(1); O(1)"),
+        (format!("{edited} query q(a : Int, b : Int) min? l[a:b]"), "O(log n); O(log n); O(log n)"),
+        (format!("{list} query q(k : Int) sum l[len l - k:] + l[k]"), "O(log n); O(log n)"),
+        (format!("{list} query q(k : Int) sum l[:3]"), "O(1); O(1)"),
+    ] {
+        assert_eq!(method_costs(&members), expected, "{members}");
+    }
+}
+
+#[test]
 fn maps_lists_and_loops() {
     let users = "type U = { team : Int, tags : Set<Int> } state m : Map<Int, U> op f(k : Int)";
     let log = "state l : List<(Int, Int)> op f(k : Int) l.add((k, k)); query q(k : Int)";

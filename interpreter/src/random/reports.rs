@@ -15,6 +15,11 @@ const SCHEMA: &str = "Reports:
     op dropJob(job : Job) jobs.remove(job);
     op resize(job : Job, v : #number) assume job in jobs; job.val.n = v;
     state queue : List<Int>
+    state cells : List<(Int, Int)>
+    state tagged : $kind<(Int, Set<Int>)>
+    op addCell(p : Int, q : Int) cells.add((p, q));
+    op tag(p : Int, ws : Set<Int>) tagged.add((p, ws));
+    op untag(p : Int) tagged = [d | d <- tagged, d.0 != p];
     state grid : Map<Int, Map<Int, Int>>
     state lanes : Map<Int, List<Int>>
     state clubs : Map<Int, #holder<Int>>
@@ -70,10 +75,24 @@ const RULES: Rules = &[
             "x <- xs$some, (p, x.k) in zs",
             "x <- xs$keyed, x.k $less p, x.j $more p",
             "x <- xs$some, p $bound q, x.k $bound q",
+            "x <- xs$keyed, $shifted $bound x.j",
+            "x <- xs$some, x.j $bound p - x.k - q",
+            "x <- xs$some, $shifted - x.j $bound 1",
+            "x <- xs$some, x.j == $shifted",
+            "x <- xs$some, s.$affix(text(x.t))",
+            "x <- xs$some, x.k not in [p, q]",
+            "x <- xs$some, $negated exists [y | y <- ys, y.k == x.k, y.n $bound v]",
+            "x <- xs$some, exists [y | y <- ys, y.k == x.k, y.m == p]",
+            "x <- xs$some, $quantifier [(x.k, n) in zs | n <- ws]",
         ],
     ),
     ("bounded", &["n $bound x.n", "t $bound x.t", "j $bound x.k"]),
     ("shifted", &["x.k - p", "p - x.k", "x.k + p"]),
+    ("distance", &["$shifted", "abs($shifted)", "abs($shifted)", "abs(x.n - v)"]),
+    ("affix", &["starts_with", "ends_with"]),
+    ("negated", &["", "not"]),
+    ("quantifier", &["any", "all"]),
+    ("span", &["[p:q]", "[p:]", "[:q]", "[len cells - p:]", "[p:p + 2]", ""]),
     (
         "order",
         &["x.k", "x.n", "x.t", "(x.k, x.n)", "(x.k, x.t)", "(x.k, x.j, x.n)", "(x.t, x.k)", "(x.n, x.j)"],
@@ -125,6 +144,16 @@ const RULES: Rules = &[
             "([n | n <- queue, n % 2 == p], (reversed [n + 1 | n <- queue, n % 3 == q])$part)",
             "(arg$best? {n -> n % 2} queue, (sorted {n -> n % 3} queue)$part, sorted {n -> desc n % 2} queue)",
             "distinct [$field | $rows]",
+            "$best? [$distance | $rows]",
+            "(sorted ($way) [$distance | x <- xs$keyed])[$page]",
+            "arg$best? {x -> ($distance, x.j, x.n, x.k, x.t)} [x | x <- xs$keyed]",
+            "(sorted {x -> ($distance, x.j, x.n, x.k, x.t)} [x | $rows])[$page]",
+            "[(k, len g) | (k, g) <- sorted {e -> (desc len e.1, e.0)} (group {x -> $field} xs)]$part",
+            "[d.0 | d <- tagged, p in d.1, q in d.1]",
+            "[d.0 | d <- tagged, $quantifier [n in d.1 | n <- ws]]",
+            "(len [d | d <- tagged, any [n in ws | n <- d.1]], [d.0 | d <- tagged, empty (ws - d.1)])",
+            "(sum [c.0 | c <- cells$span], $best? cells$span, (p, q) in cells$span, cells)",
+            "(arg$best? {c -> c.1} cells$span, len [c | c <- cells$span, c.0 > q], sum queue[p:q])",
             "$best? [$order | $rows]",
             "arg$best? {x -> $whole} [x | $rows]",
             "(sorted ($way) [$order | $rows])$part",
@@ -196,6 +225,10 @@ const RULES: Rules = &[
             "if let ns = clubs.get(p) { clubs[p] = ns + [q]; clubs[p] = ns - [p]; } else { clubs[p] = [q]; }",
             "lanes[p].add(q); lanes[p].add_front(p); lanes[q].$end();",
             "queue.remove(q); queue.$end();",
+            "queue.add(q); queue = [n | n <- queue, n $bound p];",
+            "cells[p] = (q, sum [c.0 | c <- cells$span]); cells[q].1 += 1;",
+            "cells.$end(); cells.add_front((q, len cells));",
+            "cells = reversed cells$span + [(p, sum [c.1 | c <- cells])];",
             "queue = [n | n <- queue, n != p];",
             "clubs[p].add(q); clubs[q].add_all([p, q]);",
             "clubs[p].remove(q); clubs[p].add(len clubs[q]);",
@@ -208,7 +241,7 @@ const RULES: Rules = &[
     ("end", &["remove_front", "remove_back"]),
 ];
 
-const PARAMETERS: &str = "(p : Int, q : Int, v : #number, r : A, s : String)";
+const PARAMETERS: &str = "(p : Int, q : Int, v : #number, r : A, s : String, ws : Set<Int>)";
 
 pub fn spec(seed: u64) -> String {
     let mut grammar = Grammar::new(RULES, seed);

@@ -4,6 +4,7 @@ use passmill_framework::{Name, cases, freshen};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, End, Kind, element_type, given_parts, type_of};
 
+use crate::analysis::planner::Comparison;
 use crate::analysis::terms::*;
 
 /// All its expressions are of the state before the change.
@@ -13,7 +14,7 @@ pub struct Edit {
     /// Lists of what comes before and after the elements that stay.
     pub front: Expr,
     pub back: Expr,
-    /// Whether the elements to remove are given, or have a key.
+    /// Whether the elements to remove are given, or have a key or a range.
     pub is_keyed: bool,
 }
 
@@ -73,7 +74,8 @@ impl Edit {
         let replaced = if only_filters(each, row) { no_rows(type_of(row)) } else { changed(each) };
         Some(Edit {
             removal: Removal::Values(collect(Kind::Bag, changed(one(row)))),
-            is_keyed: matches!(changes.view(), Binary(BinOp::Eq, ..)),
+            is_keyed: Comparison::of(changes, &[name])
+                .is_some_and(|it| it.op == BinOp::Eq || it.is_bound() && !it.is_constant()),
             ..Edit::adding(collect(Kind::List, replaced))
         })
     }

@@ -25,6 +25,7 @@ mod list_keys;
 mod maintain_views;
 mod map_forms;
 mod merge_ranks;
+mod mirror_lists;
 mod narrow_searches;
 mod net_changes;
 mod normalize;
@@ -71,6 +72,7 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
         .then(expose_entries::expose_entries())
         .then(trust_assumptions::trust_assumptions())
         .then(known_members::known_members())
+        .then(mirror_lists::mirror_lists())
         .then(number_lists::number_lists())
         .then(sieve_externs::sieve_externs())
         .then(number_rows::number_rows())

@@ -5,6 +5,7 @@
 
 use passmill_framework::{Branch, Has, Name, Pass, cases, exists, freshen, rewrite, substitute, uses};
 use passmill_ir::analysis::written_lvalues;
+use passmill_ir::build::Operand;
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, End, Kind, element_type, given_parts, has_value, held_type, row_type, type_of};
 
@@ -26,9 +27,9 @@ where
     Lang: Has<B::Shape, Field = B>,
 {
     rewrite!(node, viewed {
-        // The rules for a sorted List need to see it where it is used.
-        Let(name, value, body) => inlined::<Expr>(name, value, body, let_).map(|it| if sorts(value) { normalized::<Expr>(it) } else { it }),
-        With(name, value, rows) => inlined::<Rows>(name, value, rows, with).map(|it| if sorts(value) { normalized::<Rows>(it) } else { it }),
+        // The rules for a sorted or distinct collection need to see it where it is used.
+        Let(name, value, body) => inlined::<Expr>(name, value, body, let_).map(|it| if has_rules(value) { normalized::<Expr>(it) } else { it }),
+        With(name, value, rows) => inlined::<Rows>(name, value, rows, with).map(|it| if has_rules(value) { normalized::<Rows>(it) } else { it }),
         Binary(BinOp::Or, left, right) => factored(left, right),
         Not(condition) => negation(condition),
         Binary(op, left, right) if let Some(each) = by_each(op, left, right).or_else(|| by_each(op.mirrored(), right, left)) => each,
@@ -42,6 +43,10 @@ where
         }
         // Repeats make no difference to a search.
         Exists(For(name, Distinct(_, rows), rest)) => exists(ones(for_(name, collect(Kind::List, rows), rest))),
+        Exists(For(name, Without(left, right), rest)) if kind_of(left) == Some(Kind::Set) && right.is_cheap() => {
+            let is_kept = not(membership(var(name, element_type(type_of(left))), right));
+            normalized::<Expr>(exists(for_(name, left, when(is_kept, rest))))
+        }
         Exists(rows) => exists(ones(rows)),
         Binary(op, Sum(rows), Int(bound)) => emptiness(op, rows, bound),
         Binary(op, Int(bound), Sum(rows)) => emptiness(op.mirrored(), rows, bound),
@@ -81,6 +86,10 @@ where
             let kept = for_(name, elements, when(test, one(var(name, element_type(type_of(elements))))));
             normalized::<Rows>(for_(name, sorted(ascending, collect(Kind::List, freshen(kept))), rest))
         }
+        // A group is not built only to be counted or added up.
+        For(name, SortedRows(end, pairs), One(row)) if builds_groups(pairs, name, row) => {
+            rows_of(normalized::<Expr>(sorted_rows(end, mapped(name, pairs, |place| make_tuple([place, row])))))
+        }
         Slice(Collect(Kind::List, For(name, list @ (Sorted(..) | SortedRows(..)), row @ One(_))), from, to) => {
             collect(Kind::List, for_(name, slice(list, from, to), row))
         }
@@ -102,6 +111,13 @@ fn with_tie_breaker(end: End, pairs: Rows) -> Option<Rows> {
     })
 }
 
+fn builds_groups(pairs: Rows, name: Name, row: Expr) -> bool {
+    let builds = |pair: Expr| exists!(get_part(pair, 1), viewed { stop Sum(_) | Exists(_) | Best(..), Collect(..) => true });
+    !matches!(row.view(), Var(own, _) if own == name)
+        && !has_extern(row)
+        && LoopNest::of(pairs).head().is_some_and(builds)
+}
+
 /// What `row` makes of the key of each pair, with a name for its value.
 fn mapped(name: Name, pairs: Rows, row: impl FnOnce(Expr) -> Expr) -> Rows {
     let (own, pair) = variable("pair", row_type(pairs));
@@ -119,9 +135,9 @@ fn is_read_in_place(name: Name, value: Expr, scope: Stmt) -> bool {
         && !exists!(scope, viewed { ForEach(..) | While(..) => true, For(_, _, rest) => uses(rest, name) > 0 })
 }
 
-fn sorts(value: Expr) -> bool {
-    matches!(value.view(), Sorted(..) | SortedRows(..))
-        || given_parts(value).is_some_and(|parts| parts.into_iter().any(sorts))
+fn has_rules(value: Expr) -> bool {
+    matches!(value.view(), Sorted(..) | SortedRows(..) | Distinct(..))
+        || given_parts(value).is_some_and(|parts| parts.into_iter().any(has_rules))
 }
 
 /// A record that is too large to copy may have parts that are not.

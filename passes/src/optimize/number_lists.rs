@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 use passmill_framework::{List, Map, Name, cases, collect, exists, pass, rewrite};
-use passmill_ir::analysis::written_lvalues;
+use passmill_ir::analysis::{root_of, written_lvalues};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, End, Growth, Kind, type_of};
 
@@ -67,13 +67,18 @@ fn searched_lists(program: List<Item>) -> Map<Name, Type> {
 
 /// Whether a method reads the List by position, or changes it and promises O(1). With numbers, both take O(log n).
 fn must_stay_plain(program: List<Item>, list: Expr) -> bool {
+    promises_constant_time(program, list)
+        || exists!(program, viewed {
+            Index(own, at) => own == list && at != int(0),
+            Slice(own, Some(from), _) => own == list && from != int(0),
+        })
+}
+
+pub fn promises_constant_time(program: List<Item>, list: Expr) -> bool {
     let promising =
         collect!(program, viewed { stop CostLimit(method, _, Growth::Constant) => method, stop Item(_) });
-    exists!(program, viewed {
-        Index(own, at) => own == list && at != int(0),
-        Slice(own, Some(from), _) => own == list && from != int(0),
-        Op { name, body, .. } if promising.contains(&name) => written_lvalues(body).contains(&list),
-    })
+    let is_in_list = |lvalue: &Expr| root_of(*lvalue) == Some(list);
+    exists!(program, viewed { Op { name, body, .. } if promising.contains(&name) => written_lvalues(body).iter().any(is_in_list) })
 }
 
 fn only_source(rows: Rows) -> Option<Expr> {

@@ -195,7 +195,7 @@ impl fmt::Display for Amount {
             Unit::Output => " for each element of its output".to_owned(),
             Unit::Removed => " for each row that it removes".to_owned(),
             Unit::Round => " for each round of `while`".to_owned(),
-            Unit::Step => " for each step of `reach`".to_owned(),
+            Unit::Step => " for each value that its search visits".to_owned(),
             Unit::Element(name) => format!(" for each element of `{}`", name.as_str()),
         };
         let phrase = |term: &Term| match is_output(term) {

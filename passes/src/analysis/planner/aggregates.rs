@@ -6,7 +6,9 @@ use passmill_ir::viewed::*;
 use passmill_ir::{BinOp, ColumnKind, type_of};
 
 use super::Planner;
+use super::joins::is_equijoin;
 use super::maintainable::Position;
+use super::waste::waste;
 use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::rules::fired;
 use crate::analysis::terms::*;
@@ -47,7 +49,9 @@ impl Planner<'_> {
         let order = access.range.map(|range| range.order.stored);
         // With keys from two collections, the view could have an entry for each pair of rows.
         let keys = make_tuple(access.keys.iter().map(|(key, _)| key.stored).chain(order));
-        if !self.has_few_keys(nest, keys) && !self.is_listed(&access) {
+        // Where no equality leads from a changed row to the keys, it would change the entry of each.
+        let is_local = access.keys.is_empty() || is_equijoin(nest);
+        if !(is_local && self.has_few_keys(nest, keys)) && !self.is_listed(&access) {
             return None;
         }
         fired(if self.roots(nest).len() > 1 { "join-total" } else { "total" });
@@ -126,7 +130,7 @@ impl Planner<'_> {
         let at =
             nest.conditions.iter().position(|other| *other == condition).filter(|_| self.may_split(nest))?;
         let planned =
-            |nest: LoopNest| Some(self.expr(sum(freshen(nest.rows())))).filter(|total| !has_loop(*total));
+            |nest: LoopNest| Some(self.expr(sum(freshen(nest.rows())))).filter(|total| waste(*total) == 0);
         let difference = binary(
             BinOp::Sub,
             planned(nest.swapping(at, []))?,

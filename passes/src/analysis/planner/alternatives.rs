@@ -1,12 +1,16 @@
 //! Plans the other spellings of an expression whose plain plan wastes work, and takes the cheapest.
 
-use passmill_framework::freshen;
-use passmill_ir::viewed::*;
+use passmill_framework::{freshen, rewrite};
+use passmill_ir::viewed::{self, *};
 
 use super::Planner;
 use super::choices::{outer_choice, row_choice};
 use super::lookups::by_least_match;
-use super::waste::{cost, waste};
+use super::prefixes::by_each_prefix;
+use super::quantifiers::{by_distinct_join, by_farthest_match, by_rarest_element};
+use super::waste::{ALL_ROWS, cost, waste};
+use super::wrapping::by_spans_of_rows;
+use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::rules::fired;
 use crate::analysis::terms::*;
 
@@ -14,12 +18,25 @@ use crate::analysis::terms::*;
 pub const MOST_CHOICES: usize = 3;
 const MOST_COPIED: usize = 400;
 
+/// A rule, and another spelling of a comprehension if it applies.
+type Respelling = (&'static str, fn(&LoopNest) -> Option<Rows>);
+
+pub const RESPELLINGS: &[Respelling] = &[
+    ("spans-of-rows", by_spans_of_rows),
+    ("each-prefix", by_each_prefix),
+    ("rarest-element", by_rarest_element),
+    ("farthest-match", by_farthest_match),
+    ("distinct-join", by_distinct_join),
+];
+
 impl Planner<'_> {
-    pub(super) fn cheapest(&self, expr: Expr, choices: usize) -> Expr {
+    pub(super) fn cheapest(&self, expr: Expr, respellings: &[Respelling], choices: usize) -> Expr {
         let before = self.progress();
         let mut best = self.plan(expr);
+        let wasted = waste(best);
+        let (mut is_wasteful, scans) = (wasted > 0, wasted >= ALL_ROWS / 2);
         let mut consider = |rule: &'static str, plan: &dyn Fn() -> Option<Expr>| {
-            if waste(best) == 0 {
+            if !is_wasteful {
                 return;
             }
             let after = self.progress();
@@ -27,14 +44,22 @@ impl Planner<'_> {
             match plan().filter(|other| cost(*other) < cost(best)) {
                 Some(better) => {
                     fired(rule);
-                    best = better;
+                    (best, is_wasteful) = (better, waste(better) > 0);
                 }
                 None => self.go_back_to(&after),
             }
         };
-        consider("held-lookup", &|| Some(self.cheapest(freshen(by_least_match(expr)?), choices)));
+        consider("held-lookup", &|| {
+            Some(self.cheapest(freshen(by_least_match(expr)?), respellings, choices))
+        });
         if choices > 0 && !larger_than(expr, MOST_COPIED) && !has_extern(expr) {
-            let case = |expr| self.cheapest(freshen(expr), choices - 1);
+            // These cost more than they save where the rows have a key already.
+            for (at, &(rule, respell)) in respellings.iter().enumerate().filter(|_| scans) {
+                consider(rule, &|| {
+                    Some(self.cheapest(respelled(expr, respell)?, &respellings[at + 1..], choices - 1))
+                });
+            }
+            let case = |expr| self.cheapest(freshen(expr), respellings, choices - 1);
             match outer_choice(expr) {
                 Some(test) => consider("outer-choice", &|| {
                     let [yes, no] = [true, false].map(|value| case(replace(expr, &[(test, bool(value))])));
@@ -55,4 +80,13 @@ impl Planner<'_> {
         self.splits_left.set(*splits);
         self.listed.replace(listed.clone());
     }
+}
+
+/// Copies of one comprehension are spelled alike, so that where any row will do they find the same.
+fn respelled(expr: Expr, respell: fn(&LoopNest) -> Option<Rows>) -> Option<Expr> {
+    let changed = rewrite!(expr, viewed {
+        before View(..) => this,
+        before For(..) => respell(&LoopNest::of(this)),
+    });
+    (changed != expr).then(|| freshen(changed))
 }

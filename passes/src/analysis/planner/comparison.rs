@@ -48,7 +48,7 @@ impl Comparison {
 
     /// Whether the outer side is the same in every call, which makes the condition a filter.
     pub fn is_constant(self) -> bool {
-        !exists!(self.outer, viewed { Var(..) | StateVar(..) | Call(..) => true, Defined(..) | Cell(..) => true })
+        is_constant(self.outer)
     }
 
     pub fn is_lower(self) -> bool {
@@ -62,6 +62,10 @@ impl Comparison {
     pub fn is_strict(self) -> bool {
         matches!(self.op, BinOp::Gt | BinOp::Lt)
     }
+}
+
+pub fn is_constant(value: Expr) -> bool {
+    !exists!(value, viewed { Var(..) | StateVar(..) | Call(..) => true, Defined(..) | Cell(..) => true })
 }
 
 /// A condition that bounds something which an index can hold.

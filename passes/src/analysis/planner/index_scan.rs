@@ -16,7 +16,7 @@ use crate::analysis::terms::*;
 use passmill_ir::spell_expr;
 
 /// Each side that may lead a join has a copy of the loops.
-const MOST_SIDES: usize = 4;
+pub const MOST_SIDES: usize = 4;
 
 impl Planner<'_> {
     /// Where the conditions name the very row, its count is all that is needed.
@@ -73,18 +73,13 @@ impl Planner<'_> {
             (2..=MOST_SIDES).contains(&sides.len()) && sides.iter().all(is_keyed) && is_equijoin(nest);
         (applies && self.purpose == Purpose::Query && !nest.has_extern() && self.may_split(nest))
             .then_some(())?;
-        fired("smaller-side");
-        let sizes = sides.iter().map(|_| variable("size", int_type())).collect_vec();
-        let led_by = |(at, side): (usize, &AccessPath)| {
-            let op = |other| if other < at { BinOp::Lt } else { BinOp::Le };
-            let is_least =
-                all_of(sizes.iter().enumerate().map(|(other, size)| binary(op(other), sizes[at].1, size.1)));
-            when(is_least, freshen(self.index_rows(side.clone(), consumer)))
+        let led_by = |side: &AccessPath| {
+            (
+                lookup(side.cell(ColumnKind::Total, None, int(1)), int_type()),
+                self.index_rows(side.clone(), consumer),
+            )
         };
-        let rows = sides.iter().enumerate().map(led_by).reduce(both)?;
-        Some(izip!(sizes, sides).rev().fold(rows, |rows, ((name, _), side)| {
-            with(name, lookup(side.cell(ColumnKind::Total, None, int(1)), int_type()), rows)
-        }))
+        by_smallest(sides.iter().map(led_by).collect())
     }
 
     /// The access to a collection's rows; with their own elements too, if those hold a key.
@@ -221,6 +216,20 @@ impl Planner<'_> {
         );
         for_(name, group, self.guarded_rows(rest, consumer))
     }
+}
+
+/// Of several ways to find the same rows, the one whose size is least just then.
+pub fn by_smallest(ways: Vec<(Expr, Rows)>) -> Option<Rows> {
+    fired("smaller-side");
+    let sizes = ways.iter().map(|_| variable("size", int_type())).collect_vec();
+    let taken = |(at, &(_, rows)): (usize, &(Expr, Rows))| {
+        let op = |other| if other < at { BinOp::Lt } else { BinOp::Le };
+        let is_least =
+            all_of(sizes.iter().enumerate().map(|(other, size)| binary(op(other), sizes[at].1, size.1)));
+        when(is_least, freshen(rows))
+    };
+    let rows = ways.iter().enumerate().map(taken).reduce(both)?;
+    Some(izip!(sizes, ways).rev().fold(rows, |rows, ((name, _), (size, _))| with(name, size, rows)))
 }
 
 /// The parts of an order that vary, each with its place in a value of the order.

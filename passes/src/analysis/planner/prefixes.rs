@@ -1,9 +1,11 @@
-//! The Strings that start with an argument are a range.
+//! The Strings that start with an argument are a range, and those that it starts with are its prefixes.
 
-use passmill_framework::{any_free, collect, exists, freshen};
+use passmill_framework::{any_free, cases, collect, exists, freshen};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, Primitive};
+use passmill_ir::{BinOp, End, Kind, Primitive};
 
+use super::comparison::is_constant;
+use crate::analysis::loop_nest::{LoopNest, Source};
 use crate::analysis::rules::fired;
 use crate::analysis::terms::*;
 
@@ -32,4 +34,31 @@ pub fn by_prefix_range(expr: Expr) -> Option<Expr> {
     };
     let cases = cond(non_zero(after), case(true), case(false));
     Some(let_(name, builtin(Primitive::AfterPrefix, [prefix]), cases))
+}
+
+/// `p.starts_with(x.name)` as a lookup of the prefix of each length that some name has, and likewise for suffixes.
+/// To try every length would take quadratic time in a long `p`.
+pub fn by_each_prefix(nest: &LoopNest) -> Option<Rows> {
+    let [source] = nest.sources[..] else { return None };
+    let (at, test, whole, part) = (0..).zip(&nest.conditions).find_map(|(at, &condition)| cases!(condition, viewed {
+        Builtin(test @ (Primitive::StartsWith | Primitive::EndsWith), [whole, part])
+            if !mentions(whole, &[source.name]) && !is_constant(whole) && !nest.reads_list() => Some((at, test, whole, part)),
+        _ => None,
+    }))?;
+    let [own, all] = [part, whole].map(|text| builtin(Primitive::Length, [text]));
+    let longest = |most: Expr| {
+        let sizes = for_(
+            source.name,
+            source.collection,
+            when(binary(BinOp::Le, own, most), one(make_tuple([own; 2]))),
+        );
+        collect(Kind::List, when(exists(ones(sizes)), one(best(End::Greatest, sizes))))
+    };
+    let (name, size) = variable("size", int_type());
+    let collection = reach(name, longest(all), longest(binary(BinOp::Sub, size, int(1))));
+    let [from, to] =
+        if test == Primitive::StartsWith { [int(0), size] } else { [binary(BinOp::Sub, all, size), all] };
+    let mut nest = nest.swapping(at, [equal(part, builtin(Primitive::Substring, [whole, from, to]))]);
+    nest.sources.insert(0, Source { name, collection });
+    Some(nest.rows())
 }

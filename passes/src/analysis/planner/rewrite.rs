@@ -4,7 +4,7 @@ use passmill_framework::{exists, freshen, rewrite, substitute, uses};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Kind};
 
-use super::alternatives::MOST_CHOICES;
+use super::alternatives::{MOST_CHOICES, RESPELLINGS};
 use super::context::{Consumer, Planner, Purpose};
 use super::order;
 use super::prefixes::by_prefix_range;
@@ -29,7 +29,7 @@ impl Planner<'_> {
             return let_(name, self.expr(value), self.by_cases(body));
         }
         let expr = by_prefix_range(expr).unwrap_or(expr);
-        self.by_thresholds(expr).unwrap_or_else(|| self.cheapest(expr, MOST_CHOICES))
+        self.by_thresholds(expr).unwrap_or_else(|| self.cheapest(expr, RESPELLINGS, MOST_CHOICES))
     }
 
     pub(super) fn plan(&self, expr: Expr) -> Expr {
@@ -166,8 +166,10 @@ impl Planner<'_> {
             }
             Consumer::Sum => self.total(nest).or_else(|| self.open_spans(nest)).map(one),
             Consumer::Exists => self.any_match(nest).map(|found| when(found, one(int(1)))),
-            Consumer::Best(end) => self.best_candidate(end, nest),
-            Consumer::Top(end, count) => self.top_candidates(end, count, nest),
+            Consumer::Best(end) => self.best_candidate(end, nest).or_else(|| self.nearest(end, int(1), nest)),
+            Consumer::Top(end, count) => {
+                self.top_candidates(end, count, nest).or_else(|| self.nearest(end, count, nest))
+            }
             Consumer::InOrder | Consumer::AnyOrder | Consumer::First => None,
         }
     }

@@ -1,10 +1,11 @@
 //! Unnests a correlated `exists`, and reduces a join by a semi-join.
 
-use passmill_framework::{Name, free_names, freshen, rewrite};
+use passmill_framework::{Name, collect, free_names, freshen, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, End, Kind, type_of};
 
 use super::comparison::Comparison;
+use super::index_scan::{MOST_SIDES, by_smallest};
 use super::maintainable::Position;
 use super::{Planner, Purpose};
 use crate::analysis::loop_nest::{LoopNest, Source};
@@ -23,13 +24,29 @@ impl Planner<'_> {
         if self.purpose == Purpose::Delta || nest.conditions.iter().any(has_key) {
             return None;
         }
-        let (at, (source, equalities)) = (0..)
-            .zip(&nest.conditions)
-            .find_map(|(at, condition)| Some((at, self.as_key(*condition, nest)?)))?;
+        let led_by = |(at, condition): (usize, &Expr)| {
+            let (source, equalities) = self.as_key(*condition, nest)?;
+            let mut led = nest.swapping(at, equalities);
+            led.sources.push(source);
+            Some((
+                sum(freshen(LoopNest { conditions: vec![*condition], ..nest.giving(int(1)) }.rows())),
+                led.rows(),
+            ))
+        };
+        let ways: Vec<(Expr, Rows)> =
+            (0..).zip(&nest.conditions).filter_map(led_by).take(MOST_SIDES).collect();
+        let &(_, first) = ways.first()?;
         fired("exists-as-key");
-        let mut nest = nest.swapping(at, equalities);
-        nest.sources.push(source);
-        Some(nest.rows())
+        // The size of a search of other state would be a view of a join.
+        let is_own = |way: &(Expr, Rows)| {
+            collect!(way.0, viewed { For(_, source @ StateVar(..), _) => source }).len() == 1
+        };
+        let can_compare = ways.len() > 1
+            && ways.iter().all(is_own)
+            && !nest.has_extern()
+            && ways.iter().all(|(size, _)| !has_loop(self.expr(*size)))
+            && self.may_split(nest);
+        if can_compare { by_smallest(ways) } else { Some(first) }
     }
 
     /// Where the rows at one key are each tested for a row at another, both become sources, so that either can lead.

@@ -8,7 +8,7 @@ use crate::analysis::terms::mentions;
 use crate::analysis::views::views_in;
 
 /// There are no statistics. The rows at a key are taken to be few, and those in a range to be most of them.
-const ALL_ROWS: u32 = 256;
+pub const ALL_ROWS: u32 = 256;
 const ROWS_AT_A_KEY: u32 = 16;
 
 /// Those that a write moves in a view that looks its key up.
@@ -16,12 +16,12 @@ const ROWS_THAT_LOOK: u32 = 64;
 
 /// A plan's waste, and the rows that writes must move to keep its views.
 pub fn cost(plan: Expr) -> u32 {
-    let views = collect!(plan, viewed { View(..) => this }).into_iter().unique();
-    let lookups = views.map(|view| {
+    let held = |view: View| {
         let View(_, rows) = view.view();
-        views_in(rows).into_iter().unique().count() as u32
-    });
-    waste(plan) + ROWS_THAT_LOOK * lookups.sum::<u32>()
+        views_in(rows)
+    };
+    let looked_up = collect!(plan, viewed { View(..) => this }).into_iter().unique().flat_map(held);
+    waste(plan) + ROWS_THAT_LOOK * looked_up.unique().count() as u32
 }
 
 /// About how many rows a plan visits only to test, add or sort them.
