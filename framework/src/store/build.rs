@@ -1,7 +1,5 @@
 //! Building nodes.
 
-use std::hint::select_unpredictable;
-
 use super::cursor::{ATOMS, LEAVES, Leaf, SETS, with_cursor};
 use super::digest::{Digest, Fields};
 use super::entry::pair;
@@ -47,14 +45,8 @@ impl Summary {
 
     #[inline(always)]
     fn new(header: Header) -> Summary {
-        let tag = header.tag();
-        let first_forms = select_unpredictable(tag == LIST, 0, FormSet::first_of(tag));
-        Summary {
-            first_forms,
-            size: 1,
-            sum: Self::FACTOR.wrapping_mul(u64::from(tag) + 1),
-            power: Self::FACTOR,
-        }
+        let sum = Self::FACTOR.wrapping_mul(u64::from(header.tag()) + 1);
+        Summary { first_forms: header.first_form().into(), size: 1, sum, power: Self::FACTOR }
     }
 
     #[inline(always)]
