@@ -22,7 +22,7 @@ const NO_FAST_MATH: &str = "\
 
 /// The runtime's variables, which must not hide a type or an enum's case.
 const RUNTIME_LOCALS: &str = "a add address after at b below bits count device digest divisor equal from group handle i \
-    lane lanes length load made owner part result start stored text to unit value values walk word";
+    lane lanes length load made owner part reason result start stored text to unit value values walk word";
 
 /// Clang warns of a defaulted copy that a Native turns out to forbid.
 const COPY_IF_POSSIBLE: &str = "\

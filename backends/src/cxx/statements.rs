@@ -1,11 +1,11 @@
 //! The statements that C++ says more briefly than their forms do.
 
 use passmill_framework::emit::{Code, Pattern};
-use passmill_framework::{cases, origin, uses};
+use passmill_framework::{cases, exists, origin, uses};
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, BitOp, is_register_sized, type_of};
 
-use crate::emitter::{Common, Emitter, Target, is_empty};
+use crate::emitter::{Common, Emitter, Target, is_empty, is_integer};
 
 pub fn write(e: &mut Emitter, stmt: Stmt) {
     match stmt.view() {
@@ -19,7 +19,7 @@ pub fn write(e: &mut Emitter, stmt: Stmt) {
 
 fn is_simple(stmt: Stmt) -> bool {
     matches!(
-        stmt.view(),
+        assigned_directly(stmt).unwrap_or(stmt).view(),
         Return(_) | Break | Fail(_) | Refuse(_) | Assign(..) | Insert(..) | DeleteBack(_) | Perform(_)
     )
 }
@@ -63,6 +63,13 @@ fn assignment(e: &mut Emitter, stmt: Stmt, lvalue: Expr, value: Expr) {
             (BinOp::Add, _) => ("$0 += $1;", e.stored(step)),
             _ => ("$0 -= $1;", e.stored(step)),
         },
+        // A long place is not said twice.
+        Binary(op @ (BinOp::Add | BinOp::Sub), old, step)
+            if old == lvalue && is_integer(step) && exists!(lvalue, low { Element(..) => true }) =>
+        {
+            let spelling = if op == BinOp::Add { "increase($0, $1);" } else { "decrease($0, $1);" };
+            (e.program.reworded(spelling), e.stored(step))
+        }
         Bits(BitOp::And, old, mask) if old == lvalue => ("$0 &= $1;", e.mask(mask)),
         Bits(BitOp::Or, old, mask) if old == lvalue => ("$0 |= $1;", e.mask(mask)),
         Bits(BitOp::Xor, old, mask) if old == lvalue => ("$0 ^= $1;", e.mask(mask)),

@@ -91,6 +91,9 @@ impl Specializer {
                     .push((written, stored.map_or_else(unit, |(name, ty)| var(name, ty))));
             }
             let body = match routine.body.view() {
+                syntax::Formula(value) if is_unit_type(result) => {
+                    frame.statement(frame.code(value, Stance::Alone)?)?
+                }
                 syntax::Formula(value) => frame.give(Some(value))?,
                 syntax::Procedure(body) => frame.step(body)?,
                 syntax::Required => return frame.fail(format!("`{}` has no body", routine.written)),

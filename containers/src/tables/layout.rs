@@ -68,66 +68,45 @@ impl Layout {
                 .map(|table| cx.static_frame(table, table.template.span).decide(syntax::word(name.into())))
                 .transpose()
         };
-        if let Some((template, arguments)) = keyed_column(&configuration)
+        let (labels, methods) = (labels(plans), RefCell::default());
+        let mut layout = Layout {
+            ty,
+            configuration,
+            table: None,
+            columns: Vec::new(),
+            labels,
+            knows_keys: false,
+            serial,
+            methods,
+        };
+        if let Some((template, arguments)) = keyed_column(&layout.configuration)
             && says("DISPENSABLE")? == Some(true)
         {
-            let column = choose(template, String::new(), arguments)?;
-            cx.add_container(ty, column.template.doc);
-            let (columns, labels, methods) = (vec![column], labels(plans), RefCell::default());
-            return Ok(Layout {
-                ty,
-                configuration,
-                table: None,
-                columns,
-                labels,
-                knows_keys: false,
-                serial,
-                methods,
-            });
+            layout.columns.push(choose(template, String::new(), arguments)?);
+            cx.add_container(ty, layout.columns[0].template.doc);
+            return Ok(layout);
         }
         table.iter().try_for_each(|table| cx.lay_out(table))?;
-        let (is_many, omits_column) =
-            (says("FEW_SLOTS")? == Some(false), says("OMITS_COLUMN")? == Some(true));
-        let knows_keys = says("KNOWS_KEYS")? == Some(true);
+        let is_many = says("FEW_SLOTS")? == Some(false);
+        let has_columns = !(is_bare && says("OMITS_COLUMN")? == Some(true));
+        layout.knows_keys = says("KNOWS_KEYS")? == Some(true);
 
-        let (labels, mut columns) = (labels(plans), Vec::new());
-        for (contents, label) in
-            configuration.columns.iter().zip(&labels).filter(|_| !(is_bare && omits_column))
-        {
+        let (all, mut docs) =
+            (&layout.configuration.columns, Vec::from_iter(table.iter().map(|it| it.template.doc)));
+        for (contents, label) in all.iter().zip(&layout.labels).filter(|_| has_columns) {
             let (interface, arguments) = interface_of(*contents, is_many);
             // Its members need no prefix unless another column's are like them.
-            let is_alone = configuration
-                .columns
-                .iter()
-                .filter(|other| discriminant(*other) == discriminant(contents))
-                .count()
-                == 1;
+            let is_alone =
+                all.iter().filter(|other| discriminant(*other) == discriminant(contents)).count() == 1;
             let column =
                 choose(interface, if is_alone { String::new() } else { format!("{label}_") }, arguments)?;
             cx.lay_out_column(&column, !is_pinned)?;
-            columns.push(column);
+            docs.extend((!matches!(contents, Contents::Total(_))).then_some(column.template.doc));
+            layout.columns.push(column);
         }
         cx.seal(&slots, &format!("{}Slot", key.map(|key| title(key, &cx.aliases)).unwrap_or_default()));
-        let described = columns
-            .iter()
-            .zip(&configuration.columns)
-            .filter(|(_, contents)| !matches!(contents, Contents::Total(_)));
-        let docs = table
-            .iter()
-            .chain(described.map(|(column, _)| column))
-            .map(|part| part.template.doc.as_str())
-            .unique();
-        cx.add_container(ty, docs.format("\n").to_string().as_str().into());
-        Ok(Layout {
-            ty,
-            configuration,
-            table,
-            columns,
-            labels,
-            knows_keys,
-            serial,
-            methods: RefCell::default(),
-        })
+        cx.add_container(ty, docs.iter().unique().join("\n").as_str().into());
+        Ok(Layout { table, ..layout })
     }
 }
 
@@ -224,26 +203,37 @@ fn type_name(cx: &Specializer, plan: &Plan) -> String {
     }
 }
 
-/// A column goes by its own name, without its table's, if all the tables agree on that.
+/// What sets each column apart, if there are several: as little of its name as does, and as all the tables agree on.
 fn labels(plans: &[&Plan]) -> Vec<String> {
     let count = plans[0].columns.len();
-    let label = |position: usize| {
-        let short = |plan: &&Plan| {
-            let name = plan.columns[position].as_str();
-            // A filtered view has the name of its user between those of its source and its keys.
-            let filtered = plan.name.as_str().split_once("_by_").and_then(|(source, keys)| {
-                Some(name.strip_prefix(source)?.strip_prefix("_for_")?.split_once(&format!("_by_{keys}"))?.1)
-            });
-            filtered
-                .or(name.strip_prefix(plan.name.as_str()))
-                .and_then(|rest| rest.strip_prefix('_'))
-                .unwrap_or(name)
+    let labels = |is_brief: bool| {
+        let label = |position: usize| {
+            let each =
+                plans.iter().map(|plan| label(plan.name.as_str(), plan.columns[position].as_str(), is_brief));
+            each.dedup()
+                .exactly_one()
+                .map_or_else(|_| format!("column{position}"), |label| label.to_snake_case())
         };
-        plans
-            .iter()
-            .map(short)
-            .all_equal_value()
-            .map_or_else(|_| format!("column{position}"), str::to_snake_case)
+        (0..count).map(label).collect_vec()
     };
-    if count == 1 { vec![String::new()] } else { (0..count).map(label).collect() }
+    match count {
+        1 => vec![String::new()],
+        _ => Some(labels(true)).filter(|brief| brief.iter().all_unique()).unwrap_or_else(|| labels(false)),
+    }
+}
+
+/// A column's name without its table's. One that came from another table can do without that table's keys.
+fn label(table: &str, column: &str, is_brief: bool) -> String {
+    // A filtered view has the name of its user between those of its source and its keys.
+    let filtered = table.split_once("_by_").and_then(|(source, keys)| {
+        Some(column.strip_prefix(source)?.strip_prefix("_for_")?.split_once(&format!("_by_{keys}"))?.1)
+    });
+    if let Some(rest) = filtered.or(column.strip_prefix(table)).and_then(|rest| rest.strip_prefix('_')) {
+        return rest.to_owned();
+    }
+    match column.split_once("_by_").zip(column.rsplit_once('_')).filter(|_| is_brief) {
+        Some(((source, _), (_, "members"))) => source.to_owned(),
+        Some(((source, _), (_, role))) => format!("{source}_{role}"),
+        None => column.to_owned(),
+    }
 }

@@ -243,6 +243,11 @@ impl<'a> Table<'a> {
 
         // Each operand is a literal, or the position of an argument.
         let (mut arguments, mut operands, mut variant) = (self.key(key)?, Vec::new(), Vec::new());
+        let is_given = search == Search::Given;
+        if is_given && edits.iter().all(|edit| self.only_takes(*edit)) {
+            // It makes no slot, and so needs no key.
+            arguments.iter_mut().for_each(|(_, value)| *value = unit());
+        }
         for edit in &edits {
             let guard = if guards.len() == 1 { bool(true) } else { edit.guard };
             let own = [("applies", guard)].into_iter().chain(self.operands(*edit)).enumerate().map(
@@ -281,12 +286,12 @@ impl<'a> Table<'a> {
             operands.push(own);
         }
 
-        if search == Search::Given {
+        if is_given {
             arguments.push(("found".into(), self.find(key)?));
             variant.push(unit());
         }
         let body = |table: &Table, given: &[Expr]| {
-            let found = given.last().copied().filter(|_| search == Search::Given);
+            let found = given.last().copied().filter(|_| is_given);
             let operands = operands.iter().map(|own| {
                 own.iter().map(|operand| operand.map_or_else(|known| known, |at| given[at])).collect()
             });
@@ -296,7 +301,7 @@ impl<'a> Table<'a> {
             // The key is used once, and as it stands it may share a search.
             true => self.cx.all_steadied(arguments, 2, &|named| body(self, &values(named)))?,
             false => perform(self.method(
-                (self.verb(&edits), variant),
+                (self.verb(&edits) + if is_given { "_at" } else { "" }, variant),
                 Effect::Writes,
                 &arguments,
                 |own, given| Ok((body(own, given)?, tuple_type([]))),
@@ -330,7 +335,8 @@ impl<'a> Table<'a> {
         let labels = edits
             .iter()
             .map(|edit| self.position(edit.column))
-            .unique()
+            .sorted()
+            .dedup()
             .map(|at| &self.layout.labels[at])
             .collect_vec();
         if labels.len() == self.layout.labels.len() {
@@ -340,12 +346,18 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// Whether a change leaves a key that has no slot without one.
+    fn only_takes(&self, edit: Edit) -> bool {
+        matches!(edit.change.view(), Leave(..)) || self.is_bare() && edit.sign == Sign::Minus
+    }
+
     /// Makes changes, each of which comes with its guard and then its operands.
     fn apply(&self, key: &[Expr], found: Option<Expr>, edits: &[(Edit, Vec<Expr>)]) -> Outcome<Stmt> {
-        let only_takes = edits.iter().all(|(edit, _)| {
-            matches!(edit.change.view(), Leave(..)) || self.is_bare() && edit.sign == Sign::Minus
-        });
-        let slot = self.probed(if only_takes { "find" } else { "claim" }, key)?;
+        let only_takes = edits.iter().all(|(edit, _)| self.only_takes(*edit));
+        let slot = match found {
+            Some(found) if only_takes => found,
+            _ => self.probed(if only_takes { "find" } else { "claim" }, key)?,
+        };
         if self.is_bare() && !only_takes {
             return Ok(perform(slot));
         }
@@ -384,9 +396,8 @@ impl<'a> Table<'a> {
             };
             Ok(if_(is_there, block(steps), block([])))
         };
-        match found {
+        match found.filter(|_| !only_takes) {
             None => self.cx.steadied("slot", slot, change),
-            Some(found) if only_takes => change(found),
             Some(found) => {
                 let name = self.cx.new_local("slot");
                 let own = var(name, int_type());

@@ -14,7 +14,7 @@ use passmill_ir::BinOp::{And, Or};
 use passmill_ir::analysis::{is_lvalue, written_lvalues};
 use passmill_ir::build::with_body;
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect, is_floating, is_register_sized, type_of};
+use passmill_ir::{Access, BinOp, Effect, is_floating, is_register_sized, type_of};
 
 use super::to_low::without_dead_variables;
 
@@ -29,7 +29,8 @@ pass! {
         Not(junction @ Binary(And | Or, ..)) if negations(junction, true) <= negations(junction, false) => {
             negated(junction)
         }
-        If(outer, If(inner, yes, Block([])), Block([])) => if_(binary(And, outer, inner), yes, block([])),
+        Binary(op @ (And | Or), first, rest @ Binary(inner, ..)) if inner == op => chained(op, first, rest),
+        If(outer, If(inner, yes, Block([])), Block([])) => if_(chained(And, outer, inner), yes, block([])),
         Bind(name, value, Return(Some(Var(name, ty)))) if is_register_sized(ty) => return_(Some(value)),
         Bind(name, source @ Var(_, ty), scope) if is_register_sized(ty) => {
             has_decided.set(has_decided.get() || compares(scope, [source, var(name, ty)]));
@@ -37,6 +38,18 @@ pass! {
         }
         Bind(name, value, scope) => stored_directly(name, value, scope, &writers),
     }
+}
+
+/// `first op rest`, grouped to the left, so that it needs no brackets.
+fn chained(op: BinOp, first: Expr, rest: Expr) -> Expr {
+    let (mut later, mut rest) = (Vec::new(), rest);
+    while let Binary(inner, earlier, last) = rest.view()
+        && inner == op
+    {
+        later.push(last);
+        rest = earlier;
+    }
+    later.into_iter().rfold(binary(op, first, rest), |all, next| binary(op, all, next))
 }
 
 fn compares(scope: Stmt, pair: [Expr; 2]) -> bool {
