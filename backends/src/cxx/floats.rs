@@ -54,9 +54,11 @@ pub fn isolates_an_extern(function: Definition) -> bool {
 
 /// Whether any answer could depend on the rules that `-ffast-math` drops.
 pub fn computes_with_floats(program: List<Item>) -> bool {
-    exists!(program, low {
-        Binary(_, operand, _) | Negate(operand) => is_floating(type_of(operand)),
-        Builtin(primitive, _) => primitive.is_conversion(),
-        CallExtern(_, arguments, ty) => is_floating(ty) || exists!(arguments, low { FloatType | DoubleType => true }),
-    })
+    // Whether a program has a form takes no walk, as the type of each operand does.
+    exists!(program, low { FloatType | DoubleType | Float(_) | Double(_) | Builtin(..) => true })
+        && exists!(program, low {
+            Binary(_, operand, _) | Negate(operand) => is_floating(type_of(operand)),
+            Builtin(primitive, _) => primitive.is_conversion(),
+            CallExtern(_, arguments, ty) => is_floating(ty) || exists!(arguments, low { FloatType | DoubleType => true }),
+        })
 }

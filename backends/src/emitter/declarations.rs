@@ -5,8 +5,8 @@ use itertools::Itertools;
 use passmill_framework::emit::{Memo, Names};
 use passmill_framework::{List, Name, Text, collect, origin, remembered_each};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Effect, parts_first};
-use rustc_hash::FxHashMap;
+use passmill_ir::{Access, Cursor, Effect, parts_first};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Declarations, Definition, Role, Target, lazy};
 
@@ -74,6 +74,9 @@ impl Declarations {
             scopes: FxHashMap::default(),
             definers: FxHashMap::default(),
             state_positions: FxHashMap::default(),
+            field_items: FxHashMap::default(),
+            cursors: FxHashMap::default(),
+            types_and_cases: FxHashSet::default(),
             aliases: Vec::new(),
             vals: IndexMap::new(),
             public: public_types(summary),
@@ -88,9 +91,8 @@ impl Declarations {
 
     /// Fills the tables, and lists the global names that are wanted.
     fn gather(&mut self, target: &dyn Target) -> Vec<(Role, Name)> {
-        let (mut wanted, mut counts) = (Vec::new(), FxHashMap::<Option<Name>, usize>::default());
-        let mut next_position = |owner| *counts.entry(owner).and_modify(|count| *count += 1).or_default();
-        for item in self.items {
+        let mut wanted = Vec::new();
+        for (at, item) in self.items.iter().enumerate() {
             match item.view() {
                 Class(name, doc, header, footer) => {
                     (self.doc, self.header, self.footer) = (doc.as_str(), header.as_str(), footer.as_str());
@@ -111,7 +113,7 @@ impl Declarations {
                     self.externs.extend(target.extern_text(spellings).map(|text| (name, (params, text))));
                 }
                 State(name, _) => {
-                    self.state_positions.insert(name, next_position(None));
+                    self.add_field(None, name, at);
                     wanted.push((Role::State, name));
                 }
                 Function(name, _, access, ..) if access != Access::Constructor => {
@@ -123,16 +125,21 @@ impl Declarations {
                 }
                 Container(name, _) => {
                     wanted.push((Role::Type, name));
+                    Cursor::named(name).into_iter().for_each(|cursor| self.add_cursor(cursor));
                     wanted.extend(lazy::wanted_name(target, name).map(|_| (Role::Method, name)));
                 }
-                ContainerField(name, container, ..) => {
-                    self.state_positions.insert(name, next_position(Some(container)));
-                }
+                ContainerField(name, container, ..) => self.add_field(Some(container), name, at),
                 Function(..) | Remark(..) => {}
             }
         }
         wanted.sort_by_key(|(_, name)| name.serial() != 0);
         wanted
+    }
+
+    fn add_field(&mut self, owner: Option<Name>, name: Name, at: usize) {
+        let fields = self.field_items.entry(owner).or_default();
+        self.state_positions.insert(name, fields.len());
+        fields.push(at);
     }
 
     /// The target's name for a declared thing.
@@ -148,8 +155,7 @@ impl Declarations {
 
     /// Whether a type or an enum's case has that name in the target.
     pub fn has_type_or_case(&self, text: &str) -> bool {
-        let types = self.names.iter().filter(|((role, _), _)| matches!(role, Role::Type | Role::Class));
-        types.map(|(_, name)| name).chain(self.cases.values()).any(|name| name == text)
+        self.types_and_cases.contains(text)
     }
 
     /// The function of that name. A spelling may not depend on its body.

@@ -19,11 +19,15 @@ impl Declarations {
     fn fields_within(&self, container: Option<Expr>) -> Vec<Expr> {
         let owner = container.and_then(|container| container_name(type_of(container)));
         let field = |item: Item| match item.view() {
-            State(name, ty) if owner.is_none() => Some(state_var(name, ty)),
-            ContainerField(name, own, _, ty) if owner == Some(own) => Some(field_of(container?, name, ty)),
+            State(name, ty) => Some(state_var(name, ty)),
+            ContainerField(name, .., ty) => Some(field_of(container?, name, ty)),
             _ => None,
         };
-        self.items.iter().filter_map(field).collect()
+        self.field_items(owner).filter_map(field).collect()
+    }
+
+    pub(super) fn field_items(&self, owner: Option<Name>) -> impl Iterator<Item = Item> {
+        self.field_items.get(&owner).into_iter().flatten().filter_map(|&at| self.items.get(at))
     }
 
     /// The state variables, and the fields of the containers in them at any depth, as the class reads them.

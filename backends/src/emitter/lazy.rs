@@ -4,6 +4,7 @@ use passmill_framework::Name;
 use passmill_ir::Cursor;
 use passmill_ir::low::*;
 
+use super::program::CursorNames;
 use super::{Declarations, Definition, Role, Target};
 
 /// What a back end wraps as its own iterator: make a cursor, call `start` once, and then `advance` until it is false.
@@ -37,23 +38,19 @@ impl Declarations {
 
     /// That of a query, of its cursor's container, or of the function that starts or advances that.
     pub fn lazy(&self, name: Name) -> Option<Lazy<'_>> {
-        let cursor = Cursor::named(name).unwrap_or(Cursor { query: name });
-        self.functions.get(&cursor.start())?;
-        let (query, container) = (self.function(cursor.query), cursor.container());
+        let CursorNames { query, container, start, advance, item } = *self.cursors.get(&name)?;
+        let query = self.function(query);
         let Yields(element) = query.output.view() else { return None };
-        Some(Lazy {
-            query,
-            name: self
-                .names
-                .get(&(Role::Method, container))
-                .map_or_else(|| self.function_name(query.name), String::as_str),
-            ty: container_type(container),
-            container,
-            start: cursor.start(),
-            advance: cursor.advance(),
-            item: cursor.item(),
-            element,
-        })
+        let own_name = self.names.get(&(Role::Method, container));
+        let name = own_name.map_or_else(|| self.function_name(query.name), String::as_str);
+        Some(Lazy { query, name, ty: container_type(container), container, start, advance, item, element })
+    }
+
+    pub(super) fn add_cursor(&mut self, cursor: Cursor) {
+        let (query, container, start, advance) =
+            (cursor.query, cursor.container(), cursor.start(), cursor.advance());
+        let names = CursorNames { query, container, start, advance, item: cursor.item() };
+        self.cursors.extend([query, container, start, advance].map(|name| (name, names)));
     }
 
     /// That which a `Receive` of the driver walks, as a client's loop would, in place of passing a callback.

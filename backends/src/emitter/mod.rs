@@ -221,9 +221,8 @@ impl<'a> Emitter<'a> {
         mut field: impl FnMut(&mut Self, &str, Type),
     ) {
         let program = self.program;
-        for item in program.items {
-            if let ContainerField(name, owner, doc, ty) = item.view()
-                && owner == container
+        for item in program.field_items(Some(container)) {
+            if let ContainerField(name, _, doc, ty) = item.view()
                 && is_chosen(name)
             {
                 let _origin = origin::writing(item);

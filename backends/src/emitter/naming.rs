@@ -34,6 +34,7 @@ impl Declarations {
         // Foreign text must still see what it names.
         self.globals.reserve(natives.iter().flat_map(|text| words(text.as_str())));
         self.name_types(target, of_role(Role::Type));
+        self.types_and_cases = self.names.values().chain(self.cases.values()).cloned().collect();
         for name in &method_names {
             self.globals.take(name);
             // An unused variable gets an underscore, and must not then hide a method.
@@ -188,8 +189,10 @@ pub(super) fn styled(target: &dyn Target, role: Role, name: Name) -> String {
 
 /// The compiler's own names may hold a space, so that they are no spec's.
 fn spaceless(name: Name) -> Cow<'static, str> {
-    let text = Cursor::own_text(name);
-    if text.contains(' ') { text.replace(' ', "_").into() } else { text.into() }
+    match name.as_str() {
+        text if !text.contains(' ') => text.into(),
+        _ => Cursor::own_text(name).replace(' ', "_").into(),
+    }
 }
 
 /// The name in snake case, which most are in already.

@@ -4,9 +4,19 @@ use indexmap::{IndexMap, IndexSet};
 use passmill_framework::emit::{Names, Runtime};
 use passmill_framework::{List, Name};
 use passmill_ir::low::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Definition, Role};
+
+/// The names of a [`Cursor`](passmill_ir::Cursor)'s items, which are dear to derive.
+#[derive(Clone, Copy)]
+pub(super) struct CursorNames {
+    pub query: Name,
+    pub container: Name,
+    pub start: Name,
+    pub advance: Name,
+    pub item: Name,
+}
 
 /// A program's declarations.
 pub struct Declarations {
@@ -35,6 +45,8 @@ pub struct Declarations {
     pub(super) externs: FxHashMap<Name, (List<Param>, &'static str)>,
     pub(super) names: FxHashMap<(Role, Name), String>,
     pub(super) cases: FxHashMap<(Type, Name), String>,
+    /// Their names in the target, with the class's.
+    pub(super) types_and_cases: FxHashSet<String>,
     /// Each `NamedConstant`, and its name in the target.
     pub(super) constants: IndexMap<Expr, String>,
     /// The names that are taken within each container, unless its members' are global.
@@ -42,6 +54,10 @@ pub struct Declarations {
     /// The first alias of each record, tuple and enum type.
     pub(super) definers: FxHashMap<Type, Name>,
     pub(super) state_positions: FxHashMap<Name, usize>,
+    /// Where the fields of each container, or of the class, are among the items.
+    pub(super) field_items: FxHashMap<Option<Name>, Vec<usize>>,
+    /// By the name of the query, of the container, and of both functions.
+    pub(super) cursors: FxHashMap<Name, CursorNames>,
     pub(super) aliases: Vec<(Name, Type)>,
     pub(super) vals: IndexMap<Name, Type>,
     pub(super) public: IndexSet<Type>,

@@ -2,7 +2,6 @@
 
 use super::names::has_word;
 use super::words;
-use crate::in_parallel;
 
 /// Source text in sections. Each starts with a line of the marker and the words that ask for it, and may
 /// mention the sections before it.
@@ -33,16 +32,40 @@ impl Runtime {
 
     /// The sections that some code needs, in order.
     pub fn needed_by<'a>(self, code: impl IntoIterator<Item = &'a str>) -> Vec<&'static str> {
-        let (code, sections, mut needed) =
-            (Vec::from_iter(code), Vec::from_iter(self.sections()), Vec::new());
-        let is_named_in = |code: &[&str], names| words(names).any(|name| has_word(code, name));
-        let named = in_parallel(&sections, |(names, _)| is_named_in(&code, names));
-        for (&(names, text), is_named) in sections.iter().zip(named).rev() {
-            if is_named || is_named_in(&needed, names) {
+        let (code, mut needed) = (Vec::from_iter(code), Vec::new());
+        let sieve = Sieve::of(&code);
+        for (names, text) in Vec::from_iter(self.sections()).into_iter().rev() {
+            if words(names)
+                .any(|name| sieve.may_hold(name) && has_word(&code, name) || has_word(&needed, name))
+            {
                 needed.push(text);
             }
         }
         needed.reverse();
         needed
+    }
+}
+
+/// Rules out most of the words that some code lacks, each of which would take a search of all of it. It has a flag for the
+/// hash of the four bytes at each even position.
+struct Sieve(Vec<bool>);
+
+impl Sieve {
+    const BITS: u32 = 15;
+
+    fn of(code: &[&str]) -> Sieve {
+        let mut flags = vec![false; 1 << Sieve::BITS];
+        code.iter().for_each(|piece| Sieve::hashes(piece.as_bytes()).for_each(|hash| flags[hash] = true));
+        Sieve(flags)
+    }
+
+    fn may_hold(&self, word: &str) -> bool {
+        [0, 1].into_iter().any(|start| Sieve::hashes(&word.as_bytes()[start..]).all(|hash| self.0[hash]))
+    }
+
+    fn hashes(text: &[u8]) -> impl Iterator<Item = usize> {
+        let hash =
+            |&[[a, b], [c, d]]: &[[u8; 2]; 2]| u32::from_le_bytes([a, b, c, d]).wrapping_mul(0x9e37_79b1);
+        text.as_chunks().0.array_windows().map(move |four| (hash(four) >> (u32::BITS - Sieve::BITS)) as usize)
     }
 }

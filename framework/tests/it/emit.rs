@@ -94,3 +94,14 @@ fn branches_break_together() {
     }
     ");
 }
+
+#[test]
+fn a_section_is_needed_wherever_its_word_stands() {
+    let runtime = Runtime { marker: "#:", text: "#: f\nshort\n#: helper\neven\n#: helpers\nodd\n" };
+    for (word, section) in [("f", "short\n"), ("helper", "even\n"), ("helpers", "odd\n")] {
+        for place in ["_", "(_", "_)", "(_)", "é(_);", "a ((_);"] {
+            assert_eq!(runtime.needed_by(["other", &place.replace('_', word)]), [section]);
+        }
+        assert!(runtime.needed_by([&*format!("{word}_ _{word}"), &word[1..]]).is_empty());
+    }
+}
