@@ -13,7 +13,7 @@ use passmill_ir::loops::{self, *};
 use passmill_ir::{Capabilities, Effect, Kind, type_of};
 
 use crate::library::Library;
-use crate::specialize::{Frame, Specializer, Stance, type_value};
+use crate::specialize::{Frame, Specializer, Stance, references, type_value};
 use crate::tables::arguments;
 use crate::template::{Outcome, syntax};
 
@@ -63,7 +63,7 @@ pub fn contain_collections(target: Capabilities, library: Library) -> Pass<Item,
                 _ => item,
             });
         }
-        let containers = cx.items_for(users, &items)?;
+        let containers = cx.items_for(users.into_iter().flat_map(references).collect(), &items)?;
         items.splice(first..first, containers);
         Ok(items)
     })

@@ -80,3 +80,25 @@ fn a_second_target_shares_the_passes_that_are_the_same() {
     assert!(shared.iter().all(|pass| pass.cached == pass.jobs) && shared.iter().any(|pass| pass.jobs > 0));
     assert!(own.iter().any(|pass| pass.cached < pass.jobs));
 }
+
+#[test]
+fn an_edit_to_what_a_container_must_do_gives_the_code_of_a_first_compile() {
+    let spec = |read: &str, write: &str| {
+        format!(
+            "Stock: state rows : Bag<(Int, Int)>
+            query first(k : Int) {read}
+            query all_of(k : Int) [r.1 | r <- rows, r.0 == k]
+            query total(k : Int) sum [r.1 | r <- rows, r.0 == k] + len [r | r <- rows, r.0 == k]
+            op add(k : Int, n : Int) {write}
+            op remove(k : Int, n : Int) rows.remove((k, n));"
+        )
+    };
+    let (sum, count) = ("sum [r.1 | r <- rows, r.0 == k]", "len [r | r <- rows, r.0 == k]");
+    let reads = ["k", sum, &format!("{sum} + 1"), count, &format!("{count} * {sum}"), "len rows", sum];
+    let mut compiler = Compiler::default();
+    for write in
+        ["rows.add((k, n));", "rows.add((k, n + 1));", &format!("if {sum} < 9 {{ rows.add((k, n)); }}")]
+    {
+        reads.iter().for_each(|read| _ = redone(&mut compiler, &spec(read, write)));
+    }
+}

@@ -22,4 +22,5 @@ pub use instances::Placement;
 pub use model::{
     Code, Frame, Instance, Member, Oracle, Specializer, Stance, Visitor, as_type, is_unit, type_value, unit,
 };
+pub use output::{Wanted, references};
 pub use properties::title;

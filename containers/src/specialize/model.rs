@@ -52,6 +52,8 @@ pub struct Specializer {
     pub oracle: Option<Oracle>,
     /// What the spec calls its types.
     pub aliases: FxHashMap<Type, Name>,
+    /// The methods of tables that were asked for, since this was last taken.
+    pub methods_called: RefCell<Vec<Name>>,
     pub(super) first_serial: u32,
     pub(super) serials: Cell<u32>,
     pub(super) instances: RefCell<Vec<Rc<Instance>>>,
@@ -221,6 +223,7 @@ impl Specializer {
             target,
             oracle: None,
             aliases,
+            methods_called: RefCell::default(),
             // So that most edits renumber nothing.
             first_serial: (highest + 1).next_multiple_of(16),
             serials: Cell::new(0),

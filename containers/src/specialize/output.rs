@@ -11,7 +11,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::model::{Declared, Source, Specializer};
 use crate::template::Outcome;
 
-fn references(item: Item) -> Vec<Name> {
+/// Members of containers, in the order in which they are first needed.
+pub type Wanted = IndexSet<Name, FxBuildHasher>;
+
+/// The functions and fields that an item refers to.
+pub fn references(item: Item) -> Vec<Name> {
     collect!(item, loops { Invoke(name, ..) | FieldOf(_, name, _) => name })
 }
 
@@ -23,10 +27,9 @@ impl Specializer {
         declared.insert(name, Declared { owner, rank, source: Source::Made(method) });
     }
 
-    /// Each container, with the fields and functions that some items lead to. It has the origins of the `states` that
+    /// Each container, with the fields and functions that the `wanted` ones lead to. It has the origins of the `states` that
     /// hold it.
-    pub fn items_for(&self, users: Vec<Item>, states: &[Item]) -> Outcome<Vec<Item>> {
-        let mut wanted: IndexSet<Name, FxBuildHasher> = users.into_iter().flat_map(references).collect();
+    pub fn items_for(&self, mut wanted: Wanted, states: &[Item]) -> Outcome<Vec<Item>> {
         let (mut made, mut done, mut holders) = (Vec::new(), 0, Vec::new());
         while let Some(name) = wanted.get_index(done) {
             done += 1;

@@ -32,6 +32,7 @@ pub enum Contents {
 }
 
 /// A table, and its configuration.
+#[derive(PartialEq)]
 pub struct Plan {
     pub name: Name,
     pub key_types: List<Type>,

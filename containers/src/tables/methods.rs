@@ -143,6 +143,7 @@ impl<'a> Table<'a> {
                 Outcome::Ok((name, result))
             })?,
         };
+        cx.methods_called.borrow_mut().push(name);
         Ok(invoke(
             name,
             [self.receiver].into_iter().chain(values(arguments).into_iter().filter(|value| !is_unit(*value))),

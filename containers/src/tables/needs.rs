@@ -1,6 +1,6 @@
 //! What a program asks of each column, which decides its container.
 
-use passmill_framework::{List, Name, collect, exists, remembered};
+use passmill_framework::{List, Name, collect, exists, remembered_each};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{BinOp, End, Sign, is_size, type_of};
 use rustc_hash::FxHashMap;
@@ -40,10 +40,8 @@ impl Needs {
 /// By table and column.
 pub fn survey(program: List<Item>) -> FxHashMap<(Name, Name), Needs> {
     let mut all = FxHashMap::<_, Needs>::default();
-    for item in program {
-        for &(column, need) in remembered(item, needs_of).iter() {
-            all.entry(column).or_default().0 |= 1 << need as u16;
-        }
+    for &(column, need) in remembered_each(program, needs_of).iter().flat_map(|needs| needs.iter()) {
+        all.entry(column).or_default().0 |= 1 << need as u16;
     }
     all
 }
