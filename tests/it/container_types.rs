@@ -1,11 +1,11 @@
 //! Containers are types with methods, or else the members of each instance are the class's own.
 
-use passmill::backends::java;
+use passmill::backends::{Backend, cxx, java};
 use passmill::framework::emit::Memo;
 use passmill::framework::{Branch as _, Lang as _, List, Name, Session, rewrite};
 use passmill::interpreter::{Machine, Program, Rules};
 use passmill::ir::loops::{self, *};
-use passmill::ir::{Access, BinOp, BitOp, Effect, Kind, any, verify};
+use passmill::ir::{Access, BinOp, BitOp, Capabilities, Effect, Kind, any, verify};
 use passmill::passes::pipeline;
 use passmill::{Options, toolchain};
 
@@ -141,4 +141,22 @@ fn each_instance_has_its_own_fields_in_every_target() {
         let is_in_hex = emitted.text.contains("0xfffff") || backend.name == "ll";
         assert!(is_shared && is_in_hex || !backend.capabilities.container_types, "{}", emitted.text);
     }
+}
+
+#[test]
+fn a_target_without_container_types_gets_each_instance_as_members_of_the_class() {
+    let capabilities = Capabilities { container_types: false, cursors: false, ..cxx::BACKEND.capabilities };
+    let backend = Backend { capabilities, ..cxx::BACKEND };
+    let passes = pipeline::to_low(Options::default(), capabilities);
+    let program = Session::default().run(&passes, two_logs()).unwrap();
+    let emitted = backend.emit(program, &mut Memo::default()).unwrap();
+    for member in ["int left_sum_total_", "> right_items_", "void left_sum_count(", "int right_size("] {
+        assert!(emitted.text.contains(member), "no `{member}` in {}", emitted.text);
+    }
+    assert!(
+        !emitted.text.contains("class Counter") && !emitted.text.contains("left_size"),
+        "{}",
+        emitted.text
+    );
+    assert_eq!(toolchain::run(&backend.toolchain.unwrap(), &emitted, "", false).unwrap(), ANSWER);
 }
