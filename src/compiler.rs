@@ -203,9 +203,14 @@ impl Workbench for Compiler {
     }
 
     fn parse(&mut self, spec: &Source) -> Result<Raw> {
-        let known = self.parsed.take().filter(|(text, _)| *text == spec.text);
-        let parse = || (spec.text.clone(), self.runner.timed("parse", || front::parse(&spec.text)));
-        let (_, parsed) = self.parsed.insert(known.unwrap_or_else(parse));
+        let (_, parsed) = match &mut self.parsed {
+            Some(known) if known.0 == spec.text => known,
+            last => {
+                let earlier = last.as_ref().map(|(text, parsed)| (text.as_str(), parsed));
+                let parsed = self.runner.timed("parse", || front::parse_edited(&spec.text, earlier));
+                last.insert((spec.text.clone(), parsed))
+            }
+        };
         let (items, errors) = (parsed.items, parsed.errors.clone());
         if errors.is_empty() { Ok(items.raw()) } else { Err(self.refusal(spec, errors)) }
     }

@@ -12,7 +12,7 @@ mod spans;
 use passmill_framework::Pipeline;
 use passmill_ir::{surface, typed};
 
-pub use parse::{Parsed, keywords, parse, soft_keywords};
+pub use parse::{Parsed, keywords, parse, parse_edited, soft_keywords};
 pub use source::{Source, with_line_feeds};
 pub use spans::{Spans, span_of};
 

@@ -1,6 +1,10 @@
 //! The parser's position, and what every rule needs: spans, errors, lists and recovery.
 
-use passmill_framework::{Diagnostic, Diagnostics, Name, Span};
+use std::cell::Cell;
+use std::ops::Range;
+
+use passmill_framework::{Diagnostic, Diagnostics, Name, Span, Text};
+use passmill_ir::surface::Item;
 use rustc_hash::FxHashMap;
 
 use super::lexer::{Lexeme, Reserved, Token, lex};
@@ -11,16 +15,38 @@ pub struct Failed;
 
 pub type Parse<T> = Result<T, Failed>;
 
+/// The methods that were read with no error, each by what spans call it.
+pub type Methods = FxHashMap<Name, Method>;
+
+#[derive(Clone, Debug)]
+pub struct Method {
+    /// From its first token to the last that the parser looked at, which is `seen` tokens later.
+    pub bytes: Range<usize>,
+    pub seen: usize,
+    /// How many tokens are its own.
+    pub length: usize,
+    /// All else that the parser went by: its doc comment, and whether `desc` is a function.
+    pub setting: (Text, bool),
+    pub item: Item,
+    pub limits: Vec<Item>,
+}
+
 pub struct Parser<'a> {
+    pub source: &'a str,
     pub lexemes: Vec<Lexeme<'a>>,
     pub next: usize,
+    /// The last token that has been looked at.
+    pub furthest: Cell<usize>,
+    pub methods: Methods,
+    /// The text before an edit, and its methods.
+    pub earlier: (&'a str, Option<&'a Methods>),
     pub errors: Diagnostics,
     /// Whether this is the first operand of `sorted`, where a bracket may start the second.
     pub before_operand: bool,
     /// Whether the spec has a function `desc`, which `desc (..)` then calls.
     pub declares_desc: bool,
     /// The item being read, and its first token.
-    item: (Name, usize),
+    pub item: (Name, usize),
     pub origins: FxHashMap<Name, usize>,
     depth: usize,
 }
@@ -34,8 +60,12 @@ impl<'a> Parser<'a> {
             declares_desc: lexemes
                 .windows(2)
                 .any(|pair| pair[0].token.starts_item() && pair[1].text == "desc"),
+            source: text,
             lexemes,
             next: 0,
+            furthest: Cell::new(0),
+            methods: Methods::default(),
+            earlier: ("", None),
             errors: Vec::new(),
             before_operand: false,
             item,
@@ -45,6 +75,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn peek(&self, ahead: usize) -> Token {
+        self.furthest.set(self.furthest.get().max(self.next + ahead));
         self.lexemes.get(self.next + ahead).map_or(Token::End, |lexeme| lexeme.token)
     }
 

@@ -64,7 +64,7 @@ impl Parser<'_> {
     }
 
     fn item(&mut self, declared: &mut Declared) -> Parse<Item> {
-        let doc = self.doc();
+        let (first, doc) = (self.next, self.doc());
         let is_private = self.eat(Token::Reserved(Word::Private));
         if is_private && !matches!(self.peek(0), Token::Reserved(Word::Query | Word::Op)) {
             self.report(self.unexpected("`query` or `op`").note("only a method can be private"));
@@ -99,19 +99,29 @@ impl Parser<'_> {
                 } else {
                     &[Namespace::Function, Namespace::Op]
                 };
-                let (name, params) = (name(self, spaces)?, self.params()?);
-                let (result, assumptions) =
-                    (self.result()?, self.preamble(name, access, &mut declared.limits)?);
-                let (start, body) = (self.next, self.expression()?);
-                let body = result.map_or(body, |ty| at(self.span_from(start), annotated(body, ty)));
-                Ok(query(name, doc, access, params, assumptions, body))
+                let name = name(self, spaces)?;
+                self.method((first, doc), &mut declared.limits, |parser, limits| {
+                    let (params, result) = (parser.params()?, parser.result()?);
+                    let assumptions = parser.preamble(name, access, limits)?;
+                    let (start, body) = (parser.next, parser.expression()?);
+                    let body = result.map_or(body, |ty| at(parser.span_from(start), annotated(body, ty)));
+                    Ok(query(name, doc, access, params, assumptions, body))
+                })
             }
             Word::Op => {
-                let (name, params) = (name(self, &[Namespace::Op])?, self.params()?);
-                let (result, assumptions) =
-                    (self.result()?, self.preamble(name, access, &mut declared.limits)?);
-                let body = self.statements()?;
-                Ok(op(name, doc, access, params, assumptions, result.map_or(body, |ty| returning(ty, body))))
+                let name = name(self, &[Namespace::Op])?;
+                self.method((first, doc), &mut declared.limits, |parser, limits| {
+                    let (params, result) = (parser.params()?, parser.result()?);
+                    let (assumptions, body) = (parser.preamble(name, access, limits)?, parser.statements()?);
+                    Ok(op(
+                        name,
+                        doc,
+                        access,
+                        params,
+                        assumptions,
+                        result.map_or(body, |ty| returning(ty, body)),
+                    ))
+                })
             }
             _ => {
                 declared.invariants += 1;

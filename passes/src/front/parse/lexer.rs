@@ -270,7 +270,9 @@ fn bump_until(lexer: &mut Lexer<Token>, ends: impl FnMut(char) -> bool) {
 
 fn rest_of_word(lexer: &mut Lexer<Token>) -> Token {
     bump_until(lexer, |next| !next.is_alphanumeric() && next != '_');
-    KEYWORDS.iter().find(|(word, _)| *word == lexer.slice()).map_or(Token::Word, |(_, token)| *token)
+    let text = lexer.slice();
+    let is_it = |word: &str| word.as_bytes().first() == text.as_bytes().first() && word == text;
+    KEYWORDS.iter().find(|(word, _)| is_it(word)).map_or(Token::Word, |(_, token)| *token)
 }
 
 fn rest_of_line(lexer: &mut Lexer<Token>) {

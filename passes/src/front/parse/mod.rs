@@ -8,6 +8,7 @@ mod items;
 pub(super) mod lexer;
 mod operands;
 mod patterns;
+mod reuse;
 mod statements;
 mod text;
 mod types;
@@ -28,11 +29,18 @@ pub struct Parsed {
     pub spans: Spans,
     /// With any of these, the items are not fit to compile.
     pub errors: Diagnostics,
+    methods: cursor::Methods,
 }
 
 pub fn parse(text: &str) -> Parsed {
+    parse_edited(text, None)
+}
+
+/// The same as [`parse`], but quicker if it is given a text that is much like this one, and what that gave.
+pub fn parse_edited(text: &str, earlier: Option<(&str, &Parsed)>) -> Parsed {
     let too_long = text.len() > SPEC_BYTES;
     let mut parser = Parser::new(if too_long { "" } else { text });
+    parser.earlier = earlier.map_or(parser.earlier, |(text, parsed)| (text, Some(&parsed.methods)));
     if too_long {
         let error = Diagnostic::new(format!("the spec is longer than {} MiB", SPEC_BYTES >> 20));
         parser.report(error.at(parser.here(), ""));
@@ -40,7 +48,12 @@ pub fn parse(text: &str) -> Parsed {
     let items = if too_long { [].into() } else { parser.spec() };
     parser.errors.extend(super::expansion::check(items));
     let tokens = parser.lexemes.into_iter().map(|lexeme| lexeme.bytes).collect();
-    Parsed { items, spans: Spans { tokens, origins: parser.origins }, errors: parser.errors }
+    Parsed {
+        items,
+        spans: Spans { tokens, origins: parser.origins },
+        errors: parser.errors,
+        methods: parser.methods,
+    }
 }
 
 /// The words that cannot be names.

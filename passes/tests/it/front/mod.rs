@@ -19,7 +19,7 @@ use passmill_passes::{desugar, front};
 
 /// The spec with its types, or its errors as the user sees them.
 fn infer(text: &str) -> Result<List<typed::Item>, String> {
-    let front::Parsed { items, spans, errors } = front::parse(text);
+    let front::Parsed { items, spans, errors, .. } = front::parse(text);
     let typed = if errors.is_empty() { Session::default().run(&front::passes(), items) } else { Err(errors) };
     let source = front::Source { name: "spec.ds", text, spans: &spans };
     typed.map_err(|errors| anstream::adapter::strip_str(&source.render(&errors)).to_string())
