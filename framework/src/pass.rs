@@ -2,11 +2,13 @@
 
 use std::any::Any;
 use std::hash::{Hash, Hasher};
+use std::iter::zip;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::names::{Supply, qualified, replace_names};
@@ -71,6 +73,25 @@ impl Jobs {
         match &self.contexts {
             Contexts::Shared(context) => (self.inputs[at], context),
             Contexts::Each(contexts) => (self.inputs[at], &contexts[at]),
+        }
+    }
+
+    /// How many jobs in a row, from a position of each on, are equal and `allowed`.
+    pub(crate) fn count_same(
+        &self,
+        at: usize,
+        old: &Jobs,
+        old_at: usize,
+        allowed: impl Iterator<Item = bool>,
+    ) -> usize {
+        let inputs = zip(zip(&self.inputs[at..], &old.inputs[old_at..]), allowed);
+        let same = inputs.take_while(|((new, old), is_allowed)| *is_allowed && new == old);
+        match (&self.contexts, &old.contexts) {
+            (Contexts::Shared(new), Contexts::Shared(old)) if new == old => same.count(),
+            (Contexts::Each(new), Contexts::Each(old)) => {
+                zip(same, zip(&new[at..], &old[old_at..])).take_while(|(_, (new, old))| new == old).count()
+            }
+            _ => 0,
         }
     }
 }
@@ -218,13 +239,17 @@ impl AnyPass {
     }
 
     /// The program that the jobs' items make, which may be much `like` another.
-    pub(crate) fn join(&self, like: Raw, items: &[Raw], fresh_names: &[Name]) -> Result<Raw, Diagnostics> {
-        let merged = (self.shares && origin::is_tracing()).then(|| origin::merge_equal(items));
-        let mut words: Vec<u32> = merged.as_deref().unwrap_or(items).iter().map(|item| item.word()).collect();
-        if self.shares {
-            let mut seen = FxHashSet::with_capacity_and_hasher(words.len(), Default::default());
-            words.retain(|&item| seen.insert(Raw::from_word(item)));
-        }
+    pub(crate) fn join(
+        &self,
+        like: Raw,
+        items: &mut [Raw],
+        fresh_names: &[Name],
+    ) -> Result<Raw, Diagnostics> {
+        let words: Vec<u32> = match self.shares {
+            true if origin::is_tracing() => without_repeats(&mut origin::merge_equal(items)),
+            true => without_repeats(items),
+            false => items.iter().map(|item| item.word()).collect(),
+        };
         let output = like.edited(&words).unwrap_or_else(|| Raw::list(&Kind::Sort(self.item_sort), &words));
         let blame = |why| vec![Diagnostic::new(format!("the output of `{}` is wrong: {why}", self.name))];
         self.target.check_forms(output).and_then(|()| self.check_names(items, fresh_names)).map_err(blame)?;
@@ -272,6 +297,16 @@ impl AnyPass {
         let work = Work { split: Box::new(split), run: Box::new(run) };
         Some(AnyPass { source: first.source, work: Arc::new(work), ..last.clone() })
     }
+}
+
+/// Each repeat becomes the very node that came first, so that after an edit they compare in no time.
+fn without_repeats(items: &mut [Raw]) -> Vec<u32> {
+    let mut firsts = IndexSet::with_capacity_and_hasher(items.len(), FxBuildHasher);
+    for item in items {
+        let (at, _) = firsts.insert_full(*item);
+        *item = firsts[at];
+    }
+    firsts.iter().map(|item| item.word()).collect()
 }
 
 impl Made {

@@ -5,8 +5,9 @@
 //! for x in xs { total = total + x * (a * b + 1) }   =>   product = a * b + 1; for x in xs { .. x * product }
 //! ```
 
+use itertools::Itertools;
 use passmill_framework::schedule::{self, Control, Locations, Placement, Program, StepFacts, ValueFacts};
-use passmill_framework::{List, Map, Name, fold, fresh, pass, remembered_each, rewrite};
+use passmill_framework::{List, Name, fold, fresh, pass, remembered_each, rewrite};
 use passmill_ir::analysis::{callees, root_of};
 use passmill_ir::low::{self, *};
 use passmill_ir::{
@@ -39,25 +40,24 @@ fn effect_of(item: Item) -> Option<(Name, Effect)> {
 }
 
 /// Each item, with the effects of the impure functions that it calls.
-fn with_callees(items: List<Item>) -> Vec<(Item, Map<Name, Effect>)> {
-    let outlines = remembered_each(items, |item: Item| (effect_of(item), callees(item)));
+fn with_callees(items: List<Item>) -> Vec<(Item, Vec<(Name, Effect)>)> {
+    let outlines = remembered_each(items, |item: Item| {
+        (effect_of(item), callees(item).into_iter().unique().collect_vec())
+    });
     let effects: FxHashMap<Name, Effect> = outlines.iter().filter_map(|outline| outline.0).collect();
-    let none = Map::from_iter([]);
-    let impure = outlines.iter().map(|outline| {
-        let mut impure = outline
-            .1
+    let impure = |callees: &[Name]| {
+        callees
             .iter()
             .map(|&name| (name, effects[&name]))
             .filter(|&(_, effect)| effect != Effect::Pure)
-            .peekable();
-        if impure.peek().is_some() { impure.collect() } else { none.clone() }
-    });
-    items.iter().zip(impure).collect()
+            .collect()
+    };
+    items.iter().zip(outlines.iter().map(|outline| impure(&outline.1))).collect()
 }
 
 struct Body<'a> {
     /// Those of its callees that are not pure.
-    effects: &'a Map<Name, Effect>,
+    effects: &'a [(Name, Effect)],
     /// The name of each variable that it has made.
     made: FxHashMap<Expr, Name>,
     /// The bit of each name, which is state or else a variable, and how many variables and state have one.
@@ -107,7 +107,7 @@ impl Body<'_> {
     }
 
     fn effect(&self, callee: Name) -> Effect {
-        self.effects.get(&callee).copied().unwrap_or(Effect::Pure)
+        self.effects.iter().find(|(name, _)| *name == callee).map_or(Effect::Pure, |(_, effect)| *effect)
     }
 
     fn written_by(&mut self, value: Expr) -> Locations {

@@ -85,7 +85,7 @@ impl Stage {
             Scene { pass: pass.clone(), program, memory: memory.clone(), input: Arc::clone(&self.input) };
         let (jobs, mut results) = self.run_jobs(&Arc::new(scene), expects_edits);
         let output = match results.errors.is_empty() {
-            true => pass.join(like, &results.items, &results.fresh_names),
+            true => pass.join(like, &mut results.items, &results.fresh_names),
             false => Err(std::mem::take(&mut results.errors)),
         };
         if let (true, Ok(output)) = (origin::is_tracing(), &output) {
@@ -106,40 +106,52 @@ impl Stage {
         }
         let run_range = |range: Range<usize>| {
             let (seat, mut results) = (Seat::new(scene), Results::with_capacity(range.len()));
-            seat.take(|| range.for_each(|at| self.run_one(&seat, (&jobs, at), expects_edits, &mut results)));
+            let mut at = range.start;
+            seat.take(|| {
+                while at < range.end {
+                    at += self.as_last_time(&jobs, at..range.end, &mut results).unwrap_or_else(|| {
+                        run_one(&seat, jobs.get(at), expects_edits, &mut results);
+                        1
+                    });
+                }
+            });
             results
         };
+        // What an edit left alone at the start needs no thread.
         let mut all = Results::with_capacity(jobs.inputs.len());
-        in_ranges(jobs.inputs.len(), run_range).into_iter().for_each(|results| all.append(results));
+        let (known, count) =
+            (self.as_last_time(&jobs, 0..jobs.inputs.len(), &mut all).unwrap_or(0), jobs.inputs.len());
+        for results in in_ranges(count - known, |range| run_range(known + range.start..known + range.end)) {
+            all.append(results);
+        }
         (jobs, all)
     }
 
+    /// Takes the results of the first jobs of a range, as long as they were as far from the start, or from the end. It
+    /// gives how many those are, if any.
     #[inline]
-    fn run_one(&self, seat: &Seat, (jobs, at): (&Jobs, usize), expects_edits: bool, results: &mut Results) {
-        let (input, context) = jobs.get(at);
-        if !expects_edits {
-            results.redone.push(input);
-            results.add(&seat.scene.pass.run(input, context), false);
-        } else if let Some(items) = self.as_last_time(jobs, at) {
-            results.add_items(items, true);
-        } else {
-            seat.with_database(|db, stage| {
-                let (outcome, has_asked) = run_job(db, Job::new(db, stage, input, context.clone()));
-                results.add(outcome, !has_asked);
-            });
-            results.redone.extend(seat.has_run.take().then_some(input));
-        }
+    fn as_last_time(&self, jobs: &Jobs, range: Range<usize>, results: &mut Results) -> Option<usize> {
+        let (last, known) = self.last.as_ref()?;
+        let from_end = (range.start + last.inputs.len()).wrapping_sub(jobs.inputs.len());
+        [range.start, from_end].into_iter().find_map(|old| {
+            let ends = known.ends.get(old..)?.iter().take(range.len());
+            let count = jobs.count_same(range.start, last, old, ends.map(|(_, can_be_taken)| *can_be_taken));
+            (count > 0).then(|| results.copy(known, old..old + count)).map(|()| count)
+        })
     }
+}
 
-    /// The items of a job that was as far from the start, or from the end.
-    #[inline]
-    fn as_last_time(&self, jobs: &Jobs, at: usize) -> Option<&[Raw]> {
-        let (last, Results { items, ends, .. }) = self.last.as_ref()?;
-        let is_same = |&old: &usize| old < ends.len() && ends[old].1 && last.get(old) == jobs.get(at);
-        let old = [at, (at + ends.len()).wrapping_sub(jobs.inputs.len())].into_iter().find(is_same)?;
-        let start = old.checked_sub(1).map_or(0, |before| ends[before].0);
-        Some(&items[start as usize..ends[old].0 as usize])
+#[inline]
+fn run_one(seat: &Seat, (input, context): (Raw, &Value), expects_edits: bool, results: &mut Results) {
+    if !expects_edits {
+        results.redone.push(input);
+        return results.add(&seat.scene.pass.run(input, context), false);
     }
+    seat.with_database(|db, stage| {
+        let (outcome, has_asked) = run_job(db, Job::new(db, stage, input, context.clone()));
+        results.add(outcome, !has_asked);
+    });
+    results.redone.extend(seat.has_run.take().then_some(input));
 }
 
 impl Results {
@@ -167,10 +179,17 @@ impl Results {
         }
     }
 
+    /// Adds the items of some of another's jobs.
+    fn copy(&mut self, from: &Results, jobs: Range<usize>) {
+        let end_before = |job: usize| job.checked_sub(1).map_or(0, |before| from.ends[before].0);
+        let (start, end, own) = (end_before(jobs.start), end_before(jobs.end), self.items.len() as u32);
+        self.items.extend_from_slice(&from.items[start as usize..end as usize]);
+        self.ends
+            .extend(from.ends[jobs].iter().map(|&(end, can_be_taken)| (end - start + own, can_be_taken)));
+    }
+
     fn append(&mut self, more: Results) {
-        let before = self.items.len() as u32;
-        self.ends.extend(more.ends.into_iter().map(|(end, can_be_taken)| (before + end, can_be_taken)));
-        self.items.extend(more.items);
+        self.copy(&more, 0..more.ends.len());
         self.fresh_names.extend(more.fresh_names);
         self.errors.extend(more.errors);
         self.redone.extend(more.redone);

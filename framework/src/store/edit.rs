@@ -1,23 +1,30 @@
 //! A long list, after an edit to a few of its nodes.
 
+use std::iter::zip;
+
 use super::build::{Summary, either, later_forms, store_spilled};
 use super::entry::pair;
 use super::{Entry, Raw};
+
+const RUN: usize = 64;
 
 impl Raw {
     /// The list of those nodes, if it is this one with few changes. It reads only the nodes that differ.
     pub(crate) fn edited(self, words: &[u32]) -> Option<Raw> {
         let (list, node) = (Entry::of(self), self.node());
         let old = (node.len() == words.len()).then(|| node.all_words())?;
-        let changes = || (0..words.len()).filter(|&at| old[at] != words[at]);
-        match changes().count() {
+        // Runs compare many words at once.
+        let runs = zip(old.chunks(RUN), words.chunks(RUN)).enumerate().filter(|(_, (old, new))| old != new);
+        let suspects = runs.flat_map(|(run, (_, new))| run * RUN..run * RUN + new.len());
+        let changes = Vec::from_iter(suspects.filter(|&at| old[at] != words[at]).take(words.len() / 8 + 1));
+        match changes.len() {
             0 => return Some(self),
             count if count > words.len() / 8 || list.size() == u32::MAX => return None,
             _ => {}
         }
         let (mut sum, mut size) = (pair(node.words[2], list.hash()), u64::from(list.size()));
         let (mut first_forms, mut later) = ([0; 2], [[0; 4]; 2]);
-        for at in changes() {
+        for at in changes {
             let [before, after] = [old[at], words[at]].map(|word| Entry::of(Raw::from_word(word)));
             let difference = u64::from(after.hash()).wrapping_sub(before.hash().into());
             sum = sum.wrapping_add(Summary::FACTOR.wrapping_pow(at as u32 + 2).wrapping_mul(difference));

@@ -34,17 +34,22 @@ impl Step {
 
     /// The step whose function has that name.
     pub fn named(name: Name) -> Option<Step> {
-        Step::ALL.into_iter().find(|step| step.name() == name)
+        Step::ALL.into_iter().find(|step| step.text_and_serial() == (name.as_str(), name.serial()))
     }
 
     fn name(self) -> Name {
+        let (text, serial) = self.text_and_serial();
+        Name::numbered(text, serial)
+    }
+
+    fn text_and_serial(self) -> (&'static str, u32) {
         let text = match self {
             Step::CheckUsable => "checkUsable",
             Step::CheckUnchanged => "checkUnchanged",
             Step::Begin | Step::BeginCounted => "beginOp",
             Step::End | Step::EndCounted => "endOp",
         };
-        Name::numbered(text, if let Step::Begin | Step::End = self { 2 } else { 1 })
+        (text, if let Step::Begin | Step::End = self { 2 } else { 1 })
     }
 
     fn takes_version(self) -> bool {

@@ -1,12 +1,13 @@
 //! Names that depend on a type alone, so that jobs which never meet agree on them.
 
 use heck::ToUpperCamelCase;
+use indexmap::IndexSet;
 use itertools::Itertools;
-use passmill_framework::{Branch, List, Map, Name, Sort, cases, collect, print};
+use passmill_framework::{Branch, List, Map, Name, Sort, cases, collect, exists, print};
 use passmill_ir::any::forms::{ItemShape, TypeShape};
 use passmill_ir::any::{self, *};
 use passmill_ir::{Access, held_type, low, parts_first};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 /// The names that the spec gave to records, tuples and enums, and else those of the handles' `val`s.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -28,8 +29,12 @@ pub fn aliases<I: Sort<Shape = ItemShape>>(program: List<I>) -> Aliases {
 /// Those, and for each record or tuple that no client meets, a name after the first thing that holds it.
 pub fn aliases_by_job<I: Sort<Shape = ItemShape>>(program: List<I>) -> Aliases {
     let (named, program) = (aliases(program), of(program));
-    let mut seen = Vec::new();
-    for item in program {
+    let program = program
+        .iter()
+        .filter(|&item| exists!(item, any { RecordType(_) | TupleType(_) => true }))
+        .collect_vec();
+    let mut seen = IndexSet::<_, FxBuildHasher>::default();
+    for &item in &program {
         cases!(item, any {
             Function { access: Access::Public | Access::Constructor, params, output, .. } => {
                 seen.extend(types_in(params).into_iter().chain(types_in(output)))
@@ -40,7 +45,7 @@ pub fn aliases_by_job<I: Sort<Shape = ItemShape>>(program: List<I>) -> Aliases {
         })
     }
     let public: FxHashSet<Type> = parts_first(seen.into_iter().map(low::of), |_| true).map(of).collect();
-    let jobs = program.iter().flat_map(holders).filter_map(|(job, holder)| {
+    let jobs = program.into_iter().flat_map(holders).filter_map(|(job, holder)| {
         let (ty, suffix) =
             held(holder).filter(|(ty, _)| !public.contains(ty) && !named.0.contains_key(ty))?;
         let serial = named.name_for("", &[ty]).serial();

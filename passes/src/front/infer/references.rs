@@ -1,11 +1,13 @@
 //! What each item needs to see, so that an edit redoes only the items that it concerns.
 
-use indexmap::{IndexMap, IndexSet};
+use passmill_framework::near_miss::nearest;
 use passmill_framework::{List, Name, collect, first_equal, free_names, remembered};
 use passmill_ir::analysis::reachable;
 use passmill_ir::surface::{self, *};
+use rustc_hash::FxBuildHasher;
 
-use passmill_framework::near_miss::nearest;
+type IndexMap<K, V> = indexmap::IndexMap<K, V, FxBuildHasher>;
+type IndexSet<T> = indexmap::IndexSet<T, FxBuildHasher>;
 
 /// How many unknown names get a suggestion, as each is compared with every name.
 const SUGGESTIONS: usize = crate::front::limits::ERRORS_SHOWN;
@@ -20,8 +22,9 @@ pub struct References {
 }
 
 pub fn with_references(program: List<Item>) -> Vec<(Item, References)> {
-    let (mut types, mut states, mut functions) = (IndexSet::new(), IndexMap::new(), IndexMap::new());
-    let mut ops = IndexMap::new();
+    let (mut types, mut states, mut functions) =
+        (IndexSet::default(), IndexMap::default(), IndexMap::default());
+    let mut ops = IndexMap::default();
     for item in program {
         match item.view() {
             Alias(..) | HandleDef(..) => drop(types.insert(item)),
