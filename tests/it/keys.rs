@@ -1,4 +1,4 @@
-//! Bags, Sets and Floats as the keys of a target's own hash map.
+//! Bags, Sets and Floats as the keys of a target's own hash map and of its own sort.
 
 use crate::support::Scratch;
 
@@ -17,4 +17,16 @@ fn a_targets_own_map_is_blind_to_the_order_of_a_key() {
     );
     // Handles have no order to sort by, so only `byTeam` has a table of our own.
     assert_eq!(scratch.ok("passmill keys.ds -b ruby -o -").matches("Probe.new").count(), 1);
+}
+
+#[test]
+fn a_targets_own_sort_is_stable_and_puts_nan_last() {
+    let scratch = Scratch::new();
+    scratch.write("sorts.ds", include_str!("../specs/sorts.ds"));
+    scratch.write("sorts.jsonl", include_str!("../specs/sorts.jsonl"));
+    for how in ["", "--backend ruby", "--backend python --thorough"] {
+        scratch.ok(&format!("passmill run sorts.ds sorts.jsonl {how}"));
+    }
+    let module = scratch.ok("passmill sorts.ds -b python -o -");
+    assert!(module.contains(".sort()") && !module.contains("while "), "{module}");
 }

@@ -53,6 +53,7 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) -> Option<()> {
         {
             ("$0 = $1", [to, dict_get(place.get(0)?, place.get(1)?, to)])
         }
+        ForEach(name, from, Yield(Var(item, _))) if item == name => ("yield from $0", [from, from]),
         ForEach(name, from, Insert(to, Var(item, _))) if item == name && uses(to, name) == 0 => ("$0.extend($1)", [to, from]),
         Bind(name, OnArray(ArrayOp::Find, [all, item]), If(Binary(BinOp::Ge, at @ Var(own, _), Int(0)), deletion, Block([])))
             if own == name && deletion == delete_at(all, at) && item.is_cheap() && all.is_cheap() =>

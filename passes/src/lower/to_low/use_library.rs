@@ -6,30 +6,35 @@
 //! fn distinct(xs) { ..open addressing.. }       =>   fn distinct(xs) { var seen = {}; for x in xs { .. } }
 //! ```
 
-use passmill_framework::pass;
+use passmill_framework::{exists, pass};
 use passmill_ir::BinOp::*;
 use passmill_ir::build::*;
 use passmill_ir::lowering::tableless::{self, *};
-use passmill_ir::{Access, ArrayOp, Capabilities, DictKeys, Kind, element_type, type_of};
+use passmill_ir::{
+    Access, ArrayOp, BitOp, Capabilities, DictKeys, Kind, element_type, is_optional_flag, type_of,
+};
 
+use crate::lower::helpers::{Helpers, with_helpers};
+use crate::lower::scalar_codes::{canonical_bits, position};
 use crate::lower::type_names::aliases;
 
 pass! {
     /// Sorts, subtracts and drops repeats by the target's library.
-    pub fn use_library(target: Capabilities): tableless, with aliases = aliases, optional {
-        before Function { name, access: Access::Private, params, output: Returns(ty), .. } if let CollectionType(_, item) = ty.view() => {
+    pub fn use_library(target: Capabilities): tableless, with aliases = aliases, sharing, optional {
+        before Function { name, access: Access::Private, params, output: Returns(ty), body, .. } if let CollectionType(_, item) = ty.view() => {
             let given = Vec::from_iter(params.iter().map(Param::view).map(|Param(name, ty)| var(name, ty)));
             let is = |verb, types: &[Type]| name == aliases.name_for(verb, types);
             let is_key = target.dict_keys(item) != DictKeys::Refused;
-            match given[..] {
-                [xs] if is_key && is("distinct", &[type_of(xs), ty]) => with_body(this, distinct(xs, ty)),
-                [xs, ys] if is_key && is("without", &[ty, type_of(ys)]) => with_body(this, without(xs, ys)),
-                [xs, ascending] if target.is_native_order(item) && is("sorted", &[type_of(xs)]) => with_body(this, sorted(xs, ascending)),
-                [pairs, ascending] if is("sorted_by_key", &[ty]) && target.is_native_order(ranked_type(item)) => {
-                    with_body(this, sorted_by_key(pairs, ascending))
-                }
-                _ => this,
-            }
+            let ranks = |key: fn(Expr) -> Expr| target.native_tuples && has_code(key(var(name, item)));
+            let (whole, first) = (|item| item, |pair| get_part(pair, 0));
+            with_helpers(this, &aliases, |helpers| match given[..] {
+                [xs] if is_key && is("distinct", &[type_of(xs), ty]) => distinct(xs, ty),
+                [xs, ys] if is_key && is("without", &[ty, type_of(ys)]) => without(xs, ys),
+                [xs, ascending] if is("sorted", &[type_of(xs)]) && target.is_native_order(item) => sorted(xs, ascending),
+                [xs, ascending] if is("sorted", &[type_of(xs)]) && ranks(whole) => sorted_by(xs, ascending, whole, helpers),
+                [xs, ascending] if is("sorted_by_key", &[ty]) && ranks(first) => sorted_by(xs, ascending, first, helpers),
+                _ => body,
+            }).collect::<Vec<_>>()
         }
         before Function { .. } => this,
     }
@@ -83,32 +88,51 @@ fn sorted(xs: Expr, ascending: Expr) -> Stmt {
     })
 }
 
-/// A pair's key, and a rank that breaks ties.
-fn ranked_type(pair: Type) -> Type {
-    tuple_type([type_of(get_part(var("pair".into(), pair), 0)), int_type()])
+/// Sorts each key's code with a rank that breaks ties. It is stable either way: a descending sort ranks from the
+/// back, and is read from the back.
+fn sorted_by(xs: Expr, ascending: Expr, key: fn(Expr) -> Expr, helpers: &Helpers) -> Stmt {
+    let place = |i| cond(ascending, i, from_back(xs, i));
+    let each = |body: &dyn Fn(Expr) -> Stmt| counting("i", int(0), length(xs), body);
+    let with_rank = |i| make_tuple([code(key(element(xs, i)), helpers), place(i)]);
+    let list_of = |item| zero(collection_type(Kind::List, type_of(item)));
+    declaring("ranked", list_of(with_rank(int(0))), |ranked| {
+        block([
+            each(&|i| insert(ranked, with_rank(i))),
+            assign(ranked, on_array(ArrayOp::Sort, [ranked])),
+            building(list_of(element(xs, int(0))), |result| {
+                each(&|i| {
+                    binding("rank", get_part(element(ranked, place(i)), 1), |rank| {
+                        insert(result, element(xs, place(rank)))
+                    })
+                })
+            }),
+        ])
+    })
 }
 
-/// It is stable either way: a descending sort ranks the pairs from the back, and is read from the back.
-fn sorted_by_key(pairs: Expr, ascending: Expr) -> Stmt {
-    let place = |i| cond(ascending, i, from_back(pairs, i));
-    let each = |body: &dyn Fn(Expr) -> Stmt| counting("i", int(0), length(pairs), body);
-    declaring(
-        "ranked",
-        zero(collection_type(Kind::List, ranked_type(element_type(type_of(pairs))))),
-        |ranked| {
-            block([
-                each(&|i| insert(ranked, make_tuple([get_part(element(pairs, i), 0), place(i)]))),
-                assign(ranked, on_array(ArrayOp::Sort, [ranked])),
-                building(zero(type_of(pairs)), |result| {
-                    each(&|i| {
-                        binding("rank", get_part(element(ranked, place(i)), 1), |rank| {
-                            insert(result, element(pairs, place(rank)))
-                        })
-                    })
-                }),
-            ])
-        },
-    )
+fn has_code(key: Expr) -> bool {
+    !exists!(type_of(key), tableless {
+        CollectionType(..) | HandleType(_) | NativeType(_) => true,
+        FieldType(name, _) => is_optional_flag(name),
+    })
+}
+
+/// A value that the library orders as a spec does the key.
+fn code(key: Expr, helpers: &Helpers) -> Expr {
+    match type_of(key).view() {
+        _ if let Some(parts) = parts(key) => make_tuple(parts.into_iter().map(|part| code(part, helpers))),
+        BoolType | EnumType(_) => position(key),
+        FloatType | DoubleType => {
+            let all = canonical_bits(key, helpers);
+            let (ty, unsigned) =
+                (type_of(all), if type_of(all) == int_type() { int(i32::MAX) } else { long(i64::MAX) });
+            // The further a negative number is from zero, the greater its other bits are.
+            helpers.call(("signed", &[ty]), [("bits", all)], ty, |[all]| {
+                return_(Some(cond(all.op(Lt, zero(ty)), bits(BitOp::Xor, all, unsigned), all)))
+            })
+        }
+        _ => key,
+    }
 }
 
 fn from_back(all: Expr, at: Expr) -> Expr {
