@@ -18,8 +18,8 @@ use passmill_ir::{Capabilities, container_of};
 use rustc_hash::FxHashMap;
 
 use crate::library::Library;
-use crate::specialize::{Specializer, Wanted, references};
-use crate::tables::{self, Contents, Layout, Operations, Plan, plans};
+use crate::specialize::{Specializer, Wanted, is_guarded, references};
+use crate::tables::{self, Configuration, Contents, Layout, Operations, Plan, plans};
 use crate::template::Outcome;
 
 pub fn instantiate_containers(target: Capabilities, library: Library) -> Pass<Item, tableless::Item> {
@@ -73,8 +73,12 @@ impl Containers {
         for plan in plans.iter().filter(|plan| number_of(plan).is_none()) {
             sharers.entry(&plan.configuration).or_default().push(plan);
         }
+        let is_guarded = |table: &&Configuration| {
+            !table.has_rows && table.key_count == 0 && table.key.is_some_and(|key| is_guarded(cx.target, key))
+        };
+        let any_guarded = sharers.keys().any(is_guarded);
         for plans in sharers.into_values() {
-            let layout = Rc::new(Layout::new(&cx, &plans)?);
+            let layout = Rc::new(Layout::new(&cx, &plans, any_guarded)?);
             layouts.extend(plans.iter().map(|plan| (plan.name, Rc::clone(&layout))));
         }
         Ok(Containers { cx, declarations, plans, layouts, users: FxHashMap::default(), made: None })

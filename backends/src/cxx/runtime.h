@@ -19,10 +19,10 @@ static std::int64_t mul64(std::int64_t a, std::int64_t b) { return std::int64_t(
 static std::int64_t shl64(std::int64_t a, int count) { return std::int64_t(std::uint64_t(a) << count); }
 //: shr64
 static std::int64_t shr64(std::int64_t a, int count) { return std::int64_t(std::uint64_t(a) >> count); }
-//: increase
-template <class T> static void increase(T& a, std::int64_t b) { a = T(std::uint64_t(a) + std::uint64_t(b)); }
-//: decrease
-template <class T> static void decrease(T& a, std::int64_t b) { a = T(std::uint64_t(a) - std::uint64_t(b)); }
+//: increase_by
+template <class T> static void increase_by(T& a, std::int64_t b) { a = T(std::uint64_t(a) + std::uint64_t(b)); }
+//: decrease_by
+template <class T> static void decrease_by(T& a, std::int64_t b) { a = T(std::uint64_t(a) - std::uint64_t(b)); }
 //: trailing_zeros
 static int trailing_zeros(int bits) { return __builtin_ctz(unsigned(bits)); }
 //: trailing_zeros64
@@ -127,8 +127,8 @@ static std::string text_of_code_point(int value) {
   while (count-- > 0) text.push_back(static_cast<char>(0x80 | ((value >> 6 * count) & 0x3f)));
   return text;
 }
-//: reject
-[[noreturn]] static void reject(const char* reason) { throw std::invalid_argument(reason); }
+//: reject_call
+[[noreturn]] static void reject_call(const char* reason) { throw std::invalid_argument(reason); }
 //: length_of
 template <class T> static int length_of(const std::vector<T>& values) { return int(values.size()); }
 //: item_at

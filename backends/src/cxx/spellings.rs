@@ -243,7 +243,7 @@ pub fn stmt(stmt: Stmt) -> &'static str {
         Receive(..) => "$0.$C($*, [&]($U$T const& $N) {\n$B\n});",
         Print(value) if is_integer(value) => "std::printf(\"%lld\", static_cast<long long>($0));",
         Print(_) => "print_text($0);",
-        Fail(_) => "reject($0);",
+        Fail(_) => "reject_call($0);",
         Refuse(_) => "throw std::logic_error($0);",
         _ => unspelled(stmt),
     }

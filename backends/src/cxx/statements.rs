@@ -67,7 +67,7 @@ fn assignment(e: &mut Emitter, stmt: Stmt, lvalue: Expr, value: Expr) {
         Binary(op @ (BinOp::Add | BinOp::Sub), old, step)
             if old == lvalue && is_integer(step) && exists!(lvalue, low { Element(..) => true }) =>
         {
-            let spelling = if op == BinOp::Add { "increase($0, $1);" } else { "decrease($0, $1);" };
+            let spelling = if op == BinOp::Add { "increase_by($0, $1);" } else { "decrease_by($0, $1);" };
             (e.program.reworded(spelling), e.stored(step))
         }
         Bits(BitOp::And, old, mask) if old == lvalue => ("$0 &= $1;", e.mask(mask)),

@@ -23,4 +23,4 @@ pub use model::{
     Code, Frame, Instance, Member, Oracle, Specializer, Stance, Visitor, as_type, is_unit, type_value, unit,
 };
 pub use output::{Wanted, references};
-pub use properties::title;
+pub use properties::{is_guarded, title};

@@ -34,11 +34,7 @@ pub fn property(target: Capabilities, name: &str, ty: Type) -> Option<bool> {
                 || !target.ownership
                     && exists!(ty, loops { HandleType(_) | RecordType(_) | TupleType(_) => true })
         }
-        // No client chooses a handle's hash.
-        "is_guarded" => {
-            target.keyed_hashes
-                && exists!(ty, loops { IntType | LongType | FloatType | DoubleType | StringType | NativeType(_) | CollectionType(..) => true })
-        }
+        "is_guarded" => is_guarded(target, ty),
         "is_costly" => exists!(ty, loops { StringType | CollectionType(..) => true }),
         "is_compound" => exists!(ty, loops { RecordType(_) | TupleType(_) | CollectionType(..) => true }),
         "is_word" => matches!(ty.view(), IntType | LongType | HandleType(_)),
@@ -48,6 +44,12 @@ pub fn property(target: Capabilities, name: &str, ty: Type) -> Option<bool> {
         "is_native_order" => target.is_native_order(ty),
         _ => return None,
     })
+}
+
+/// Whether a table must withstand keys that were chosen to collide. No client chooses a handle's hash.
+pub fn is_guarded(target: Capabilities, key: Type) -> bool {
+    target.keyed_hashes
+        && exists!(key, loops { IntType | LongType | FloatType | DoubleType | StringType | NativeType(_) | CollectionType(..) => true })
 }
 
 pub fn holds_memory(ty: Type) -> bool {

@@ -42,7 +42,7 @@ pub(crate) use arguments;
 
 impl Layout {
     /// For some tables that have one configuration.
-    pub fn new(cx: &Specializer, plans: &[&Plan]) -> Outcome<Layout> {
+    pub fn new(cx: &Specializer, plans: &[&Plan], is_among_guarded: bool) -> Outcome<Layout> {
         let (configuration, serial) = (plans[0].configuration.clone(), cx.new_serial());
         let text = type_name(cx, plans[0]);
         let ty = container_type(Name::numbered(&text, serial));
@@ -58,7 +58,13 @@ impl Layout {
 
         let Configuration { key, has_rows, key_count, is_bare, is_pinned, is_listed, .. } = configuration;
         let table = key.map(|key| {
-            let arguments = arguments![Key: type_value(key), BARE: bool(is_bare), ROWS: bool(has_rows), KEY_COUNT: int(key_count)];
+            let arguments = arguments![
+                Key: type_value(key),
+                BARE: bool(is_bare),
+                ROWS: bool(has_rows),
+                KEY_COUNT: int(key_count),
+                AMONG_GUARDED: bool(is_among_guarded),
+            ];
             choose(if is_listed { "DenseTable" } else { "Table" }, String::new(), arguments)
         });
         let table = table.transpose()?;

@@ -6,7 +6,7 @@ mod methods;
 mod needs;
 mod operations;
 
-pub use configuration::{Contents, Plan, plans};
+pub use configuration::{Configuration, Contents, Plan, plans};
 pub use layout::Layout;
 pub(crate) use layout::arguments;
 pub use methods::Table;
