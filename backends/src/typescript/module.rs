@@ -18,7 +18,8 @@ pub fn function(e: &mut Emitter, target: TypeScript, function: Definition) {
     let name = || e.program.function_name(function.name);
     let opening = match role {
         Role::Class => "constructor".to_owned(),
-        Role::Function => format!("function {}", name()),
+        // A declared function could be assigned, so V8 would test it at each call.
+        Role::Function => format!("const {} = ", name()),
         Role::Helper if function.container.is_none() => format!("#{}", name()),
         _ => name().to_owned(),
     };
@@ -61,12 +62,13 @@ pub fn function(e: &mut Emitter, target: TypeScript, function: Definition) {
     };
     e.comment(function.doc.as_str());
     signatures.iter().filter(|_| target.has_types).for_each(|signature| e.line(format_args!("{signature};")));
-    e.line(format_args!("{own} {{"));
+    let (arrow, end) = if role == Role::Function { (" =>", "};") } else { ("", "}") };
+    e.line(format_args!("{own}{arrow} {{"));
     if let Some(lazy) = lazy {
         e.nested(|e| lazy_form(e, lazy, &params));
     }
     e.page.verbatim(&body);
-    e.line("}");
+    e.line(end);
 }
 
 /// With no callback, a query gives an iterator, with a closure of its own so that the JIT compiler inlines its steps.
