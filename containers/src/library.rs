@@ -22,7 +22,7 @@ const BUILT_IN: &[&[File]] = templates![
     "total/interface", "total/plain_total", "total/exact_total", "total/fixed_point",
     "total/exact_double_total", "total/long_fixed_point",
     "group/interface", "group/sparse_dict_group", "group/position_map", "group/dict_group", "group/unique_group", "group/array_group",
-    "group/pooled_group", "group/pool", "group/pages", "group/member_index", "group/tag_index", "group/chain_index",
+    "group/pooled_group", "group/sole_member", "group/pool", "group/pages", "group/member_index", "group/tag_index", "group/chain_index",
     "ordered/interface", "ordered/running_ends", "ordered/small_bags", "ordered/heap", "ordered/sorted_lists",
     "ordered/wide_tree" & "ordered/wide_tree_reads" & "ordered/wide_tree_runs",
     "ordered/buffered_tree",

@@ -12,7 +12,7 @@ language! { Imperative extends viewed {
     - View,
     Cell { - Defined }
     Item {
-        - Holds, - Numbered, - UniqueKey, - Query, - Op, - Invariant, - CostLimit, - Covers,
+        - Holds, - Numbered, - IsMap, - UniqueKey, - Query, - Op, - Invariant, - CostLimit, - Covers,
         /// Its parameters are never written.
         + Function(name: Name, doc: Text, access: Access, effect: Effect, params: bind [Param], output: Output, body: in Stmt)
             as "{doc:comment}{?{access} }{?{effect} }fn {name}({params}){? {output}} {body:block}",

@@ -200,6 +200,8 @@ terminal! {
         MostlyUnique = "Lone" as "mostly unique",
         /// The key is declared unique, so no group should have two. That too is only a hint.
         Unique as "unique",
+        /// The key is a Map's, so no group has two, and only the one that it has is removed.
+        Sole as "sole",
         /// No group holds a member twice, unless a call broke an assumption.
         Distinct as "distinct",
     }

@@ -1,7 +1,7 @@
 //! Each shape of query costs what the manual says, however it is spelled.
 
 use passmill::framework::collect;
-use passmill::ir::indexed;
+use passmill::ir::{Distribution, indexed};
 use passmill::{Compiler, Options, Settings, Source};
 use passmill_passes::optimize;
 
@@ -348,6 +348,19 @@ fn a_write_to_one_field_of_an_entry_leaves_the_views_of_the_others_alone() {
         "state m : Map<Int, { n : Int, s : String }> query named(s : String) [k | (k, v) <- m, v.s == s]
         query at(k : Int) m[k] op f(k : Int) m[k].n += 1;";
     assert_eq!(tables_and_changes(spec), (2, 2));
+}
+
+#[test]
+fn only_the_key_of_a_map_is_trusted_to_be_unique() {
+    let distributions = |members: &str| {
+        let program = Compiler::default().optimize(&Source::new("spec.ds", &format!("Spec: {members}")));
+        collect!(program.unwrap(), indexed { Group(_, _, distribution) => distribution })
+    };
+    let map = "state m : Map<Int, Int> invariant unique [v | (k, v) <- m]; query f(a : Int)";
+    assert_eq!(distributions(&format!("{map} m[a]")), [Distribution::Sole]);
+    assert_eq!(distributions(&format!("{map} [k | (k, v) <- m, v == a]")), [Distribution::Unique]);
+    let pairs = "state m : Set<(Int, Int)> invariant unique [p.0 | p <- m]; query f(a : Int)";
+    assert_eq!(distributions(&format!("{pairs} [p.1 | p <- m, p.0 == a]")), [Distribution::Unique]);
 }
 
 #[test]

@@ -123,9 +123,10 @@ fn keyed_column(table: &Configuration) -> Option<(&'static str, Vec<(Name, Expr)
         [Contents::Total(ty)] if matches!(ty.view(), IntType | LongType) => {
             Some(("KeyedTotal", arguments![Key: key, Amount: type_value(ty), BARE: bool(table.is_bare)]))
         }
-        [Contents::Group(member, Distribution::Unique, _)] => {
-            Some(("KeyedMember", arguments![Key: key, Member: type_value(member)]))
-        }
+        [Contents::Group(member, own @ (Distribution::Unique | Distribution::Sole), _)] => Some((
+            "KeyedMember",
+            arguments![Key: key, Member: type_value(member), SOLE: bool(own == Distribution::Sole)],
+        )),
         _ => None,
     }
 }
@@ -140,7 +141,7 @@ fn interface_of(contents: Contents, is_many: bool) -> (&'static str, Vec<(Name, 
     match contents {
         Contents::Total(ty) => ("Total", arguments![Amount: number(ty).0, EXACT: number(ty).1]),
         Contents::Group(member, distribution, needs) => (
-            "Group",
+            if distribution == Distribution::Sole { "SoleMember" } else { "Group" },
             arguments![
                 Member: type_value(member),
                 MANY: bool(is_many),

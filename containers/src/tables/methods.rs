@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use passmill_framework::{List, Name};
 use passmill_ir::loops::*;
-use passmill_ir::{Access, BinOp, Effect, Sign, direct_parts, given_parts, type_of};
+use passmill_ir::{Access, BinOp, Distribution, Effect, Sign, direct_parts, given_parts, type_of};
 
 use super::configuration::{Contents, Plan, encoded};
 use super::layout::{Layout, is_weighted};
@@ -234,7 +234,7 @@ impl<'a> Table<'a> {
 
     /// One probe serves all the changes, and there is none unless one of them applies.
     pub fn update(&self, key: List<Expr>, changes: List<Change>, search: Search) -> Outcome<Stmt> {
-        let edits = changes.iter().map(Edit::of).collect_vec();
+        let edits = self.without_overwritten(changes.iter().map(Edit::of).collect());
         if self.is_bare() && edits.len() > 1 {
             let each = changes.iter().map(|change| self.update(key, [change].into(), search));
             return each.collect::<Outcome<Vec<_>>>().map(block);
@@ -257,6 +257,7 @@ impl<'a> Table<'a> {
                         && hint != "member"
                         && hint != "order"
                         || is_unit(value)
+                        || hint.is_empty()
                     {
                         return Err(value);
                     }
@@ -311,10 +312,24 @@ impl<'a> Table<'a> {
         Ok(if_(any, update, block([])))
     }
 
+    /// A key's sole member need not leave just before another takes its place.
+    fn without_overwritten(&self, edits: Vec<Edit>) -> Vec<Edit> {
+        let is_overwritten = |at: usize, old: &Edit| {
+            let next = edits[at + 1..].iter().find(|next| next.column == old.column);
+            matches!(self.contents(old.column), Contents::Group(_, Distribution::Sole, _))
+                && next.is_some_and(|new| {
+                    (old.sign, new.sign, new.guard) == (Sign::Minus, Sign::Plus, old.guard)
+                })
+        };
+        (0..).zip(&edits).filter(|(at, edit)| !is_overwritten(*at, edit)).map(|(_, edit)| *edit).collect()
+    }
+
+    /// One with no name is not read, and so is not passed.
     fn operands(&self, edit: Edit) -> Vec<(&'static str, Expr)> {
         let member = |member| ("member", self.stored(edit.column, member));
         match (edit.change.view(), self.contents(edit.column)) {
             (Adjust(.., amount), _) => vec![("amount", amount)],
+            (Leave(..), Contents::Group(ty, Distribution::Sole, _)) => vec![("", zero(ty))],
             (Enter(_, value) | Leave(_, value), _) => vec![member(value)],
             (Shift(_, order, _, value), Contents::Ordered { member: Some(_), .. }) => {
                 vec![("order", order), member(value)]

@@ -42,8 +42,13 @@ impl GuardedUpdate {
             .filter(|_| (self.table, self.keys) == (later.table, later.keys))?;
         let guard = |change| extra.iter().rev().fold(change, |change, test| only_if(*test, change));
         let both = update(self.table, self.keys, self.changes.iter().chain(later.changes.iter().map(guard)));
-        Some(self.conditions.iter().rev().fold(both, |stmt, test| if_(*test, stmt, block([]))))
+        Some(under(&self.conditions, both))
     }
+}
+
+/// A statement under conditions, outermost first.
+pub fn under(conditions: &[Expr], stmt: Stmt) -> Stmt {
+    conditions.iter().rfold(stmt, |stmt, test| if_(*test, stmt, block([])))
 }
 
 /// The column that a change is to.
@@ -64,9 +69,7 @@ pub fn removal_undone_by(addition: Stmt) -> Option<Stmt> {
         _ => return None,
     });
     let reads_tables = exists!(addition, indexed { Cell(..) => true, CallExtern(..) => true });
-    (!reads_tables).then(|| {
-        conditions.iter().rfold(update(table, keys, [change]), |stmt, test| if_(*test, stmt, block([])))
-    })
+    (!reads_tables).then(|| under(&conditions, update(table, keys, [change])))
 }
 
 /// Whether a statement runs to its end, leaves an update's column alone, and changes nothing that the update reads.

@@ -9,7 +9,7 @@ use passmill_ir::viewed::{self, *};
 use passmill_ir::{build, direct_parts, given_parts, indexed, type_of};
 
 use super::map_forms::as_write;
-use crate::analysis::terms::{has_extern, is_plain, leaves};
+use crate::analysis::terms::{has_extern, is_plain, leaves, pack};
 
 pass! {
     /// Drops the names and the fields that nothing needs.
@@ -49,12 +49,10 @@ fn narrowed(name: Name, value: Expr, body: Stmt) -> Option<Stmt> {
     let read = fields_read(variable, body)?;
     let kept = (0..fields.len()).filter(|at| read.contains(&fields[*at])).collect_vec();
     (kept.len() < fields.len()).then_some(())?;
-    let pack = |parts: Vec<Expr>| {
-        if let [at] = kept[..] { parts[at] } else { make_tuple(kept.iter().map(|at| parts[*at])) }
-    };
+    let kept_of = |parts: Vec<Expr>| pack(&kept.iter().map(|at| parts[*at]).collect_vec());
     let narrow = cases!(value, viewed {
-        First(For(row, source, One(found))) => first(for_(row, source, one(pack(direct_parts(found)?)))),
-        _ => pack(given_parts(value)?),
+        First(For(row, source, One(found))) => first(for_(row, source, one(kept_of(direct_parts(found)?)))),
+        _ => kept_of(given_parts(value)?),
     });
     let own = fresh(name.as_str());
     let part = |(at, field): (usize, &Expr)| match kept.iter().position(|own| *own == at) {

@@ -22,7 +22,7 @@ pass! {
             fired("flatten-map");
             declarations(&flat.variables())
         }
-        before UniqueKey(name, ..) if chosen.contains_key(&name) => [],
+        before UniqueKey(name, ..) | IsMap(name, _) if chosen.contains_key(&name) => [],
         before Item(_) if chosen.is_empty() => this,
         before Bind(..) if let Some((map, key, edit)) = as_edit(this) => flat(map)?.edit(walk.go(key), edit.map(|part| walk.go(part))),
         before Insert(map, pair) => flat(map)?.insert(walk.go(pair)),

@@ -91,7 +91,7 @@ fn indexed_merges(program: List<Item>) -> (Map<Name, Merge>, Map<Name, Merge>) {
 
 fn merges(program: List<Item>) -> Vec<Merge> {
     let mostly_unique = collect!(program, indexed {
-        Table { columns: [Group(name, _, Distribution::MostlyUnique | Distribution::Unique)], .. } => name,
+        Table { columns: [Group(name, _, Distribution::MostlyUnique | Distribution::Unique | Distribution::Sole)], .. } => name,
     });
     if mostly_unique.is_empty() {
         return Vec::new();

@@ -8,7 +8,7 @@ use passmill_ir::indexed::{self, *};
 use passmill_ir::{BinOp, Sign, type_of};
 
 use crate::analysis::rules::fired;
-use crate::analysis::updates::GuardedUpdate;
+use crate::analysis::updates::{GuardedUpdate, under};
 use passmill_ir::analysis::{overlap, reads, writes};
 
 pass! {
@@ -76,7 +76,5 @@ fn net(before: Stmt, write: Stmt, after: Stmt) -> Option<Stmt> {
         None => adjust(new.column, Sign::Plus, difference),
     };
     let GuardedUpdate { conditions, table, keys, .. } = new.update;
-    let netted =
-        conditions.iter().rfold(update(table, keys, [change]), |stmt, test| if_(*test, stmt, block([])));
-    Some(bind(name, old.amount, block([write, netted])))
+    Some(bind(name, old.amount, block([write, under(&conditions, update(table, keys, [change]))])))
 }

@@ -19,7 +19,7 @@ pass! {
             fired("split-map");
             split.declarations()
         }
-        before UniqueKey(name, ..) if chosen.contains_key(&name) => [],
+        before UniqueKey(name, ..) | IsMap(name, _) if chosen.contains_key(&name) => [],
         before Item(_) if chosen.is_empty() => this,
         before Bind(..) if let Some((map, key, new)) = as_write(this) => split(map)?.write(key, new, &|part| walk.go(part)),
         before Insert(map, pair) => split(map)?.insert(walk.go(pair)),
@@ -93,7 +93,11 @@ impl SplitMap {
         let declared = |map: Expr| {
             let StateVar(name, ty) = map.view() else { return None };
             let (own, pair) = variable("pair", element_type(ty));
-            Some([state(name, ty), unique_key(name, param(own, type_of(pair)), get_part(pair, 0))])
+            Some([
+                state(name, ty),
+                is_map(name, ty),
+                unique_key(name, param(own, type_of(pair)), get_part(pair, 0)),
+            ])
         };
         self.maps().filter_map(declared).flatten().collect()
     }

@@ -85,10 +85,10 @@ fn under_binding(fact: Expr, name: Name, value: Expr) -> Option<Expr> {
 }
 
 fn decide(test: Expr, facts: &[Expr]) -> Option<Expr> {
-    let membership = as_membership(test);
+    let (membership, plain) = (as_membership(test), canonical(test));
     let answer = facts.iter().find_map(|fact| match (fact.view(), membership) {
-        _ if canonical(*fact) == canonical(test) => Some(true),
-        (Not(denied), _) if canonical(denied) == canonical(test) => Some(false),
+        _ if canonical(*fact) == plain => Some(true),
+        (Not(denied), _) if canonical(denied) == plain => Some(false),
         (Not(denied), Some((collection, value))) => would_match(denied, collection, value).then_some(false),
         _ => (as_membership(*fact)? == membership?).then_some(true),
     })?;

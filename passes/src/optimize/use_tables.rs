@@ -5,7 +5,7 @@
 use itertools::Itertools;
 use passmill_framework::{Diagnostic, List, Map, Name, collect, pass, remembered};
 use passmill_ir::indexed;
-use passmill_ir::viewed::{self, Holds, Item, Numbered, UniqueKey, View};
+use passmill_ir::viewed::{self, Holds, IsMap, Item, Numbered, UniqueKey, View};
 
 /// The table and the column that hold each view.
 type Held = Map<View, (Name, Name)>;
@@ -18,7 +18,7 @@ pass! {
             cell(table, column, walk.go(keys))
         }
         before KeysOf(..) => Err(Diagnostic::new("only a view can run over the keys of a view")),
-        before Holds(..) | Numbered(_) | UniqueKey(..) => [],
+        before Holds(..) | Numbered(_) | IsMap(..) | UniqueKey(..) => [],
     }
 }
 
@@ -35,7 +35,7 @@ fn with_their_tables(program: List<Item>) -> Vec<(Item, Held)> {
     };
     program
         .iter()
-        .filter(|item| !matches!(item.view(), Holds(..) | Numbered(_) | UniqueKey(..)))
+        .filter(|item| !matches!(item.view(), Holds(..) | Numbered(_) | IsMap(..) | UniqueKey(..)))
         .map(own)
         .collect()
 }

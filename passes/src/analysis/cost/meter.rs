@@ -57,7 +57,7 @@ impl Declarations {
     /// The most rows that one cell holds or counts.
     pub fn most_rows(&self, column: Name) -> Amount {
         match self.columns.get(&column).map(|it| it.view()) {
-            Some(Flag(_) | Group(_, _, Distribution::Unique)) => Amount::CONSTANT,
+            Some(Flag(_) | Group(_, _, Distribution::Unique | Distribution::Sole)) => Amount::CONSTANT,
             _ => Amount::rows(self.states(column).len().max(1)),
         }
     }

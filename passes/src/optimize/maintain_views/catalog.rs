@@ -46,6 +46,7 @@ pub struct Catalog {
     serving: Option<Origin>,
     numbered: Vec<Name>,
     unique_keys: Vec<Item>,
+    maps: Vec<Expr>,
     /// For updates of a total whose key is a row of a Set: whether the row is in the Set at that moment.
     /// Equal updates that differ in this say nothing.
     pub presence: FxHashMap<Stmt, Option<Multiplicity>>,
@@ -70,6 +71,7 @@ impl Catalog {
             serving: None,
             numbered,
             unique_keys: collect!(items, viewed { stop UniqueKey(..) => this, stop Op(..) }),
+            maps: collect!(items, viewed { stop IsMap(name, ty) => state_var(name, ty), stop Op(..) }),
             presence: FxHashMap::default(),
         }
     }
@@ -197,7 +199,16 @@ impl Catalog {
                         && is_unique(source, &definition.keys, &self.unique_keys) =>
                     {
                         fired("unique-key");
-                        Distribution::Unique
+                        let is_by_key = || {
+                            leaves(get_part(source.variable(), 0))
+                                .iter()
+                                .all(|part| definition.keys.contains(part))
+                        };
+                        if self.maps.contains(&source.collection) && is_by_key() {
+                            Distribution::Sole
+                        } else {
+                            Distribution::Unique
+                        }
                     }
                     _ if kept.is_mostly_unique && !definition.keys.is_empty() => Distribution::MostlyUnique,
                     _ if definition.tells_rows_apart() => Distribution::Distinct,
