@@ -290,6 +290,16 @@ fn searches_by_both_the_row_and_an_argument() {
 }
 
 #[test]
+fn the_rows_that_none_beats() {
+    let best = [
+        "[s | s <- sales, all [t.price <= s.price | t <- sales]]",
+        "[s | s <- sales, empty [t | t <- salesOf(a), t.day < s.day]]",
+        "[s | s <- salesOf(a), all [t.day < s.day | t <- salesOf(a)]]",
+    ];
+    all_cost("O(log n) plus its output", SORTED, &best);
+}
+
+#[test]
 fn a_rank_within_an_inequality_join_is_not_kept_for_each_row() {
     assert_eq!(costs("len [t | s <- salesOf(a), t <- sales, t.price > s.price]").1, SORTED);
 }

@@ -83,6 +83,8 @@ const RULES: Rules = &[
             "x <- xs$some, x.k not in [p, q]",
             "x <- xs$some, $negated exists [y | y <- ys, y.k == x.k, y.n $bound v]",
             "x <- xs$some, exists [y | y <- ys, y.k == x.k, y.m == p]",
+            "x <- xs$keyed, $quantifier [y.n $bound x.n | y <- ys, y.m == p]",
+            "x <- xs$some, $quantifier [len g $bound x.k | (k, g) <- group {y -> y.m} ys]",
             "x <- xs$some, $quantifier [(x.k, n) in zs | n <- ws]",
         ],
     ),

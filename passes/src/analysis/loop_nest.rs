@@ -1,10 +1,12 @@
 //! The normal form of a comprehension, which is a select-project-join block: sources, conditions, and what each match gives.
 
-use passmill_framework::{Name, free_names, substitute};
+use passmill_framework::{Name, free_names, freshen, substitute};
 use passmill_ir::viewed::*;
 use passmill_ir::{BinOp, Kind, element_type, type_of};
 
-use super::terms::{has_extern, kind_of, mentions, operands, replace};
+use super::terms::{has_extern, kind_of, larger_than, mentions, operands, replace};
+
+const MOST_UNNAMED: usize = 400;
 
 /// A variable, and the collection that it runs over.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +45,14 @@ impl LoopNest {
                 _ => return nest,
             }
         }
+    }
+
+    /// Likewise, with its value in the place of each name that would hide the rest, unless that makes it too large.
+    pub fn unnamed(rows: Rows) -> Option<LoopNest> {
+        let nest = LoopNest::of(rows);
+        let With(name, value, rest) = nest.tail.view() else { return Some(nest) };
+        let rows = LoopNest { tail: substitute(rest, name, value), ..nest }.rows();
+        (!has_extern(value) && !larger_than(rows, MOST_UNNAMED)).then(|| LoopNest::unnamed(freshen(rows)))?
     }
 
     /// Rows again, with each condition as early as its variables allow.

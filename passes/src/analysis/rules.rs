@@ -35,6 +35,7 @@ pub const RULES: &[&str] = &[
     "spans-of-rows",
     "each-prefix",
     "rarest-element",
+    "farthest-of-all",
     "farthest-match",
     "distinct-join",
     "nearest",

@@ -41,8 +41,8 @@ where
         Binary(op @ (BinOp::Eq | BinOp::Ne), value, Zero(ty)) if held_type(ty).is_some() => {
             if op == BinOp::Ne { has_value(value) } else { not(has_value(value)) }
         }
-        // Repeats make no difference to a search.
-        Exists(For(name, Distinct(_, rows), rest)) => exists(ones(for_(name, collect(Kind::List, rows), rest))),
+        // Repeats make no difference to a search, unless each has an aggregate of state to keep.
+        Exists(For(name, Distinct(_, rows), rest)) if !aggregates_state(rows, rest) => exists(ones(for_(name, collect(Kind::List, rows), rest))),
         Exists(For(name, Without(left, right), rest)) if kind_of(left) == Some(Kind::Set) && right.is_cheap() => {
             let is_kept = not(membership(var(name, element_type(type_of(left))), right));
             normalized::<Expr>(exists(for_(name, left, when(is_kept, rest))))
@@ -109,6 +109,10 @@ fn with_tie_breaker(end: End, pairs: Rows) -> Option<Rows> {
         }
         _ => None,
     })
+}
+
+fn aggregates_state(rows: Rows, rest: Rows) -> bool {
+    exists!(rows, viewed { StateVar(..) => true }) && exists!(rest, viewed { Sum(_) | Best(..) => true })
 }
 
 fn builds_groups(pairs: Rows, name: Name, row: Expr) -> bool {

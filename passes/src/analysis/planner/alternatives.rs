@@ -7,7 +7,7 @@ use super::Planner;
 use super::choices::{outer_choice, row_choice};
 use super::lookups::by_least_match;
 use super::prefixes::by_each_prefix;
-use super::quantifiers::{by_distinct_join, by_farthest_match, by_rarest_element};
+use super::quantifiers::{by_distinct_join, by_farthest_match, by_farthest_of_all, by_rarest_element};
 use super::waste::{ALL_ROWS, cost, waste};
 use super::wrapping::by_spans_of_rows;
 use crate::analysis::loop_nest::LoopNest;
@@ -25,6 +25,7 @@ pub const RESPELLINGS: &[Respelling] = &[
     ("spans-of-rows", by_spans_of_rows),
     ("each-prefix", by_each_prefix),
     ("rarest-element", by_rarest_element),
+    ("farthest-of-all", by_farthest_of_all),
     ("farthest-match", by_farthest_match),
     ("distinct-join", by_distinct_join),
 ];
@@ -34,7 +35,7 @@ impl Planner<'_> {
         let before = self.progress();
         let mut best = self.plan(expr);
         let wasted = waste(best);
-        let (mut is_wasteful, scans) = (wasted > 0, wasted >= ALL_ROWS / 2);
+        let mut is_wasteful = wasted > 0;
         let mut consider = |rule: &'static str, plan: &dyn Fn() -> Option<Expr>| {
             if !is_wasteful {
                 return;
@@ -53,8 +54,11 @@ impl Planner<'_> {
             Some(self.cheapest(freshen(by_least_match(expr)?), respellings, choices))
         });
         if choices > 0 && !larger_than(expr, MOST_COPIED) && !has_extern(expr) {
-            // These cost more than they save where the rows have a key already.
-            for (at, &(rule, respell)) in respellings.iter().enumerate().filter(|_| scans) {
+            for (at, &(rule, respell)) in respellings.iter().enumerate() {
+                // To collect the distinct rows costs more than it saves where they have a key already.
+                if rule == "distinct-join" && wasted < ALL_ROWS / 2 {
+                    continue;
+                }
                 consider(rule, &|| {
                     Some(self.cheapest(respelled(expr, respell)?, &respellings[at + 1..], choices - 1))
                 });
@@ -86,7 +90,7 @@ impl Planner<'_> {
 fn respelled(expr: Expr, respell: fn(&LoopNest) -> Option<Rows>) -> Option<Expr> {
     let changed = rewrite!(expr, viewed {
         before View(..) => this,
-        before For(..) => respell(&LoopNest::of(this)),
+        before For(..) => respell(&LoopNest::unnamed(this)?),
     });
     (changed != expr).then(|| freshen(changed))
 }

@@ -4,6 +4,7 @@ use passmill_framework::{List, Name, collect, exists, forall, free_names, freshe
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{Kind, element_type, row_type, type_of};
 
+use super::quantifiers::by_extremes;
 use super::{Planner, Purpose};
 use crate::analysis::loop_nest::{LoopNest, Source};
 use crate::analysis::rules::fired;
@@ -37,7 +38,7 @@ impl Planner<'_> {
         };
         self.guarding(|| {
             maintainable(self.expr(expr))
-                .or_else(|| maintainable(self.expr(self.by_extremes(expr)?)))
+                .or_else(|| maintainable(self.expr(by_extremes(expr)?)))
                 .or_else(|| maintainable(self.expr(self.cache_per_row(expr, sources)?)))
         })
     }

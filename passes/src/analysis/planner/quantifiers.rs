@@ -1,6 +1,6 @@
 //! Other spellings of `any` and `all`, where the search depends on both the row and the arguments.
 
-use passmill_framework::{Name, exists, freshen, substitute};
+use passmill_framework::{cases, exists, freshen, rewrite, substitute};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{End, Kind, type_of};
 
@@ -16,14 +16,15 @@ struct Search {
     matches: LoopNest,
 }
 
+/// The rows of `exists rows` or of its opposite, and whether it is the opposite.
+fn as_search(condition: Expr) -> Option<(Rows, bool)> {
+    cases!(condition, viewed { Exists(rows) => Some((rows, false)), Not(Exists(rows)) => Some((rows, true)), _ => None })
+}
+
 fn searches(nest: &LoopNest) -> impl Iterator<Item = Search> {
     let names = nest.names();
     nest.conditions.iter().enumerate().filter_map(move |(at, &condition)| {
-        let (rows, is_negated) = match condition.view() {
-            Exists(rows) => (rows, false),
-            Not(search) if let Exists(rows) = search.view() => (rows, true),
-            _ => return None,
-        };
+        let (rows, is_negated) = as_search(condition)?;
         let read: Vec<&Source> =
             nest.sources.iter().filter(|source| mentions(condition, &[source.name])).collect();
         let [&root] = read[..] else { return None };
@@ -52,24 +53,74 @@ fn flattened(mut nest: LoopNest) -> LoopNest {
     nest
 }
 
-/// "Some match is beyond `p`" as "the farthest match is", which is a range of a value that each row has.
+/// A search for a row that is beyond a bound.
+struct Beyond {
+    /// The rows, without that bound.
+    matches: LoopNest,
+    bound: Comparison,
+}
+
+impl Beyond {
+    fn of(mut matches: LoopNest, read: impl Fn(Expr) -> Option<Comparison>) -> Option<Beyond> {
+        let is_bound = |it: &Comparison| it.is_bound() && !it.is_constant();
+        let (at, bound) =
+            (0..).zip(&matches.conditions).find_map(|(at, it)| Some((at, read(*it).filter(is_bound)?)))?;
+        matches.conditions.remove(at);
+        matches.head().is_some().then_some(Beyond { matches, bound })
+    }
+
+    fn of_rows(rows: Rows) -> Option<Beyond> {
+        let matches = LoopNest::unnamed(rows).filter(|nest| !nest.has_extern())?;
+        let names = matches.names();
+        Beyond::of(matches, |it| Comparison::of(it, &names))
+    }
+
+    fn any(&self) -> Expr {
+        exists(self.matches.rows())
+    }
+
+    fn farthest(&self) -> Expr {
+        let end = if self.bound.is_lower() { End::Greatest } else { End::Least };
+        best(end, freshen(self.matches.giving(make_tuple([self.bound.inner; 2])).rows()))
+    }
+
+    /// There is a match, and the farthest is beyond the bound.
+    fn as_two_tests(&self) -> Expr {
+        all_of([self.any(), binary(self.bound.op, self.farthest(), self.bound.outer)])
+    }
+
+    /// The same as one comparison, whose opposite is one too. Its first part puts no match on the side that fails.
+    fn as_one_test(&self) -> Option<Expr> {
+        let missing = int(if self.bound.is_lower() { -1 } else { 1 });
+        let order = make_tuple([cond(self.any(), int(0), missing), self.farthest()]);
+        can_rank(type_of(order)).then(|| binary(self.bound.op, order, make_tuple([int(0), self.bound.outer])))
+    }
+}
+
+/// Says each "some row is beyond this bound" by the farthest row, which a view can follow.
+pub fn by_extremes(expr: Expr) -> Option<Expr> {
+    let changed = rewrite!(expr, viewed { before View(..) => this, Exists(rows) => Beyond::of_rows(rows).map(|it| it.as_two_tests()) });
+    (changed != expr).then_some(changed)
+}
+
+/// Where every row is compared with the same rows, the farthest of those is a bound like any other.
+pub fn by_farthest_of_all(nest: &LoopNest) -> Option<Rows> {
+    let names = nest.names();
+    (0..).zip(&nest.conditions).find_map(|(at, &condition)| {
+        let (rows, is_negated) = as_search(condition).filter(|_| mentions(condition, &names))?;
+        let beyond =
+            Beyond::of_rows(rows).filter(|it| !mentions(make_tuple([it.any(), it.bound.inner]), &names))?;
+        let test = if is_negated { negation(beyond.as_one_test()?) } else { beyond.as_two_tests() };
+        Some(nest.swapping(at, [test]).rows())
+    })
+}
+
+/// Where each row has matches of its own, the farthest of them is a value of that row, and an argument bounds it.
 pub fn by_farthest_match(nest: &LoopNest) -> Option<Rows> {
-    searches(nest).find_map(|Search { at, is_negated, root, mut matches }| {
-        let own = matches.names();
-        let known: Vec<Name> = own.iter().copied().chain([root.name]).collect();
-        let [given] =
-            matches.conditions.extract_if(.., |it| !mentions_only(*it, &known)).collect::<Vec<_>>()[..]
-        else {
-            return None;
-        };
-        let bound =
-            Comparison::of(given, &known).filter(|it| it.is_bound() && can_rank(type_of(it.inner)))?;
-        // The first part puts a row with no match on the side that fails.
-        let (end, is_present) = if bound.is_lower() { (End::Greatest, true) } else { (End::Least, false) };
-        let farthest = best(end, matches.giving(make_tuple([bound.inner; 2])).rows());
-        let any = exists(matches.rows());
-        let order = make_tuple([if is_present { any } else { not(any) }, farthest]);
-        let test = binary(bound.op, order, make_tuple([bool(is_present), bound.outer]));
+    searches(nest).find_map(|Search { at, is_negated, root, matches }| {
+        let known = [matches.names(), vec![root.name]].concat();
+        let beyond = Beyond::of(matches, |it| Comparison::of(it, &known))?;
+        let test = beyond.as_one_test().filter(|_| mentions_only(beyond.any(), &known))?;
         Some(nest.swapping(at, [if is_negated { negation(test) } else { test }]).rows())
     })
 }

@@ -1,8 +1,8 @@
 //! Unnests a correlated `exists`, and reduces a join by a semi-join.
 
-use passmill_framework::{Name, collect, free_names, freshen, rewrite};
+use passmill_framework::{Name, collect, free_names, freshen};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, End, Kind, type_of};
+use passmill_ir::{BinOp, Kind, type_of};
 
 use super::comparison::Comparison;
 use super::index_scan::{MOST_SIDES, by_smallest};
@@ -72,24 +72,6 @@ impl Planner<'_> {
         let mut nest = nest.swapping(at, conditions);
         nest.sources.push(source);
         Some(nest.rows())
-    }
-
-    /// Says each "some row is beyond this bound" by the farthest row, which a view can follow.
-    pub(super) fn by_extremes(&self, expr: Expr) -> Option<Expr> {
-        let beyond = |rows: Rows| {
-            let mut nest = LoopNest::of(rows);
-            let names = nest.names();
-            let bound =
-                |it: &Expr| Comparison::of(*it, &names).filter(|it| it.is_bound() && !it.is_constant());
-            let at =
-                nest.conditions.iter().position(|it| bound(it).is_some()).filter(|_| !nest.has_extern())?;
-            let Comparison { op, inner, outer } = bound(&nest.conditions.remove(at))?;
-            let end = if matches!(op, BinOp::Gt | BinOp::Ge) { End::Greatest } else { End::Least };
-            let farthest = best(end, freshen(nest.giving(make_tuple([inner, inner])).rows()));
-            nest.head().map(|_| all_of([exists(nest.rows()), binary(op, farthest, outer)]))
-        };
-        Some(rewrite!(expr, viewed { before View(..) => this, Exists(rows) => beyond(rows) }))
-            .filter(|new| *new != expr)
     }
 
     /// The source of distinct values, and the equalities on it, that stand for the condition.

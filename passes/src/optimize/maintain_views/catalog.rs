@@ -7,7 +7,7 @@ use itertools::Itertools;
 use passmill_framework::origin::Origin;
 use passmill_framework::{List, Name, cases, collect, substitute};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{ColumnKind, Distribution, Sign, exact_type_of, is_floating, type_of};
+use passmill_ir::{ColumnKind, Distribution, Sign, exact_type_of, given_parts, is_floating, type_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::multiplicities::Multiplicity;
@@ -118,15 +118,27 @@ impl Catalog {
 
     fn add(&mut self, view: View, user: Option<Name>) -> usize {
         let definition = ViewDefinition::of(view);
-        let word =
-            |value: Expr| if matches!(value.view(), Var(..)) { "value".to_owned() } else { name_hint(value) };
-        let mut source = name_hint(definition.nest.sources[0].collection);
+        let first = definition.nest.sources[0];
+        let of_map = |at| self.maps.contains(&first.collection).then(|| get_part(first.variable(), at));
+        let word = |value: Expr| match value.view() {
+            _ if Some(value) == of_map(0) => "key".to_owned(),
+            _ if Some(value) == of_map(1) => "value".to_owned(),
+            Var(..) => "value".to_owned(),
+            _ => name_hint(value),
+        };
+        let mut source = name_hint(first.collection);
         if let Some(user) = user.filter(|_| !definition.nest.conditions.is_empty()) {
             source = format!("{source}_for_{}", as_written(user));
         }
         let keys = definition.keys.iter().map(|key| word(*key)).unique().take(3).join("_");
         let table = if keys.is_empty() { source } else { format!("{source}_by_{keys}") };
         let role = match (definition.column_kind, definition.order) {
+            (ColumnKind::Group, _) if self.is_by_map_key(&definition) => given_parts(definition.value)
+                .unwrap_or(vec![definition.value])
+                .into_iter()
+                .take(2)
+                .map(word)
+                .join("_"),
             (ColumnKind::Group, _) => "members".to_owned(),
             (_, Some(order)) => format!("{}_order", word(order)),
             _ if definition.is_flag() => "present".to_owned(),
@@ -147,6 +159,12 @@ impl Catalog {
         });
         self.copies.entry(view).or_insert((at, at)).1 = at;
         at
+    }
+
+    /// Whether its keys hold that of the one Map that it reads, so that each has one row at most.
+    fn is_by_map_key(&self, definition: &ViewDefinition) -> bool {
+        matches!(definition.nest.sources[..], [source] if self.maps.contains(&source.collection)
+            && leaves(get_part(source.variable(), 0)).iter().all(|part| definition.keys.contains(part)))
     }
 
     fn name(&mut self, text: String) -> Name {
@@ -199,12 +217,7 @@ impl Catalog {
                         && is_unique(source, &definition.keys, &self.unique_keys) =>
                     {
                         fired("unique-key");
-                        let is_by_key = || {
-                            leaves(get_part(source.variable(), 0))
-                                .iter()
-                                .all(|part| definition.keys.contains(part))
-                        };
-                        if self.maps.contains(&source.collection) && is_by_key() {
+                        if self.is_by_map_key(&definition) {
                             Distribution::Sole
                         } else {
                             Distribution::Unique
