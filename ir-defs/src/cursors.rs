@@ -18,11 +18,17 @@ impl Cursor {
         let query = text.strip_suffix(" cursor");
         let query =
             query.or_else(|| text.strip_prefix("start ")).or_else(|| text.strip_prefix("advance "))?;
+        let query = query.strip_suffix(" query").unwrap_or(query);
         Some(Cursor { query: Name::numbered(query, name.serial().checked_sub(1)?) })
     }
 
     fn name(self, before: &str, after: &str) -> Name {
         Name::numbered(&format!("{before}{}{after}", self.query.as_str()), self.query.serial() + 1)
+    }
+
+    /// Plain `start cursor` is the container of a query `start`.
+    fn function(self, verb: &str) -> Name {
+        self.name(verb, if self.query.as_str() == "cursor" { " query" } else { "" })
     }
 
     /// The container that holds a walk's variables.
@@ -32,12 +38,12 @@ impl Cursor {
 
     /// The function that takes a new cursor and the query's arguments, and does what precedes the first item.
     pub fn start(self) -> Name {
-        self.name("start ", "")
+        self.function("start ")
     }
 
     /// The function that puts the next item in the cursor, and says whether there was one. It is not called after false.
     pub fn advance(self) -> Name {
-        self.name("advance ", "")
+        self.function("advance ")
     }
 
     /// What both functions call the cursor, their first parameter. Their other variables have fresh names.

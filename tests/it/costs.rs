@@ -290,6 +290,13 @@ fn searches_by_both_the_row_and_an_argument() {
 }
 
 #[test]
+fn a_search_that_leads_meets_each_key_once() {
+    let spec = "state xs : Bag<(Int, Int)> state ys : Bag<(Int, Int, Int)> query q(ts : List<Int>)
+        [x | x <- xs, any [exists [y | y <- ys, y.0 == x.0, y.1 == t] | t <- ts]]";
+    assert!(!method_costs(spec).contains("n^2"), "{}", method_costs(spec));
+}
+
+#[test]
 fn the_rows_that_none_beats() {
     let best = [
         "[s | s <- sales, all [t.price <= s.price | t <- sales]]",
@@ -313,6 +320,11 @@ fn lists_by_position() {
         (format!("{edited} query q(a : Int, b : Int) min? l[a:b]"), "O(log n); O(log n); O(log n)"),
         (format!("{list} query q(k : Int) sum l[len l - k:] + l[k]"), "O(log n); O(log n)"),
         (format!("{list} query q(k : Int) sum l[:3]"), "O(1); O(1)"),
+        (
+            format!("{list} op trim() l = l[len l - 9:]; query q() sum l"),
+            "O(1); O(1) for each row that it removes, so O(1) amortized; O(1)",
+        ),
+        (format!("{list} op turn() l = reversed l; query q(k : Int) sum l[k:]"), "O(1); O(n); O(n)"),
     ] {
         assert_eq!(method_costs(&members), expected, "{members}");
     }

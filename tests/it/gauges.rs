@@ -50,25 +50,39 @@ fn a_lazy_answer_gives_way_to_the_names_of_the_spec() {
             type Rows = { stream : Int }
             type Answer = { walk : Int }
             type RowsCursor = { item : Answer }
-            type Option = enum { Some, None, Next, End }
+            type Option = enum { Some, None, Next, End, StopIteration }
             type rows_cursor = { value : Option? }
             state xs : List<Seq>
             query rows() xs
+            query cursor() xs
+            query start() xs
+            query readCell() xs
             query rows_seq(r : Rows) r.stream
             query rows_stream() len xs
             query rows_next(c : rows_cursor) c.value ?? End
             op add(x : Seq) xs.add(x);",
     );
     let rows = r#"{"call": "rows", "args": [], "expect": [{"stream": 1}]}"#;
+    let cursor = &*rows.replace("rows", "cursor");
     let calls = [
         r#"{"call": "add", "args": [{"stream": 1}]}"#,
         rows,
         rows,
+        cursor,
+        cursor,
         r#"{"call": "rows_next", "args": [{"value": "None"}], "expect": "None"}"#,
         r#"{"call": "rows_next", "args": [{"value": null}], "expect": "End"}"#,
     ];
     scratch.write("names.jsonl", calls.join("\n"));
-    for backend in ["java", "ocaml", "hs", "ll --thorough"] {
+    for backend in ["java", "ocaml", "hs", "rpython", "ll --thorough"] {
         scratch.ok(&format!("passmill run names.ds names.jsonl --backend {backend}"));
     }
+}
+
+#[test]
+fn haskell_imports_nothing_for_state_that_is_all_scalars() {
+    let scratch = Scratch::new();
+    scratch.write("n.ds", "N: state n : Int op add(x : Int) n += x; query total() n");
+    scratch.write("n.jsonl", r#"{"call": "total", "args": [], "expect": 0}"#);
+    scratch.ok("passmill run n.ds n.jsonl --backend hs");
 }

@@ -109,7 +109,7 @@ writeState :: Ref.IORef a -> a -> IO ()
 writeState r' !v' = Ref.writeIORef r' v'
 --: Cell newCell
 
--- | Unlike an 'Ref.IORef', it is written with no allocation and no word to the collector.
+-- | It is unboxed, so it is written with no allocation and no word to the collector.
 newtype Cell a = Cell (IOUArray () a)
 
 newCell :: Arrays.MArray IOUArray a IO => a -> IO (Cell a)

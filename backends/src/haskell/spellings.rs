@@ -226,8 +226,7 @@ pub fn stmt(e: &mut Emitter, stmt: Stmt) {
             let call = applied(name, [object].into_iter().chain(arguments).map(|operand| e.expr(operand)));
             let call =
                 if lazy.is_some() { applied(program.reworded("forEachOfStream"), [call]) } else { call };
-            return e
-                .spell_stmt(&format!("{} $$ \\ $U$N -> do\n$B", call.to_string().replace('$', "$$")), stmt);
+            return e.spell_stmt_with("$0 $$ \\ $U$N -> do\n$B", stmt, vec![call]);
         }
         Assign(place, value) => match place.view() {
             StateVar(..) | FieldOf(..) => {

@@ -77,7 +77,7 @@ pub const SYNTAX: Syntax = Syntax {
 };
 
 /// What the module itself uses. A method or a field may have one of these names, since it hides none.
-const MODULE_NAMES: &str = "object bool chr float int isinstance len ord property range str unicode RuntimeError TypeError ValueError entry_point target";
+const MODULE_NAMES: &str = "object bool chr float int isinstance len ord property range str unicode RuntimeError StopIteration TypeError ValueError entry_point target";
 
 /// RPython as a target.
 pub struct RPython;

@@ -86,6 +86,7 @@ const RULES: Rules = &[
             "x <- xs$keyed, $quantifier [y.n $bound x.n | y <- ys, y.m == p]",
             "x <- xs$some, $quantifier [len g $bound x.k | (k, g) <- group {y -> y.m} ys]",
             "x <- xs$some, $quantifier [(x.k, n) in zs | n <- ws]",
+            "x <- xs$some, any [exists [y | y <- ys, y.k == x.k, y.m == n] | n <- ws]",
         ],
     ),
     ("bounded", &["n $bound x.n", "t $bound x.t", "j $bound x.k"]),
@@ -230,7 +231,7 @@ const RULES: Rules = &[
             "queue.add(q); queue = [n | n <- queue, n $bound p];",
             "cells[p] = (q, sum [c.0 | c <- cells$span]); cells[q].1 += 1;",
             "cells.$end(); cells.add_front((q, len cells));",
-            "cells = reversed cells$span + [(p, sum [c.1 | c <- cells])];",
+            "cells = cells$span; if p > 2 { cells = [(p, q), (q, len ws)]; }",
             "queue = [n | n <- queue, n != p];",
             "clubs[p].add(q); clubs[q].add_all([p, q]);",
             "clubs[p].remove(q); clubs[p].add(len clubs[q]);",
@@ -239,7 +240,7 @@ const RULES: Rules = &[
     ),
     ("real", &["Float", "Double"]),
     ("page", &[":2", ":q", "p:q", "1:3"]),
-    ("trim", &["1:", ":len queue - 1"]),
+    ("trim", &["1:", ":len queue - 1", "p:", "p:q", "len queue - 2:"]),
     ("end", &["remove_front", "remove_back"]),
 ];
 

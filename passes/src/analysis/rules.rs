@@ -49,6 +49,7 @@ pub const RULES: &[&str] = &[
     "difference",
     "same-size",
     "assign-in-place",
+    "trim-list",
     "mirror-list",
     "number-list",
     "split-map",

@@ -2,7 +2,8 @@
 //!
 //! `xs = [x | x <- xs, x.id != p];` becomes `for x in [x | x <- xs, x.id == p] { xs.remove(x); }`.
 
-use passmill_framework::{cases, pass};
+use passmill_framework::{cases, fresh, pass};
+use passmill_ir::build::binding;
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{End, Kind};
 
@@ -16,7 +17,8 @@ use crate::analysis::write_summary::WriteSummary;
 pass! {
     /// Has an assignment of a comprehension over the collection itself touch only the rows that change.
     pub fn assign_in_place: viewed, with summary = WriteSummary::of, optional {
-        Assign(lvalue, value) if summary.is_relation(lvalue) => in_place(lvalue, value),
+        Assign(lvalue, value) if summary.is_relation(lvalue) => in_place(lvalue, value).or_else(|| trimmed(lvalue, value)),
+        Assign(lvalue @ StateVar(..), value) => trimmed(lvalue, value),
     }
 }
 
@@ -38,6 +40,20 @@ fn in_place(lvalue: Expr, value: Expr) -> Option<Stmt> {
     (kind_of(lvalue) != Some(Kind::List) || !searches || edit.is_keyed && can_number(lvalue)).then_some(())?;
     fired("assign-in-place");
     Some(edit.statement(&Plain(lvalue)))
+}
+
+/// `xs = xs[a:b];` takes from both ends, once for each element that is cut off.
+fn trimmed(list: Expr, value: Expr) -> Option<Stmt> {
+    let Slice(old, from, to) = value.view() else { return None };
+    (old == list).then(|| fired("trim-list"))?;
+    let cut = |from, to, removal| for_each(fresh("element"), slice(list, from, to), removal);
+    let back = block(to.map(|to| cut(Some(to), None, delete_back(list))));
+    Some(match from {
+        Some(from) => {
+            binding(fresh("from"), from, |from| block([back, cut(None, Some(from), delete_front(list))]))
+        }
+        None => back,
+    })
 }
 
 fn key_of(pair: Expr) -> Option<Expr> {

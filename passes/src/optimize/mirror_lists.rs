@@ -51,11 +51,20 @@ fn worth_mirroring(program: List<Item>) -> Vec<Mirror> {
         exists!(program, viewed { Expr(read) => mirror.slice_for(read).is_some() })
             // Each write copies its element.
             && !exists!(element_type(type_of(list)), viewed { CollectionType(..) => true })
-            && !exists!(program, viewed { Delete(own, _) => own == list })
+            && !is_shuffled(program, list)
             && can_number(list)
             && !promises_constant_time(program, list)
     };
     mirrors.filter(is_useful).collect()
+}
+
+/// Whether an op removes by value, or makes the List anew from itself. Each element would then move in every view.
+fn is_shuffled(program: List<Item>, list: Expr) -> bool {
+    let reads_list = |new: Expr| exists!(new, viewed { StateVar(..) => this == list });
+    exists!(program, viewed {
+        Delete(own, _) => own == list,
+        Assign(own, new) | Bind(_, new, Block([ForEach(_, own, DeleteBack(own)), ..])) => own == list && reads_list(new),
+    })
 }
 
 /// Whether a slice is never longer than some constant.

@@ -54,6 +54,9 @@ fn is_sure_to_remove(row: &[Name], stmt: Stmt) -> bool {
         If(test @ (Contains(Cell(_, column, _), _) | Binary(BinOp::Ne, Lookup(Cell(_, column, _), _), Int(0))), removal, _) => {
             is_of_row(test) && changed(removal, Sign::Minus).contains(&column) && is_sure_to_remove(row, removal)
         }
+        If(Exists(For(_, list @ StateVar(..), One(_))), removal, _) => {
+            exists!(removal, indexed { DeleteFront(own) | DeleteBack(own) => own == list }) && is_sure_to_remove(row, removal)
+        }
         Update(..) | Delete(..) | DeleteFront(_) | DeleteBack(_) => !changed(stmt, Sign::Minus).is_empty(),
         _ => false,
     })

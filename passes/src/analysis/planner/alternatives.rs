@@ -27,7 +27,6 @@ pub const RESPELLINGS: &[Respelling] = &[
     ("rarest-element", by_rarest_element),
     ("farthest-of-all", by_farthest_of_all),
     ("farthest-match", by_farthest_match),
-    ("distinct-join", by_distinct_join),
 ];
 
 impl Planner<'_> {
@@ -55,13 +54,13 @@ impl Planner<'_> {
         });
         if choices > 0 && !larger_than(expr, MOST_COPIED) && !has_extern(expr) {
             for (at, &(rule, respell)) in respellings.iter().enumerate() {
-                // To collect the distinct rows costs more than it saves where they have a key already.
-                if rule == "distinct-join" && wasted < ALL_ROWS / 2 {
-                    continue;
-                }
                 consider(rule, &|| {
                     Some(self.cheapest(respelled(expr, respell)?, &respellings[at + 1..], choices - 1))
                 });
+            }
+            // To collect what is distinct costs more than it saves where the rows have a key already.
+            if wasted >= ALL_ROWS / 2 {
+                consider("distinct-join", &|| Some(self.cheapest(by_distinct_join(expr)?, &[], choices - 1)));
             }
             let case = |expr| self.cheapest(freshen(expr), respellings, choices - 1);
             match outer_choice(expr) {

@@ -1,6 +1,6 @@
 //! Other spellings of `any` and `all`, where the search depends on both the row and the arguments.
 
-use passmill_framework::{cases, exists, freshen, rewrite, substitute};
+use passmill_framework::{cases, exists, fresh, freshen, rewrite, substitute};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{End, Kind, type_of};
 
@@ -125,22 +125,62 @@ pub fn by_farthest_match(nest: &LoopNest) -> Option<Rows> {
     })
 }
 
-/// The rows that have a match, as the distinct rows of a join, which the other side can lead.
-pub fn by_distinct_join(nest: &LoopNest) -> Option<Rows> {
-    let Search { at, root, matches, .. } = searches(nest).find(|search| !search.is_negated)?;
+/// Has the other side lead each search, unless the loop around it may stop early.
+pub fn by_distinct_join(expr: Expr) -> Option<Expr> {
+    let changed = rewrite!(expr, viewed {
+        before View(..) => this,
+        before Exists(_) | First(_) | Slice(_, _, Some(_)) => this,
+        before For(..) => {
+            let nest = LoopNest::unnamed(this).filter(|nest| !nest.reads_list())?;
+            let Search { at, root, matches, .. } = searches(&nest).find(|search| !search.is_negated)?;
+            let matches = flattened(matches);
+            let is_own = matches.sources.iter().any(|source| mentions(source.collection, &[root.name]));
+            let (source, mut rest) = if is_own { by_rows(&nest, at, root, matches)? } else { by_keys(&nest, at, root, matches)? };
+            rest.sources.insert(0, source);
+            Some(rest.rows())
+        }
+    });
+    (changed != expr).then(|| freshen(changed))
+}
+
+fn reads_state(source: &Source) -> bool {
+    exists!(source.collection, viewed { StateVar(..) => true })
+}
+
+/// The distinct rows whose own collections have a match, and the rest of the nest for each.
+fn by_rows(nest: &LoopNest, at: usize, root: Source, matches: LoopNest) -> Option<(Source, LoopNest)> {
     let row = root.variable();
-    (!nest.reads_list() && !exists!(type_of(row), viewed { NativeType(_) => true })).then_some(())?;
-    let mut join = flattened(matches).giving(row);
+    let joins_state =
+        matches.sources.iter().any(|it| reads_state(it) && !mentions(it.collection, &[root.name]));
+    (!joins_state && !exists!(type_of(row), viewed { NativeType(_) => true })).then_some(())?;
+    let mut join = matches.giving(row);
     join.sources.insert(0, root);
     let (name, matched) = variable(root.name.as_str(), type_of(row));
-    let source = Source { name, collection: distinct(Kind::Set, freshen(join.rows())) };
-    let rest = nest.swapping(at, []);
-    let mut rest = match kind_of(root.collection) {
-        Some(Kind::Set) => rest.fixing(root.name, matched),
-        _ => rest.and([equal(row, matched)]),
+    let rest = match kind_of(root.collection) {
+        Some(Kind::Set) => nest.swapping(at, []).fixing(root.name, matched),
+        _ => nest.swapping(at, [equal(row, matched)]),
     };
-    rest.sources.insert(0, source);
-    Some(rest.rows())
+    Some((Source { name, collection: distinct(Kind::Set, freshen(join.rows())) }, rest))
+}
+
+/// The distinct keys that the matches have, and the nest for the rows at each. A join would meet every pair.
+fn by_keys(nest: &LoopNest, at: usize, root: Source, mut matches: LoopNest) -> Option<(Source, LoopNest)> {
+    let own = matches.names();
+    let tie =
+        |condition| Comparison::equality(condition, &own).filter(|it| !mentions(it.inner, &[root.name]));
+    let ties = matches.conditions.extract_if(.., |it| mentions(*it, &[root.name])).map(tie);
+    let ties = ties.collect::<Option<Vec<_>>>().filter(|ties| !ties.is_empty())?;
+    let given: Vec<Source> =
+        matches.sources.extract_if(.., |it| !reads_state(it) && !mentions(it.collection, &own)).collect();
+    // Those for one element of an argument are the keys of a count.
+    let keys =
+        distinct(Kind::Set, matches.giving(pack(&Vec::from_iter(ties.iter().map(|it| it.inner)))).rows());
+    let all = LoopNest { sources: given.clone(), conditions: Vec::new(), tail: rows_of(keys) };
+    let collection = if given.is_empty() { keys } else { distinct(Kind::Set, all.rows()) };
+    let source = Source { name: fresh("key"), collection };
+    let equalities =
+        unpack(source.variable(), ties.len()).into_iter().zip(ties).map(|(key, tie)| equal(tie.outer, key));
+    Some((source, nest.swapping(at, equalities)))
 }
 
 /// The rows that pass a test for all the elements of an argument are among those that pass for the rarest.
