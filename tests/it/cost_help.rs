@@ -111,3 +111,13 @@ fn it_quotes_no_word_that_the_spec_lacks() {
     }
     assert!(quoted > 500, "{quoted}");
 }
+
+#[test]
+fn a_sum_of_a_slice_blames_the_op_that_keeps_its_list_plain() {
+    let scratch = Scratch::new();
+    let spec = "S: state l : List<Int> query q(a : Int) sum l[a:] op push(x : Int) cost O(1); l.add(x);";
+    scratch.write("plain.ds", spec);
+    assert!(scratch.ok("passmill explain plain.ds").contains("help: let its ops cost O(log n)"));
+    scratch.write("indexed.ds", spec.replace("O(1)", "O(log n)"));
+    assert!(scratch.ok("passmill explain indexed.ds").contains("q: O(log n)"));
+}

@@ -213,7 +213,10 @@ impl<'a> Meter<'a> {
             Place::State(states) => (states.clone(), cause),
             // A Bag would be scanned for these too.
             Place::List(name)
-                if matches!(cause, Cause::Mixed(_) | Cause::Extern | Cause::Sum | Cause::Loop) =>
+                if matches!(
+                    cause,
+                    Cause::Mixed(_) | Cause::Extern | Cause::Sum | Cause::PlainList | Cause::Loop
+                ) =>
             {
                 (vec![*name], cause)
             }

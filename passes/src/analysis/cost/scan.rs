@@ -33,6 +33,8 @@ pub enum Cause {
     /// A row of a join may have no partner in those.
     Unmatched(Vec<Name>),
     ListOrder,
+    /// A slice of a List that has no relation beside it is added up.
+    PlainList,
     /// The collection is inside a row, a handle or a Map's value.
     Inside,
     Sum,
@@ -92,6 +94,7 @@ impl Scan {
             }
             Cause::Untracked => "no index follows that condition as the state changes",
             Cause::ListOrder => "no index keeps a List's order",
+            Cause::PlainList => "the List stays a plain array, since an op rearranges it or promises O(1)",
             Cause::Inside => "a collection inside a row, a handle or a Map's value has no index",
             Cause::Sum => "no index keeps that total",
             Cause::Best => "no index has those rows in the order of that value",
@@ -131,6 +134,7 @@ impl Scan {
             }
             Cause::Untracked => "keep its result in a field of the row, and test that field",
             Cause::ListOrder => "if the order does not matter, declare a Bag or a Set",
+            Cause::PlainList => "let its ops cost O(log n), and change it only at its ends or by position",
             Cause::Inside => {
                 "keep its elements in state of their own, as a Set or Bag of pairs `(owner, element)`"
             }

@@ -1,7 +1,7 @@
 //! What an expression costs, and how large its collections are.
 
 use passmill_framework::origin::Origin;
-use passmill_framework::{Branch, Name, collect, exists};
+use passmill_framework::{Branch, Name, cases, collect, exists};
 use passmill_ir::indexed::{self, *};
 use passmill_ir::{Kind, given_parts, is_size, type_of};
 
@@ -81,7 +81,9 @@ impl Meter<'_> {
             }
             Call(name, arguments, _) => self.call(name, arguments.to_vec(), want),
 
-            Sum(rows) => self.gather(expr, Want::Value, Cause::Sum, |meter| meter.rows(rows, Want::Total)),
+            Sum(rows) => {
+                self.gather(expr, Want::Value, why_summed(rows), |meter| meter.rows(rows, Want::Total))
+            }
             Best(_, rows) => {
                 let all = self.gather(expr, Want::Value, Cause::Best, |meter| meter.rows(rows, Want::Value));
                 Value { work: all.work, size: all.size.element() }
@@ -227,4 +229,11 @@ fn first_of(rows: Stream) -> Value {
 fn sorted(all: Value) -> Value {
     let is_long = all.size.length != Amount::CONSTANT;
     Value { work: all.work + all.size.length.clone() * Amount::log_if(is_long), ..all }
+}
+
+fn why_summed(rows: Rows) -> Cause {
+    cases!(rows, indexed {
+        For(name, Slice(StateVar(..), ..), One(Var(name, IntType | LongType))) => Cause::PlainList,
+        _ => Cause::Sum,
+    })
 }
