@@ -6,6 +6,7 @@
 //! ```
 
 use std::cell::RefCell;
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
@@ -101,12 +102,14 @@ impl Containers {
                     items.extend([remark(name, comment), state(name, passmill_ir::type_of(variable))]);
                 }
                 Function(.., body) if exists!(body, loops { Cell(..) | Update(..) => true }) => {
-                    if !self.users.contains_key(&item) {
-                        let user = with_body(item, cx.in_function(Some(body), || operations.lower(body))?);
-                        self.users
-                            .insert(item, (user, [cx.methods_called.take(), references(user)].concat()));
-                    }
-                    let (user, needs) = &self.users[&item];
+                    let (user, needs) = &*match self.users.entry(item) {
+                        Entry::Occupied(known) => known.into_mut(),
+                        Entry::Vacant(new) => {
+                            let user =
+                                with_body(item, cx.in_function(Some(body), || operations.lower(body))?);
+                            new.insert((user, [cx.methods_called.take(), references(user)].concat()))
+                        }
+                    };
                     items.push(*user);
                     wanted.extend(needs);
                 }
