@@ -55,7 +55,7 @@ fn derive(fields: &Fields, params: List<Param>, element: Type, body: Stmt, helpe
     let start = block(copies.chain([substitute_all(opening, kept.clone())]));
 
     let (rest, item) = (substitute_all(rest, kept), field_of(fields.receiver(), cursor.item(), element));
-    let advance = resume::advance(rest, fields, &|value| assign(item, handed(value, rest, fields)));
+    let advance = resume::advance(start, rest, fields, &|value| assign(item, handed(value, rest, fields)));
     let advance = if target.ownership { with_moves(advance, [], target) } else { advance };
 
     let method = |name, params: Vec<Param>, output, body| {

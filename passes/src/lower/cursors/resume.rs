@@ -8,8 +8,9 @@
 //!     =>   while step != 0 or p { if step == 0 { a(); step = 1; item = x; return true } step = 0; b() }
 //! ```
 
-use passmill_framework::rewrite;
-use passmill_ir::BinOp::{And, Eq, Le, Ne, Or};
+use itertools::Itertools;
+use passmill_framework::{cases, collect, exists, rewrite};
+use passmill_ir::BinOp::{And, Eq, Le, Lt, Ne, Or};
 use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
 
@@ -19,13 +20,14 @@ use crate::analysis::control::{leaves, without_breaks};
 /// Puts an item in the cursor.
 type Hand<'a> = &'a dyn Fn(Expr) -> Stmt;
 
-/// The body of the function that advances, from one whose variables are saved.
-pub fn advance(body: Stmt, fields: &Fields, hand: Hand) -> Stmt {
+/// The body of the function that advances, from one whose variables are saved. It runs after `start`.
+pub fn advance(start: Stmt, body: Stmt, fields: &Fields, hand: Hand) -> Stmt {
     let end = return_(Some(bool(false)));
     let body = rewrite!(body, low { Return(None) => end });
     let body = match body.view() {
         _ if !yields(body) => body,
         While(test, round) if yields_last(round) => entered_again(test, round, hand),
+        While(test, round) if let Some(flat) = flattened(start, test, round, hand) => flat,
         _ => Machine { step: fields.add("step", int_type()), places: 0, hand }.resumable(body),
     };
     followed(body, end)
@@ -47,6 +49,29 @@ fn entered_again(test: Expr, round: Stmt, hand: Hand) -> Stmt {
         Some(once) => provided(test, once),
         None => while_(test, round),
     }
+}
+
+/// A loop around a counted loop, as one that tries the inner first. At the start that has nothing to count.
+fn flattened(start: Stmt, test: Expr, round: Stmt, hand: Hand) -> Option<Stmt> {
+    let stmts = statements(round);
+    let at = stmts.iter().positions(|&stmt| yields(stmt)).exactly_one().ok()?;
+    let (before, after) = (block(stmts[..at].iter().copied()), block(stmts[at + 1..].iter().copied()));
+    let (more, inner) = cases!(stmts[at], low {
+        While(more @ Binary(Lt, FieldOf(..), FieldOf(..)), inner) if yields_last(inner) => (more, inner),
+        _ => return None,
+    });
+    let fields = |stmt: Stmt| collect!(stmt, low { FieldOf(Var(..), ..) => this });
+    let are_apart = |a, b| fields(a).iter().all(|field| !fields(b).contains(field));
+    // What follows the inner loop is done ahead of it, so it may only move on to the next round.
+    let only_moves_on = statements(after)
+        .into_iter()
+        .all(|stmt| matches!(stmt.view(), Assign(place, _) if matches!(place.view(), FieldOf(..))));
+    let applies = only_moves_on
+        && are_apart(after, stmts[at])
+        && are_apart(start, provided(more, return_(None)))
+        && !exists!(round, low { Break => true });
+    let next_round = if_(test, block([before, after]), return_(Some(bool(false))));
+    applies.then(|| while_(bool(true), if_(more, returning(inner, block([]), hand), next_round)))
 }
 
 struct Machine<'a> {

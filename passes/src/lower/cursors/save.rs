@@ -7,7 +7,7 @@
 
 use std::cell::RefCell;
 
-use passmill_framework::{Name, collect, exists, fresh, substitute, uses};
+use passmill_framework::{Name, cases, collect, exists, fresh, substitute, uses};
 use passmill_ir::analysis::{Root, is_lvalue, paths_of, root_of, written_lvalues};
 use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
@@ -136,8 +136,9 @@ impl Fields {
             block([assign(field, value), substitute(scope, name, field)])
         };
         let is_steady = |value: Expr| {
-            matches!(value.view(), Int(_) | Var(..))
-                && !written_lvalues(scope).into_iter().any(|lvalue| root_of(lvalue) == Some(value))
+            let whole = cases!(value, low { GetField(whole, _) | GetPart(whole, _) if type_of(value) == int_type() => whole, _ => value });
+            matches!(whole.view(), Int(_) | Var(..))
+                && !written_lvalues(scope).into_iter().any(|lvalue| root_of(lvalue) == Some(whole))
         };
         match binder.view() {
             Declare(name, value, _) if is_local => declare(name, value, scope),
