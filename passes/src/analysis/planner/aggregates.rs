@@ -51,9 +51,7 @@ impl Planner<'_> {
         let keys = make_tuple(access.keys.iter().map(|(key, _)| key.stored).chain(order));
         // Where no equality leads from a changed row to the keys, it would change the entry of each.
         let is_local = access.keys.is_empty() || is_equijoin(nest);
-        if !(is_local && self.has_few_keys(nest, keys)) && !self.is_listed(&access) {
-            return None;
-        }
+        (is_local && self.has_few_keys(nest, keys) || self.is_listed(&access)).then_some(())?;
         fired(if self.roots(nest).len() > 1 { "join-total" } else { "total" });
         Some(match access.range {
             None => lookup(access.cell(ColumnKind::Total, None, amount), type_of(amount)),
