@@ -86,3 +86,11 @@ fn haskell_imports_nothing_for_state_that_is_all_scalars() {
     scratch.write("n.jsonl", r#"{"call": "total", "args": [], "expect": 0}"#);
     scratch.ok("passmill run n.ds n.jsonl --backend hs");
 }
+
+#[test]
+fn ocaml_takes_a_walk_that_can_never_start() {
+    let scratch = Scratch::new();
+    scratch.write("n.ds", "N: state xs : Bag<Int> query all_() assume false; xs query size() len xs");
+    scratch.write("n.jsonl", r#"{"call": "size", "args": [], "expect": 0}"#);
+    scratch.ok("passmill run n.ds n.jsonl --backend ocaml");
+}

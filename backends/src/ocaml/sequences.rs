@@ -45,7 +45,8 @@ pub fn define(e: &mut Emitter, lazy: Lazy) {
     e.nested(|e| {
         e.line(format_args!("let {cursor} = {}.create () in", program.type_name(lazy.ty)));
         e.line(format_args!("let {over} = Stdlib.ref false in"));
-        e.line(format_args!("{};", applied(start, params.clone())));
+        // A `;` after one whose assumption always fails would be a warning.
+        e.line(format_args!("let () = {} in", applied(start, params.clone())));
         e.line("fun () ->");
         e.nested(|e| {
             e.line(format_args!("if not !{over} && {advance} then Some {item}"));
