@@ -2,7 +2,7 @@
 
 use passmill_framework::{Name, free_names, freshen, substitute};
 use passmill_ir::viewed::*;
-use passmill_ir::{BinOp, Kind, element_type, type_of};
+use passmill_ir::{BinOp, End, Kind, element_type, type_of};
 
 use super::terms::{has_extern, kind_of, larger_than, mentions, operands, replace};
 
@@ -50,9 +50,15 @@ impl LoopNest {
     /// Likewise, with its value in the place of each name that would hide the rest, unless that makes it too large.
     pub fn unnamed(rows: Rows) -> Option<LoopNest> {
         let nest = LoopNest::of(rows);
-        let With(name, value, rest) = nest.tail.view() else { return Some(nest) };
-        let rows = LoopNest { tail: substitute(rest, name, value), ..nest }.rows();
-        (!has_extern(value) && !larger_than(rows, MOST_UNNAMED)).then(|| LoopNest::unnamed(freshen(rows)))?
+        let With(..) = nest.tail.view() else { return Some(nest) };
+        LoopNest::unnamed(freshen(nest.inlined(|_| true).filter(|rows| !larger_than(*rows, MOST_UNNAMED))?))
+    }
+
+    /// The rows with its value in the place of the name that ends the nest. Their binders may repeat.
+    pub fn inlined(&self, may_repeat: impl FnOnce(Expr) -> bool) -> Option<Rows> {
+        let With(name, value, rest) = self.tail.view() else { return None };
+        (!has_extern(value) && may_repeat(value))
+            .then(|| LoopNest { tail: substitute(rest, name, value), ..self.clone() }.rows())
     }
 
     /// Rows again, with each condition as early as its variables allow.
@@ -110,6 +116,11 @@ impl LoopNest {
 
     pub fn giving(&self, head: Expr) -> LoopNest {
         LoopNest { tail: one(head), ..self.clone() }
+    }
+
+    /// The least or greatest of a value, over the matches.
+    pub fn farthest(&self, end: End, value: Expr) -> Expr {
+        best(end, freshen(self.giving(make_tuple([value; 2])).rows()))
     }
 
     pub fn and(&self, conditions: impl IntoIterator<Item = Expr>) -> LoopNest {

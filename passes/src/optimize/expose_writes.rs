@@ -92,3 +92,8 @@ fn replace_all(lvalue: Expr, value: Expr) -> Stmt {
         if kind_of(lvalue) == Some(Kind::List) { delete_back(lvalue) } else { delete(lvalue, element) };
     named(value, "elements", |elements| block([for_each(name, lvalue, remove), insert_all(lvalue, elements)]))
 }
+
+/// The List and its new value, if `replace_all` named that.
+pub fn as_replacement(stmt: Stmt) -> Option<(Expr, Expr)> {
+    cases!(stmt, viewed { Bind(_, new, Block([ForEach(_, list, DeleteBack(list)), ..])) => Some((list, new)), _ => None })
+}

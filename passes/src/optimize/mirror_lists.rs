@@ -9,6 +9,7 @@ use passmill_ir::build::{Operand, binding, provided, whole_of};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{Access, BinOp, End, Kind, element_type, type_of};
 
+use super::expose_writes::as_replacement;
 use super::normalize::normalized;
 use super::number_lists::{can_number, declarations, promises_constant_time};
 use super::places::companion;
@@ -40,31 +41,48 @@ struct Mirror {
 
 fn worth_mirroring(program: List<Item>) -> Vec<Mirror> {
     let lists = collect!(program, viewed { stop State(name, ty @ CollectionType(Kind::List, _)) => (name, ty), stop Item(_) });
+    if lists.is_empty() {
+        return Vec::new();
+    }
+    let summary = WriteSummary::of(program);
+    let sources = collect!(program, viewed { Sum(_) | Exists(_) | Best(..) => folded_source(this) });
+    let shuffled = collect!(program, viewed { Delete(..) | Assign(..) | Bind(..) => shuffled_list(this) });
     let mirrors = lists.into_iter().map(|(name, ty)| {
         let (list, row) = (state_var(name, ty), tuple_type([long_type(), element_type(ty)]));
         let placed = state_var(companion(name, "placed"), collection_type(Kind::Set, row));
         let first = state_var(companion(name, "first_place"), long_type());
-        Mirror { list, is_edited: !WriteSummary::of(program).is_relation(list), placed, first }
+        Mirror { list, is_edited: !summary.is_relation(list), placed, first }
     });
     let is_useful = |mirror: &Mirror| {
         let list = mirror.list;
-        exists!(program, viewed { Expr(read) => mirror.slice_for(read).is_some() })
+        sources.iter().flatten().any(|source| mirror.slice_for(*source).is_some())
             // Each write copies its element.
             && !exists!(element_type(type_of(list)), viewed { CollectionType(..) => true })
-            && !is_shuffled(program, list)
+            && !shuffled.contains(&Some(list))
             && can_number(list)
             && !promises_constant_time(program, list)
     };
     mirrors.filter(is_useful).collect()
 }
 
-/// Whether an op removes by value, or makes the List anew from itself. Each element would then move in every view.
-fn is_shuffled(program: List<Item>, list: Expr) -> bool {
-    let reads_list = |new: Expr| exists!(new, viewed { StateVar(..) => this == list });
-    exists!(program, viewed {
-        Delete(own, _) => own == list,
-        Assign(own, new) | Bind(_, new, Block([ForEach(_, own, DeleteBack(own)), ..])) => own == list && reads_list(new),
+/// What a sum, a search or a best row runs over.
+fn folded_source(read: Expr) -> Option<Expr> {
+    cases!(read, viewed {
+        Sum(_) if !is_integer(type_of(read)) => None,
+        Sum(For(name, source, rest)) | Exists(For(name, source, rest)) | Best(_, For(name, source, rest))
+            if uses(rest, name) > 0 && !has_extern(read) => Some(source),
+        _ => None,
     })
+}
+
+/// The List that a statement removes from by value, or makes anew from itself. Each element would then move in every view.
+fn shuffled_list(stmt: Stmt) -> Option<Expr> {
+    let (list, new) = match stmt.view() {
+        Delete(list, _) => return Some(list),
+        Assign(list, new) => (list, new),
+        _ => as_replacement(stmt)?,
+    };
+    exists!(new, viewed { StateVar(..) => this == list }).then_some(list)
 }
 
 /// Whether a slice is never longer than some constant.
@@ -92,14 +110,8 @@ impl Mirror {
         if changed == item { item } else { normalized(changed) }
     }
 
-    /// The bounds of what a sum, a search or a best row reads, if the relation should serve it.
-    fn slice_for(self, read: Expr) -> Option<[Option<Expr>; 2]> {
-        let source = cases!(read, viewed {
-            Sum(_) if !is_integer(type_of(read)) => return None,
-            Sum(For(name, source, rest)) | Exists(For(name, source, rest)) | Best(_, For(name, source, rest))
-                if uses(rest, name) > 0 && !has_extern(read) => source,
-            _ => return None,
-        });
+    /// The bounds of a source, if the relation should serve it.
+    fn slice_for(self, source: Expr) -> Option<[Option<Expr>; 2]> {
         cases!(source, viewed {
             Slice(list, from, to) if list == self.list => (!is_short(list, from, to)).then_some([from, to]),
             _ => (source == self.list && self.is_edited).then_some([None; 2]),
@@ -107,7 +119,7 @@ impl Mirror {
     }
 
     fn redirected(self, read: Expr) -> Option<Expr> {
-        let elements = self.elements(self.slice_for(read)?);
+        let elements = self.elements(self.slice_for(folded_source(read)?)?);
         Some(rewrite!(read, viewed { before For(name, _, rest) => for_(name, elements, rest) }))
     }
 

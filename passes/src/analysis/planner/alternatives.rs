@@ -34,9 +34,11 @@ impl Planner<'_> {
         let before = self.progress();
         let mut best = self.plan(expr);
         let wasted = waste(best);
-        let mut is_wasteful = wasted > 0;
+        if wasted == 0 {
+            return best;
+        }
         let mut consider = |rule: &'static str, plan: &dyn Fn() -> Option<Expr>| {
-            if !is_wasteful {
+            if waste(best) == 0 {
                 return;
             }
             let after = self.progress();
@@ -44,7 +46,7 @@ impl Planner<'_> {
             match plan().filter(|other| cost(*other) < cost(best)) {
                 Some(better) => {
                     fired(rule);
-                    (best, is_wasteful) = (better, waste(better) > 0);
+                    best = better;
                 }
                 None => self.go_back_to(&after),
             }
@@ -55,12 +57,18 @@ impl Planner<'_> {
         if choices > 0 && !larger_than(expr, MOST_COPIED) && !has_extern(expr) {
             for (at, &(rule, respell)) in respellings.iter().enumerate() {
                 consider(rule, &|| {
-                    Some(self.cheapest(respelled(expr, respell)?, &respellings[at + 1..], choices - 1))
+                    Some(self.cheapest(
+                        respelled(expr, Loops::All, respell)?,
+                        &respellings[at + 1..],
+                        choices - 1,
+                    ))
                 });
             }
             // To collect what is distinct costs more than it saves where the rows have a key already.
             if wasted >= ALL_ROWS / 2 {
-                consider("distinct-join", &|| Some(self.cheapest(by_distinct_join(expr)?, &[], choices - 1)));
+                consider("distinct-join", &|| {
+                    Some(self.cheapest(respelled(expr, Loops::Complete, by_distinct_join)?, &[], choices - 1))
+                });
             }
             let case = |expr| self.cheapest(freshen(expr), respellings, choices - 1);
             match outer_choice(expr) {
@@ -85,10 +93,18 @@ impl Planner<'_> {
     }
 }
 
+#[derive(PartialEq)]
+enum Loops {
+    All,
+    /// Not those that may stop early.
+    Complete,
+}
+
 /// Copies of one comprehension are spelled alike, so that where any row will do they find the same.
-fn respelled(expr: Expr, respell: fn(&LoopNest) -> Option<Rows>) -> Option<Expr> {
+fn respelled(expr: Expr, loops: Loops, respell: fn(&LoopNest) -> Option<Rows>) -> Option<Expr> {
     let changed = rewrite!(expr, viewed {
         before View(..) => this,
+        before Exists(_) | First(_) | Slice(_, _, Some(_)) if loops == Loops::Complete => this,
         before For(..) => respell(&LoopNest::unnamed(this)?),
     });
     (changed != expr).then(|| freshen(changed))

@@ -35,7 +35,7 @@ impl Planner<'_> {
             let order = pack(&[&[first], &key[1..]].concat());
             shifted.by_ranges(values, |bounds| {
                 let own = along(order, nest.and(bounds.to_vec()).giving(make_tuple([order, pair])));
-                self.first_rows(end, &own, order, count)?;
+                self.ranking(&own, order)?;
                 let best = self.rows(freshen(own.rows()), Consumer::Top(end, count));
                 let (name, ranked) = variable("ranked", row_type(best));
                 Some(for_(name, collect(Kind::List, best), one(get_part(ranked, 1))))

@@ -17,7 +17,7 @@ use crate::analysis::terms::*;
 
 /// The rows of a comprehension, by an ordered view of a key.
 #[derive(Clone)]
-struct Ranking {
+pub(super) struct Ranking {
     access: AccessPath,
     cell: Cell,
     order: Expr,
@@ -100,7 +100,7 @@ impl Planner<'_> {
         Some((access, IndexKey { written: key, stored }))
     }
 
-    fn ranking(&self, nest: &LoopNest, key: Expr) -> Option<Ranking> {
+    pub(super) fn ranking(&self, nest: &LoopNest, key: Expr) -> Option<Ranking> {
         let (access, key) = self.keyed_access(nest, key)?;
         // A narrow range of something else is better read whole than sought along the order.
         let is_elsewhere = access.bounded_start(key).is_none() && access.limits.len() > 1;

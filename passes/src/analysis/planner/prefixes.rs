@@ -47,12 +47,8 @@ pub fn by_each_prefix(nest: &LoopNest) -> Option<Rows> {
     }))?;
     let [own, all] = [part, whole].map(|text| builtin(Primitive::Length, [text]));
     let longest = |most: Expr| {
-        let sizes = for_(
-            source.name,
-            source.collection,
-            when(binary(BinOp::Le, own, most), one(make_tuple([own; 2]))),
-        );
-        collect(Kind::List, when(exists(ones(sizes)), one(best(End::Greatest, sizes))))
+        let shorter = LoopNest { conditions: vec![binary(BinOp::Le, own, most)], ..nest.giving(int(1)) };
+        collect(Kind::List, when(exists(shorter.rows()), one(shorter.farthest(End::Greatest, own))))
     };
     let (name, size) = variable("size", int_type());
     let collection = reach(name, longest(all), longest(binary(BinOp::Sub, size, int(1))));

@@ -81,7 +81,7 @@ impl Beyond {
 
     fn farthest(&self) -> Expr {
         let end = if self.bound.is_lower() { End::Greatest } else { End::Least };
-        best(end, freshen(self.matches.giving(make_tuple([self.bound.inner; 2])).rows()))
+        self.matches.farthest(end, self.bound.inner)
     }
 
     /// There is a match, and the farthest is beyond the bound.
@@ -125,22 +125,16 @@ pub fn by_farthest_match(nest: &LoopNest) -> Option<Rows> {
     })
 }
 
-/// Has the other side lead each search, unless the loop around it may stop early.
-pub fn by_distinct_join(expr: Expr) -> Option<Expr> {
-    let changed = rewrite!(expr, viewed {
-        before View(..) => this,
-        before Exists(_) | First(_) | Slice(_, _, Some(_)) => this,
-        before For(..) => {
-            let nest = LoopNest::unnamed(this).filter(|nest| !nest.reads_list())?;
-            let Search { at, root, matches, .. } = searches(&nest).find(|search| !search.is_negated)?;
-            let matches = flattened(matches);
-            let is_own = matches.sources.iter().any(|source| mentions(source.collection, &[root.name]));
-            let (source, mut rest) = if is_own { by_rows(&nest, at, root, matches)? } else { by_keys(&nest, at, root, matches)? };
-            rest.sources.insert(0, source);
-            Some(rest.rows())
-        }
-    });
-    (changed != expr).then(|| freshen(changed))
+/// Has the other side lead a search.
+pub fn by_distinct_join(nest: &LoopNest) -> Option<Rows> {
+    (!nest.reads_list()).then_some(())?;
+    let Search { at, root, matches, .. } = searches(nest).find(|search| !search.is_negated)?;
+    let matches = flattened(matches);
+    let is_own = matches.sources.iter().any(|source| mentions(source.collection, &[root.name]));
+    let (source, mut rest) =
+        if is_own { by_rows(nest, at, root, matches)? } else { by_keys(nest, at, root, matches)? };
+    rest.sources.insert(0, source);
+    Some(rest.rows())
 }
 
 fn reads_state(source: &Source) -> bool {

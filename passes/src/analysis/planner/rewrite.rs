@@ -1,6 +1,6 @@
 //! Walks an expression, and tries the rules on each comprehension.
 
-use passmill_framework::{exists, freshen, rewrite, substitute, uses};
+use passmill_framework::{exists, freshen, rewrite, uses};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Kind};
 
@@ -150,10 +150,9 @@ impl Planner<'_> {
 
     /// A name for a nested aggregate hides the conditions after it. If that is only lookups, it can be repeated.
     pub(super) fn without_name(&self, nest: &LoopNest) -> Option<Rows> {
-        let With(name, value, rest) = nest.tail.view() else { return None };
-        let is_cheap = || !larger_than(value, MOST_REPEATED) && !has_loop(self.expr(value));
-        (self.purpose == Purpose::Query && self.reads_relation(value) && !has_extern(value) && is_cheap())
-            .then(|| freshen(LoopNest { tail: substitute(rest, name, value), ..nest.clone() }.rows()))
+        let is_cheap = |value| !larger_than(value, MOST_REPEATED) && !has_loop(self.expr(value));
+        nest.inlined(|value| self.purpose == Purpose::Query && self.reads_relation(value) && is_cheap(value))
+            .map(freshen)
     }
 
     fn aggregate(&self, nest: &LoopNest, consumer: Consumer) -> Option<Rows> {

@@ -28,22 +28,22 @@ impl Planner<'_> {
             let (source, equalities) = self.as_key(*condition, nest)?;
             let mut led = nest.swapping(at, equalities);
             led.sources.push(source);
-            Some((
-                sum(freshen(LoopNest { conditions: vec![*condition], ..nest.giving(int(1)) }.rows())),
-                led.rows(),
-            ))
+            Some((*condition, led.rows()))
         };
-        let ways: Vec<(Expr, Rows)> =
+        let mut ways: Vec<(Expr, Rows)> =
             (0..).zip(&nest.conditions).filter_map(led_by).take(MOST_SIDES).collect();
         let &(_, first) = ways.first()?;
         fired("exists-as-key");
+        if ways.len() == 1 || nest.has_extern() {
+            return Some(first);
+        }
+        let size = |test| sum(freshen(LoopNest { conditions: vec![test], ..nest.giving(int(1)) }.rows()));
+        ways.iter_mut().for_each(|way| way.0 = size(way.0));
         // The size of a search of other state would be a view of a join.
         let is_own = |way: &(Expr, Rows)| {
             collect!(way.0, viewed { For(_, source @ StateVar(..), _) => source }).len() == 1
         };
-        let can_compare = ways.len() > 1
-            && ways.iter().all(is_own)
-            && !nest.has_extern()
+        let can_compare = ways.iter().all(is_own)
             && ways.iter().all(|(size, _)| !has_loop(self.expr(*size)))
             && self.may_split(nest);
         if can_compare { by_smallest(ways) } else { Some(first) }

@@ -122,8 +122,7 @@ impl Catalog {
         let of_map = |at| self.maps.contains(&first.collection).then(|| get_part(first.variable(), at));
         let word = |value: Expr| match value.view() {
             _ if Some(value) == of_map(0) => "key".to_owned(),
-            _ if Some(value) == of_map(1) => "value".to_owned(),
-            Var(..) => "value".to_owned(),
+            other if Some(value) == of_map(1) || matches!(other, Var(..)) => "value".to_owned(),
             _ => name_hint(value),
         };
         let mut source = name_hint(first.collection);
