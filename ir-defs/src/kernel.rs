@@ -8,6 +8,10 @@ use crate::smart::Smart;
 use crate::typed;
 
 language! { Kernel extends typed {
+    Item {
+        /// While this state has that type, it is a Map: no two of its pairs ever have one first part.
+        + IsMap(Name, Type) as "map {0}: {1}",
+    }
     Type { - MapType }
     Expr {
         - At, - Implies, - Member, - Comprehension, - Prefix, - ArgBest, - Coerce, - Join,

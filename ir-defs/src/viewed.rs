@@ -24,8 +24,6 @@ language! { Viewed extends indexed {
         + Holds(table: Name, column: Name, view: View) as "{table}{column:member} holds {view}",
         /// The elements of this state are row numbers.
         + Numbered(Name) as "numbered {0}",
-        /// While this state has that type, it is a Map: no two of its pairs ever have one first part.
-        + IsMap(Name, Type) as "map {0}: {1}",
         /// A hint: no two elements of this state should have the same key.
         + UniqueKey(Name, bind Param, in Expr) as "unique {0} by ({1}) -> {2}",
     }

@@ -8,7 +8,7 @@
 use passmill_framework::{fresh, pass};
 use passmill_ir::desugaring::joined;
 use passmill_ir::kernel::{self, *};
-use passmill_ir::{BinOp, End, Keyword, Kind, any, element_type, type_of};
+use passmill_ir::{BinOp, End, Keyword, Kind, element_type, type_of};
 
 use crate::desugar::build::rows::{for_each_element, kind_of, matching, rows_of};
 
@@ -16,7 +16,7 @@ pass! {
     /// Says `len`, `all`, `min`, `in` and their kin by sums and searches of rows.
     pub fn derived_operators: joined -> kernel {
         Implies(premise, conclusion) => binary(BinOp::Or, not(premise), conclusion),
-        Member(element, collection) => matching(collection, |x| x, element, |x| x, any::exists),
+        Member(element, collection) => matching(collection, |x| x, element, |x| x, exists),
         ArgBest(end, name, collection, key) => {
             let element = var(name, element_type(type_of(collection)));
             best(end, for_(name, collection, one(make_tuple([key, element]))))

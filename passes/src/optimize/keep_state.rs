@@ -6,6 +6,6 @@ use passmill_ir::{indexed, kernel};
 pass! {
     /// Keeps the state as it is declared.
     pub fn keep_state: kernel -> indexed {
-        Invariant(..) => [],
+        Invariant(..) | IsMap(..) => [],
     }
 }

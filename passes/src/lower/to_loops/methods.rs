@@ -12,7 +12,7 @@ use passmill_ir::{Effect, indexed, op_result, type_of};
 pass! {
     /// Makes queries and ops functions.
     pub fn methods_to_functions: indexed -> imperative {
-        before Invariant(..) | CostLimit(..) | Covers(..) => [],
+        before Invariant(..) | IsMap(..) | CostLimit(..) | Covers(..) => [],
         // A target cannot always tell that the end is never reached.
         Returning(ty, body) => block([body, return_(Some(zero(ty)))]),
         before Op(name, doc, access, params, _, body) => {
