@@ -6,11 +6,7 @@ const PYTHON: &str = "${PASSMILL_PYTHON2:-python2} -B";
 const PYTHON3: &str = "${PASSMILL_PYTHON:-python3} -B";
 
 fn market(client: &str) -> Scratch {
-    let scratch = Scratch::new();
-    for name in ["market.ds", client] {
-        scratch.write(name, std::fs::read(format!("tests/clients/{name}")).unwrap());
-    }
-    scratch
+    Scratch::with_clients(&["market.ds", client])
 }
 
 #[test]
@@ -29,9 +25,7 @@ fn ruby_narrows_copies_and_freezes_and_marshals_to_another_process() {
 
 #[test]
 fn ruby_has_nil_for_none_and_enumerators_that_notice_an_op() {
-    let scratch = Scratch::new();
-    scratch.write("probes.ds", include_str!("../clients/probes.ds"));
-    scratch.write("reader.rb", include_str!("../clients/reader.rb"));
+    let scratch = Scratch::with_clients(&["probes.ds", "reader.rb"]);
     for flags in ["", "--simple"] {
         scratch.ok(&format!("passmill probes.ds {flags} --ruby probes.rb"));
         assert_eq!(scratch.ok("ruby -w reader.rb 2>&1 && ruby -w reader.rb load 2>&1"), "");

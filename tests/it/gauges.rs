@@ -3,11 +3,7 @@
 use crate::support::Scratch;
 
 fn gauges(client: &str) -> Scratch {
-    let scratch = Scratch::new();
-    for name in ["gauges.ds", client] {
-        scratch.write(name, std::fs::read(format!("tests/clients/gauges/{name}")).unwrap());
-    }
-    scratch
+    Scratch::with_clients(&["gauges/gauges.ds", &format!("gauges/{client}")])
 }
 
 #[test]
@@ -79,18 +75,20 @@ fn a_lazy_answer_gives_way_to_the_names_of_the_spec() {
     }
 }
 
+/// Replays one query, whose answer is 0.
+fn gives_zero(backend: &str, spec: &str, query: &str) {
+    let scratch = Scratch::new();
+    scratch.write("n.ds", spec);
+    scratch.write("n.jsonl", format!(r#"{{"call": "{query}", "args": [], "expect": 0}}"#));
+    scratch.ok(&format!("passmill run n.ds n.jsonl --backend {backend}"));
+}
+
 #[test]
 fn haskell_imports_nothing_for_state_that_is_all_scalars() {
-    let scratch = Scratch::new();
-    scratch.write("n.ds", "N: state n : Int op add(x : Int) n += x; query total() n");
-    scratch.write("n.jsonl", r#"{"call": "total", "args": [], "expect": 0}"#);
-    scratch.ok("passmill run n.ds n.jsonl --backend hs");
+    gives_zero("hs", "N: state n : Int op add(x : Int) n += x; query total() n", "total");
 }
 
 #[test]
 fn ocaml_takes_a_walk_that_can_never_start() {
-    let scratch = Scratch::new();
-    scratch.write("n.ds", "N: state xs : Bag<Int> query all_() assume false; xs query size() len xs");
-    scratch.write("n.jsonl", r#"{"call": "size", "args": [], "expect": 0}"#);
-    scratch.ok("passmill run n.ds n.jsonl --backend ocaml");
+    gives_zero("ocaml", "N: state xs : Bag<Int> query all_() assume false; xs query size() len xs", "size");
 }

@@ -19,8 +19,7 @@ fn a_client_shares_nothing_with_the_class_and_can_serialize_it() {
 
 #[test]
 fn a_client_has_optionals_results_and_lazy_answers() {
-    let scratch = Scratch::new();
-    scratch.write("probes.ds", include_str!("../clients/probes.ds"));
+    let scratch = Scratch::with_clients(&["probes.ds"]);
     scratch.write("Reader.java", include_str!("../java/Reader.java"));
     for flags in ["", "--simple --unboxed"] {
         scratch

@@ -66,6 +66,16 @@ impl Scratch {
         scratch
     }
 
+    /// With these files of `tests/clients` too, by their last names.
+    pub fn with_clients(paths: &[&str]) -> Scratch {
+        let scratch = Scratch::new();
+        for path in paths {
+            let name = path.rsplit('/').next().unwrap();
+            scratch.write(name, fs::read(Path::new("tests/clients").join(path)).unwrap());
+        }
+        scratch
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
