@@ -8,7 +8,7 @@ use crate::support::{Scratch, files_in};
 
 /// Each page's blocks: the words on the fence, and the text.
 fn pages() -> impl Iterator<Item = (PathBuf, Vec<(String, String)>)> {
-    files_in(".", "md").into_iter().chain(files_in("docs", "md")).map(|path| {
+    [".", "docs", "docs/targets"].into_iter().flat_map(|folder| files_in(folder, "md")).map(|path| {
         let page = std::fs::read_to_string(&path).unwrap();
         let blocks = page.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
         let blocks = blocks.map(|(fence, text)| (fence.to_owned(), text.to_owned())).collect();
@@ -59,9 +59,12 @@ fn quoted_files_are_as_the_pages_show() {
 }
 
 #[test]
-fn the_readme_links_every_page() {
-    let readme = std::fs::read_to_string("README.md").unwrap();
-    for page in files_in("docs", "md") {
-        assert!(readme.contains(&format!("]({})", page.display())), "{}", page.display());
+fn every_page_is_linked() {
+    for (index, folder, prefix) in [("README.md", "docs", ""), ("docs/targets.md", "docs/targets", "docs")] {
+        let index = std::fs::read_to_string(index).unwrap();
+        for page in files_in(folder, "md") {
+            let link = page.strip_prefix(prefix).unwrap().display();
+            assert!(index.contains(&format!("]({link})")), "{}", page.display());
+        }
     }
 }
