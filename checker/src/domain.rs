@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use passmill_framework::{Name, collect};
 use passmill_ir::typed::{self, *};
-use passmill_ir::{Kind, any, element_type, held_type};
+use passmill_ir::{Kind, element_type, held_type};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::problem::Problem;
@@ -164,7 +164,7 @@ impl Domain {
     /// The absent value, if the shape is an optional's.
     fn none(&self, shape: ShapeId) -> Option<Value> {
         let (&ty, _) = self.shapes.get_index(shape)?;
-        held_type(ty).map(|_| Value::zero(any::of(ty)))
+        held_type(ty).map(|_| Value::zero(ty))
     }
 
     fn can_repeat(&self, shape: ShapeId) -> bool {

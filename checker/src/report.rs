@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use passmill_framework::{Diagnostic, Name, collect};
 use passmill_ir::typed::{self, *};
-use passmill_ir::{any, element_type};
+use passmill_ir::{element_type, part_types};
 
 use super::domain::Domain;
 use super::domain::World;
@@ -14,7 +14,7 @@ use super::shrink::shrink;
 use super::suggest::missing_assumption;
 use super::syntax::contract;
 use super::trial::{Failure, Trial, Verdict};
-use passmill_interpreter::{Cause, Value, part_types};
+use passmill_interpreter::{Cause, Value};
 use passmill_ir::try_spell_expr;
 
 const MOST_SHOWN: usize = 8;
@@ -160,8 +160,8 @@ impl Printer<'_> {
                 )
             }
             (Value::Parts(parts), _) => {
-                let parts = parts.iter().zip(part_types(any::of(ty)));
-                format!("({})", parts.map(|(part, ty)| self.show(part, of(ty))).join(", "))
+                let parts = parts.iter().zip(part_types(ty));
+                format!("({})", parts.map(|(part, ty)| self.show(part, ty)).join(", "))
             }
             (Value::Collection(_, elements), _) => {
                 let shown =

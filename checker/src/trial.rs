@@ -88,7 +88,7 @@ impl Trial<'_> {
     pub fn with<R>(problem: &Problem, domain: &Domain, trials: impl FnOnce(&mut Trial<'_>) -> R) -> R {
         let items =
             problem.state.iter().map(|(name, ty)| state(*name, *ty)).chain(problem.queries.values().copied());
-        let program = Program::new(items.map(any::of).collect(), Rules::Checked);
+        let program = Program::new(items.collect(), Rules::Checked);
         let names: Vec<Name> = problem.parameters.keys().copied().collect();
         let condition = |holds: Expr, assumed| {
             let state = Footprint::read_by(holds, &problem.queries).state;
@@ -96,7 +96,7 @@ impl Trial<'_> {
             let parameters =
                 free_names(holds).into_iter().filter_map(|name| problem.parameters.get_index_of(&name));
             let inputs = state.chain(parameters.map(|at| problem.state.len() + at)).collect();
-            Condition { holds: program.expression(&names, any::of(holds)), assumed, inputs }
+            Condition { holds: program.expression(&names, holds), assumed, inputs }
         };
         let conditions =
             [(&problem.given, false), (&problem.assumptions, true)].into_iter().flat_map(|(all, assumed)| {
@@ -111,10 +111,10 @@ impl Trial<'_> {
             machine,
             conditions: conditions.collect(),
             body: match problem.body {
-                Body::Value(value) => program.expression(&names, any::of(value)),
-                Body::Effect(body) => program.statement(&names, any::of(body)),
+                Body::Value(value) => program.expression(&names, value),
+                Body::Effect(body) => program.statement(&names, body),
             },
-            at_risk: problem.at_risk.iter().map(|holds| program.expression(&[], any::of(*holds))).collect(),
+            at_risk: problem.at_risk.iter().map(|holds| program.expression(&[], *holds)).collect(),
             externs: &externs,
             effort: 0,
         })

@@ -46,12 +46,12 @@ pub use operators::*;
 pub use optional_types::{has_none, held_type, is_optional_flag, optional_type};
 pub use optionals::{has_value, map_optional, opened, optional, present, value_of};
 pub use parts::{assemble, parts};
-pub use records::{field_position, given_parts};
+pub use records::{field_position, given_parts, part_types};
 pub use spell_expr::{spell_expr, spell_view, try_spell_expr};
 pub use spell_type::{spell_form, spell_type};
 pub use tables::{column_name, exact_type_of, is_size, number_type};
 pub use types::{
-    add_parts_first, element_type, is_action, is_floating, is_map, is_register_sized, op_result, packed_type,
-    parts_first, row_type, type_of,
+    add_parts_first, can_rank, element_type, is_action, is_floating, is_map, is_register_sized, op_result,
+    packed_type, parts_first, row_type, type_of,
 };
 pub use version::{next_version, version_name};

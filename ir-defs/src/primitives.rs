@@ -1,6 +1,9 @@
 //! The types of the primitives.
 
-use crate::any::*;
+use passmill_framework::{Branch, Has};
+
+use crate::any::generic::*;
+use crate::any::{Type, forms};
 use crate::{Kind, Primitive};
 
 impl Primitive {
@@ -19,7 +22,7 @@ impl Primitive {
     }
 
     /// The type of its result.
-    pub fn result(self) -> Type {
+    pub fn result<T: Branch<Shape = forms::TypeShape, Lang: Has<forms::TypeShape, Field = T>>>(self) -> T {
         use Primitive::*;
         match self {
             Concat | Substring | AsciiLower | Character | AfterPrefix => string_type(),

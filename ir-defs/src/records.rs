@@ -22,3 +22,12 @@ pub fn field_position(record: impl Branch<Shape = forms::ExprShape>, name: Name)
     let RecordType(fields) = type_of(of(record)).view() else { return None };
     fields.iter().map(FieldType::view).position(|FieldType(field, _)| field == name)
 }
+
+/// The types of a tuple's parts or of a record's fields. Any other type has none.
+pub fn part_types<T: Branch<Shape = forms::TypeShape>>(ty: T) -> Vec<T> {
+    match of(ty).view() {
+        TupleType(parts) => parts.iter().map(narrow).collect(),
+        RecordType(fields) => fields.iter().map(FieldType::view).map(|FieldType(_, ty)| narrow(ty)).collect(),
+        _ => Vec::new(),
+    }
+}

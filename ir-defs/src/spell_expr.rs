@@ -294,7 +294,7 @@ impl Speller {
                 return (Level::Atom, format!("{}[{from}:{to}]", self.atom(text)));
             }
             (_, &[number]) if primitive.is_conversion() => {
-                let ty = crate::spell_type(primitive.result(), [].into());
+                let ty = crate::spell_type::<Type>(primitive.result(), [].into());
                 return (Level::Atom, format!("{ty}({})", self.expr(number, Level::Choice)));
             }
             (Primitive::StartsWith, _) => "starts_with",

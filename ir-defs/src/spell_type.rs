@@ -2,10 +2,16 @@
 
 use crate::any::*;
 use itertools::Itertools;
-use passmill_framework::List;
+use passmill_framework::{Branch, Has, In, List, Sort};
 
 /// The type's text. A record, tuple or enum goes by its name, if one of the items declares it.
-pub fn spell_type(ty: Type, items: List<Item>) -> String {
+pub fn spell_type<
+    T: Branch<Shape = forms::TypeShape, Lang: Has<forms::ItemShape, Field: Sort<Shape = forms::ItemShape>>>,
+>(
+    ty: T,
+    items: List<In<T::Lang, Item>>,
+) -> String {
+    let (ty, items) = (of(ty), of(items));
     let declared = |item: Item| match (item.view(), ty.view()) {
         (Alias(name, meaning), EnumType(_) | TupleType(_) | RecordType(_))
             if meaning == ty && name.serial() == 0 =>

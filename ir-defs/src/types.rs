@@ -1,7 +1,7 @@
 //! The type of an expression, in any typed language.
 
 use indexmap::IndexSet;
-use passmill_framework::{Branch, Has, cast, collect, convert as narrow};
+use passmill_framework::{Branch, Has, cast, collect, convert as narrow, exists};
 use rustc_hash::FxBuildHasher;
 
 use crate::any::*;
@@ -70,6 +70,11 @@ pub fn is_register_sized(ty: impl Branch<Shape = forms::TypeShape>) -> bool {
 /// Whether it is Float or Double.
 pub fn is_floating(ty: impl Branch<Shape = forms::TypeShape>) -> bool {
     matches!(of(ty).view(), FloatType | DoubleType)
+}
+
+/// Whether the values are ordered by their scalars and Strings alone.
+pub fn can_rank(ty: impl Branch<Shape = forms::TypeShape>) -> bool {
+    !exists!(of(ty), any { HandleType(_) | CollectionType(..) | NativeType(_) => true })
 }
 
 /// The type of the result of an op with this body, if it has one.

@@ -3,10 +3,10 @@
 use indexmap::{IndexMap, IndexSet};
 use passmill_framework::Name;
 use passmill_ir::any::*;
-use passmill_ir::element_type;
+use passmill_ir::{element_type, part_types};
 
+use passmill_interpreter::Value;
 use passmill_interpreter::trace::{Call, Handle, Init, Interface, Trace};
-use passmill_interpreter::{Value, part_types};
 
 /// What is left of the trace, with only the handles that it uses.
 pub(super) fn adapt(trace: &Trace, interface: Interface) -> Option<Trace> {

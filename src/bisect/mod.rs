@@ -70,7 +70,8 @@ impl Bisector {
 }
 
 fn wrong_answer(pass: &AnyPass, capabilities: Capabilities, program: Raw, trace: &Trace) -> Option<String> {
-    let program = Program::new(List::from_raw(program), Rules::of(pass.target, capabilities));
+    let program =
+        Program::new(List::<passmill_ir::any::Item>::from_raw(program), Rules::of(pass.target, capabilities));
     let mut machine = Machine::new(&program);
     machine.fuel = FUEL * (trace.calls.len() as u64 + 1);
     let error = trace.judge(trace.replay_on(&mut machine)).1?;

@@ -4,7 +4,7 @@ use passmill::backends::Backend;
 use passmill::framework::registry::Toolchain;
 use passmill::framework::{Session, collect};
 use passmill::interpreter::{Cause, Machine, Program, Rules, Value};
-use passmill::ir::{any, indexed};
+use passmill::ir::indexed;
 use passmill::passes::{optimize, pipeline};
 use passmill::{Options, toolchain};
 
@@ -106,7 +106,7 @@ fn a_failed_check_changes_nothing_and_what_is_not_checked_is_not_relied_on() {
          op multiple(x : Int) assume empty [y | y <- xs, y % x == 0]; xs.add(x);",
     );
     let optimized = Session::default().run(&pipeline::to_indexed(Options::default()), spec).unwrap();
-    let program = Program::new(any::of(optimized), Rules::Total);
+    let program = Program::new(optimized, Rules::Total);
     let mut machine = Machine::new(&program);
     let mut call =
         |name: &str, arguments: &[Value]| machine.call(name.into(), arguments).map_err(|fault| fault.cause);

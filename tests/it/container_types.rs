@@ -5,7 +5,7 @@ use passmill::framework::emit::Memo;
 use passmill::framework::{Branch as _, Lang as _, List, Name, Session, rewrite};
 use passmill::interpreter::{Machine, Program, Rules};
 use passmill::ir::loops::{self, *};
-use passmill::ir::{Access, BinOp, BitOp, Capabilities, Effect, Kind, any, verify};
+use passmill::ir::{Access, BinOp, BitOp, Capabilities, Effect, Kind, verify};
 use passmill::passes::pipeline;
 use passmill::{Options, toolchain};
 
@@ -106,7 +106,7 @@ const ANSWER: &str = "4007";
 #[test]
 fn each_instance_has_its_own_fields_in_the_interpreter() {
     verify::verify(Lang::LANGUAGE, two_logs().raw()).unwrap();
-    let program = Program::new(any::of(two_logs()), Rules::Total);
+    let program = Program::new(two_logs(), Rules::Total);
     let mut machine = Machine::new(&program);
     machine.call("main".into(), &[]).unwrap();
     assert_eq!(machine.output, ANSWER);

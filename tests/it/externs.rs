@@ -5,7 +5,6 @@ use std::cell::RefCell;
 use passmill::Options;
 use passmill::framework::{Name, Session};
 use passmill::interpreter::{Machine, Program, Rules, Value};
-use passmill::ir::any;
 use passmill::passes::{optimize, pipeline};
 
 use crate::driving::{trace, typed};
@@ -40,7 +39,7 @@ fn cost(query: &str, more_ops: &str, more_calls: &str) -> String {
         given.borrow_mut().push(arguments[0].clone());
         Value::Int(5)
     };
-    let program = Program::new(any::of(optimized), Rules::Total);
+    let program = Program::new(optimized, Rules::Total);
     let mut machine = Machine::new(&program);
     machine.externs = Some(&parse);
     let calls = format!("{CALLS}{more_calls}\n{}", r#"{"call": "q", "args": [1]}"#);

@@ -7,7 +7,7 @@ use passmill::framework::registry::Toolchain;
 use passmill::framework::{List, Session};
 use passmill::interpreter::{Machine, Program, Rules};
 use passmill::ir::loops::*;
-use passmill::ir::{Access, BinOp, BitOp, Effect, any};
+use passmill::ir::{Access, BinOp, BitOp, Effect};
 use passmill::passes::pipeline;
 use passmill::{Emitted, Options, toolchain};
 
@@ -104,7 +104,7 @@ fn compute_random_trees(targets: Vec<(Backend, Toolchain)>) {
     let types = [bool_type(), int_type(), long_type(), float_type()];
     let trees: Vec<Expr> = (0..TREES).map(|at| tree(rng, types[at % 4], 1 + at as u32 / 4 % DEPTH)).collect();
     let program = printing(trees.iter().copied());
-    let interpreted = Program::new(any::of(program), Rules::Total);
+    let interpreted = Program::new(program, Rules::Total);
     let mut machine = Machine::new(&interpreted);
     machine.input = Vec::from(INPUTS).into_iter();
     machine.call("main".into(), &[]).unwrap();

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use passmill_framework::collect;
 use passmill_framework::registry::Emitted;
-use passmill_framework::{collect, convert};
 use passmill_ir::Primitive;
 use passmill_ir::low::{self, *};
 
@@ -22,13 +22,13 @@ target datalayout = \"e-i64:64-n32:64-S128\"
 pub fn file(e: &mut Emitter) -> Emitted {
     let program = e.program;
     let mentioned = collect!(program.items, low { CollectionType(..) | ArrayType(_) => this });
-    let decoded =
+    let decoded: Vec<Type> =
         collect!(program.items, low { Builtin(Primitive::CodePoints, _) => Primitive::CodePoints.result() });
     let types = [string_type(), object_type()]
         .into_iter()
         .chain(program.defined_types())
         .chain(program.containers().map(|(name, _)| container_type(name)))
-        .chain(mentioned.into_iter().chain(decoded.into_iter().map(convert)).unique());
+        .chain(mentioned.into_iter().chain(decoded).unique());
     let types: IndexMap<String, Type> = types.map(|ty| (tag(program, ty), ty)).collect();
     let mut code = e.aside(|e| {
         exports(e);

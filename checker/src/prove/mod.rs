@@ -15,7 +15,6 @@ mod symbolic;
 mod unknowns;
 
 use passmill_framework::{Diagnostic, List, Name, exists};
-use passmill_ir::any;
 use passmill_ir::typed::{self, Invariant, Item};
 
 use super::domain::Domain;
@@ -72,7 +71,7 @@ pub fn obligations(program: List<Item>) -> Vec<Obligation> {
 
 /// Whether an invariant is false before the first op, for a client that gives no state.
 pub fn default_breaks_invariant(program: List<Item>) -> bool {
-    let program = Program::new(program.iter().map(any::of).collect(), Rules::Checked);
+    let program = Program::new(program, Rules::Checked);
     Machine::new(&program).check_invariants().is_err_and(|fault| matches!(fault.cause, Cause::Invariant(_)))
 }
 

@@ -2,11 +2,11 @@
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use passmill_ir::element_type;
 use passmill_ir::typed::*;
+use passmill_ir::{element_type, part_types};
 
 use super::script::Term;
-use super::symbolic::{Symbolic, parts_of};
+use super::symbolic::Symbolic;
 use super::unknowns::{STRING_GAP, Unknowns};
 use crate::domain::Domain;
 use crate::domain::World;
@@ -84,7 +84,7 @@ impl<'a> Model<'a> {
                 })
             }
             TupleType(_) | RecordType(_) => Value::tuple(
-                symbolic.parts().iter().zip(parts_of(ty)).map(|(part, ty)| self.value(part, ty, domain)),
+                symbolic.parts().iter().zip(part_types(ty)).map(|(part, ty)| self.value(part, ty, domain)),
             ),
             CollectionType(..) | MapType(..) => {
                 let filled = symbolic.slots().iter().filter(|slot| self.values[&slot.present] != 0);

@@ -2,10 +2,9 @@
 
 use itertools::{EitherOrBoth, Itertools};
 use passmill_ir::typed::*;
-use passmill_ir::{BinOp, Kind, any};
+use passmill_ir::{BinOp, Kind, part_types};
 
 use super::script::{FALSE, Script, Sort, TRUE, Term};
-use passmill_interpreter::part_types;
 
 #[derive(Clone)]
 pub enum Symbolic {
@@ -56,10 +55,6 @@ impl Symbolic {
     }
 }
 
-pub fn parts_of(ty: Type) -> impl Iterator<Item = Type> {
-    part_types(any::of(ty)).into_iter().map(of)
-}
-
 impl Script {
     pub fn default_of(&self, ty: Type) -> Symbolic {
         match ty.view() {
@@ -68,7 +63,9 @@ impl Script {
             FloatType => Scalar(self.float(32, 0.0)),
             DoubleType => Scalar(self.float(64, 0.0)),
             IntType | EnumType(_) | HandleType(_) => Scalar(self.int(0)),
-            TupleType(_) | RecordType(_) => Parts(parts_of(ty).map(|part| self.default_of(part)).collect()),
+            TupleType(_) | RecordType(_) => {
+                Parts(part_types(ty).into_iter().map(|part| self.default_of(part)).collect())
+            }
             CollectionType(kind, _) => Collection(kind, Vec::new()),
             MapType(..) => Collection(Kind::Set, Vec::new()),
         }

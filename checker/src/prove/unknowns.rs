@@ -4,10 +4,10 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use passmill_framework::{Text, collect};
 use passmill_ir::typed::{self, *};
-use passmill_ir::{Kind, element_type};
+use passmill_ir::{Kind, element_type, part_types};
 
 use super::script::{Script, Sort, Term};
-use super::symbolic::{Slot, Symbolic, parts_of};
+use super::symbolic::{Slot, Symbolic};
 use crate::problem::Problem;
 
 /// Strings are only compared, so a string is its rank. This many ranks lie between two of the spec's own.
@@ -115,7 +115,7 @@ impl Unknowns {
                     ..origin
                 };
                 let part = |(at, part)| self.any(script, &format!("{name}.{at}"), part, origin);
-                let whole = Symbolic::Parts(parts_of(ty).enumerate().map(part).collect());
+                let whole = Symbolic::Parts(part_types(ty).into_iter().enumerate().map(part).collect());
                 if passmill_ir::held_type(ty).is_some() {
                     let is_default = script.equal(&whole, &script.default_of(ty));
                     script.assert(script.or([whole.parts()[0].term(), is_default]));

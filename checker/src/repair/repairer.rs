@@ -56,8 +56,10 @@ impl Repairer<'_> {
         } else {
             Rules::Checked
         };
-        let program =
-            Program::new(problem.state.iter().map(|(name, ty)| state(*name, of(*ty))).collect(), rules);
+        let program = Program::new(
+            problem.state.iter().map(|(name, ty)| passmill_ir::typed::state(*name, *ty)).collect(),
+            rules,
+        );
         let externs = ExternStubs::new(domain);
         let answer = |name, arguments: &[_], ty| externs.answer(name, arguments, ty);
         let mut machine = Machine::new(&program);

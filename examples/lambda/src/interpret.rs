@@ -15,7 +15,7 @@ const DEEPEST: usize = 100_000;
 
 pub fn interpret(language: &'static Language, program: Raw, fuel: &mut Fuel) -> Result<String, Stop> {
     if is_passmills(language) {
-        let program = Program::new(List::from_raw(program), Rules::Total);
+        let program = Program::new(List::<passmill_ir::any::Item>::from_raw(program), Rules::Total);
         let mut machine = Machine::new(&program);
         machine.fuel = fuel.0;
         return match machine.call(Name::numbered("main", 1), &[]) {

@@ -29,4 +29,4 @@ mod value;
 pub use fault::{Cause, Fault, Outcome};
 pub use machine::{Machine, Program, Routine};
 pub use rules::Rules;
-pub use value::{Value, part_types};
+pub use value::Value;

@@ -2,9 +2,10 @@
 
 use std::cell::OnceCell;
 
-use passmill_framework::{List, Name};
+use passmill_framework::{List, Name, Sort};
 use passmill_ir::Access;
 use passmill_ir::any::*;
+use passmill_ir::build::{Operand, Statement};
 
 use super::layout::Layout;
 use super::machine::{Compiled, Method};
@@ -12,7 +13,9 @@ use super::scope::{Scope, code};
 use super::{Program, Routine, Rules, Value};
 
 impl Program {
-    pub fn new(items: List<Item>, rules: Rules) -> Program {
+    /// Takes a program of any typed language.
+    pub fn new(items: List<impl Sort<Shape = forms::ItemShape>>, rules: Rules) -> Program {
+        let items = of(items);
         let (state, (tables, methods)) = (Layout::of(items), Default::default());
         let mut program =
             Program { rules, state, tables, methods, constructor: None, invariants: Vec::new() };
@@ -34,12 +37,13 @@ impl Program {
     }
 
     /// Prepares an expression whose free variables are `parameters`.
-    pub fn expression(&self, parameters: &[Name], value: Expr) -> Routine {
-        Routine(Scope::new(self, parameters).expression(value))
+    pub fn expression(&self, parameters: &[Name], value: impl Operand) -> Routine {
+        Routine(Scope::new(self, parameters).expression(of(value)))
     }
 
     /// Prepares a statement whose free variables are `parameters`.
-    pub fn statement(&self, parameters: &[Name], body: Stmt) -> Routine {
+    pub fn statement(&self, parameters: &[Name], body: impl Statement) -> Routine {
+        let body = of(body);
         let body = if self.rules.is_target() { super::aliases::write_in_place(body) } else { body };
         let body = Scope::new(self, parameters).statement(body);
         Routine(code(move |m| Ok(body(m)?.returned())))

@@ -5,8 +5,9 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use itertools::Itertools;
-use passmill_ir::any::{self, Type};
-use passmill_ir::{Kind, has_none, optional_type};
+use passmill_framework::Branch;
+use passmill_ir::any::{self, Type, forms::TypeShape};
+use passmill_ir::{Kind, has_none, optional_type, part_types};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
@@ -76,8 +77,8 @@ impl Value {
     }
 
     /// The default of a type.
-    pub fn zero(ty: Type) -> Value {
-        match ty.view() {
+    pub fn zero(ty: impl Branch<Shape = TypeShape>) -> Value {
+        match any::of(ty).view() {
             any::BoolType => Value::Bool(false),
             any::IntType | any::ByteType => Value::Int(0),
             any::LongType | any::NativeType(_) => Value::Long(0),
@@ -177,17 +178,6 @@ impl Value {
     #[cold]
     pub(crate) fn is_not(&self, wanted: &str) -> ! {
         panic!("ill-typed IR: {self:?} is not {wanted}")
-    }
-}
-
-/// The types of a tuple's parts or of a record's fields. Any other type has none.
-pub fn part_types(ty: Type) -> Vec<Type> {
-    match ty.view() {
-        any::TupleType(parts) => parts.to_vec(),
-        any::RecordType(fields) => {
-            fields.iter().map(|field| field.view()).map(|any::FieldType(_, ty)| ty).collect()
-        }
-        _ => Vec::new(),
     }
 }
 

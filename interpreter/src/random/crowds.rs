@@ -3,17 +3,17 @@
 use fastrand::Rng;
 use itertools::Itertools;
 use passmill_framework::List;
-use passmill_ir::any::{self, *};
-use passmill_ir::{Kind, element_type, held_type, typed};
+use passmill_ir::any::*;
+use passmill_ir::{Kind, element_type, held_type, part_types, typed};
 
 use super::traces::Client;
-use crate::evaluate::{Program, Rules, Value, part_types};
+use crate::evaluate::{Program, Rules, Value};
 use crate::trace::{Call, Handle, Init, Interface, Trace};
 
 /// A trace that starts with up to `rows` elements in each collection, and then calls each method up to `calls` times.
 /// Each call meets its assumptions in that first state. No answer is expected.
 pub fn crowded_trace(spec: List<typed::Item>, seed: u64, rows: usize, calls: usize) -> Trace {
-    let (interface, program) = (Interface::of(spec), Program::new(any::of(spec), Rules::Total));
+    let (interface, program) = (Interface::of(spec), Program::new(spec, Rules::Total));
     let types = interface.handle_types.keys().flat_map(|name| std::iter::repeat_n(*name, rows)).collect_vec();
     let client = Client::new(&interface, &program, Rng::with_seed(seed), 2, types.clone());
     let mut crowd = Crowd { client, rows, interface: &interface };

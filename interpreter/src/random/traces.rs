@@ -6,11 +6,13 @@ use fastrand::Rng;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use passmill_framework::{List, Name, exists};
-use passmill_ir::any::{self, *};
-use passmill_ir::{Keyword, Kind, NumberFunction, element_type, held_type, is_floating, type_of, typed};
+use passmill_ir::any::*;
+use passmill_ir::{
+    Keyword, Kind, NumberFunction, element_type, held_type, is_floating, part_types, type_of, typed,
+};
 
 use super::strings::STRINGS;
-use crate::evaluate::{Machine, Program, Rules, Value, part_types};
+use crate::evaluate::{Machine, Program, Rules, Value};
 use crate::trace::{Call, Handle, Init, Interface, Trace};
 
 /// What one call may cost, so that joins of joins do not hold up a test.
@@ -29,7 +31,7 @@ pub fn hostile_trace(spec: List<typed::Item>, seed: u64, length: usize) -> Trace
 }
 
 fn calls_of(spec: List<typed::Item>, seed: u64, length: usize, is_hostile: bool) -> Trace {
-    let (interface, program) = (Interface::of(spec), Program::new(any::of(spec), Rules::Checked));
+    let (interface, program) = (Interface::of(spec), Program::new(spec, Rules::Checked));
     let mut rng = Rng::with_seed(seed);
     // Few values make for collisions, and many for containers that grow.
     let width = if rng.bool() && !is_hostile { rng.i32(2..6) } else { rng.i32(3..4 + length as i32) };

@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use passmill_framework::Name;
 use passmill_ir::any::*;
-use passmill_ir::{Kind, element_type, held_type};
+use passmill_ir::{Kind, element_type, held_type, part_types};
 use serde_json::Value as Json;
 
 use super::Handle;
-use crate::evaluate::{Value, part_types};
+use crate::evaluate::Value;
 use passmill_framework::near_miss::nearest;
 
 pub(super) struct ValueReader<'a> {

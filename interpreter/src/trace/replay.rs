@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 use passmill_framework::{List, Name, exists};
-use passmill_ir::any::{self, CollectionType, Item, MapType, Type};
+use passmill_ir::any::{CollectionType, Item, MapType, Type};
 use passmill_ir::{Kind, typed};
 
 use super::json::{abridged, write};
@@ -42,7 +42,7 @@ impl Trace {
     pub fn broken_assumption(&self, spec: List<typed::Item>) -> Option<TraceError> {
         // The interpreter scans where compiled code does not, so a long trace can take it minutes.
         exists!(spec, typed { Assume(..) => true }).then_some(())?;
-        let program = Program::new(any::of(spec), Rules::Total);
+        let program = Program::new(spec, Rules::Total);
         let stopped = self.drive(&mut Machine::new(&program), |machine, call, arguments| {
             match self.interface.methods[&call.method].is_op {
                 false => machine.check_assumptions(call.method, arguments),

@@ -1,7 +1,7 @@
 //! Gives a trace the answers that the spec itself gives.
 
 use passmill_framework::List;
-use passmill_ir::{Kind, any, typed};
+use passmill_ir::{Kind, typed};
 
 use crate::evaluate::{Machine, Program, Rules, Value};
 use crate::trace::Trace;
@@ -15,7 +15,7 @@ const FUEL: u64 = 10_000_000;
 /// when every Bag and Set is reversed. Such a query keeps only an expectation that still looks right,
 /// and such an op ends the trace.
 pub fn settle(spec: List<typed::Item>, trace: &Trace) -> Option<Trace> {
-    let program = Program::new(any::of(spec), Rules::Checked);
+    let program = Program::new(spec, Rules::Checked);
     let (mut machine, mut mirror) = (Machine::new(&program), Machine::new(&program));
     trace.start(&mut machine).ok()?;
     let mut calls = Vec::new();

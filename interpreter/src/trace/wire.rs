@@ -18,10 +18,10 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 use passmill_framework::Name;
 use passmill_ir::any::*;
-use passmill_ir::element_type;
+use passmill_ir::{element_type, part_types};
 
 use super::{Replay, Trace, TraceError};
-use crate::evaluate::{Value, part_types};
+use crate::evaluate::Value;
 
 impl Trace {
     /// The driver's standard input.

@@ -1,10 +1,11 @@
 //! Lvalues: what a statement can write. One is a root, or a field or element of another.
 
-use passmill_framework::{Branch, Has, Name, collect, convert};
+use passmill_framework::{Branch, Has, Name, collect, convert, uses};
 
 use crate::any::forms::ExprShape;
 use crate::any::{self, *};
 use crate::build::{Operand, Statement, whole_of};
+use crate::field_position;
 
 /// A node or list of any language.
 pub trait Code: Branch {
@@ -70,4 +71,13 @@ pub fn written_lvalues<C: Code>(code: C) -> Vec<C::Expr> {
         | Delete(lvalue, _) | DeleteFront(lvalue) | DeleteBack(lvalue) | DeleteAt(lvalue, _) => convert(lvalue),
         Take(lvalue) => convert(lvalue),
     })
+}
+
+/// The positions of the fields of a variable that some code reads, unless it also uses the variable whole.
+pub fn fields_read(name: Name, code: impl Code) -> Option<Vec<usize>> {
+    let read = collect!(code.widened(), any {
+        GetField(whole @ Var(own, _), field) if own == name && !env.binds(name) => field_position(whole, field),
+        GetPart(Var(own, _), at) if own == name && !env.binds(name) => Some(at as usize),
+    });
+    (read.len() == uses(code, name)).then(|| read.into_iter().collect())?
 }

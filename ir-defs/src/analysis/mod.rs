@@ -11,4 +11,4 @@ pub use calls::{callees, reachable};
 pub use footprint::{Path, Root, overlap, paths_of, reads, writes};
 pub use handle_uses::{HandleUse, HandleUses};
 pub use indexed_vals::IndexedVals;
-pub use lvalues::{Code, is_lvalue, root_of, state_of, written_lvalue, written_lvalues};
+pub use lvalues::{Code, fields_read, is_lvalue, root_of, state_of, written_lvalue, written_lvalues};

@@ -3,7 +3,7 @@
 use passmill_framework::{Branch, Has, Name, any_free, cases, collect, exists, fold, fresh, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Kind, type_of};
-pub use passmill_ir::{assemble, direct_parts as parts, parts as leaves};
+pub use passmill_ir::{assemble, can_rank, direct_parts as parts, parts as leaves};
 
 /// Whether any of the variables is free in an expression.
 pub fn mentions(expr: Expr, names: &[Name]) -> bool {
@@ -57,11 +57,6 @@ pub fn kind_of(collection: Expr) -> Option<Kind> {
 
 pub fn is_integer(ty: Type) -> bool {
     matches!(ty.view(), IntType | LongType)
-}
-
-/// Whether the values have an order.
-pub fn can_rank(ty: Type) -> bool {
-    !exists!(ty, viewed { HandleType(_) | CollectionType(..) | NativeType(_) => true })
 }
 
 /// The integer of that type.

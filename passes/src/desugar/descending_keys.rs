@@ -7,28 +7,25 @@
 
 use passmill_framework::{Name, cases, exists, fresh, pass};
 use passmill_ir::BinOp::*;
-use passmill_ir::any::{self, *};
 use passmill_ir::build::{Operand, letting};
-use passmill_ir::desugaring::{ascending, definite};
+use passmill_ir::desugaring::ascending;
+use passmill_ir::desugaring::definite::{self, *};
 use passmill_ir::{End, Kind, Primitive, direct_parts, element_type, type_of};
 
 pass! {
     /// Makes every key ascend.
     pub fn reverse_descending_keys: definite -> ascending {
         before ArgBest(end, name, xs, key) => {
-            let (end, key) = oriented(end, any::of(key));
-            arg_best(end, name, walk.go(xs), walk.go(definite::of(key)))
+            let (end, key) = oriented(end, key);
+            arg_best(end, name, walk.go(xs), walk.go(key))
         }
         before SortedBy(name, xs, key) => {
-            let (end, key) = oriented(End::Least, any::of(key));
-            ascending::of(sorted_from(end, name, any::of(walk.go(xs)), any::of(walk.go(definite::of(key)))))
+            let (end, key) = oriented(End::Least, key);
+            let (xs, key) = (walk.go(xs), walk.go(key));
+            sorted_rows(end, for_(name, xs, one(make_tuple([key, var(name, element_type(type_of(xs)))]))))
         }
         before Descending(key) => walk.go(key),
     }
-}
-
-fn sorted_from(end: End, name: Name, xs: Expr, key: Expr) -> Expr {
-    sorted_rows(end, for_(name, xs, one(make_tuple([key, var(name, element_type(type_of(xs)))]))))
 }
 
 /// Of the two ends, the one for which the key is cheaper.
@@ -41,17 +38,17 @@ fn oriented(end: End, key: Expr) -> (End, Expr) {
 
 /// A measure of the work to reverse the parts that need it. Sequences are the dearest.
 fn effort(key: Expr, reverses: bool) -> usize {
-    cases!(key, any {
+    cases!(key, definite {
         Descending(inner) => effort(inner, !reverses),
         Let(_, _, inner) => effort(inner, reverses),
         MakeTuple(parts) => parts.iter().map(|part| effort(part, reverses)).sum(),
         _ if !reverses => 0,
-        _ => if exists!(type_of(key), any { StringType | CollectionType(..) | NativeType(_) => true }) { 1000 } else { 1 },
+        _ => if exists!(type_of(key), definite { StringType | CollectionType(..) | NativeType(_) => true }) { 1000 } else { 1 },
     })
 }
 
 fn rewritten(key: Expr, reverses: bool) -> Expr {
-    cases!(key, any {
+    cases!(key, definite {
         Descending(inner) => rewritten(inner, !reverses),
         Let(name, value, inner) => let_(name, value, rewritten(inner, reverses)),
         MakeTuple(parts) => make_tuple(parts.iter().map(|part| rewritten(part, reverses))),

@@ -19,7 +19,7 @@ pass! {
             let has_it = when(binary(BinOp::Eq, key, var(own, type_of(key))), one(element));
             let pair = make_tuple([var(own, type_of(key)), collect(Kind::Bag, for_(name, xs, has_it))]);
             let pairs = for_(own, distinct(Kind::Set, for_(name, xs, one(key))), one(pair));
-            coerce(collect(Kind::Set, pairs), ungrouped::of(type_of(this)))
+            coerce(collect(Kind::Set, pairs), map_type(type_of(key), collection_type(Kind::Bag, type_of(element))))
         }),
     }
 }

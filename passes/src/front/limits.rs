@@ -24,7 +24,7 @@ pub const SPEC_PARTS: usize = 1_000_000;
 pub const ERRORS_SHOWN: usize = 50;
 
 /// Says which limit a type is past, if any.
-pub(super) fn excess_of_type(ty: Type) -> Option<String> {
+pub(super) fn excess_of_type(ty: impl Branch<Shape = any::forms::TypeShape>) -> Option<String> {
     fn is_deeper_than(ty: Type, levels: usize) -> bool {
         let parts = || collect!(ty, any { stop Type(part) if part != ty => part });
         ty.raw().is_larger_than(levels)
@@ -32,7 +32,9 @@ pub(super) fn excess_of_type(ty: Type) -> Option<String> {
     }
     match ty.raw().is_larger_than(TYPE_PARTS) {
         true => Some(format!("has over {TYPE_PARTS} parts")),
-        false => is_deeper_than(ty, TYPE_DEPTH).then(|| format!("nests over {TYPE_DEPTH} levels deep")),
+        false => {
+            is_deeper_than(any::of(ty), TYPE_DEPTH).then(|| format!("nests over {TYPE_DEPTH} levels deep"))
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use std::cell::RefCell;
 
 use passmill_framework::{Diagnostic, Diagnostics, List, Map, Name, Pass, Span, collect, rewrite};
 use passmill_ir::surface::{self, *};
-use passmill_ir::{Kind, any, held_type, optional_type};
+use passmill_ir::{Kind, held_type, optional_type};
 use rustc_hash::FxHashMap;
 
 use super::limits::{NESTING, excess_of_type, with_stack};
@@ -72,7 +72,7 @@ struct Resolver {
 impl Resolver {
     fn whole(&mut self, ty: Type) -> Type {
         let resolved = self.resolve(ty);
-        if let Some(excess) = excess_of_type(any::of(resolved)) {
+        if let Some(excess) = excess_of_type(resolved) {
             let error = Diagnostic::new(format!("this type {excess}"));
             self.errors.push(error.at(span_of(self.item), "").help("put some of it behind a `handletype`"));
         }

@@ -6,7 +6,7 @@ use passmill_ir::any::{self, ExprView::EnumCase, TypeView::*};
 use passmill_ir::build::*;
 use passmill_ir::{BitOp, type_of};
 
-use super::helpers::Helpers;
+use super::helpers::{Definition, Helpers};
 
 /// That of a Bool or an enum's case.
 pub fn position<E: Operand>(value: E) -> E {
@@ -21,7 +21,7 @@ pub fn position<E: Operand>(value: E) -> E {
 }
 
 /// A Float's or a Double's bits. Both zeros have the same, and every NaN has those of one NaN.
-pub fn canonical_bits<E: Operand>(value: E, helpers: &Helpers) -> E {
+pub fn canonical_bits<I: Definition, E: Operand<Lang = I::Lang>>(value: E, helpers: &Helpers<I>) -> E {
     let (ty, unsigned, infinity): (_, E, E) = match any::of(type_of(value)).view() {
         FloatType => (int_type(), int(i32::MAX), int(f32::INFINITY.to_bits().cast_signed())),
         _ => (long_type(), long(i64::MAX), long(f64::INFINITY.to_bits().cast_signed())),

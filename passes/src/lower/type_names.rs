@@ -6,7 +6,7 @@ use itertools::Itertools;
 use passmill_framework::{Branch, List, Map, Name, Sort, cases, collect, exists, print};
 use passmill_ir::any::forms::{ItemShape, TypeShape};
 use passmill_ir::any::{self, *};
-use passmill_ir::{Access, held_type, low, parts_first};
+use passmill_ir::{Access, held_type};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 /// The names that the spec gave to records, tuples and enums, and else those of the handles' `val`s.
@@ -44,7 +44,8 @@ pub fn aliases_by_job<I: Sort<Shape = ItemShape>>(program: List<I>) -> Aliases {
             _ => {}
         })
     }
-    let public: FxHashSet<Type> = parts_first(seen.into_iter().map(low::of), |_| true).map(of).collect();
+    let public: FxHashSet<Type> =
+        seen.into_iter().flat_map(|ty| collect!(ty, any { Type(part) => part })).collect();
     let jobs = program.into_iter().flat_map(holders).filter_map(|(job, holder)| {
         let (ty, suffix) =
             held(holder).filter(|(ty, _)| !public.contains(ty) && !named.0.contains_key(ty))?;

@@ -3,8 +3,8 @@
 //! `let old = first(for x in xs yield x); f(old.n)` becomes `let old = first(for x in xs yield x.n); f(old)`.
 
 use itertools::Itertools;
-use passmill_framework::{Name, cases, collect, exists, fresh, pass, rewrite, substitute, uses};
-use passmill_ir::analysis::{overlap, reads, writes};
+use passmill_framework::{Name, cases, exists, fresh, pass, rewrite, substitute, uses};
+use passmill_ir::analysis::{fields_read, overlap, reads, writes};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{build, direct_parts, given_parts, indexed, type_of};
 
@@ -29,25 +29,18 @@ pub fn without_unused(stmt: Stmt) -> Stmt {
         // A row that is put together from a group's member is only taken apart again.
         ForEach(name, Collect(_, For(member, group @ Members(..), One(row))), body) => {
             let is_made = given_parts(row).is_some() && leaves(row).into_iter().all(is_plain);
-            let is_taken_apart = fields_read(var(name, type_of(row)), body).is_some();
+            let is_taken_apart = fields_read(name, body).is_some();
             (is_made && is_taken_apart && uses(body, member) == 0 && !overlap(&reads(row), &writes(body)))
                 .then(|| for_each(member, group, substitute(body, name, row)))
         }
     })
 }
 
-/// The fields of a variable that are read, unless it is also used whole.
-fn fields_read(variable: Expr, body: Stmt) -> Option<Vec<Expr>> {
-    let Var(name, _) = variable.view() else { return None };
-    let read = collect!(body, viewed { GetField(whole, _) | GetPart(whole, _) if whole == variable && !env.binds(name) => this });
-    (read.len() == uses(body, name)).then_some(read)
-}
-
 fn narrowed(name: Name, value: Expr, body: Stmt) -> Option<Stmt> {
     let variable = var(name, type_of(value));
     let fields = direct_parts(variable).filter(|_| exists!(value, viewed { Rows(_) => true }))?;
-    let read = fields_read(variable, body)?;
-    let kept = (0..fields.len()).filter(|at| read.contains(&fields[*at])).collect_vec();
+    let read = fields_read(name, body)?;
+    let kept = (0..fields.len()).filter(|at| read.contains(at)).collect_vec();
     (kept.len() < fields.len()).then_some(())?;
     let kept_of = |parts: Vec<Expr>| pack(&kept.iter().map(|at| parts[*at]).collect_vec());
     let narrow = cases!(value, viewed {

@@ -349,7 +349,7 @@ fn the_keyed_hash_is_sip_hash() {
     let is_sip_hash = |name: &Name| name.as_str().starts_with("sipHash");
     let names = collect!(any::of(items), any { Function(name, ..) => name });
     let name = names.into_iter().find(is_sip_hash).unwrap();
-    let program = Program::new(any::of(items), Rules::Total);
+    let program = Program::new(items, Rules::Total);
     for word in [0, 1, -1, GOLDEN] {
         let mut hasher = DefaultHasher::new();
         hasher.write(&word.to_le_bytes());

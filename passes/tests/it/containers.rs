@@ -456,7 +456,7 @@ fn taking_what_is_absent_does_no_harm() {
     ];
     for (items, target) in programs.into_iter().cartesian_product([VECTORS, INTERPRETED, NATIVE]) {
         let items = Session::default().run(&containers::passes(target, Default::default()), items).unwrap();
-        let program = Program::new(any::of(items), Rules::Total);
+        let program = Program::new(items, Rules::Total);
         let (mut machine, mut rng) = (Machine::new(&program), Rng::with_seed(7));
         machine.fuel = 1_000_000;
         for step in 0..1200 {
@@ -480,12 +480,12 @@ fn a_list_keeps_its_order_as_both_ends_move() {
         .run(&passmill_passes::front::passes(), passmill_passes::front::parse(spec).items)
         .unwrap();
     let programs = [
-        Program::new(any::of(typed), Rules::Total),
+        Program::new(typed, Rules::Total),
         Program::new(
             any::of(lower(spec, false, VECTORS)),
             Rules::Target { null: true, native_tuples: false },
         ),
-        Program::new(any::of(lower(spec, true, VECTORS)), Rules::Target { null: true, native_tuples: false }),
+        Program::new(lower(spec, true, VECTORS), Rules::Target { null: true, native_tuples: false }),
     ];
     // The optimizer gives an index to a List that loses elements by value.
     assert!(exists!(any::of(lower(spec, true, VECTORS)), any { State(name, _) => name.as_str() == "l_gap" }));

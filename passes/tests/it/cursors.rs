@@ -4,7 +4,7 @@ use passmill_framework::{Branch, Lang as _, List, Name, Session, collect};
 use passmill_interpreter::trace::{Interface, Trace, runnable};
 use passmill_interpreter::{Machine, Program, Rules, random};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Capabilities, Cursor, any, verify};
+use passmill_ir::{Capabilities, Cursor, verify};
 use passmill_passes::pipeline::{Options, to_loops, to_low};
 
 use crate::interpreter::typed;
@@ -26,7 +26,7 @@ fn replay(spec: &str, trace: &Trace, target: Capabilities, simple: bool) -> List
     let pipeline = runnable().then(to_loops(options)).then(trace.driver()).then(to_low(options, target));
     let items = Session::default().run(&pipeline, typed(spec)).unwrap();
     verify::verify(low::Lang::LANGUAGE, items.raw()).unwrap();
-    let program = Program::new(any::of(items), Rules::of(low::Lang::LANGUAGE, target));
+    let program = Program::new(items, Rules::of(low::Lang::LANGUAGE, target));
     let mut machine = Machine::new(&program);
     machine.input = Vec::from_iter(trace.encode().lines().map(|line| line.parse().unwrap())).into_iter();
     machine.call(Name::numbered("main", 1), &[]).unwrap();

@@ -113,7 +113,7 @@ fn what_a_target_leaves_undefined_is_a_fault() {
     for expression in [deref(null, int_type()), binary(BinOp::Div, int(1), int(0))] {
         let [total, target] =
             [Rules::Total, Rules::Target { null: true, native_tuples: false }].map(|rules| {
-                let program = Program::new([].into(), rules);
+                let program = Program::new(List::<any::Item>::from([]), rules);
                 Machine::new(&program)
                     .run(&program.expression(&[], expression), &[])
                     .map_err(|fault| fault.cause)
@@ -125,7 +125,7 @@ fn what_a_target_leaves_undefined_is_a_fault() {
 
 #[test]
 fn an_endless_loop_runs_out_of_fuel() {
-    let program = Program::new([].into(), Rules::Total);
+    let program = Program::new(List::<any::Item>::from([]), Rules::Total);
     let mut machine = Machine::new(&program);
     machine.fuel = 100;
     let endless = program.statement(&[], any::while_(any::bool(true), any::block([])));

@@ -4,7 +4,7 @@ use passmill_framework::text::print_program;
 use passmill_framework::{List, Session, collect};
 use passmill_interpreter::{Machine, Program, Rules, Value};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Capabilities, any};
+use passmill_ir::{Access, Capabilities};
 use passmill_passes::front;
 use passmill_passes::pipeline::{self, Options};
 
@@ -106,7 +106,7 @@ fn slots_become_arrays_with_names_of_their_own() {
         collect!(program, low { ArrayType(slot) if matches!(slot.view(), RecordType(_)) => slot }),
         []
     );
-    let program = Program::new(any::of(program), Rules::Total);
+    let program = Program::new(program, Rules::Total);
     let mut machine = Machine::new(&program);
     machine.call("add".into(), &[7, 20, 300].map(Value::Int)).unwrap();
     assert_eq!(
@@ -145,7 +145,7 @@ fn state_that_only_feeds_unread_state_is_dropped() {
 fn bags_of_any_size_compare_and_subtract_in_any_order() {
     let spec = "S: query same(a : Bag<Int>, b : Bag<Int>) a == b  query left(a : Bag<Int>, b : Bag<Int>) len (a - b)
         query kinds(a : Bag<Int>, b : Bag<Int>) len distinct a  query ordered(a : Bag<Int>, b : Bag<Int>) sorted false a";
-    let program = Program::new(any::of(lower(spec, true, OWNED)), Rules::Total);
+    let program = Program::new(lower(spec, true, OWNED), Rules::Total);
     let (mut machine, mut rng) = (Machine::new(&program), fastrand::Rng::with_seed(1));
     let list = |numbers: &[i32]| {
         Value::collection(passmill_ir::Kind::List, numbers.iter().copied().map(Value::Int).collect())

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use passmill_framework::collect;
-use passmill_ir::{Kind, Mutation, any, surface};
+use passmill_ir::{Kind, Mutation, inferring, surface};
 
 use super::cursor::Cursor;
 use crate::front::infer::{FUNCTIONS, STRING_METHODS};
@@ -76,7 +76,7 @@ fn keywords() -> impl Iterator<Item = Completion> {
 
 impl Cursor<'_> {
     /// What can follow a dot.
-    fn members(&self, ty: any::Type) -> Vec<Completion> {
+    fn members(&self, ty: inferring::Type) -> Vec<Completion> {
         use Mutation::*;
         let field = |name: String, ty| offer(name, CompletionKind::Field, self.spell(ty));
         let in_op = matches!(self.item.map(surface::Item::view), Some(surface::Op(..)));
@@ -86,22 +86,24 @@ impl Cursor<'_> {
         };
         match ty.view() {
             _ if passmill_ir::held_type(ty).is_some() => Vec::new(),
-            any::StringType => STRING_METHODS.map(|(name, _)| offer(name, CompletionKind::Method, "")).into(),
-            any::HandleType(handle) => {
-                collect!(self.declarations(), any { HandleDef(name, val) if name == handle => field("val".into(), val) })
+            inferring::StringType => {
+                STRING_METHODS.map(|(name, _)| offer(name, CompletionKind::Method, "")).into()
             }
-            any::RecordType(fields) => {
-                collect!(fields, any { stop FieldType(name, ty) => field(name.to_string(), ty) })
+            inferring::HandleType(handle) => {
+                collect!(self.declarations(), inferring { HandleDef(name, val) if name == handle => field("val".into(), val) })
             }
-            any::TupleType(parts) => {
+            inferring::RecordType(fields) => {
+                collect!(fields, inferring { stop FieldType(name, ty) => field(name.to_string(), ty) })
+            }
+            inferring::TupleType(parts) => {
                 parts.iter().enumerate().map(|(at, ty)| field(at.to_string(), ty)).collect()
             }
-            any::MapType(_, value) => {
+            inferring::MapType(_, value) => {
                 let get = offer("get", CompletionKind::Method, self.spell(passmill_ir::optional_type(value)));
                 [get].into_iter().chain(methods(&|mutation| mutation == Remove)).collect()
             }
-            any::CollectionType(Kind::List, _) => methods(&|_| true),
-            any::CollectionType(..) => {
+            inferring::CollectionType(Kind::List, _) => methods(&|_| true),
+            inferring::CollectionType(..) => {
                 methods(&|mutation| matches!(mutation, Add | AddAll | Remove | RemoveAll))
             }
             _ => Vec::new(),
@@ -125,7 +127,7 @@ impl Cursor<'_> {
             };
             Some(offer(name, kind, self.signature(item)?))
         });
-        let enums = collect!(self.program, surface { EnumType(cases) => (cases, self.spell(any::of(this))) });
+        let enums = collect!(self.program, surface { EnumType(cases) => (cases, self.spell(crate::front::infer::declared(this))) });
         declared.chain(
             enums
                 .into_iter()

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use passmill_framework::{List, Name, Span};
 use passmill_ir::spell_type;
-use passmill_ir::{any, surface};
+use passmill_ir::{inferring, surface};
 
 use crate::front::infer::{Annotation, annotations, declared_item};
 use crate::front::parse::lexer::{Lexeme, Token, lex};
@@ -72,11 +72,11 @@ impl<'a> Cursor<'a> {
     }
 
     /// The declarations, with their types as inference has them.
-    pub fn declarations(&self) -> List<any::Item> {
+    pub fn declarations(&self) -> List<inferring::Item> {
         self.program.iter().filter_map(declared_item).collect()
     }
 
-    pub fn spell(&self, ty: any::Type) -> String {
+    pub fn spell(&self, ty: inferring::Type) -> String {
         spell_type(ty, self.declarations())
     }
 }

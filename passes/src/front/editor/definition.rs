@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use passmill_framework::{Binder, Name, Span, cases, collect, exists};
-use passmill_ir::any;
+use passmill_ir::inferring;
 use passmill_ir::surface::{self, *};
 
 use super::cursor::Cursor;
-use crate::front::infer::Annotation;
+use crate::front::infer::{Annotation, declared};
 use crate::front::parse::lexer::Token;
 
 /// The bytes of the name that declares the one at the offset.
@@ -44,7 +44,7 @@ impl Cursor<'_> {
 
     pub(super) fn variable(&self, seen: &Annotation, name: Name) -> Option<usize> {
         let state = || self.item_where(|item| matches!(item, State(own, _) | Const(own, _) if own == name));
-        let case = || self.written_in(name, |ty| any::of(ty) == seen.ty);
+        let case = || self.written_in(name, |ty| declared(ty) == seen.ty);
         self.local(seen.span, name).or_else(state).or_else(case)
     }
 
@@ -73,14 +73,14 @@ impl Cursor<'_> {
         }
     }
 
-    fn field(&self, whole: any::Type, name: Name) -> Option<usize> {
-        let names = |ty: any::Type| collect!(ty, any { stop FieldType(name, _) => name });
+    fn field(&self, whole: inferring::Type, name: Name) -> Option<usize> {
+        let names = |ty: inferring::Type| collect!(ty, inferring { stop FieldType(name, _) => name });
         match whole.view() {
-            any::HandleType(handle) => {
+            inferring::HandleType(handle) => {
                 self.item_where(|item| matches!(item, HandleDef(own, _) if own == handle))
             }
             _ => self.written_in(name, |ty| {
-                matches!(ty.view(), RecordType(_)) && names(any::of(ty)) == names(whole)
+                matches!(ty.view(), RecordType(_)) && names(declared(ty)) == names(whole)
             }),
         }
     }

@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use passmill_framework::{List, Name};
+use passmill_ir::Access;
 use passmill_ir::surface::{self, *};
-use passmill_ir::{Access, any};
 
 use super::cursor::Cursor;
-use crate::front::infer::declared_type;
-use crate::front::infer::{annotations, declared_item};
+use crate::front::infer::{annotations, declared, declared_item};
 use passmill_ir::spell_type;
 
 pub struct Hover {
@@ -55,17 +54,14 @@ pub fn hover(text: &str, offset: usize) -> Option<Hover> {
 impl Cursor<'_> {
     /// An item as it is declared, without its body.
     pub(super) fn signature(&self, item: Item) -> Option<String> {
-        let spell = |ty| self.spell(declared_type(ty));
+        let spell = |ty| self.spell(declared(ty));
         let params = |params: List<Param>| {
             params.iter().map(Param::view).map(|Param(name, ty)| format!("{name} : {}", spell(ty))).join(", ")
         };
         Some(match item.view() {
             Alias(name, ty) => {
                 let others = self.declarations().iter().filter(|other| Some(*other) != declared_item(item));
-                format!(
-                    "type {name} = {}",
-                    spell_type(declared_type(ty), others.collect::<List<any::Item>>())
-                )
+                format!("type {name} = {}", spell_type(declared(ty), others.collect()))
             }
             HandleDef(name, ty) => format!("handletype {name} = {}", spell(ty)),
             State(name, ty) => format!("state {name} : {}", spell(ty)),

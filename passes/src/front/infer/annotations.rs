@@ -1,7 +1,7 @@
 //! What inference saw in an item, errors or not, for an editor to show.
 
 use passmill_framework::{List, without_smart_constructors};
-use passmill_ir::{inferring, surface};
+use passmill_ir::surface;
 use rustc_hash::FxHashMap;
 
 use super::checker::{Annotation, Checker};
@@ -16,7 +16,7 @@ pub fn annotations(program: List<surface::Item>, item: surface::Item) -> Vec<Ann
         Checker { annotations: Some(Vec::new()), ..Checker::new(item, &scope, &mut signatures, 0) };
     without_smart_constructors(|| checker.item());
     let seen = checker.annotations.take().unwrap_or_default();
-    let show = |Annotation { span, form, ty, locals }: Annotation<inferring::Type>| {
+    let show = |Annotation { span, form, ty, locals }: Annotation| {
         let locals = locals.into_iter().map(|(name, ty)| (name, checker.shown(ty))).collect();
         Annotation { span, form, ty: checker.shown(ty), locals }
     };

@@ -113,7 +113,7 @@ impl Checker<'_> {
         match (ty.view(), on_string) {
             (MapType(_, value), _) => (try_index(receiver.expr, arguments[0]), optional_type(value)),
             (_, Some(&(_, primitive))) => {
-                (builtin(primitive, [receiver.expr].into_iter().chain(arguments)), of(primitive.result()))
+                (builtin(primitive, [receiver.expr].into_iter().chain(arguments)), primitive.result())
             }
             _ => faulty(),
         }

@@ -31,7 +31,7 @@ pub struct Signature {
 }
 
 /// An expression with its type, for an editor.
-pub struct Annotation<Type = any::Type> {
+pub struct Annotation {
     pub span: Span,
     pub form: surface::Expr,
     pub ty: Type,
@@ -65,7 +65,7 @@ pub struct Checker<'a> {
     pub depth: usize,
     pub deepest: usize,
     /// Kept only for an editor.
-    pub annotations: Option<Vec<Annotation<Type>>>,
+    pub annotations: Option<Vec<Annotation>>,
 }
 
 impl<'a> Checker<'a> {
@@ -209,23 +209,19 @@ pub fn faulty() -> (Expr, Type) {
     (int(0), wrong())
 }
 
+/// A type that `resolve-types` left, as inference has it.
 pub fn declared(ty: surface::Type) -> Type {
-    inferring::of(declared_type(ty))
-}
-
-/// A type that `resolve-types` left, as `typed` has it.
-pub fn declared_type(ty: surface::Type) -> any::Type {
-    rewrite!(any::of(ty), any {
+    inferring::of(rewrite!(any::of(ty), any {
         Named(_, _, [key, value]) => any::map_type(key, value),
         Named(_, name, _) => any::handle_type(name),
-    })
+    }))
 }
 
 /// Likewise, the declaration of a type.
-pub fn declared_item(item: surface::Item) -> Option<any::Item> {
+pub fn declared_item(item: surface::Item) -> Option<Item> {
     match item.view() {
-        surface::Alias(name, ty) => Some(any::alias(name, declared_type(ty))),
-        surface::HandleDef(name, ty) => Some(any::handle_def(name, declared_type(ty))),
+        surface::Alias(name, ty) => Some(alias(name, declared(ty))),
+        surface::HandleDef(name, ty) => Some(handle_def(name, declared(ty))),
         _ => None,
     }
 }

@@ -34,7 +34,7 @@ use rustc_hash::FxHashMap;
 pub(super) use annotations::annotations;
 pub(super) use built_in::{FUNCTIONS, STRING_METHODS};
 use checker::Checker;
-pub(super) use checker::{Annotation, declared_item, declared_type};
+pub(super) use checker::{Annotation, declared, declared_item};
 use references::References;
 use scope::Scope;
 

@@ -21,7 +21,7 @@ impl Checker<'_> {
             return self.call_of(name, constant, [].into(), span);
         }
         // Enums may share a case. As in Cozy, the last one has it, unless another is wanted here.
-        let mut owners = self.scope.types.cases.get(&name).into_iter().flatten().map(|ty| of(*ty));
+        let mut owners = self.scope.types.cases.get(&name).into_iter().flatten().map(|ty| declared(*ty));
         match owners.clone().find(|ty| Some(*ty) == hint).or(owners.next_back()) {
             Some(ty) => (enum_case(name, ty), ty),
             None if name.as_str() == "none" => self.none(hint),

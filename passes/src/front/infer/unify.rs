@@ -1,10 +1,9 @@
 //! Type variables, which stand for the elements of `[]`, and their unification.
 
 use passmill_framework::{Branch, Diagnostic, List, Name, exists, rewrite};
-use passmill_ir::any;
 use passmill_ir::inferring::{self, *};
 
-use super::checker::{Checker, Typed, declared_type};
+use super::checker::{Checker, Typed, declared};
 use super::variables::{Solution, Variable};
 use crate::front::limits::TYPE_PARTS;
 use passmill_ir::spell_type;
@@ -79,12 +78,12 @@ impl Checker<'_> {
     }
 
     /// The type with `_` for what is not known.
-    pub(super) fn shown(&mut self, ty: Type) -> any::Type {
-        any::of(rewrite!(self.resolved(ty), inferring { Unknown(_) | Wrong => handle_type("_".into()) }))
+    pub(super) fn shown(&mut self, ty: Type) -> Type {
+        rewrite!(self.resolved(ty), inferring { Unknown(_) | Wrong => handle_type("_".into()) })
     }
 
     pub(super) fn spell(&mut self, ty: Type) -> String {
-        let aliases = self.scope.types.aliases.iter().map(|&(name, ty)| any::alias(name, declared_type(ty)));
+        let aliases = self.scope.types.aliases.iter().map(|&(name, ty)| alias(name, declared(ty)));
         spell_type(self.shown(ty), aliases.collect())
     }
 }

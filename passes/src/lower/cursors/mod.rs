@@ -37,7 +37,13 @@ pass! {
     }
 }
 
-fn derive(fields: &Fields, params: List<Param>, element: Type, body: Stmt, helpers: &Helpers) -> Vec<Item> {
+fn derive(
+    fields: &Fields,
+    params: List<Param>,
+    element: Type,
+    body: Stmt,
+    helpers: &Helpers<Item>,
+) -> Vec<Item> {
     let Fields { cursor, target, .. } = *fields;
     let body = statements(fields.save(body));
     let suspends = |stmt: &Stmt| yields(*stmt) || exists!(*stmt, low { Return(_) => true });
@@ -72,7 +78,7 @@ fn derive(fields: &Fields, params: List<Param>, element: Type, body: Stmt, helpe
 }
 
 /// An argument, as a value that outlives the call and that the client cannot change.
-fn copy(argument: Expr, target: Capabilities, helpers: &Helpers) -> Expr {
+fn copy(argument: Expr, target: Capabilities, helpers: &Helpers<Item>) -> Expr {
     match argument {
         _ if target.immutable_values || !is_shared(type_of(argument), target) => argument,
         _ if target.ownership => duplicate(argument),

@@ -7,8 +7,8 @@
 
 use std::cell::RefCell;
 
-use passmill_framework::{Name, cases, collect, exists, fresh, substitute, uses};
-use passmill_ir::analysis::{Root, is_lvalue, paths_of, root_of, written_lvalues};
+use passmill_framework::{Name, cases, exists, fresh, substitute, uses};
+use passmill_ir::analysis::{Root, fields_read, is_lvalue, paths_of, root_of, written_lvalues};
 use passmill_ir::build::*;
 use passmill_ir::low::{self, *};
 use passmill_ir::{BinOp, Capabilities, Cursor, given_parts, type_of};
@@ -165,9 +165,8 @@ impl Fields {
 
     /// The parts of a new record, if they are scalars and the scope reads only them.
     fn scalar_parts(&self, name: Name, value: Expr, scope: Stmt) -> Option<Vec<Expr>> {
-        let reads = collect!(scope, low { GetField(Var(whole, _), _) | GetPart(Var(whole, _), _) if whole == name => () });
         let is_scalar = |&part: &Expr| !is_compound(part) && !is_shared(type_of(part), self.target);
-        given_parts(value).filter(|parts| reads.len() == uses(scope, name) && parts.iter().all(is_scalar))
+        given_parts(value).filter(|parts| parts.iter().all(is_scalar) && fields_read(name, scope).is_some())
     }
 
     /// Where values have owners, a field cannot refer to one. It holds the way there.

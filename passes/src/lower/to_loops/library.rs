@@ -13,7 +13,7 @@ use passmill_ir::lowering::streaming::{self, *};
 use passmill_ir::{End, Kind, element_type, row_type, type_of};
 
 use super::closure::closure;
-use crate::lower::helpers::{Helpers, helped};
+use crate::lower::helpers::{DISTINCT, Helpers, SORTED, SORTED_BY_KEY, WITHOUT, helped};
 use crate::lower::sorting::{merge_sort, merge_sort_by};
 use crate::lower::type_names::aliases;
 
@@ -23,20 +23,20 @@ pass! {
         Distinct(kind, rows) => helped(&aliases, |helpers| without_repeats(kind, rows, helpers)),
         Without(xs, ys) => helped(&aliases, |helpers| {
             let types @ [ty, _] = [type_of(xs), type_of(ys)];
-            helpers.call(("without", &types), [("xs", xs), ("ys", ys)], ty, |[xs, ys]| {
+            helpers.call((WITHOUT, &types), [("xs", xs), ("ys", ys)], ty, |[xs, ys]| {
                 building(zero(ty), |result| for_unmatched(xs, ys, assign(result, zero(ty)), |x| insert(result, x)))
             })
         }),
         Sorted(ascending, xs) => helped(&aliases, |helpers| {
             let ty = collection_type(Kind::List, element_type(type_of(xs)));
-            helpers.call(("sorted", &[type_of(xs)]), [("xs", xs), ("ascending", ascending)], ty, |[xs, ascending]| {
+            helpers.call((SORTED, &[type_of(xs)]), [("xs", xs), ("ascending", ascending)], ty, |[xs, ascending]| {
                 building(zero(ty), |result| block([visiting("x", xs, |x| insert(result, x)), merge_sort(result, ascending)]))
             })
         }),
         SortedRows(from, pairs) => helped(&aliases, |helpers| {
             let (pairs, name) = (collect(Kind::List, pairs), fresh("pair"));
             let (ty, arguments) = (type_of(pairs), [("pairs", pairs), ("ascending", bool(from == End::Least))]);
-            let sorted = helpers.call(("sorted_by_key", &[ty]), arguments, ty, |[pairs, ascending]| {
+            let sorted = helpers.call((SORTED_BY_KEY, &[ty]), arguments, ty, |[pairs, ascending]| {
                 building(pairs, |result| merge_sort_by(result, ascending, |pair| get_part(pair, 0)))
             });
             collect(Kind::List, for_(name, sorted, one(get_part(var(name, element_type(ty)), 1))))
@@ -48,13 +48,13 @@ pass! {
     }
 }
 
-fn without_repeats(kind: Kind, rows: Rows, helpers: &Helpers) -> Expr {
+fn without_repeats(kind: Kind, rows: Rows, helpers: &Helpers<Item>) -> Expr {
     let (xs, ty) = (stored(rows), collection_type(kind, row_type(rows)));
-    helpers.call(("distinct", &[type_of(xs), ty]), [("xs", xs)], ty, |[xs]| drop_repeats(xs, ty))
+    helpers.call((DISTINCT, &[type_of(xs), ty]), [("xs", xs)], ty, |[xs]| drop_repeats(xs, ty))
 }
 
 /// From the back, a pair is the first with its key just when that key is the next of the distinct ones.
-fn last_pairs(pairs: Expr, ty: Type, helpers: &Helpers) -> Stmt {
+fn last_pairs(pairs: Expr, ty: Type, helpers: &Helpers<Item>) -> Stmt {
     let keys = for_("pair".into(), reversed(pairs), one(get_part(var("pair".into(), element_type(ty)), 0)));
     binding("keys", without_repeats(Kind::List, keys, helpers), |keys| {
         building(zero(ty), |result| {

@@ -55,7 +55,7 @@ fn followed_vals(program: List<Item>) -> Map<Type, Type> {
 struct Border<'a> {
     target: Capabilities,
     vals: &'a Map<Type, Type>,
-    helpers: &'a Helpers<'a>,
+    helpers: &'a Helpers<'a, Item>,
     /// The functions that write, which `helpers` does not make.
     made: &'a RefCell<IndexMap<Name, Item>>,
 }

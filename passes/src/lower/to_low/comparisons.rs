@@ -29,7 +29,7 @@ pub fn expand_comparisons(target: Capabilities) -> Pass<tableless::Item, Item> {
 
 #[derive(Clone, Copy)]
 struct Expander<'a> {
-    helpers: &'a Helpers<'a>,
+    helpers: &'a Helpers<'a, Item>,
     target: Capabilities,
 }
 

@@ -48,7 +48,7 @@ struct Copier<'a> {
     target: Capabilities,
     writers: &'a Writers,
     /// Where to ask for fields, in a function that can read them.
-    fields: Option<&'a Helpers<'a>>,
+    fields: Option<&'a Helpers<'a, Item>>,
 }
 
 impl Copier<'_> {

@@ -25,7 +25,7 @@ fn can_change(ty: Type) -> bool {
 }
 
 /// Each pass has its own `verb` for the functions that this makes.
-pub fn copy_by_levels(verb: &str, value: Expr, helpers: &Helpers) -> Expr {
+pub fn copy_by_levels(verb: &str, value: Expr, helpers: &Helpers<Item>) -> Expr {
     let copy = |part| copy_by_levels(verb, part, helpers);
     let ty = type_of(value);
     match ty.view() {

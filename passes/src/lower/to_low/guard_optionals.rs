@@ -36,7 +36,7 @@ fn is_in_optional(lvalue: Expr) -> bool {
     whole_of(lvalue).is_some_and(|whole| is_optional(whole) || is_in_optional(whole))
 }
 
-fn guarded(body: Stmt, helpers: &Helpers) -> Stmt {
+fn guarded(body: Stmt, helpers: &Helpers<Item>) -> Stmt {
     let known = &Present::default();
     rewrite!(body, scalar_ops {
         before GetField(optional, field) if is_optional(optional) => match is_optional_flag(field) {
@@ -97,7 +97,7 @@ fn in_each_branch(optional: Expr, read: &dyn Fn(Expr) -> Expr) -> Expr {
 }
 
 /// An optional that is not a path goes to a function, so that it is evaluated once and outlives its value.
-fn read(optional: Expr, is_present: bool, helpers: &Helpers) -> Expr {
+fn read(optional: Expr, is_present: bool, helpers: &Helpers<Item>) -> Expr {
     let value = value_of(optional);
     match root_of(optional) {
         _ if is_literal(optional) => value,

@@ -96,7 +96,7 @@ fn is_null(handle: Expr) -> Expr {
     handle.op(Eq, zero(type_of(handle)))
 }
 
-fn with_calls(body: Stmt, helpers: &Helpers) -> Stmt {
+fn with_calls(body: Stmt, helpers: &Helpers<Item>) -> Stmt {
     rewrite!(body, scalar_ops {
         before Assign(lvalue, value) => assign(lvalue, reading(value, last_link(lvalue).map(|link| link.0), helpers)),
         before Expr(value) => reading(value, None, helpers),
@@ -104,7 +104,7 @@ fn with_calls(body: Stmt, helpers: &Helpers) -> Stmt {
 }
 
 /// A write tests its handle anyway, so its value reads through that one directly.
-fn reading(value: Expr, tested: Option<Expr>, helpers: &Helpers) -> Expr {
+fn reading(value: Expr, tested: Option<Expr>, helpers: &Helpers<Item>) -> Expr {
     rewrite!(value, scalar_ops {
         before Deref(..) | GetField(..) | GetPart(..) if let Some((handle, _)) = last_link(this) => {
             if Some(handle) == tested && last_link(handle).is_none() { this } else { by_calls(this, helpers) }
@@ -126,7 +126,7 @@ fn last_link(path: Expr) -> Option<(Expr, Vec<String>)> {
 }
 
 /// Only a value that costs nothing to return is read by a call.
-fn by_calls(path: Expr, helpers: &Helpers) -> Expr {
+fn by_calls(path: Expr, helpers: &Helpers<Item>) -> Expr {
     let Some((handle, fields)) = last_link(path) else { return path };
     let through = |other: Expr| rewrite!(path, scalar_ops { before Deref(_, ty) => deref(other, ty) });
     let earlier = by_calls(handle, helpers);

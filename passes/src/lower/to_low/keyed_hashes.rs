@@ -8,7 +8,7 @@ use passmill_ir::{BitOp, Kind, type_of};
 use crate::lower::helpers::Helpers;
 
 /// Each part's hash is the seed of the next.
-pub fn keyed_hash(seed: Expr, value: Expr, helpers: &Helpers) -> Expr {
+pub fn keyed_hash(seed: Expr, value: Expr, helpers: &Helpers<Item>) -> Expr {
     let by_parts = |seed, value| {
         parts(value).into_iter().flatten().fold(seed, |seed, part| keyed_hash(seed, part, helpers))
     };
@@ -34,7 +34,7 @@ pub fn keyed_hash(seed: Expr, value: Expr, helpers: &Helpers) -> Expr {
 }
 
 /// The length comes first, and then the code units, three to a word.
-fn of_units(seed: Expr, text: Expr, helpers: &Helpers) -> Stmt {
+fn of_units(seed: Expr, text: Expr, helpers: &Helpers<Item>) -> Stmt {
     declaring("hash", keyed_hash(seed, unit_count(text), helpers), |hash| {
         declaring("word", long(0), |word| {
             let each = counting("i", int(0), unit_count(text), |i| {
@@ -47,7 +47,7 @@ fn of_units(seed: Expr, text: Expr, helpers: &Helpers) -> Stmt {
     })
 }
 
-fn of_elements(seed: Expr, kind: Kind, xs: Expr, helpers: &Helpers) -> Stmt {
+fn of_elements(seed: Expr, kind: Kind, xs: Expr, helpers: &Helpers<Item>) -> Stmt {
     declaring("hash", keyed_hash(seed, length(xs), helpers), |hash| match kind {
         Kind::List => {
             block([visiting("x", xs, |x| assign(hash, keyed_hash(hash, x, helpers))), return_(Some(hash))])

@@ -9,7 +9,7 @@
 use passmill_framework::{exists, pass};
 use passmill_ir::build::*;
 use passmill_ir::lowering::tableless::{self, *};
-use passmill_ir::{is_packable, packed_type, type_of};
+use passmill_ir::{is_packable, packed_type, part_types, type_of};
 
 use crate::lower::helpers::{Helpers, helped};
 use crate::lower::type_names::aliases;
@@ -40,7 +40,7 @@ fn foreseeable_values(ty: Type) -> usize {
         BoolType => 2,
         EnumType(cases) => cases.len(),
         CollectionType(_, element) if has_numbers(element) => usize::MAX,
-        _ => part_types(ty).map(foreseeable_values).fold(1, usize::saturating_mul),
+        _ => part_types(ty).into_iter().map(foreseeable_values).fold(1, usize::saturating_mul),
     }
 }
 
@@ -48,20 +48,16 @@ fn has_numbers(ty: Type) -> bool {
     exists!(ty, tableless { IntType | LongType | BoolType | EnumType(_) => true })
 }
 
-fn part_types(ty: Type) -> impl Iterator<Item = Type> {
-    parts(var("whole".into(), ty)).into_iter().flatten().map(type_of)
-}
-
 fn packed_form(ty: Type) -> Type {
     match ty.view() {
         _ if !has_numbers(ty) => ty,
         _ if is_packable(ty) => packed_type(),
         CollectionType(kind, element) => collection_type(kind, packed_form(element)),
-        _ => tuple_type(part_types(ty).map(packed_form)),
+        _ => tuple_type(part_types(ty).into_iter().map(packed_form)),
     }
 }
 
-fn packed(value: Expr, helpers: &Helpers) -> Expr {
+fn packed(value: Expr, helpers: &Helpers<Item>) -> Expr {
     let ty = type_of(value);
     let by_parts = |value| make_tuple(parts(value).into_iter().flatten().map(|part| packed(part, helpers)));
     match ty.view() {

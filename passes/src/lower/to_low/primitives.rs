@@ -23,7 +23,7 @@ pass! {
     }
 }
 
-fn expanded(primitive: Primitive, operands: &[Expr], helpers: &Helpers) -> Option<Expr> {
+fn expanded(primitive: Primitive, operands: &[Expr], helpers: &Helpers<Item>) -> Option<Expr> {
     Some(match (primitive, operands) {
         (Primitive::Substring, &[text, from, to]) if !are_in_order(from, to) => {
             slice(text, from, to, helpers)
@@ -41,7 +41,7 @@ fn are_in_order(from: Expr, to: Expr) -> bool {
     matches!((from.view(), to.view()), (Int(from @ 0..), Int(to)) if from <= to)
 }
 
-fn slice(text: Expr, from: Expr, to: Expr, helpers: &Helpers) -> Expr {
+fn slice(text: Expr, from: Expr, to: Expr, helpers: &Helpers<Item>) -> Expr {
     let arguments = [("text", text), ("from", from), ("to", to)];
     helpers.call(("slice", &[string_type()]), arguments, string_type(), |[text, from, to]| {
         binding("start", cond(from.op(Lt, int(0)), int(0), from), |start| {
@@ -51,7 +51,7 @@ fn slice(text: Expr, from: Expr, to: Expr, helpers: &Helpers) -> Expr {
     })
 }
 
-fn after_prefix(prefix: Expr, helpers: &Helpers) -> Expr {
+fn after_prefix(prefix: Expr, helpers: &Helpers<Item>) -> Expr {
     const LAST: i32 = char::MAX as i32;
     const SURROGATES: std::ops::Range<i32> = 0xd800..0xe000;
     helpers.call(("after", &[string_type()]), [("prefix", prefix)], string_type(), |[prefix]| {
@@ -71,7 +71,7 @@ fn after_prefix(prefix: Expr, helpers: &Helpers) -> Expr {
 }
 
 /// The bits that a Double lacks leave a mark in its last, so that rounding twice does no harm.
-fn nearest_float(number: Expr, helpers: &Helpers) -> Expr {
+fn nearest_float(number: Expr, helpers: &Helpers<Item>) -> Expr {
     const EXACT: i64 = 1 << f64::MANTISSA_DIGITS;
     const DROPPED: i64 = 0x7ff;
     let by_double = |number| builtin(Primitive::FloatOfDouble, [builtin(Primitive::DoubleOfLong, [number])]);
@@ -87,7 +87,7 @@ fn nearest_float(number: Expr, helpers: &Helpers) -> Expr {
 }
 
 /// No test here holds of NaN, in the spec's order or in a target's.
-fn truncated(number: Expr, ty: Type, helpers: &Helpers) -> Expr {
+fn truncated(number: Expr, ty: Type, helpers: &Helpers<Item>) -> Expr {
     helpers.call(("truncateTo", &[ty]), [("number", number)], ty, |[number]| {
         let whole = builtin(Primitive::LongOfDouble, [number]);
         let (limit, least, whole, greatest) = match ty.view() {

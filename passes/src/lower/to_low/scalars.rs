@@ -22,7 +22,7 @@ pass! {
     }
 }
 
-fn total(body: Stmt, helpers: &Helpers) -> Stmt {
+fn total(body: Stmt, helpers: &Helpers<Item>) -> Stmt {
     rewrite!(body, scalar_ops {
         Binary(op @ (Div | Rem), a, b) if !is_safe_divisor(b) => divide(op, a, b, helpers),
         Binary(op, a, b) if op.is_comparison() => match type_of(b).view() {
@@ -42,7 +42,7 @@ fn total(body: Stmt, helpers: &Helpers) -> Stmt {
 }
 
 /// Round Doubles differ only in their high bits, so those are folded into the low ones.
-fn hash_double(value: Expr, helpers: &Helpers) -> Expr {
+fn hash_double(value: Expr, helpers: &Helpers<Item>) -> Expr {
     helpers.call(("foldedHash", &[double_type()]), [("value", value)], long_type(), |[value]| {
         binding("bits", canonical_bits(value, helpers), |all| {
             return_(Some(bits(BitOp::Xor, all, bits(BitOp::ShiftRight, all, int(32)))))
@@ -61,7 +61,7 @@ fn is_safe_divisor(divisor: Expr) -> bool {
     }
 }
 
-fn divide(op: BinOp, a: Expr, b: Expr, helpers: &Helpers) -> Expr {
+fn divide(op: BinOp, a: Expr, b: Expr, helpers: &Helpers<Item>) -> Expr {
     let ty = type_of(b);
     let verb = if op == Div { "divide" } else { "remainder" };
     helpers.call((verb, &[ty]), [("a", a), ("b", b)], ty, |[a, b]| {
@@ -76,7 +76,7 @@ fn divide(op: BinOp, a: Expr, b: Expr, helpers: &Helpers) -> Expr {
     })
 }
 
-fn compare_floats(op: BinOp, a: Expr, b: Expr, helpers: &Helpers) -> Expr {
+fn compare_floats(op: BinOp, a: Expr, b: Expr, helpers: &Helpers<Item>) -> Expr {
     let is_number = |value: Expr| match value.view() {
         Float(value) => !value.is_nan(),
         Double(value) => !value.is_nan(),

@@ -11,10 +11,10 @@ use passmill_ir::BinOp::*;
 use passmill_ir::build::*;
 use passmill_ir::lowering::tableless::{self, *};
 use passmill_ir::{
-    Access, ArrayOp, BitOp, Capabilities, DictKeys, Kind, element_type, is_optional_flag, type_of,
+    Access, ArrayOp, BitOp, Capabilities, DictKeys, Kind, can_rank, element_type, is_optional_flag, type_of,
 };
 
-use crate::lower::helpers::{Helpers, with_helpers};
+use crate::lower::helpers::{DISTINCT, Helpers, SORTED, SORTED_BY_KEY, WITHOUT, with_helpers};
 use crate::lower::scalar_codes::{canonical_bits, position};
 use crate::lower::type_names::aliases;
 
@@ -25,14 +25,14 @@ pass! {
             let given = Vec::from_iter(params.iter().map(Param::view).map(|Param(name, ty)| var(name, ty)));
             let is = |verb, types: &[Type]| name == aliases.name_for(verb, types);
             let is_key = target.dict_keys(item) != DictKeys::Refused;
-            let ranks = |key: fn(Expr) -> Expr| target.native_tuples && has_code(key(var(name, item)));
+            let ranks = |key: fn(Expr) -> Expr| target.native_tuples && has_code(type_of(key(var(name, item))));
             let (whole, first) = (|item| item, |pair| get_part(pair, 0));
             with_helpers(this, &aliases, |helpers| match given[..] {
-                [xs] if is_key && is("distinct", &[type_of(xs), ty]) => distinct(xs, ty),
-                [xs, ys] if is_key && is("without", &[ty, type_of(ys)]) => without(xs, ys),
-                [xs, ascending] if is("sorted", &[type_of(xs)]) && target.is_native_order(item) => sorted(xs, ascending),
-                [xs, ascending] if is("sorted", &[type_of(xs)]) && ranks(whole) => sorted_by(xs, ascending, whole, helpers),
-                [xs, ascending] if is("sorted_by_key", &[ty]) && ranks(first) => sorted_by(xs, ascending, first, helpers),
+                [xs] if is_key && is(DISTINCT, &[type_of(xs), ty]) => distinct(xs, ty),
+                [xs, ys] if is_key && is(WITHOUT, &[ty, type_of(ys)]) => without(xs, ys),
+                [xs, ascending] if is(SORTED, &[type_of(xs)]) && target.is_native_order(item) => sorted(xs, ascending),
+                [xs, ascending] if is(SORTED, &[type_of(xs)]) && ranks(whole) => sorted_by(xs, ascending, whole, helpers),
+                [xs, ascending] if is(SORTED_BY_KEY, &[ty]) && ranks(first) => sorted_by(xs, ascending, first, helpers),
                 _ => body,
             }).collect::<Vec<_>>()
         }
@@ -90,7 +90,7 @@ fn sorted(xs: Expr, ascending: Expr) -> Stmt {
 
 /// Sorts each key's code with a rank that breaks ties. It is stable either way: a descending sort ranks from the
 /// back, and is read from the back.
-fn sorted_by(xs: Expr, ascending: Expr, key: fn(Expr) -> Expr, helpers: &Helpers) -> Stmt {
+fn sorted_by(xs: Expr, ascending: Expr, key: fn(Expr) -> Expr, helpers: &Helpers<Item>) -> Stmt {
     let place = |i| cond(ascending, i, from_back(xs, i));
     let each = |body: &dyn Fn(Expr) -> Stmt| counting("i", int(0), length(xs), body);
     let with_rank = |i| make_tuple([code(key(element(xs, i)), helpers), place(i)]);
@@ -110,15 +110,12 @@ fn sorted_by(xs: Expr, ascending: Expr, key: fn(Expr) -> Expr, helpers: &Helpers
     })
 }
 
-fn has_code(key: Expr) -> bool {
-    !exists!(type_of(key), tableless {
-        CollectionType(..) | HandleType(_) | NativeType(_) => true,
-        FieldType(name, _) => is_optional_flag(name),
-    })
+fn has_code(ty: Type) -> bool {
+    can_rank(ty) && !exists!(ty, tableless { FieldType(name, _) => is_optional_flag(name) })
 }
 
 /// A value that the library orders as a spec does the key.
-fn code(key: Expr, helpers: &Helpers) -> Expr {
+fn code(key: Expr, helpers: &Helpers<Item>) -> Expr {
     match type_of(key).view() {
         _ if let Some(parts) = parts(key) => make_tuple(parts.into_iter().map(|part| code(part, helpers))),
         BoolType | EnumType(_) => position(key),

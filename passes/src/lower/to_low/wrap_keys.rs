@@ -21,7 +21,7 @@ pass! {
     /// Gives keys a form in which the target's own hash map is blind to the order of a Bag or Set.
     pub fn wrap_keys(target: Capabilities): tableless, with aliases = aliases, sharing, giving [Item] {
         let wraps = |key: Type| target.dict_keys(key) == DictKeys::Wrapped;
-        let wrapped = |key: Expr, helpers: &Helpers| Wrapper { target, helpers }.wrapped(key);
+        let wrapped = |key: Expr, helpers: &Helpers<Item>| Wrapper { target, helpers }.wrapped(key);
         DictType(key, value) if wraps(key) => dict_type(wrapped_type(key, target), value),
         DictGet(dict, key, otherwise) if wraps(type_of(key)) => {
             helped(&aliases, |helpers| dict_get(dict, wrapped(key, helpers), otherwise))
@@ -55,7 +55,7 @@ fn is_case(ty: Type) -> bool {
 #[derive(Clone, Copy)]
 struct Wrapper<'a> {
     target: Capabilities,
-    helpers: &'a Helpers<'a>,
+    helpers: &'a Helpers<'a, Item>,
 }
 
 impl Wrapper<'_> {

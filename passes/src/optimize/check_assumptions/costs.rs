@@ -43,8 +43,8 @@ impl Spec {
 }
 
 impl CheckCosts<'_> {
-    pub fn new(method: kernel::Item, spec: &Spec) -> CheckCosts<'_> {
-        CheckCosts { spec, method: of(method), paid_for: OnceCell::new() }
+    pub fn new(method: Item, spec: &Spec) -> CheckCosts<'_> {
+        CheckCosts { spec, method, paid_for: OnceCell::new() }
     }
 
     pub fn is_cheap(&self, test: Expr) -> bool {

@@ -76,7 +76,7 @@ pub fn judgements(program: List<Item>, checking: Checking) -> FxHashMap<Name, Ve
 }
 
 fn judge(method: Item, spec: &Spec, checking: Checking) -> Vec<Judgement> {
-    let (Query(.., assumptions, _) | Op(.., assumptions, _)) = method.view() else { return Vec::new() };
+    let method = viewed::of(method);
     let (costs, mut all_tested) = (CheckCosts::new(method, spec), true);
     let mut is_tested = |part: &&viewed::Expr| {
         let is_tested = match checking {
@@ -88,8 +88,8 @@ fn judge(method: Item, spec: &Spec, checking: Checking) -> Vec<Judgement> {
         all_tested &= is_tested;
         is_tested
     };
-    let line = |Assume(text, condition)| {
-        let parts = operands(BinOp::And, viewed::of(condition));
+    let line = |(text, condition)| {
+        let parts = operands(BinOp::And, condition);
         let tested = parts.iter().filter(&mut is_tested).copied().collect_vec();
         let verdict = match tested.len() {
             _ if checking == Checking::Trusted => "relies on it",
@@ -99,7 +99,10 @@ fn judge(method: Item, spec: &Spec, checking: Checking) -> Vec<Judgement> {
         };
         Judgement { text, test: (!tested.is_empty()).then(|| of(all_of(tested))), verdict }
     };
-    assumptions.iter().map(Assumption::view).map(line).collect()
+    collect!(method, viewed { stop Assume(text, condition) => (text, condition) })
+        .into_iter()
+        .map(line)
+        .collect()
 }
 
 fn tests(lines: &[Judgement]) -> impl DoubleEndedIterator<Item = (Text, Expr)> {
