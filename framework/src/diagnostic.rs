@@ -1,5 +1,6 @@
 //! What a pass says about a program that it refuses.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
@@ -89,5 +90,13 @@ impl Diagnostic {
     pub fn help(mut self, help: impl Into<String>) -> Diagnostic {
         self.help = Some(help.into());
         self
+    }
+}
+
+/// The text with a line feed for each carriage return that ends a line by itself. No byte moves.
+pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    match text.contains('\r') {
+        true => Vec::from_iter(text.split("\r\n").map(|run| run.replace('\r', "\n"))).join("\r\n").into(),
+        false => text.into(),
     }
 }

@@ -68,7 +68,7 @@ mod traverse;
 mod verify;
 
 pub use cast::{cast, convert, try_cast};
-pub use diagnostic::{Diagnostic, Diagnostics, Label, Place, Span};
+pub use diagnostic::{Diagnostic, Diagnostics, Label, Place, Span, with_line_feeds};
 pub use field::{Field, Kind, Terminal};
 pub use form_set::FormSet;
 pub use language::{Form, Lang, Language};

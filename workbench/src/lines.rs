@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use passmill_framework::Span;
 use passmill_framework::origin::{Origin, unmarked};
+use passmill_framework::{Span, with_line_feeds};
 
 use crate::{Source, Workbench};
 
@@ -20,7 +20,7 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// For the source that the compiler parsed last.
     pub fn new(compiler: &'a impl Workbench, source: &'a Source) -> Lines<'a> {
-        let line_feeds = source.with_line_feeds().match_indices('\n').map(|(at, _)| at).collect();
+        let line_feeds = with_line_feeds(&source.text).match_indices('\n').map(|(at, _)| at).collect();
         Lines { bytes: Box::new(|span| compiler.span(source, span)), line_feeds }
     }
 

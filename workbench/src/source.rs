@@ -7,7 +7,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use itertools::Itertools;
-use passmill_framework::{Diagnostic, Span};
+use passmill_framework::{Diagnostic, Span, with_line_feeds};
 
 use crate::files::is_standard_stream;
 use crate::{Error, Result};
@@ -57,14 +57,14 @@ impl Source {
 
     /// An error that shows these bytes in their line.
     pub fn error(&self, span: Range<usize>, message: &str) -> Error {
-        let snippet = Snippet::source(self.with_line_feeds()).path(&self.name);
+        let snippet = Snippet::source(with_line_feeds(&self.text)).path(&self.name);
         let snippet = snippet.annotation(AnnotationKind::Primary.span(span));
         Error::Refused(Renderer::styled().render(&[Level::ERROR.primary_title(message).element(snippet)]))
     }
 
     /// The errors with all their labels, notes and help. `bytes` gives the bytes of a span.
     pub fn refusal(&self, errors: &[Diagnostic], bytes: impl Fn(Span) -> Option<Range<usize>>) -> Error {
-        let text = self.with_line_feeds();
+        let text = with_line_feeds(&self.text);
         let block = |error: &Diagnostic| {
             let labels = error.labels.iter().filter_map(|label| Some((bytes(label.span)?, &label.text)));
             let marks = labels.enumerate().map(|(at, (span, label))| {
@@ -74,7 +74,7 @@ impl Source {
             let marks = marks.collect_vec();
             let group = Group::with_title(Level::ERROR.primary_title(&error.message))
                 .elements(
-                    (!marks.is_empty()).then(|| Snippet::source(&text).path(&self.name).annotations(marks)),
+                    (!marks.is_empty()).then(|| Snippet::source(&*text).path(&self.name).annotations(marks)),
                 )
                 .elements(error.notes.iter().map(|note| Level::NOTE.message(note)))
                 .elements(error.help.iter().map(|help| Level::HELP.message(help)));
@@ -88,11 +88,6 @@ impl Source {
     /// The bytes `first..last` of a span, if they are whole letters of this text.
     pub fn bytes_of(&self, span: Span) -> Option<Range<usize>> {
         Some(span.first as usize..span.last as usize).filter(|bytes| self.text.get(bytes.clone()).is_some())
-    }
-
-    /// The text with a line feed for each carriage return that ends a line by itself. No byte moves.
-    pub(crate) fn with_line_feeds(&self) -> String {
-        self.text.split("\r\n").map(|run| run.replace('\r', "\n")).join("\r\n")
     }
 }
 

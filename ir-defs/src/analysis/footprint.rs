@@ -94,14 +94,15 @@ fn reads_on_the_way(lvalue: Expr) -> Vec<Path> {
 pub fn writes(stmt: impl Statement) -> Vec<Path> {
     let stmt = of(stmt);
     let columns = collect!(stmt, any {
-        stop Update(table, _, changes) => changes.iter().map(move |change| Root::Column(table, column_of(change)).into()),
+        stop Update(table, _, changes) => changes.iter().map(move |change| Root::Column(table, changed_column(change)).into()),
     });
     written_lvalues(stmt).into_iter().flat_map(paths_of).chain(columns.into_iter().flatten()).collect()
 }
 
-fn column_of(change: Change) -> Name {
-    match change.view() {
+/// The column that a change is to.
+pub fn changed_column(change: impl Branch<Shape = forms::ChangeShape>) -> Name {
+    match of(change).view() {
         Adjust(column, ..) | Enter(column, _) | Leave(column, _) | Shift(column, ..) => column,
-        OnlyIf(_, inner) => column_of(inner),
+        OnlyIf(_, inner) => changed_column(inner),
     }
 }

@@ -8,7 +8,7 @@ mod lvalues;
 
 pub use crate::build::whole_of;
 pub use calls::{callees, reachable};
-pub use footprint::{Path, Root, overlap, paths_of, reads, writes};
+pub use footprint::{Path, Root, changed_column, overlap, paths_of, reads, writes};
 pub use handle_uses::{HandleUse, HandleUses};
 pub use indexed_vals::IndexedVals;
 pub use lvalues::{Code, fields_read, is_lvalue, root_of, state_of, written_lvalue, written_lvalues};

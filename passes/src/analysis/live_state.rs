@@ -1,11 +1,9 @@
 //! Liveness of state: what a query reads is live, and so is what a write to live state reads.
 
 use passmill_framework::{Branch, List, Name, collect, rewrite, uses};
-use passmill_ir::analysis::state_of;
+use passmill_ir::analysis::{changed_column, state_of};
 use passmill_ir::indexed::{self, *};
 use rustc_hash::FxHashSet;
-
-use super::updates::changed_column;
 
 /// The state and the columns that the queries depend on.
 pub fn live_state(program: List<Item>) -> FxHashSet<Name> {

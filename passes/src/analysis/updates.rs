@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use passmill_framework::{List, Name, cases, collect, exists};
 use passmill_ir::Sign;
-use passmill_ir::analysis::{overlap, reads, writes};
+use passmill_ir::analysis::{changed_column, overlap, reads, writes};
 use passmill_ir::indexed::{self, *};
 
 /// How far back an update's partner is looked for, which keeps a pass linear on a very long op.
@@ -49,14 +49,6 @@ impl GuardedUpdate {
 /// A statement under conditions, outermost first.
 pub fn under(conditions: &[Expr], stmt: Stmt) -> Stmt {
     conditions.iter().rfold(stmt, |stmt, test| if_(*test, stmt, block([])))
-}
-
-/// The column that a change is to.
-pub fn changed_column(change: Change) -> Name {
-    match change.view() {
-        Adjust(column, ..) | Enter(column, _) | Leave(column, _) | Shift(column, ..) => column,
-        OnlyIf(_, change) => changed_column(change),
-    }
 }
 
 /// The update that takes away just what this one adds, unless it reads a table.

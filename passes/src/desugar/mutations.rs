@@ -6,11 +6,12 @@
 //! ```
 
 use passmill_framework::{fresh, pass};
+use passmill_ir::build::binding;
 use passmill_ir::desugaring::inlined::{self, *};
 use passmill_ir::desugaring::{mapless, stepped};
 use passmill_ir::{Kind, Mutation, element_type, type_of};
 
-use crate::desugar::build::lvalues::{pinned, with_value};
+use crate::desugar::build::lvalues::pinned;
 use crate::desugar::build::rows::{is_costly, kind_of};
 
 pass! {
@@ -28,7 +29,7 @@ fn step(mutation: Mutation, lvalue: Expr, argument: Option<Expr>) -> Stmt {
         (Mutation::AddFront, Some(element)) => insert_front(lvalue, element),
         (_, Some(element)) if kind_of(type_of(lvalue)) == Kind::Set => {
             let add = |element| if_(not(member(element, lvalue)), insert(lvalue, element), block([]));
-            if is_costly(element) { with_value("element", element, add) } else { add(element) }
+            if is_costly(element) { binding(fresh("element"), element, add) } else { add(element) }
         }
         (_, Some(element)) => insert(lvalue, element),
         (Mutation::RemoveFront, None) => delete_front(lvalue),

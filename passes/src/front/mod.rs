@@ -13,7 +13,7 @@ use passmill_framework::Pipeline;
 use passmill_ir::{surface, typed};
 
 pub use parse::{Parsed, keywords, parse, parse_edited, soft_keywords};
-pub use source::{Source, with_line_feeds};
+pub use source::Source;
 pub use spans::{Spans, span_of};
 
 /// The passes that follow the parser.

@@ -1,11 +1,9 @@
 //! Errors shown against a spec's text, for people and for tools.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use itertools::Itertools;
-use passmill_framework::Diagnostic;
+use passmill_framework::{Diagnostic, with_line_feeds};
 use serde_json::{Value, json};
 
 use super::Spans;
@@ -62,14 +60,6 @@ impl Source<'_> {
             .elements((!marks.is_empty()).then(|| Snippet::source(text).path(self.name).annotations(marks)))
             .elements(error.notes.iter().map(|note| Level::NOTE.message(note)))
             .elements(error.help.iter().map(|help| Level::HELP.message(help)))
-    }
-}
-
-/// The text with a line feed for each carriage return that ends a line by itself. No byte moves.
-pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
-    match text.contains('\r') {
-        true => text.split("\r\n").map(|run| run.replace('\r', "\n")).join("\r\n").into(),
-        false => text.into(),
     }
 }
 

@@ -8,7 +8,7 @@ use passmill_framework::{
     List, Map, Name, any_free, collect, freshen, pass, rewrite, substitute, uses, with_own_names,
 };
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{element_type, given_parts, type_of};
+use passmill_ir::{given_parts, type_of};
 
 use super::map_forms::*;
 use crate::analysis::rules::fired;
@@ -35,7 +35,7 @@ pass! {
         before For(name, source, rest) => for_(name, walk.go(source), walk.go(rewrite!(rest, viewed {
             before GetField(..) | GetPart(..) if let Some((map, key, read)) = as_read(this) => {
                 let entry = entry(map, key);
-                (!entry.parts.is_empty()).then(|| entry.search(&read))
+                (!entry.parts.is_empty()).then(|| first(entry_rows(map, key, read)))
             }
         }))),
         before GetField(..) | GetPart(..) | First(_) if let Some((map, key, read)) = as_read(this) => {
@@ -112,15 +112,10 @@ impl Entry {
         )
     }
 
-    fn search(&self, part: &dyn Fn(Expr) -> Expr) -> Expr {
-        let (name, pair) = variable("pair", element_type(type_of(self.map)));
-        first(for_(name, self.map, when(equal(get_part(pair, 0), self.key), one(part(get_part(pair, 1))))))
-    }
-
     /// A name for each part with the search that gives it, and the whole value in those names.
     fn opened(&self) -> (Vec<(Name, Expr)>, Expr) {
         let search = |part: usize| {
-            let found = self.search(&|value| self.part_of(value, part));
+            let found = first(entry_rows(self.map, self.key, |value| self.part_of(value, part)));
             (variable("old", type_of(found)), found)
         };
         let searches = (0..self.count).map(search).collect_vec();
@@ -132,7 +127,7 @@ impl Entry {
         let whole = match searches[..] {
             [((_, old), _)] => old,
             _ => assemble(
-                self.search(&|value| value),
+                value_at(self.map, self.key),
                 &mut self.parts.iter().filter_map(|part| fields[*part].next()),
             ),
         };
@@ -149,8 +144,7 @@ impl Entry {
 
     fn if_there(&self, then: impl FnOnce(Expr) -> Stmt, otherwise: Stmt) -> Stmt {
         let (searches, old) = self.opened();
-        let (name, pair) = variable("pair", element_type(type_of(self.map)));
-        let is_there = exists(for_(name, self.map, when(equal(get_part(pair, 0), self.key), one(int(1)))));
+        let is_there = exists(entry_rows(self.map, self.key, |_| int(1)));
         let replaced = searches.into_iter().rfold(then(old), |rest, (name, search)| bind(name, search, rest));
         if_(is_there, replaced, otherwise)
     }

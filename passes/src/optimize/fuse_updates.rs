@@ -3,10 +3,11 @@
 //! `t[k].a += 1; if c { t[k].b += x; }` becomes `t[k]: { a += 1, if c { b += x } }`.
 
 use passmill_framework::{List, collect, exists, pass};
+use passmill_ir::analysis::changed_column;
 use passmill_ir::indexed::{self, *};
 
 use crate::analysis::rules::fired;
-use crate::analysis::updates::{GuardedUpdate, REACH, changed_column};
+use crate::analysis::updates::{GuardedUpdate, REACH};
 
 pass! {
     /// Joins the updates of one key, so that it is looked up once.

@@ -7,10 +7,15 @@ use passmill_ir::{BinOp, Kind, element_type, type_of};
 use super::edits::Edit;
 use crate::analysis::terms::*;
 
+/// What `row` makes of the value at a key, if there is one.
+pub fn entry_rows(map: Expr, key: Expr, row: impl FnOnce(Expr) -> Expr) -> Rows {
+    let (name, pair) = variable("pair", element_type(type_of(map)));
+    for_(name, map, when(equal(get_part(pair, 0), key), one(row(get_part(pair, 1)))))
+}
+
 /// `map[key]`
 pub fn value_at(map: Expr, key: Expr) -> Expr {
-    let (name, pair) = variable("pair", element_type(type_of(map)));
-    first(for_(name, map, when(equal(get_part(pair, 0), key), one(get_part(pair, 1)))))
+    first(entry_rows(map, key, |value| value))
 }
 
 pub fn as_value(value: Expr) -> Option<(Expr, Expr)> {

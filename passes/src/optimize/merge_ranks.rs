@@ -9,12 +9,12 @@ use itertools::{Itertools, izip};
 use passmill_framework::{
     Branch, Has, List, Map, Name, collect, forall, free_names, pass, rewrite, substitute_all,
 };
+use passmill_ir::analysis::changed_column;
 use passmill_ir::indexed::{self, *};
 use passmill_ir::{Distribution, Sign, assemble, parts, type_of};
 
 use crate::analysis::rules::fired;
 use crate::analysis::updates::GuardedUpdate;
-use crate::analysis::updates::changed_column;
 
 pass! {
     /// Keeps the groups that are keyed by an order in the entries of its ordered index.

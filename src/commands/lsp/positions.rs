@@ -1,7 +1,7 @@
 //! The protocol's positions: lines from 0, which end at LF, CR or both, and columns in UTF-16 units.
 
 use gen_lsp_types::{Position, Range};
-use passmill_passes::front::with_line_feeds;
+use passmill_framework::with_line_feeds;
 
 pub fn range(text: &str, span: std::ops::Range<usize>) -> Range {
     let text = with_line_feeds(text);

@@ -57,11 +57,8 @@ impl Planner<'_> {
         if choices > 0 && !larger_than(expr, MOST_COPIED) && !has_extern(expr) {
             for (at, &(rule, respell)) in respellings.iter().enumerate() {
                 consider(rule, &|| {
-                    Some(self.cheapest(
-                        respelled(expr, Loops::All, respell)?,
-                        &respellings[at + 1..],
-                        choices - 1,
-                    ))
+                    let other = respelled(expr, Loops::All, respell)?;
+                    Some(self.cheapest(other, &respellings[at + 1..], choices - 1))
                 });
             }
             // To collect what is distinct costs more than it saves where the rows have a key already.

@@ -1,8 +1,8 @@
 //! The lvalues that statements write.
 
 use passmill_framework::fresh;
+use passmill_ir::build::binding;
 use passmill_ir::desugaring::inlined::*;
-use passmill_ir::type_of;
 
 /// Whether a change to a collection leaves the value alone, unless it is that collection or holds it.
 fn is_steady(value: Expr) -> bool {
@@ -12,20 +12,14 @@ fn is_steady(value: Expr) -> bool {
     }
 }
 
-/// Gives `inside` a name for the value as it is now.
-pub fn with_value(hint: &str, value: Expr, inside: impl FnOnce(Expr) -> Stmt) -> Stmt {
-    let name = fresh(hint);
-    bind(name, value, inside(var(name, type_of(value))))
-}
-
 /// Gives `inside` the lvalue in a form that stays the same lvalue while the collection there changes.
 pub fn pinned(lvalue: Expr, inside: &dyn Fn(Expr) -> Stmt) -> Stmt {
     match lvalue.view() {
         GetField(whole, name) => pinned(whole, &|whole| inside(get_field(whole, name))),
         GetPart(whole, at) => pinned(whole, &|whole| inside(get_part(whole, at))),
-        Index(whole, at) => with_value("at", at, |at| pinned(whole, &|whole| inside(index(whole, at)))),
+        Index(whole, at) => binding(fresh("at"), at, |at| pinned(whole, &|whole| inside(index(whole, at)))),
         Deref(handle, ty) if !is_steady(handle) => {
-            with_value("handle", handle, |handle| inside(deref(handle, ty)))
+            binding(fresh("handle"), handle, |handle| inside(deref(handle, ty)))
         }
         _ => inside(lvalue),
     }

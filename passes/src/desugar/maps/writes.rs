@@ -5,10 +5,12 @@
 //! let entry = {hits : 0, name : m[k].name};  Delete(m, (k, m[k]))  Insert(m, (k, entry))
 //! ```
 
+use passmill_framework::fresh;
+use passmill_ir::build::{assemble, binding};
 use passmill_ir::desugaring::inlined::*;
-use passmill_ir::{BinOp, Keyword, Kind, Mutation, build, direct_parts, is_map, type_of};
+use passmill_ir::{BinOp, Keyword, Kind, Mutation, direct_parts, is_map, type_of};
 
-use crate::desugar::build::lvalues::{pinned, with_value};
+use crate::desugar::build::lvalues::pinned;
 
 /// The statement with no Map on the way to its lvalue, if it had one.
 pub fn rewritten(stmt: Stmt) -> Option<Stmt> {
@@ -44,7 +46,7 @@ fn only(element: Expr) -> Expr {
 /// Replaces each whole around the lvalue, out to the outermost Map.
 fn write(lvalue: Expr, value: Expr) -> Stmt {
     match (lvalue.view(), is_inside_map(lvalue)) {
-        (Index(map, key), _) if !is_inside_map(map) => with_value("entry", value, |value| {
+        (Index(map, key), _) if !is_inside_map(map) => binding(fresh("entry"), value, |value| {
             block([delete(map, entry(map, key)), insert(map, make_tuple([key, value]))])
         }),
         (GetField(whole, _) | GetPart(whole, _) | Index(whole, _), true) => {
@@ -60,7 +62,7 @@ fn replaced(part: Expr, value: Expr) -> Expr {
     let or_old = |old: Expr| if old == part { value } else { old };
     match (type_of(whole).view(), part.view()) {
         (RecordType(_) | TupleType(_), _) => {
-            build::assemble(whole, direct_parts(whole).into_iter().flatten().map(or_old))
+            assemble(whole, direct_parts(whole).into_iter().flatten().map(or_old))
         }
         (MapType(..), Index(_, key)) => {
             join(without(whole, only(entry(whole, key))), only(make_tuple([key, value])))

@@ -1,9 +1,9 @@
 //! The text that tokens carry into the IR. None of it depends on how the file was laid out or saved.
 
 use itertools::Itertools;
+use passmill_framework::with_line_feeds;
 
 use super::lexer::{Lexeme, Token};
-use crate::front::with_line_feeds;
 
 /// A string literal's value, or the escape that is wrong. The escapes are Python's, as in Cozy.
 pub fn unquote(literal: &str) -> Result<String, String> {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use passmill_framework::origin::{self, Origin};
-use passmill_framework::{AnyPass, Language, Raw};
+use passmill_framework::{AnyPass, Language, Raw, with_line_feeds};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::{Value, json};
 
@@ -41,7 +41,7 @@ impl<'a> Page<'a> {
             let [head, _] = self.lines.extents(Origin::of_any(language, item)).next()?;
             Some((head, self.lines.extents(Origin::within_any(language, item)).map(|[_, last]| last).max()?))
         });
-        let (text, mut taken) = (self.source.with_line_feeds(), 0);
+        let (text, mut taken) = (with_line_feeds(&self.source.text), 0);
         let is_blank = text.lines().map(|line| line.trim().is_empty()).collect_vec();
         for (head, last) in extents.sorted() {
             let above = (taken + 1..head).rev().take_while(|line| !is_blank[line - 1]);
@@ -91,7 +91,7 @@ impl<'a> Page<'a> {
 
     pub fn html(self) -> String {
         let (strings, origins) = (Vec::from_iter(self.strings), Vec::from_iter(self.origins));
-        let text = self.source.with_line_feeds();
+        let text = with_line_feeds(&self.source.text);
         let fields = [
             ("name", serde_json::to_string(&self.source.name)),
             ("source", serde_json::to_string(&text.lines().collect_vec())),
