@@ -4,6 +4,7 @@
 //! let t = member; return t        =>   return member
 //! let v = f(x); xs.insert(v)     =>   xs.insert(f(x))
 //! if p { if q { .. } }            =>   if p and q { .. }
+//! if n > 2 { if n != 0 { .. } }   =>   if n > 2 { .. }
 //! not (not p or n != 0)           =>   p and n == 0
 //! ```
 
@@ -49,7 +50,25 @@ fn chained(op: BinOp, first: Expr, rest: Expr) -> Expr {
         later.push(last);
         rest = earlier;
     }
-    later.into_iter().rfold(binary(op, first, rest), |all, next| binary(op, all, next))
+    let first = match op {
+        And if implies(first, rest) => first,
+        And if implies(rest, first) => rest,
+        _ => binary(op, first, rest),
+    };
+    later.into_iter().rfold(first, |all, next| binary(op, all, next))
+}
+
+/// Whether a test of a variable against a literal rules out the value that another test does.
+fn implies(test: Expr, other: Expr) -> bool {
+    let (Binary(op, variable, bound), Binary(BinOp::Ne, same, excluded)) = (test.view(), other.view()) else {
+        return false;
+    };
+    let is_literal = |value: Expr| matches!(value.view(), Int(_) | Long(_) | EnumCase(..));
+    matches!(variable.view(), Var(..))
+        && variable == same
+        && is_literal(bound)
+        && is_literal(excluded)
+        && binary(op, excluded, bound) == bool(false)
 }
 
 fn compares(scope: Stmt, pair: [Expr; 2]) -> bool {
