@@ -72,3 +72,42 @@ fn every_callback_gets_a_reference_to_const() {
     );
     scratch.ok(&format!("passmill lent.ds --c++ lent.h && clang++ {WARNINGS} main.cpp"));
 }
+
+#[test]
+fn containers_that_differ_only_in_their_types_share_a_template() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "club.ds",
+        "Club: handletype Key = { n : Int }  handletype Slot = { n : Int }
+        state pairs : Set<(Key, Slot)>  state notes : Bag<(Slot, Key)>
+        query slotsOf(k : Key) [p.1 | p <- pairs, p.0 == k]  query has(k : Key, s : Slot) (k, s) in pairs
+        query keysOf(s : Slot) [p.1 | p <- notes, p.0 == s]  query isNoted(k : Key, s : Slot) (s, k) in notes
+        op add(k : Key, s : Slot) pairs.add((k, s)); notes.add((s, k));
+        op remove(k : Key, s : Slot) pairs.remove((k, s)); notes.remove((s, k));",
+    );
+    scratch.write(
+        "main.cpp",
+        r#"#include <cassert>
+        #include "club.h"
+        int main() {
+          Club club;
+          Club::Key keys[50];
+          Club::Slot slots[50];
+          for (auto& key : keys) for (auto& slot : slots) club.add(&key, &slot);
+          for (auto& slot : slots) club.remove(&keys[0], &slot);
+          int count = 0;
+          club.keysOf(&slots[1], [&](auto) { ++count; });
+          club.slotsOf(&keys[1], [&](auto) { ++count; });
+          assert(count == 99 && club.has(&keys[1], &slots[0]) && !club.isNoted(&keys[0], &slots[0]));
+        }"#,
+    );
+    scratch.ok(&format!(
+        "passmill club.ds --c++ club.h && g++ {WARNINGS} main.cpp && clang++ {WARNINGS} main.cpp \
+         && g++ -std=c++17 main.cpp -o club && ./club"
+    ));
+    let header = scratch.read("club.h");
+    for once in ["int mark = handle_mark(key);", "int enlarge(", "Many groups, each known by a number"] {
+        assert_eq!(header.matches(once).count(), 1, "`{once}` in {header}");
+    }
+    assert!(header.contains("template <class Pages> class BasicPool {"), "{header}");
+}

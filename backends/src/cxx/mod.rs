@@ -11,6 +11,7 @@ pub(crate) mod reserved;
 mod rows;
 pub(crate) mod spellings;
 mod statements;
+mod templates;
 
 use passmill_framework::Pipeline;
 use passmill_framework::emit::{Code, Comments, Layout, Pattern, Quotes, Runtime};

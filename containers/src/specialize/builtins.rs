@@ -6,7 +6,7 @@ use std::rc::Rc;
 use passmill_framework::Name;
 use passmill_ir::hashing::GOLDEN;
 use passmill_ir::loops::{self, *};
-use passmill_ir::{ArrayOp, BinOp, BitOp, DictOp, Effect, Kind, parts, type_of};
+use passmill_ir::{ArrayOp, BinOp, BitOp, DictOp, Effect, Kind, any_handle, parts, type_of};
 
 use super::model::{Code, Frame, Stance, as_type, type_value};
 use super::properties::property;
@@ -62,6 +62,11 @@ impl Frame<'_> {
             ("Set", &[element]) => return collection(Kind::Set, element),
             ("Dict", &[key, value]) => type_value(dict_type(ty(key)?, ty(value)?)),
             ("type_of", &[value]) => type_value(type_of(self.value(value)?)),
+            ("erased", &[of]) => match as_type(of) {
+                Some(ty) => type_value(self.erased(ty)),
+                None if self.erased(type_of(of)) == type_of(of) => of,
+                None => convert(of, any_handle()),
+            },
             ("field_count", &[record]) if let RecordType(fields) = ty(record)?.view() => {
                 int(fields.len() as i32)
             }
@@ -127,6 +132,11 @@ impl Frame<'_> {
                 return self.fail(format!("`{name}` is not defined here, for {} arguments", arguments.len()));
             }
         })
+    }
+
+    /// The type of any handle in place of that of one, where the target has such a type.
+    fn erased(&self, ty: Type) -> Type {
+        if self.cx.target.erases_handles && matches!(ty.view(), HandleType(_)) { any_handle() } else { ty }
     }
 
     fn entries(&self, dict: Expr) -> Outcome<(Type, Type)> {
