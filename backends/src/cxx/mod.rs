@@ -175,6 +175,15 @@ impl Target for Cxx {
                 let operands = Vec::from_iter(operands);
                 spelling.fill(|hole| operands[hole as usize - '0' as usize].clone())
             }
+            // A literal of its own would allocate, if it is long.
+            Binary(_, left, right) if is_plain_text(left) != is_plain_text(right) => {
+                let operand = |side| match is_plain_text(side) {
+                    true => e.spell(Pattern::atom("std::string_view($N)"), side),
+                    false => e.expr(side),
+                };
+                let operands = [left, right].map(operand);
+                e.target.expr_spelling(e.program, expr).apply(operands)
+            }
             // The other operand makes it a Long.
             Binary(_, left, right) | Unwrapped(_, left, right) if is_small_long(right) => {
                 let spelling =
@@ -189,7 +198,7 @@ impl Target for Cxx {
     fn stored(&self, e: &mut Emitter, expr: Expr) -> Code {
         match expr.view() {
             Duplicate(original) => e.stored(original),
-            Str(text) if !text.as_str().contains('\0') => e.spell(Pattern::atom("$N"), expr),
+            _ if is_plain_text(expr) => e.spell(Pattern::atom("$N"), expr),
             Zero(ty) if let OptionType(_) = ty.view() => Code::atom("std::nullopt"),
             _ if is_small_long(expr) => e.spell(Pattern::atom("$N"), expr),
             _ => e.expr(expr),
@@ -207,6 +216,11 @@ impl Target for Cxx {
     fn file(&self, e: &mut Emitter) -> Emitted {
         class::file(e)
     }
+}
+
+/// Whether it is a String that a C literal can give.
+fn is_plain_text(value: Expr) -> bool {
+    matches!(value.view(), Str(text) if !text.as_str().contains('\0'))
 }
 
 fn is_small_long(value: Expr) -> bool {

@@ -14,6 +14,7 @@ mod context;
 mod differences;
 mod distinct;
 mod equalities;
+mod implications;
 mod index_scan;
 mod joins;
 mod lookups;

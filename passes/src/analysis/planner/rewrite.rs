@@ -6,6 +6,7 @@ use passmill_ir::{BinOp, Kind};
 
 use super::alternatives::{MOST_CHOICES, RESPELLINGS};
 use super::context::{Consumer, Planner, Purpose};
+use super::implications::without_implied;
 use super::order;
 use super::prefixes::by_prefix_range;
 use crate::analysis::loop_nest::LoopNest;
@@ -127,7 +128,7 @@ impl Planner<'_> {
         }
         let is_ranked = matches!(consumer, Consumer::Best(_) | Consumer::Top(..));
         let nest = if is_ranked { order::along_keys(nest) } else { nest };
-        let nest = self.propagate_equalities(nest);
+        let nest = without_implied(self.propagate_equalities(nest));
         if !nest.starts_with_loop() {
             return self.rows(nest.rows(), consumer);
         }

@@ -5,6 +5,7 @@ use passmill_ir::BinOp;
 use passmill_ir::viewed::*;
 
 use super::comparison::Comparison;
+use super::implications::without_implied;
 use super::joins::is_equijoin;
 use super::maintainable::Position;
 use super::{Consumer, Planner, Purpose};
@@ -48,10 +49,8 @@ impl Planner<'_> {
                     Binary(BinOp::And, ..) => not(side),
                     _ => negation(side),
                 });
-            both(
-                nest.swapping(at, [first]).rows(),
-                passmill_framework::freshen(nest.swapping(at, excluded.chain([second])).rows()),
-            )
+            let rest = without_implied(nest.swapping(at, excluded.chain([second])));
+            both(nest.swapping(at, [first]).rows(), passmill_framework::freshen(rest.rows()))
         })
     }
 

@@ -11,11 +11,12 @@ use passmill_ir::{ColumnKind, Distribution, Sign, exact_type_of, given_parts, is
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::multiplicities::Multiplicity;
+use super::projections::{Projection, covers, rows_of_group, union};
 use crate::analysis::loop_nest::Source;
 use crate::analysis::rules::fired;
 use crate::analysis::shared_queries::as_written;
 use crate::analysis::terms::{leaves, name_hint};
-use crate::analysis::views::ViewDefinition;
+use crate::analysis::views::{ViewDefinition, views_in};
 use passmill_ir::spell_view;
 
 /// A view, and where it is kept.
@@ -31,6 +32,8 @@ pub struct MaterializedView {
     is_mostly_unique: bool,
     /// Whether its triggers have been placed.
     has_triggers: bool,
+    /// Whether only deltas read it.
+    is_auxiliary: bool,
 }
 
 pub struct Catalog {
@@ -40,6 +43,10 @@ pub struct Catalog {
     waiting: BinaryHeap<((usize, usize), Reverse<usize>)>,
     /// Where the first and the latest copy of each view are.
     copies: FxHashMap<View, (usize, usize)>,
+    /// Where the groups of the same rows at the same keys are.
+    groups: FxHashMap<View, Vec<usize>>,
+    /// By column, the auxiliary groups that are not kept.
+    pub projections: FxHashMap<Name, Projection>,
     serials: FxHashMap<String, u32>,
     states: FxHashMap<Name, Origin>,
     /// That of the view whose triggers are being placed, which its auxiliary views serve too.
@@ -66,6 +73,8 @@ impl Catalog {
             measured: 0,
             waiting: BinaryHeap::new(),
             copies: FxHashMap::default(),
+            groups: FxHashMap::default(),
+            projections: FxHashMap::default(),
             serials,
             states: states.into_iter().collect(),
             serving: None,
@@ -96,10 +105,18 @@ impl Catalog {
 
     /// A copy for a delta query to read: one whose own triggers are yet to be placed.
     pub fn auxiliary(&mut self, view: View) -> &MaterializedView {
+        let at = self.waiting_copy(view);
+        &self.kept[at]
+    }
+
+    fn waiting_copy(&mut self, view: View) -> usize {
         let waiting =
             self.copies.get(&view).map(|(_, latest)| *latest).filter(|at| !self.kept[*at].has_triggers);
-        let at = waiting.unwrap_or_else(|| self.add(view, None));
-        &self.kept[at]
+        waiting.unwrap_or_else(|| {
+            let at = self.add(view, None);
+            self.kept[at].is_auxiliary = true;
+            at
+        })
     }
 
     pub fn most_complex_waiting(&mut self, complexity: impl Fn(View) -> (usize, usize)) -> Option<usize> {
@@ -110,10 +127,45 @@ impl Catalog {
             .find(|at| !self.kept[*at].has_triggers)
     }
 
-    pub fn begin(&mut self, at: usize) -> MaterializedView {
-        self.kept[at].has_triggers = true;
+    /// The view whose triggers are to be placed, unless a wider group takes its place.
+    pub fn begin(&mut self, at: usize) -> Option<MaterializedView> {
         self.serving = Some(self.kept[at].origin);
-        self.kept[at].clone()
+        self.share_groups(self.kept[at].view);
+        (!std::mem::replace(&mut self.kept[at].has_triggers, true)).then(|| self.kept[at].clone())
+    }
+
+    /// Groups that are all still waiting are in step wherever any of them is read, so one can stand for another.
+    fn share_groups(&mut self, view: View) {
+        let View(ColumnKind::Group, _) = view.view() else { return };
+        let waiting = self.groups[&rows_of_group(view)].iter().filter(|at| !self.kept[**at].has_triggers);
+        // A member that holds a lookup is replaced when a delta changes that, which may be in a loop over the group.
+        let (auxiliary, requested): (Vec<usize>, Vec<usize>) = waiting
+            .filter(|at| views_in(ViewDefinition::of(self.kept[**at].view).value).is_empty())
+            .partition(|at| self.kept[**at].is_auxiliary);
+        let mut unserved = Vec::new();
+        for narrow in auxiliary {
+            match requested.iter().find(|wide| covers(self.kept[**wide].view, self.kept[narrow].view)) {
+                Some(&wide) => self.project(narrow, wide),
+                None => unserved.push(narrow),
+            }
+        }
+        if unserved.len() > 1 {
+            let wide = self.waiting_copy(union(&unserved.iter().map(|at| self.kept[*at].view).collect_vec()));
+            unserved
+                .into_iter()
+                .filter(|narrow| *narrow != wide)
+                .for_each(|narrow| self.project(narrow, wide));
+        }
+    }
+
+    fn project(&mut self, narrow: usize, wide: usize) {
+        fired("wider-group");
+        self.kept[narrow].has_triggers = true;
+        let (narrow, wide) = (self.kept[narrow].clone(), &mut self.kept[wide]);
+        wide.origin |= narrow.origin;
+        let projection =
+            Projection { narrow: narrow.view, wide: wide.view, table: wide.table, column: wide.column };
+        self.projections.insert(narrow.column, projection);
     }
 
     fn add(&mut self, view: View, user: Option<Name>) -> usize {
@@ -155,7 +207,11 @@ impl Catalog {
             users: Vec::new(),
             is_mostly_unique: false,
             has_triggers: false,
+            is_auxiliary: false,
         });
+        if definition.column_kind == ColumnKind::Group {
+            self.groups.entry(rows_of_group(view)).or_default().push(at);
+        }
         self.copies.entry(view).or_insert((at, at)).1 = at;
         at
     }
@@ -176,7 +232,9 @@ impl Catalog {
     pub fn items(&self, ops: List<Item>) -> Vec<Item> {
         let subtracted_from = collect!(ops, viewed { Adjust(column, Sign::Minus, _) | Shift(column, _, Sign::Minus, _) => column });
         let subtracted_from = FxHashSet::from_iter(subtracted_from);
-        let declarations = self.kept.iter().enumerate().flat_map(|(at, kept)| {
+        let kept =
+            self.kept.iter().enumerate().filter(|(_, kept)| !self.projections.contains_key(&kept.column));
+        let declarations = kept.flat_map(|(at, kept)| {
             let holds =
                 (self.position(kept.view) == Some(at)).then(|| holds(kept.table, kept.column, kept.view));
             let read = collect!(kept.view, viewed { StateVar(name, _) => self.states.get(&name).copied() });

@@ -11,6 +11,7 @@ mod catalog;
 mod delta;
 mod multiplicities;
 mod probe_groups;
+mod projections;
 mod triggers;
 mod writers;
 
@@ -26,8 +27,8 @@ use super::all_ops::on_all_ops;
 use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::views::{ViewDefinition, views_in};
 use crate::analysis::write_summary::{WriteSummary, handle_reads};
+use catalog::Catalog;
 pub use catalog::is_unique;
-use catalog::{Catalog, MaterializedView};
 use multiplicities::{count_multiplicities, rows_read};
 pub use probe_groups::probe_groups;
 use triggers::Maintainer;
@@ -116,10 +117,10 @@ fn maintain(items: List<Item>, by_queries: Vec<Request>) -> Vec<Item> {
     while let Some(kept) =
         nested.next().or_else(|| tables.most_complex_waiting(|view| complexity(view, &summary)))
     {
-        let kept: MaterializedView = tables.begin(kept);
+        let Some(kept) = tables.begin(kept) else { continue };
         steps.add_triggers(Maintainer::new(&kept, &summary, &mut tables));
     }
-    let ops: List<Item> = steps.into_ops().collect();
+    let ops = projections::redirect(steps.into_ops().collect(), &tables.projections);
     declarations.into_iter().chain(tables.items(ops)).chain(ops).collect()
 }
 
