@@ -23,6 +23,9 @@ const SCHEMA: &str = "Reports:
     state grid : Map<Int, Map<Int, Int>>
     state lanes : Map<Int, List<Int>>
     state clubs : Map<Int, #holder<Int>>
+    state users : Map<Int, A>
+    op setUser(p : Int, r : A) users[p] = r;
+    op dropUser(p : Int) users.remove(p);
     op addX(r : A) xs.add(r);
     op addY(r : B) ys.add(r);
     op addZ(p : Int, q : Int) zs.add((p, q));
@@ -40,6 +43,9 @@ const RULES: Rules = &[
     ("less", &["<", "<="]),
     ("more", &[">", ">="]),
     ("bound", &["$less", "$more"]),
+    ("relation", &["$bound", "==", "!="]),
+    ("changed", &["q", "x.j + 1", "x.k", "1 - x.j"]),
+    ("small", &["0", "1", "2"]),
     ("best", &["min", "max"]),
     ("way", &["true", "false", "p > q"]),
     ("field", &["x.k", "x.j"]),
@@ -81,6 +87,10 @@ const RULES: Rules = &[
             "x <- xs$some, x.j == $shifted",
             "x <- xs$some, s.$affix(text(x.t))",
             "x <- xs$some, x.k not in [p, q]",
+            "x <- xs$keyed, users[x.k].j $relation $small",
+            "x <- xs, users[x.k].n $bound x.n, users[users[x.j].k].t == r.t",
+            "x <- xs, x.j $relation $small, x.k == p, x.j $relation $small or x.n $bound v",
+            "x <- xs, (x.j $relation $small and x.k == p) or (x.j $relation $small and not (x.k == q))",
             "x <- xs$some, $negated exists [y | y <- ys, y.k == x.k, y.n $bound v]",
             "x <- xs$some, exists [y | y <- ys, y.k == x.k, y.m == p]",
             "x <- xs$keyed, $quantifier [y.n $bound x.n | y <- ys, y.m == p]",
@@ -177,8 +187,12 @@ const RULES: Rules = &[
             "[(x.t, y.n) | $join]",
             "[(g, sum [#amount | #join, #group == g], len [x | #join, #group == g]) | g <- distinct [#group | #join]]",
             "[(g, sum [h.1 | h <- hs]) | (g, hs) <- group {h -> h.0} [($group, $amount) | $join]]",
+            "[(g, sum [x.n | #join, #group == g], sum [y.n * x.n | #join, #group == g]) | g <- distinct [#group | #join]]",
+            "sum [x.n | x <- xs, x.n * 2 $bound sum [o.n | o <- xs, o.k == x.k], x.j < len [o | o <- xs, o.k == x.k]]",
+            "(arg$best {x -> $whole} [x | x <- xs$keyed, x.k == $small], arg$best {z -> desc z.0} [z | z <- zs, z.1 == p])",
             "[(g, len distinct [y.n | #join, #group == g]) | g <- distinct [#group | #join]]",
             "sum [$amount | $join]",
+            "sum [x.n * users[x.k].n | x <- xs$keyed]",
             "sum [x.n | x <- xs$some, $running]",
             "[x.k | x <- xs, $running]",
             "[x.j | x <- xs, x.n == $best [o.n | o <- xs, o.k == x.k]]",
@@ -211,6 +225,8 @@ const RULES: Rules = &[
             "for n in queue { let half = n / 2; if half == p and len zs < 3 { zs.add((n, q)); p += 0; } }",
             "for n in queue { if n % 2 == p { queue.add(n + q); break; } }",
             "xs.remove(r); xs.add({ r with n : v });",
+            "xs = [x.k == p ? { x with j : $changed } : x | x <- xs]; users[p].j = q;",
+            "users = [e.1.k == p ? (e.0, { e.1 with j : e.1.j + 1 }) : e | e <- users];",
             "let old = [x | $rows]; if p > 1 { xs.remove(r); } xs.remove_all(old); xs.remove_all(old);",
             "for x in (sorted {x -> $whole} xs)[:2] { xs.remove(x); if p > q { xs.remove(r); } }",
             "if let x = p > q ? argmin? {x -> $whole} xs : argmax? {x -> $whole} xs { xs.remove(x); xs.remove(x); }",

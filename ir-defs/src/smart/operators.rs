@@ -59,9 +59,8 @@ impl Smart {
             (Eq | Ne, Bool(_), _) => Some(any::not(right)),
             (Eq | Ne, _, Bool(_)) => Some(any::not(left)),
             (And | Or, ..) => (left == right).then_some(left),
-            (Eq | Ne, EnumCase(a, _), EnumCase(b, _)) => {
-                compared(op, if a == b { Ordering::Equal } else { Ordering::Less })
-            }
+            (Eq | Ne, EnumCase(a, _), EnumCase(b, _)) => Some(bool((a == b) == (op == Eq))),
+            (Eq | Ne, Str(a), Str(b)) => Some(bool((a == b) == (op == Eq))),
             (_, Cond(test, yes, no), Int(_))
                 if op.is_comparison() && integer(yes).and(integer(no)).is_some() =>
             {

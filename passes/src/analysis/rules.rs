@@ -50,6 +50,7 @@ pub const RULES: &[&str] = &[
     "difference",
     "same-size",
     "assign-in-place",
+    "replace-rows",
     "trim-list",
     "mirror-list",
     "number-list",

@@ -72,11 +72,13 @@ pub struct WriteSummary {
     with_transient_rows: Vec<Expr>,
     /// The collections in which an op writes an element in place.
     edited_inside: Vec<Name>,
+    maps: Vec<Expr>,
 }
 
 impl WriteSummary {
     pub fn of(program: List<Item>) -> Arc<WriteSummary> {
-        let ops: List<Item> = program.iter().filter(|item| matches!(item.view(), Op(..))).collect();
+        let ops: List<Item> =
+            program.iter().filter(|item| matches!(item.view(), Op(..) | IsMap(..))).collect();
         Arc::clone(&remembered(ops, |ops| Arc::new(WriteSummary::of_ops(ops))))
     }
 
@@ -112,6 +114,7 @@ impl WriteSummary {
             written_midway: parts(&midway),
             with_transient_rows: with_transient_rows.into_iter().unique().collect(),
             edited_inside,
+            maps: collect!(ops, viewed { stop IsMap(name, ty) => state_var(name, ty), stop Op(..) }),
         }
     }
 
@@ -126,6 +129,11 @@ impl WriteSummary {
     /// Whether the collection can hold, during an op, a row that no query sees.
     pub fn has_transient_rows(&self, collection: Expr) -> bool {
         self.with_transient_rows.contains(&collection)
+    }
+
+    /// Whether no two of the collection's pairs ever have one first part.
+    pub fn is_map(&self, collection: Expr) -> bool {
+        self.maps.contains(&collection)
     }
 
     pub fn writes_handles(&self) -> bool {

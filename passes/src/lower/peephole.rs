@@ -5,12 +5,13 @@
 //! let v = f(x); xs.insert(v)     =>   xs.insert(f(x))
 //! if p { if q { .. } }            =>   if p and q { .. }
 //! if n > 2 { if n != 0 { .. } }   =>   if n > 2 { .. }
+//! p ? f(p ? a : b) : c            =>   p ? f(a) : c
 //! not (not p or n != 0)           =>   p and n == 0
 //! ```
 
 use std::cell::Cell;
 
-use passmill_framework::{List, Map, Name, cases, exists, forall, pass, substitute, uses};
+use passmill_framework::{List, Map, Name, cases, exists, forall, pass, rewrite, substitute, uses};
 use passmill_ir::BinOp::{And, Or};
 use passmill_ir::analysis::{is_lvalue, written_lvalues};
 use passmill_ir::build::with_body;
@@ -31,6 +32,7 @@ pass! {
             negated(junction)
         }
         Binary(op @ (And | Or), first, rest @ Binary(inner, ..)) if inner == op => chained(op, first, rest),
+        Cond(test @ Var(..), yes, no) => cond(test, rewrite!(yes, low { Cond(again, same, _) if again == test => same }), no),
         If(outer, If(inner, yes, Block([])), Block([])) => if_(chained(And, outer, inner), yes, block([])),
         Bind(name, value, Return(Some(Var(name, ty)))) if is_register_sized(ty) => return_(Some(value)),
         Bind(name, source @ Var(_, ty), scope) if is_register_sized(ty) => {

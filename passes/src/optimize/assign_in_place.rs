@@ -7,7 +7,7 @@ use passmill_ir::build::binding;
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{End, Kind};
 
-use super::edits::{Edit, Edited, Removal};
+use super::edits::{Edit, Edited, Removal, one_by_one};
 use super::number_lists::can_number;
 use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::rules::fired;
@@ -17,9 +17,28 @@ use crate::analysis::write_summary::WriteSummary;
 pass! {
     /// Has an assignment of a comprehension over the collection itself touch only the rows that change.
     pub fn assign_in_place: viewed, with summary = WriteSummary::of, optional {
-        Assign(lvalue, value) if summary.is_relation(lvalue) => in_place(lvalue, value).or_else(|| trimmed(lvalue, value)),
+        Assign(lvalue, value) if summary.is_relation(lvalue) => {
+            replaced(lvalue, value).or_else(|| in_place(lvalue, value)).or_else(|| trimmed(lvalue, value))
+        }
         Assign(lvalue @ StateVar(..), value) => trimmed(lvalue, value),
     }
+}
+
+fn replaced(lvalue: Expr, value: Expr) -> Option<Stmt> {
+    let (rows, stays_apart) = cases!(value, viewed {
+        LastByKey(Collect(_, rows), _) if keeps_keys(rows, lvalue) => (rows, true),
+        Collect(Kind::Bag, rows) => (rows, true),
+        Collect(Kind::Set, rows) | Distinct(Kind::Set, rows) => (rows, false),
+        _ => return None,
+    });
+    one_by_one(rows, lvalue, stays_apart, &Plain(lvalue)).inspect(|_| fired("replace-rows"))
+}
+
+/// Whether each pair comes from one of the Map's, and has its key.
+fn keeps_keys(rows: Rows, map: Expr) -> bool {
+    let nest = LoopNest::of(rows);
+    matches!((&nest.sources[..], nest.head()), ([only], Some(pair))
+        if only.collection == map && key_of(pair) == Some(get_part(only.variable(), 0)))
 }
 
 fn in_place(lvalue: Expr, value: Expr) -> Option<Stmt> {
@@ -28,10 +47,7 @@ fn in_place(lvalue: Expr, value: Expr) -> Option<Stmt> {
         // Some of a Map's pairs have no key twice, whatever becomes of their values.
         LastByKey(Collect(_, rows), _) => {
             let edit = Edit::of(collect(Kind::Set, rows), &is_old)?;
-            let nest = LoopNest::of(rows);
-            let keeps_keys = matches!((&nest.sources[..], nest.head()), ([only], Some(pair))
-                if is_old(only.collection) && key_of(pair) == Some(get_part(only.variable(), 0)));
-            (keeps_keys || matches!((edit.front.view(), edit.back.view()), (Zero(_), Zero(_)))).then_some(edit)?
+            (keeps_keys(rows, lvalue) || matches!((edit.front.view(), edit.back.view()), (Zero(_), Zero(_)))).then_some(edit)?
         }
         _ => Edit::of(value, &is_old)?,
     });

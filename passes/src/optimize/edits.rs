@@ -1,6 +1,6 @@
 //! Reads a collection's new value as the few changes that make it of the old one.
 
-use passmill_framework::{Name, cases, freshen};
+use passmill_framework::{Name, cases, exists, freshen, substitute};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, End, Kind, element_type, given_parts, type_of};
 
@@ -118,8 +118,23 @@ impl Edit {
     }
 }
 
+/// `[c ? f(x) : x | x <- xs]` as a loop that replaces one row at a time, so that views which cannot tell the two apart
+/// are left alone. `stays_apart` says that no new row can equal another old one.
+pub fn one_by_one(rows: Rows, old: Expr, stays_apart: bool, target: &dyn Edited) -> Option<Stmt> {
+    let (name, new) = cases!(rows, viewed { For(name, source, One(new)) if source == old => (name, new), _ => return None });
+    let row = var(name, type_of(new));
+    let changes = negation(is_same(new, row));
+    let new = replace(new, &[(changes, bool(true)), (negation(changes), bool(false))]);
+    // In a Set, a new row that equals one still to be replaced must also be what replaces that.
+    let is_safe = stays_apart || substitute(new, name, new) == new;
+    let is_steady = !has_loop(new) && !exists!(new, viewed { StateVar(..) => this == old });
+    (is_safe && is_steady && changes != bool(true) && !has_extern(changes)).then_some(())?;
+    let changed = freshen(collect(Kind::Bag, for_(name, old, when(changes, one(row)))));
+    Some(for_each(name, changed, block([target.remove(row), target.add(End::Greatest, new)])))
+}
+
 fn reads_state(value: Expr) -> bool {
-    passmill_framework::exists!(value, viewed { StateVar(..) | CallExtern(..) => true })
+    exists!(value, viewed { StateVar(..) | CallExtern(..) => true })
 }
 
 fn pieces(rows: Rows) -> Vec<Rows> {

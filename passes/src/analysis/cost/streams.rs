@@ -157,7 +157,7 @@ impl Meter<'_> {
         let walked = |name| Some(self.variable(name)?.source?.view());
         let rounds = cases!(times, indexed {
             Int(_) => Stream::default(),
-            Lookup(cell, _) => self.rows_in(cell, times),
+            Lookup(cell, _) | Sum(For(_, Members(cell, _), One(Int(1)))) => self.rows_in(cell, times),
             GetPart(Var(entry, _), 1) if let Some(Walk(cell, ..)) = walked(entry) => {
                 let size = self.rows_in(cell, times).size;
                 Stream { size: Size { length: size.length.shared_by(entry), ..size }, ..Stream::default() }

@@ -5,7 +5,7 @@ use passmill_ir::viewed::{self, *};
 
 use super::Planner;
 use super::choices::{outer_choice, row_choice};
-use super::lookups::by_least_match;
+use super::lookups::by_aggregates;
 use super::prefixes::by_each_prefix;
 use super::quantifiers::{by_distinct_join, by_farthest_match, by_farthest_of_all, by_rarest_element};
 use super::waste::{ALL_ROWS, cost, waste};
@@ -52,7 +52,7 @@ impl Planner<'_> {
             }
         };
         consider("held-lookup", &|| {
-            Some(self.cheapest(freshen(by_least_match(expr)?), respellings, choices))
+            Some(self.cheapest(freshen(by_aggregates(expr, self.summary)?), respellings, choices))
         });
         if choices > 0 && !larger_than(expr, MOST_COPIED) && !has_extern(expr) {
             for (at, &(rule, respell)) in respellings.iter().enumerate() {

@@ -8,6 +8,7 @@ mod access_path;
 mod aggregates;
 mod alternatives;
 mod budget;
+mod carried;
 mod choices;
 mod comparison;
 mod context;

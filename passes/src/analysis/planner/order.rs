@@ -5,6 +5,7 @@ use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, ColumnKind, End, Kind, element_type, row_type, type_of};
 
 use super::access_path::AccessPath;
+use super::carried::Carried;
 use super::comparison::{IndexKey, Range};
 use super::index_scan::{entries, entry_type};
 use super::maintainable::Position;
@@ -157,10 +158,12 @@ impl Planner<'_> {
         if key == value {
             return top(key);
         }
+        let carried = Carried::of(&nest, key, value);
+        let any = || self.expr(exists(freshen(nest.giving(int(1)).rows())));
         can_rank(type_of(value))
-            .then(|| top(make_tuple([key, value])))
+            .then(|| top(carried.order()))
             .flatten()
-            .map(|pair| get_part(pair, 1))
+            .map(|best| carried.value_at(best, any))
             .or_else(|| {
                 // Handles have no order, so the best key leads to them through a second index.
                 let (name, best) = variable("best", type_of(key));

@@ -263,12 +263,25 @@ impl<'a> Maintainer<'a> {
     ) -> Stmt {
         let reads = keys_looked_up(nest, nested);
         let written = cases!(stored, viewed { Lookup(Cell { key, .. }, _) => key, _ => return write });
-        // A flag's value is known on both sides of the write.
-        let is_flag = ViewDefinition::of(nested).is_flag();
+        // If the total is only compared with constants, most writes change no row.
+        let tests = collect!(nest.rows(), viewed {
+            stop View(..),
+            Binary(op, Lookup(Defined(view, _), _), limit @ (Int(_) | Long(_))) if op.is_comparison() && view == nested => (op, limit),
+        });
+        let makes_rows = nest.sources.iter().any(|source| is_key_set(source.collection, nested));
+        let is_only_tested = !makes_rows && tests.len() == reads.len();
+        let (definition, nothing) = (ViewDefinition::of(nested), zero(type_of(stored)));
+        let is_presence = is_only_tested
+            && definition.value == number(type_of(stored), 1)
+            && tests.iter().all(|&(op, limit)| matches!(op, BinOp::Eq | BinOp::Ne) && limit == nothing);
+        // A flag is known on both sides of the write. So is whether a count is 0, if the write changes that.
+        let read = lookup(defined(nested, written), type_of(stored));
         let [before, after] = [sign == Sign::Minus, sign == Sign::Plus].map(|raised| {
-            Vec::from_iter(
-                is_flag.then(|| (lookup(defined(nested, written), int_type()), int(raised.into()))),
-            )
+            match (definition.is_flag(), is_presence) {
+                (true, _) => vec![(read, int(raised.into()))],
+                (_, true) => vec![(non_zero(read), bool(raised)), (equal(read, nothing), bool(!raised))],
+                _ => Vec::new(),
+            }
         });
         let distinct = reads.iter().cloned().unique().collect_vec();
         let Some((leave, enter)) =
@@ -276,21 +289,18 @@ impl<'a> Maintainer<'a> {
         else {
             return write;
         };
-        // If the total is only compared with constants, most writes change no row.
-        let tests = collect!(nest.rows(), viewed {
-            stop View(..),
-            Binary(op, Lookup(Defined(view, _), _), limit @ (Int(_) | Long(_))) if op.is_comparison() && view == nested => (op, limit),
-        });
-        let makes_rows = nest.sources.iter().any(|source| is_key_set(source.collection, nested));
-        if is_flag || makes_rows || tests.len() < reads.len() || !has_loop(leave) {
+        if definition.is_flag() || !is_presence && (!is_only_tested || !has_loop(leave)) {
             return block([leave, write, enter]);
         }
         let after = binary(if sign == Sign::Plus { BinOp::Add } else { BinOp::Sub }, stored, amount);
-        let flips = tests
-            .into_iter()
-            .unique()
-            .map(|(op, limit)| binary(BinOp::Ne, binary(op, stored, limit), binary(op, after, limit)));
-        around_if(any_of(flips), (leave, enter), write)
+        let flips = |(op, limit)| binary(BinOp::Ne, binary(op, stored, limit), binary(op, after, limit));
+        let matters = match is_presence {
+            true => {
+                all_of([non_zero(amount), equal(stored, if sign == Sign::Plus { nothing } else { amount })])
+            }
+            false => any_of(tests.into_iter().unique().map(flips)),
+        };
+        around_if(matters, (leave, enter), write)
     }
 
     /// The updates before and after a write at a key, for the rows in which one of the reads has that key.
