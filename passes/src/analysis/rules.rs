@@ -70,6 +70,8 @@ pub const RULES: &[&str] = &[
     "share-table",
     "merge-ranks",
     "probe-group",
+    "merge-writes",
+    "best-key",
     "map-entry",
     "cancel-updates",
     "kept-field",

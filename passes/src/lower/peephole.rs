@@ -32,12 +32,11 @@ pass! {
             negated(junction)
         }
         Binary(op @ (And | Or), first, rest @ Binary(inner, ..)) if inner == op => chained(op, first, rest),
-        Cond(test @ Var(..), yes, no) => cond(test, rewrite!(yes, low { Cond(again, same, _) if again == test => same }), no),
         If(outer, If(inner, yes, Block([])), Block([])) => if_(chained(And, outer, inner), yes, block([])),
         Bind(name, value, Return(Some(Var(name, ty)))) if is_register_sized(ty) => return_(Some(value)),
         Bind(name, source @ Var(_, ty), scope) if is_register_sized(ty) => {
             has_decided.set(has_decided.get() || compares(scope, [source, var(name, ty)]));
-            renamed(name, source, scope)
+            renamed(name, source, scope).map(|scope| if ty == bool_type() { chosen_once(scope, source) } else { scope })
         }
         Bind(name, value, scope) => stored_directly(name, value, scope, &writers),
     }
@@ -71,6 +70,12 @@ fn implies(test: Expr, other: Expr) -> bool {
         && is_literal(bound)
         && is_literal(excluded)
         && binary(op, excluded, bound) == bool(false)
+}
+
+fn chosen_once(scope: Stmt, test: Expr) -> Stmt {
+    rewrite!(scope, low {
+        Cond(own, yes, no) if own == test => cond(test, rewrite!(yes, low { Cond(again, same, _) if again == test => same }), no),
+    })
 }
 
 fn compares(scope: Stmt, pair: [Expr; 2]) -> bool {

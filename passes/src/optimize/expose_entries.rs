@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 use passmill_framework::{
-    List, Map, Name, any_free, collect, freshen, pass, rewrite, substitute, uses, with_own_names,
+    List, Map, Name, collect, freshen, pass, rewrite, substitute, uses, with_own_names,
 };
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{given_parts, type_of};
@@ -47,11 +47,8 @@ pass! {
 
 /// The Map and the key of a read of an entry or of a field of one, and the same read of another value.
 fn as_read(read: Expr) -> Option<(Expr, Expr, impl Fn(Expr) -> Expr)> {
-    let mut whole = read;
-    while let GetField(outer, _) | GetPart(outer, _) = whole.view() {
-        whole = outer;
-    }
-    as_value(whole).map(|(map, key)| (map, key, move |value| replace(read, &[(whole, value)])))
+    let (whole, read) = field_read(read);
+    as_value(whole).map(|(map, key)| (map, key, read))
 }
 
 fn parts_of_maps(program: List<Item>) -> Map<Name, Parts> {
@@ -75,13 +72,6 @@ fn parts_of_maps(program: List<Item>) -> Map<Name, Parts> {
         .sorted_by_key(|(name, _)| (name.as_str(), name.serial()))
         .map(|(name, writes)| (name, parts(writes)))
         .collect()
-}
-
-/// A new value, with `old` for each read of the entry that it replaces.
-fn with_old(new: Expr, map: Expr, key: Expr, old: Expr) -> Expr {
-    rewrite!(new, viewed {
-        before First(_) if as_value(this) == Some((map, key)) && !any_free(key, |name| env.binds(name)) => old,
-    })
 }
 
 struct Entry {

@@ -1,6 +1,6 @@
 //! What the reads and writes of a Map's entries are desugared to.
 
-use passmill_framework::cases;
+use passmill_framework::{any_free, cases, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, Kind, element_type, type_of};
 
@@ -53,6 +53,22 @@ pub fn as_write(stmt: Stmt) -> Option<(Expr, Expr, Expr)> {
         }
         _ => None,
     })
+}
+
+/// A new value, with `old` for each read of the entry that it replaces.
+pub fn with_old(new: Expr, map: Expr, key: Expr, old: Expr) -> Expr {
+    rewrite!(new, viewed {
+        before First(_) if as_value(this) == Some((map, key)) && !any_free(key, |name| env.binds(name)) => old,
+    })
+}
+
+/// The whole of which a value is a field, or a field's field; and the same read of another whole.
+pub fn field_read(read: Expr) -> (Expr, impl Fn(Expr) -> Expr) {
+    let mut whole = read;
+    while let GetField(outer, _) | GetPart(outer, _) = whole.view() {
+        whole = outer;
+    }
+    (whole, move |value| replace(read, &[(whole, value)]))
 }
 
 /// A write whose new value is a few changes to the collection that was there.

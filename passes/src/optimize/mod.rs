@@ -3,6 +3,7 @@
 
 mod all_ops;
 mod assign_in_place;
+mod best_keys;
 mod cancel_updates;
 mod check_assumptions;
 mod check_costs;
@@ -25,6 +26,7 @@ mod list_keys;
 mod maintain_views;
 mod map_forms;
 mod merge_ranks;
+mod merge_writes;
 mod mirror_lists;
 mod narrow_searches;
 mod net_changes;
@@ -68,6 +70,8 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
         .then(sift_loops::sift_loops())
         .then(normalize::normalize().optional())
         .then(assign_in_place::assign_in_place())
+        .then(merge_writes::merge_writes())
+        .then(best_keys::best_keys())
         .then(expose_writes::expose_writes())
         .then(expose_entries::expose_entries())
         .then(trust_assumptions::trust_assumptions())
