@@ -2,6 +2,7 @@
 
 use passmill::framework::collect;
 use passmill::ir::{Distribution, indexed};
+use passmill::workbench::Workbench;
 use passmill::{Compiler, Options, Settings, Source};
 use passmill_passes::optimize;
 
@@ -337,7 +338,7 @@ fn maps_lists_and_loops() {
     for (members, expected) in [
         (format!("{users} m[k].tags.add(k); query q(k : Int) k in m[k].tags"), "O(1); O(1)"),
         (format!("{users} m[k].team += 1; query q(k : Int) len m[k].tags + m[k].team"), "O(1); O(1)"),
-        (format!("state s : Set<Int> {users} s.add(k); m[k].team = 1; query q(t : Int) len [k | k <- s, m[k].team == t]"), "O(log n); O(1)"),
+        (format!("state s : Set<Int> {users} s.add(k); m[k].team = 1; query q(t : Int) len [k | k <- s, m[k].team == t]"), "O(1); O(1)"),
         (format!("{log} [x.1 | x <- l, x.0 == k]"), "O(log n); O(log n) plus its output"),
         (format!("{log} (reversed [x.1 | x <- l, x.0 == k])[:9]"), "O(log n); O(log n)"),
         (format!("{log} ([x | x <- l, x.0 == k], l[k])"), "O(1); O(n)"),
@@ -482,4 +483,70 @@ fn giving_rows_new_numbers_is_paid_for_by_their_removals() {
     let mut scans = costs.iter().flat_map(|(_, cost)| &cost.scans).map(|scan| scan.describe(None));
     assert!(scans.all(|scan| scan.starts_with("scans a collection: a collection inside a row")));
     assert!(costs.iter().all(|(_, cost)| !cost.to_string().contains("n^")));
+}
+
+/// The lines of `explain` that say what each column holds.
+fn columns(spec: &str) -> Vec<String> {
+    let text = Compiler::default().explain(&Source::new("s.ds", spec)).unwrap().unwrap();
+    text.lines().filter(|line| line.starts_with("    A")).map(|line| line.trim().to_owned()).collect()
+}
+
+#[test]
+fn the_aggregates_of_one_join_share_a_copy_of_its_rows() {
+    let held = columns(
+        "S: state xs : Bag<{ k : Int, g : Int, a : Int, b : Int, c : Int }> state ys : Bag<(Int, Int)>
+        op add(k : Int, n : Int) xs.add({ k, g : n, a : n, b : n, c : n }); op link(y : (Int, Int)) ys.add(y);
+        private query rows() [((x.g, y.1), x.a * y.0, x.b * y.0) | x <- xs, y <- ys, y.0 == x.k]
+        query q() [(g, sum [r.1 | r <- rows(), r.0 == g], sum [r.2 | r <- rows(), r.0 == g]) | g <- distinct [r.0 | r <- rows()]]",
+    );
+    let of_xs = Vec::from_iter(
+        held.iter().filter(|line| line.starts_with("A group") && line.contains("x <- xs, by")),
+    );
+    assert_eq!(of_xs, ["A group. For updates: each (x.g, x.a, x.b) for x <- xs, by x.k."]);
+}
+
+#[test]
+fn a_disjunction_whose_sides_exclude_each_other_has_a_view_for_each() {
+    let held = columns(
+        "S: state xs : Bag<(String, Int, Int)> op add(x : (String, Int, Int)) xs.add(x);
+        query q(p : Int) len [x | x <- xs, (x.0 == \"a\" and x.1 == p) or (x.0 == \"b\" and x.2 == p)]",
+    );
+    assert_eq!(held.len(), 2, "{held:#?}");
+}
+
+#[test]
+fn a_lookup_in_a_map_by_a_row_needs_no_order() {
+    for value in ["users[o.0].0 ? 1 : 0", "users[o.0].1 == \"eu\" ? o.1 : 0", "o.1 * users[o.0].2"] {
+        let held = columns(&format!(
+            "S: state users : Map<Int, (Bool, String, Int)> state orders : Bag<(Int, Int)>
+            op set(k : Int, u : (Bool, String, Int)) users[k] = u; op add(o : (Int, Int)) orders.add(o);
+            query q() sum [{value} | o <- orders]"
+        ));
+        assert!(held.iter().any(|line| line.starts_with("A total. For q")), "{held:#?}");
+        assert!(!held.iter().any(|line| line.contains("ordered")), "{held:#?}");
+    }
+}
+
+#[test]
+fn an_order_holds_only_what_its_keys_do_not_give() {
+    let order = |spec: &str| {
+        let held = columns(spec).into_iter().find(|line| line.contains("ordered")).unwrap();
+        held.split_once("in order of ").unwrap().1.to_owned()
+    };
+    let jobs = "S: type Job = { id : Int, queue : Int, due : Int } state jobs : Bag<Job> op add(j : Job) jobs.add(j);
+        query next(q : Int) argmin? {j -> j.due} [j | j <- jobs, j.queue == q]";
+    assert_eq!(order(jobs), "(x.due, x.id).");
+    let cache = "S: state m : Map<Int, (Long, String)> op put(k : Int, e : (Long, String)) m[k] = e;
+        query oldest() argmin? {e -> e.1.0} m";
+    assert_eq!(order(cache), "(x.1.0, x.0).");
+}
+
+#[test]
+fn replacing_the_row_at_a_unique_key_takes_constant_time() {
+    let spec =
+        "S: type Row = { id : Int, seen : Int } state rows : Set<Row> invariant unique [r.id | r <- rows];
+        query at(id : Int) the [r | r <- rows, r.id == id]
+        op see(id : Int, now : Int) rows = [r.id == id ? { r with seen : now } : r | r <- rows];";
+    let text = Compiler::default().explain(&Source::new("s.ds", spec)).unwrap().unwrap();
+    assert!(text.contains("see: O(1)"), "{text}");
 }

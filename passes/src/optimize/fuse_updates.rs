@@ -12,9 +12,7 @@ use passmill_ir::indexed::{self, *};
 use passmill_ir::{BinOp, element_type, type_of};
 
 use crate::analysis::rules::fired;
-use crate::analysis::updates::{
-    GuardedUpdate, REACH, guarded, only_updates, test_of_amount, under,
-};
+use crate::analysis::updates::{GuardedUpdate, REACH, guarded, only_updates, test_of_amount, under};
 
 pass! {
     /// Joins the loops over the same rows, and the updates of one key.

@@ -271,9 +271,16 @@ impl<'a> Maintainer<'a> {
         let makes_rows = nest.sources.iter().any(|source| is_key_set(source.collection, nested));
         let is_only_tested = !makes_rows && tests.len() == reads.len();
         let (definition, nothing) = (ViewDefinition::of(nested), zero(type_of(stored)));
+        // Inside an `or`, a known test would leave another condition, which might ask for indexes of its own.
+        let tests_presence = |condition: &&Expr| {
+            cases!(**condition, viewed {
+                Binary(BinOp::Eq | BinOp::Ne, Lookup(Defined(view, _), _), limit) => (view, limit) == (nested, nothing),
+                _ => false,
+            })
+        };
         let is_presence = is_only_tested
             && definition.value == number(type_of(stored), 1)
-            && tests.iter().all(|&(op, limit)| matches!(op, BinOp::Eq | BinOp::Ne) && limit == nothing);
+            && nest.conditions.iter().filter(tests_presence).count() == tests.len();
         // A flag is known on both sides of the write. So is whether a count is 0, if the write changes that.
         let read = lookup(defined(nested, written), type_of(stored));
         let [before, after] = [sign == Sign::Minus, sign == Sign::Plus].map(|raised| {
