@@ -539,6 +539,11 @@ fn an_order_holds_only_what_its_keys_do_not_give() {
     let cache = "S: state m : Map<Int, (Long, String)> op put(k : Int, e : (Long, String)) m[k] = e;
         query oldest() argmin? {e -> e.1.0} m";
     assert_eq!(order(cache), "(x.1.0, x.0).");
+    let board = columns(
+        "S: state m : Map<Int, (Int, Int, String)> op put(k : Int, e : (Int, Int, String)) m[k] = e;
+        query top() [e.1 | e <- (sorted {e -> (desc e.0, e.1)} [e | (_, e) <- m])[:9]]",
+    );
+    assert!(board.iter().any(|line| line.starts_with("An ordered index. For top")), "{board:#?}");
 }
 
 #[test]
@@ -549,4 +554,19 @@ fn replacing_the_row_at_a_unique_key_takes_constant_time() {
         op see(id : Int, now : Int) rows = [r.id == id ? { r with seen : now } : r | r <- rows];";
     let text = Compiler::default().explain(&Source::new("s.ds", spec)).unwrap().unwrap();
     assert!(text.contains("see: O(1)"), "{text}");
+}
+
+#[test]
+fn a_search_of_a_maps_sets_has_an_index() {
+    let docs =
+        "state m : Map<Int, Set<Int>> op f(k : Int, ws : Set<Int>) m[k] = ws; query q(a : Int, b : Int)";
+    for (body, expected) in [("b in m[a]", "O(1)"), ("[k | (k, ws) <- m, a in ws]", "O(1) plus its output")] {
+        let costs = method_costs(&format!("{docs} {body}"));
+        assert_eq!(costs.rsplit_once("; ").unwrap().1, expected, "{body}");
+    }
+    let held = columns(&format!("S: {docs} [k | (k, ws) <- m, a in ws, b in ws]"));
+    assert!(
+        held.iter().any(|line| line.starts_with("A total. For q: the count of x <- m, by x.1")),
+        "{held:#?}"
+    );
 }

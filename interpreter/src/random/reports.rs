@@ -26,6 +26,8 @@ const SCHEMA: &str = "Reports:
     state users : Map<Int, A>
     op setUser(p : Int, r : A) users[p] = r;
     op dropUser(p : Int) users.remove(p);
+    state tags : Map<Int, Set<Int>>
+    op setTags(p : Int, ws : Set<Int>) if p > 0 { tags[p] = ws; } else { tags.remove(len ws); }
     op addX(r : A) xs.add(r);
     op addY(r : B) ys.add(r);
     op addZ(p : Int, q : Int) zs.add((p, q));
@@ -193,6 +195,8 @@ const RULES: Rules = &[
             "(arg$best? {x -> $whole} [x | x <- xs$keyed, x.k == $small], arg$best? {z -> desc z.0} [z | z <- zs, z.1 == p])",
             "[(g, len distinct [y.n | #join, #group == g]) | g <- distinct [#group | #join]]",
             "sum [$amount | $join]",
+            "[(x.k, x.n) | x <- (sorted {x -> (desc x.k, x.n)} [x | $rows])[$page]]",
+            "([k | (k, ns) <- tags, p in ns, q in ns], q in tags[p], tags[q], [(k, n) | (k, ns) <- tags, n <- ns, n > len ns])",
             "(arg$best? {e -> (e.1.n, e.0)} [e | e <- users, e.1.j != p], exists users ? (arg$best {e -> (e.1.k, e.0)} users).1.t : r.t)",
             "sum [x.n * users[x.k].n | x <- xs$keyed]",
             "sum [x.n | x <- xs$some, $running]",

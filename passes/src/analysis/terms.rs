@@ -98,6 +98,14 @@ pub fn negation(condition: Expr) -> Expr {
     }
 }
 
+/// The part of a row that a part of a key ascends or descends by, and its value when that is `held`.
+pub fn ascending(part: Expr, held: Expr) -> (Expr, Expr) {
+    cases!(part, viewed {
+        Binary(BinOp::Sub, from @ (Int(_) | Long(_)), descending) => (descending, binary(BinOp::Sub, from, held)),
+        _ => (part, held),
+    })
+}
+
 /// One value as it is, and any other number as a tuple.
 pub fn pack(values: &[Expr]) -> Expr {
     if let [only] = values { *only } else { make_tuple(values.iter().copied()) }

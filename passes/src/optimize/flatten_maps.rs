@@ -1,22 +1,28 @@
-//! A Map whose values are collections that ops change becomes two relations: its keys, and its elements by key.
+//! A Map whose values are collections that ops change, or that are searched, becomes two relations: its keys, and its elements by key.
 //!
 //! `m[k].add(x);` becomes `m_keys.add(k); m.add((k, x));`, and `m[k]` becomes `[e.1 | e <- m, e.0 == k]`.
 
-use passmill_framework::{List, Map, Name, cases, collect, pass, with_own_names};
+use itertools::Itertools;
+use passmill_framework::{
+    List, Map, Name, cases, collect, exists, freshen, pass, substitute, uses, with_own_names,
+};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{End, Kind, element_type, type_of};
+use passmill_ir::{BinOp, End, Kind, element_type, type_of};
 
 use super::assign_in_place::Plain;
 use super::edits::{Edit, Edited};
 use super::map_forms::{as_edit, as_value};
 use super::number_lists::{can_number, declarations};
 use super::places::{Places, companion};
+use crate::analysis::loop_nest::LoopNest;
+use crate::analysis::planner::Comparison;
 use crate::analysis::rules::fired;
 use crate::analysis::terms::*;
+use crate::analysis::write_summary::WriteSummary;
 
 pass! {
     /// Keeps the elements of a Map's collections in one relation, beside its keys.
-    pub fn flatten_maps: viewed, with chosen = edited_maps, optional {
+    pub fn flatten_maps: viewed, with chosen = chosen_maps, optional {
         let flat = |map: Expr| FlatMap::of(map).filter(|flat| chosen.contains_key(&flat.name));
         before State(name, ty) if let Some(flat) = flat(state_var(name, ty)) => {
             fired("flatten-map");
@@ -29,13 +35,46 @@ pass! {
         before Delete(map, pair) => flat(map)?.remove(walk.go(get_part(pair, 0))),
         before Assign(map, pairs) => flat(map)?.assign(walk.go(pairs)),
         before First(_) if let Some((map, key)) = as_value(this) => flat(map)?.value(walk.go(key)),
+        before For(entry, map, rest) => flat(map)?.by_elements(entry, rest, &|rows| walk.go(rows)),
         before StateVar(..) => flat(this)?.pairs(),
     }
 }
 
-fn edited_maps(program: List<Item>) -> Map<Name, ()> {
-    let edited = collect!(program, viewed { Bind(..) => with_own_names(this, || as_edit(this)).and_then(|(map, ..)| FlatMap::of(map)) });
-    edited.into_iter().flatten().map(|flat| (flat.name, ())).collect()
+fn chosen_maps(program: List<Item>) -> Map<Name, ()> {
+    let edited =
+        collect!(program, viewed { Bind(..) => with_own_names(this, || as_edit(this)).map(|(map, ..)| map) });
+    let loops = collect!(program, viewed { For(name, source, rest) => (name, source, rest) });
+    let searched = loops.iter().filter_map(|&(name, source, rest)| match source.view() {
+        StateVar(..) => {
+            exists!(rest, viewed { For(own, set, test) => is_value(name, set) && is_search(own, set, test) })
+                .then_some(source)
+        }
+        _ => is_search(name, source, rest).then(|| as_value(source)).flatten().map(|(map, _)| map),
+    });
+    // A view can be keyed by a whole value only while that is in one piece.
+    let is_read_whole = |map: Expr| {
+        loops.iter().filter(|(_, source, _)| *source == map).any(|&(entry, _, rest)| {
+            let parts = collect!(rest, viewed { GetPart(Var(own, _), 0) if own == entry => (), For(_, set, _) if is_value(entry, set) => () });
+            let is_lookup = cases!(rest, viewed {
+                When(Binary(BinOp::Eq, GetPart(Var(own, _), 0), _), One(_)) => own == entry,
+                _ => false,
+            });
+            !is_lookup && uses(rest, entry) > parts.len()
+        })
+    };
+    let searched =
+        searched.unique().filter(|map| WriteSummary::of(program).is_map(*map) && !is_read_whole(*map));
+    edited.into_iter().flatten().chain(searched).filter_map(FlatMap::of).map(|flat| (flat.name, ())).collect()
+}
+
+fn is_value(entry: Name, value: Expr) -> bool {
+    cases!(value, viewed { GetPart(Var(own, _), 1) => own == entry, _ => false })
+}
+
+/// Whether a loop over a Set wants only the elements with some key.
+fn is_search(name: Name, source: Expr, rest: Rows) -> bool {
+    let When(test, _) = rest.view() else { return false };
+    kind_of(source) == Some(Kind::Set) && Comparison::of(test, &[name]).is_some_and(|it| it.op == BinOp::Eq)
 }
 
 /// The collection at one key, in a Bag or a Set of pairs.
@@ -110,6 +149,30 @@ impl FlatMap {
     fn pairs(&self) -> Expr {
         let (name, key) = variable("key", self.key_type());
         collect(Kind::Set, for_(name, self.keys, one(make_tuple([key, self.value(key)]))))
+    }
+
+    /// A loop over the entries and their elements, or over those whose Set has some element, as one over the pairs.
+    fn by_elements(&self, entry: Name, rest: Rows, flatten: &dyn Fn(Rows) -> Rows) -> Option<Rows> {
+        let mut nest = LoopNest::of(freshen(rest));
+        (self.kind != Kind::List && !nest.has_extern()).then_some(())?;
+        let (name, pair) = variable("pair", element_type(type_of(self.elements())));
+        let [key, element] = [0, 1].map(|at| get_part(pair, at));
+        if let Some(each) = nest.sources.first().filter(|each| is_value(entry, each.collection)) {
+            nest = nest.fixing(each.name, element);
+        } else {
+            let rows = [vec![entry], nest.names()].concat();
+            let (at, wanted) = (0..).zip(&nest.conditions).find_map(|(at, test)| {
+                let (set, wanted) = as_membership(*test)?;
+                (self.kind == Kind::Set && is_value(entry, set) && !mentions(wanted, &rows))
+                    .then_some((at, wanted))
+            })?;
+            nest.conditions[at] = equal(element, wanted);
+        }
+        Some(for_(
+            name,
+            self.elements(),
+            substitute(flatten(nest.rows()), entry, make_tuple([key, self.value(key)])),
+        ))
     }
 
     fn with_key(&self, key: Expr, then: impl FnOnce(Expr) -> Stmt) -> Stmt {

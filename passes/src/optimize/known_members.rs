@@ -1,8 +1,8 @@
-//! Drops an op's searches for a row that it has just found. Each might need an index of its own.
+//! Drops an op's searches for a row that it has just found, or just missed. Each might need an index of its own.
 //!
 //! `for x in [x | x <- xs, x.t < p] { if x in xs { xs.remove(x); } }` loses its `if`.
 
-use passmill_framework::{canonical, cases, exists, pass};
+use passmill_framework::{canonical, cases, collect, exists, pass};
 use passmill_ir::viewed::{self, *};
 
 use crate::analysis::facts::{Facts, state_of_rows, with_facts};
@@ -12,7 +12,7 @@ use crate::analysis::terms::*;
 pass! {
     /// Drops an op's searches for a row that it has just found.
     pub fn known_members: viewed, optional {
-        before Stmt(body) => match exists!(body, viewed { Delete(..) => true }) {
+        before Stmt(body) => match exists!(body, viewed { Delete(..) => true }) || collect!(body, viewed { stop Exists(_) => () }).len() > 1 {
             true => with_facts(body, &Facts::default(), &decided),
             false => body,
         },
@@ -20,7 +20,10 @@ pass! {
 }
 
 fn decided(stmt: Stmt, facts: &Facts) -> Option<Stmt> {
-    let If(test, yes, no) = stmt.view() else { return None };
+    let (test, yes, no) = cases!(stmt, viewed {
+        If(Not(test), no, yes) | If(test, yes, no) => (test, yes, no),
+        _ => return None,
+    });
     (matches!(test.view(), Exists(_)) && !facts.truths.is_empty()).then_some(())?;
     let test = facts.spelled_out(test);
     // Two searches that are spelled alike need not find the same row.

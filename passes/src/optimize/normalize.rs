@@ -86,9 +86,13 @@ where
             let kept = for_(name, elements, when(test, one(var(name, element_type(type_of(elements))))));
             normalized::<Rows>(for_(name, sorted(ascending, collect(Kind::List, freshen(kept))), rest))
         }
-        // A group is not built only to be counted or added up.
-        For(name, SortedRows(end, pairs), One(row)) if builds_groups(pairs, name, row) => {
+        // A group is not built only to be counted or added up, nor a row held only for its key.
+        For(name, SortedRows(end, pairs), One(row)) if builds_groups(pairs, name, row) || shows_only_key(pairs, name, row) => {
             rows_of(normalized::<Expr>(sorted_rows(end, mapped(name, pairs, |place| make_tuple([place, row])))))
+        }
+        For(name, Slice(SortedRows(end, pairs), from, to), One(row)) if shows_only_key(pairs, name, row) => {
+            let sorted = normalized::<Expr>(sorted_rows(end, mapped(name, pairs, |place| make_tuple([place, row]))));
+            rows_of(slice(sorted, from, to))
         }
         Slice(Collect(Kind::List, For(name, list @ (Sorted(..) | SortedRows(..)), row @ One(_))), from, to) => {
             collect(Kind::List, for_(name, slice(list, from, to), row))
@@ -120,6 +124,18 @@ fn builds_groups(pairs: Rows, name: Name, row: Expr) -> bool {
     !matches!(row.view(), Var(own, _) if own == name)
         && !has_extern(row)
         && LoopNest::of(pairs).head().is_some_and(builds)
+}
+
+/// Whether `row` takes less than the value of each pair, and nothing in which ties can differ.
+fn shows_only_key(pairs: Rows, name: Name, row: Expr) -> bool {
+    LoopNest::of(pairs).head().is_some_and(|pair| {
+        let in_key =
+            leaves(get_part(pair, 0)).into_iter().map(|part| ascending(part, part).0).collect::<Vec<_>>();
+        let shown = leaves(substitute(row, name, get_part(pair, 1)));
+        mentions_only(row, &[name])
+            && shown.len() < leaves(get_part(pair, 1)).len()
+            && shown.iter().all(|part| in_key.contains(part))
+    })
 }
 
 /// What `row` makes of the key of each pair, with a name for its value.

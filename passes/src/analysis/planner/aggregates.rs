@@ -39,7 +39,9 @@ impl Planner<'_> {
                 components.iter().map(|names| self.expr(exists(nest.restricted_to(names, int(1)).rows()))),
             ));
         }
-        self.total(&nest.giving(self.unit(nest))).map(non_zero)
+        // A range is better walked to its first row, for which its tree needs no sums.
+        let count = self.total(&nest.giving(self.unit(nest)))?;
+        (!matches!(count.view(), Between(..)) || nest.sources.len() > 1).then(|| non_zero(count))
     }
 
     /// The sum as one read of one view.

@@ -6,9 +6,8 @@
 use std::iter::zip;
 
 use itertools::Itertools;
-use passmill_framework::cases;
-use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, type_of};
+use passmill_ir::type_of;
+use passmill_ir::viewed::*;
 
 use super::comparison::Comparison;
 use crate::analysis::loop_nest::LoopNest;
@@ -29,7 +28,7 @@ impl Carried {
         let equalities = nest.conditions.iter().filter_map(|test| Comparison::equality(*test, &names));
         let fixed = equalities.filter(|it| is_plain(it.outer) && others.contains(&it.inner));
         let fixed = fixed.map(|it| (it.inner, it.outer)).collect_vec();
-        let in_key = leaves(key).into_iter().map(|part| undone(part, part).0).collect_vec();
+        let in_key = leaves(key).into_iter().map(|part| ascending(part, part).0).collect_vec();
         others.retain(|part| !in_key.contains(part) && fixed.iter().all(|(own, _)| own != part));
         Carried { key, value, fixed, others }
     }
@@ -55,7 +54,7 @@ impl Carried {
             count => (get_part(order, 0), unpack(get_part(order, 1), count)),
         };
         let held = [leaves(key), others.clone()].concat();
-        let from_key = zip(leaves(self.key), leaves(key)).map(|(part, held)| undone(part, held));
+        let from_key = zip(leaves(self.key), leaves(key)).map(|(part, held)| ascending(part, held));
         let given = from_key.chain(zip(self.others.clone(), others)).chain(self.fixed.clone()).collect_vec();
         // The best of no orders is all defaults, so only the parts that it does not hold need a test.
         let mut parts = leaves(self.value).into_iter().map(|part| match replace(part, &given) {
@@ -65,12 +64,4 @@ impl Carried {
         let value = assemble(self.value, &mut parts);
         let_(name, best, if mentions(value, &[any_name]) { let_(any_name, any(), value) } else { value })
     }
-}
-
-/// The part of a row that a part of a key is made from, and its value when that is `held`.
-fn undone(part: Expr, held: Expr) -> (Expr, Expr) {
-    cases!(part, viewed {
-        Binary(BinOp::Sub, from @ (Int(_) | Long(_)), descending) => (descending, binary(BinOp::Sub, from, held)),
-        _ => (part, held),
-    })
 }

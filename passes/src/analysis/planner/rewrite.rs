@@ -45,7 +45,10 @@ impl Planner<'_> {
             }
             before Sum(_) | Exists(_) => self.shared_plan(this).unwrap_or_else(|| self.aggregation(this)),
             before First(rows) => first(self.rows(rows, Consumer::First)),
-            before Best(end, rows) => self.extreme(end, rows).unwrap_or_else(|| best(end, self.rows(rows, Consumer::Best(end)))),
+            before Best(end, rows) => self.extreme(end, rows).unwrap_or_else(|| {
+                let pairs = self.rows(rows, Consumer::Best(end));
+                only_value(pairs).map_or_else(|| best(end, pairs), first)
+            }),
             before Collect(kind, rows) => collect(kind, self.rows(rows, order_of(kind))),
             before Distinct(kind, rows) => match self.distinct(order_of(kind), rows) {
                 Some(keys) => collect(kind, self.rows(keys, Consumer::AnyOrder)),
@@ -192,6 +195,16 @@ impl Planner<'_> {
 
     pub(super) fn reads_relation(&self, node: impl passmill_framework::Branch<Lang = Lang>) -> bool {
         exists!(node, viewed { stop View(..), StateVar(..) | KeysOf(..) => self.summary.is_relation(this) })
+    }
+}
+
+/// The value of some pairs, if there is at most one.
+fn only_value(pairs: Rows) -> Option<Rows> {
+    match pairs.view() {
+        One(pair) => Some(one(get_part(pair, 1))),
+        When(test, rest) => Some(when(test, only_value(rest)?)),
+        With(name, value, rest) => Some(with(name, value, only_value(rest)?)),
+        _ => None,
     }
 }
 

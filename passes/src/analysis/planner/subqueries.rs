@@ -28,18 +28,23 @@ impl Planner<'_> {
             let (source, equalities) = self.as_key(*condition, nest)?;
             let mut led = nest.swapping(at, equalities);
             led.sources.push(source);
-            Some((*condition, led.rows()))
+            // A search of other state is as large as the rows that it has before they meet these.
+            let counted = match source.collection.view() {
+                Distinct(_, rows) if !mentions(source.collection, &names) => rows,
+                _ => LoopNest { conditions: vec![*condition], ..nest.giving(int(1)) }.rows(),
+            };
+            Some((counted, led.rows()))
         };
-        let mut ways: Vec<(Expr, Rows)> =
+        let ways: Vec<(Rows, Rows)> =
             (0..).zip(&nest.conditions).filter_map(led_by).take(MOST_SIDES).collect();
         let &(_, first) = ways.first()?;
         fired("exists-as-key");
         if ways.len() == 1 || nest.has_extern() {
             return Some(first);
         }
-        let size = |test| sum(freshen(LoopNest { conditions: vec![test], ..nest.giving(int(1)) }.rows()));
-        ways.iter_mut().for_each(|way| way.0 = size(way.0));
-        // The size of a search of other state would be a view of a join.
+        let ways =
+            Vec::from_iter(ways.into_iter().map(|(counted, rows)| (sum(freshen(ones(counted))), rows)));
+        // Any other size would be a view of a join.
         let is_own = |way: &(Expr, Rows)| {
             collect!(way.0, viewed { For(_, source @ StateVar(..), _) => source }).len() == 1
         };
