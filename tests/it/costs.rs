@@ -219,7 +219,7 @@ fn distinct_over_a_range_has_two_plans_and_no_more() {
     let spec = "Visits: state visits : Bag<(Int, Int)>  op add(r : (Int, Int)) visits.add(r);
         query since(t : Int) distinct [v.0 | v <- visits, v.1 > t]";
     let program = Compiler::default().optimize(&Source::new("visits.ds", spec)).unwrap();
-    let reads = collect!(program, indexed { stop Op(..), Distinct(..) => "walk", Between(Cell(_, _, [_]), ..) => "try" });
+    let reads = collect!(program, indexed { stop Op(..), Distinct(..) => "walk", Exists(For(_, Walk(Cell(_, _, [_]), ..), _)) => "try" });
     assert_eq!(reads, ["try", "walk"]);
 }
 

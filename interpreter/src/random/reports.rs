@@ -195,6 +195,7 @@ const RULES: Rules = &[
             "(arg$best? {x -> $whole} [x | x <- xs$keyed, x.k == $small], arg$best? {z -> desc z.0} [z | z <- zs, z.1 == p])",
             "[(g, len distinct [y.n | #join, #group == g]) | g <- distinct [#group | #join]]",
             "sum [$amount | $join]",
+            "[x.j | x <- xs, exists [y | y <- ys, y.k == x.k, y.n $bound v]]",
             "[(x.k, x.n) | x <- (sorted {x -> (desc x.k, x.n)} [x | $rows])[$page]]",
             "([k | (k, ns) <- tags, p in ns, q in ns], q in tags[p], tags[q], [(k, n) | (k, ns) <- tags, n <- ns, n > len ns])",
             "(arg$best? {e -> (e.1.n, e.0)} [e | e <- users, e.1.j != p], exists users ? (arg$best {e -> (e.1.k, e.0)} users).1.t : r.t)",
