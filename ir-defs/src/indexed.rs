@@ -56,6 +56,8 @@ language! { Indexed extends kernel {
         /// A `Group`, as a Bag. Or, with no key, the keys at which a `Total` is not 0; the table's other columns are
         /// then 0 wherever that is, and no loop over those keys updates it.
         + Members(Cell, Type) as "{0}",
+        /// The member of a `Group` that is `Sole`, or the default.
+        + Only(Cell, Type) as "{0}.only()",
         /// Whether a `Group` has that member.
         + Contains(Cell, Expr) as "{1} in {0}" nonassoc 9,
         /// The sum of an `Ordered`'s numbers between a lower and an upper bound.

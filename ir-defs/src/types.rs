@@ -165,6 +165,7 @@ fn of_expr(expr: Expr) -> Type {
         | Members(_, ty)
         | Between(.., ty)
         | Walk(.., ty)
+        | Only(_, ty)
         | Extreme(.., ty)
         | Peak(.., ty)
         | Nth(.., ty) => ty,

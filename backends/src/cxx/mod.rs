@@ -4,6 +4,7 @@ mod class;
 mod containers;
 mod floats;
 mod functions;
+mod members;
 mod ranges;
 mod records;
 mod references;
@@ -53,6 +54,7 @@ pub const BACKEND: Backend = Backend {
         Pipeline::from(floats::isolate_float_externs())
             .then(references::name_large_reads())
             .then(rows::refill_rows())
+            .then(members::name_member_reads())
     },
     write: |items, memo| emitter::emit(&Cxx, items, memo),
     toolchain: Some(Toolchain {
@@ -145,7 +147,10 @@ impl Target for Cxx {
         if program.walked(stmt).is_some() {
             return "for ($Uconst auto& $N : $0.$C($*)) {\n$B\n}";
         }
-        spellings::stmt(stmt)
+        match stmt.view() {
+            Bind(_, value, _) if references::is_reference(program, value) => spellings::REFERENCE,
+            _ => spellings::stmt(stmt),
+        }
     }
 
     fn expr(&self, e: &mut Emitter, expr: Expr) -> Code {

@@ -9,7 +9,10 @@ use passmill_framework::{Name, cases, exists, pass};
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, Effect, type_of};
 
-use crate::emitter::Definition;
+use crate::emitter::{Declarations, Definition};
+
+/// No name in a spec has a space.
+pub const MEMBER_READER: &str = "member of";
 
 pass! {
     /// Reads a large value through a handle by a call.
@@ -65,9 +68,13 @@ fn rerooted(path: Expr, handle: Expr, other: Expr) -> Option<(String, Expr)> {
     }
 }
 
-/// Whether it is one of the functions that the pass makes. Any other would copy what it returns.
+/// Whether it is one of the functions that this pass or `name-member-reads` makes. Any other would copy what it returns.
 pub fn returns_a_reference(function: Definition) -> bool {
-    cases!(function.body, low { Return(Some(Cond(_, StateVar(_, ty), _))) => super::spellings::is_heavy(ty), _ => false })
-        && function.access == Access::Private
-        && function.name.as_str().contains(" of ")
+    let reads_handle = cases!(function.body, low { Return(Some(Cond(_, StateVar(_, ty), _))) => super::spellings::is_heavy(ty), _ => false });
+    let name = function.name.as_str();
+    function.access == Access::Private && (name == MEMBER_READER || reads_handle && name.contains(" of "))
+}
+
+pub fn is_reference(program: &Declarations, value: Expr) -> bool {
+    matches!(value.view(), Invoke(name, ..) if returns_a_reference(program.function(name)))
 }

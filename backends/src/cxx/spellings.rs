@@ -20,6 +20,8 @@ pub const SUM: Level = 8;
 const PRODUCT: Level = 9;
 pub const PREFIX: Level = 10;
 
+pub const REFERENCE: &str = "$Uconst $T& $N = $0;";
+
 /// Whether a copy of the type allocates.
 pub fn allocates(ty: Type) -> bool {
     exists!(ty, low { StringType => true, CollectionType(..) => true, ArrayType(_) => true })
@@ -204,7 +206,7 @@ fn native_comparison(op: BinOp) -> Pattern<'static> {
 
 pub fn stmt(stmt: Stmt) -> &'static str {
     match stmt.view() {
-        Bind(_, value, _) if is_lvalue(value) && is_heavy(type_of(value)) => "$Uconst $T& $N = $0;",
+        Bind(_, value, _) if is_lvalue(value) && is_heavy(type_of(value)) => REFERENCE,
         // A copy only guards the item from an op in the callback, which is no reason to refuse a Native.
         Bind(name, value, scope)
             if matches!(value.view(), Duplicate(_))

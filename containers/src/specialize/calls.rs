@@ -10,7 +10,7 @@ use super::model::{
     Code, Frame, Instance, Member, Routine, Signature, Specializer, Stance, Visitor, is_unit, is_unit_type,
     unit,
 };
-use super::properties::holds_memory;
+use super::properties::is_dear_to_return;
 use super::steps::always_returns;
 use crate::template::Outcome;
 use crate::template::syntax::{self, RoutineKind, Variable};
@@ -194,9 +194,9 @@ impl Frame<'_> {
             (RoutineKind::Macro, syntax::Procedure(body)) => {
                 self.expand(inner(), routine, &named, |inner| inner.step(body)).map(Code::Statement)
             }
-            // To return a value that holds memory would be to copy it.
             (RoutineKind::Query, syntax::Formula(value))
-                if self.cx.oracle.is_none() && (stance == Stance::Forwarded || holds_memory(result)) =>
+                if self.cx.oracle.is_none()
+                    && (stance == Stance::Forwarded || is_dear_to_return(self.cx.target, result)) =>
             {
                 self.expand(inner(), routine, &named, |inner| inner.fit(inner.term(value)?, result))
                     .map(Code::Value)

@@ -56,6 +56,14 @@ pub fn holds_memory(ty: Type) -> bool {
     exists!(ty, loops { StringType | CollectionType(..) | NativeType(_) => true })
 }
 
+/// Whether a function that returned one would have to copy its memory. Under a collector, Strings are shared.
+pub fn is_dear_to_return(target: Capabilities, ty: Type) -> bool {
+    match target.ownership || target.interpreted {
+        true => holds_memory(ty),
+        false => exists!(ty, loops { CollectionType(..) | NativeType(_) => true }),
+    }
+}
+
 /// A word for a type, of which to make names.
 pub fn title(ty: Type, aliases: &FxHashMap<Type, Name>) -> String {
     match ty.view() {

@@ -68,6 +68,8 @@ impl Operations<'_> {
             Lookup(cell, _) if is_shared(cell) => self.table(cell).0.read_at(cell, "total", None)?,
             Length(Members(cell, _)) if is_shared(cell) => self.table(cell).0.read_at(cell, "size", None)?,
             Contains(cell, member) if is_shared(cell) => self.table(cell).0.read_at(cell, "contains", Some(member))?,
+            Only(cell, ty) if is_shared(cell) => recast(self.table(cell).0.read_at(cell, "value", None)?, ty),
+            Only(cell, ty) => recast(self.read(cell, "value", &[])?, ty),
             Lookup(cell, _) => self.lookup(cell, &searched)?,
             Length(Members(cell, _)) => self.read_group(cell, ["size", "peer_count"], None)?,
             Contains(cell, member) => self.read_group(cell, ["contains", "has_peer"], Some(member))?,

@@ -268,6 +268,10 @@ impl Scope<'_> {
             Extreme(cell, end, ty) => self.ordered(cell, [unbounded(); 2], move |all, _| {
                 all.extreme(end).unwrap_or_else(|| Value::zero(ty))
             }),
+            Only(cell, ty) => {
+                let members = self.content(cell);
+                code(move |m| Ok(members(m)?.elements().first().cloned().unwrap_or_else(|| Value::zero(ty))))
+            }
             Nth(cell, position, ty) => self.nth(cell, position, Value::zero(ty)),
             KeysOf(view, _) => self.keys_of(view),
             Ident(_) | Apply(..) | EmptyLiteral | Method(..) | Matched(..) | Annotated(..) => {

@@ -6,7 +6,7 @@ pub mod tableless {
         Item { - Table }
         - Column, - Cell, - Bound, - Change,
         Type { - ExactType, - ExactDoubleType }
-        Expr { - Lookup, - Members, - Contains, - Between, - Walk, - Extreme, - Peak, - Nth }
+        Expr { - Lookup, - Members, - Only, - Contains, - Between, - Walk, - Extreme, - Peak, - Nth }
         Stmt { - Update, - InsertFront, - DeleteFront }
     } }
 }

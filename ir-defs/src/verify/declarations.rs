@@ -135,6 +135,7 @@ impl Declarations {
                 bounds([lower, upper], order).and(same(ty, int_type()))?;
                 collection_type(Kind::List, tuple_type([order, ty]))
             }
+            (Only(..), Group(_, member, crate::Distribution::Sole)) => member,
             (Extreme(..), Ordered(_, order, _)) => order,
             (Peak(_, lower, upper, ..), Ordered(_, order, ty)) => {
                 bounds([lower, upper], order).and(same(ty, int_type()))?;

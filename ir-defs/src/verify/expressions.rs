@@ -49,6 +49,7 @@ impl Declarations {
             | CallMethod(_, name, arguments, ty) => self.call(name, arguments, returns(ty)),
             Lookup(cell, _)
             | Members(cell, _)
+            | Only(cell, _)
             | Contains(cell, _)
             | Between(cell, ..)
             | Walk(cell, ..)

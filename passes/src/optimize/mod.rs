@@ -40,6 +40,7 @@ mod share_keys;
 mod share_tables;
 mod sieve_externs;
 mod sift_loops;
+mod sole_members;
 mod split_maps;
 mod split_state;
 mod trust_assumptions;
@@ -96,6 +97,7 @@ pub fn passes(simple: bool, checking: Checking) -> Pipeline<kernel::Item, indexe
         .then(merge_ranks::merge_ranks())
         .then(fuse_updates::fuse_updates())
         .then(narrow_searches::narrow_searches())
+        .then(sole_members::sole_members())
         .then(hoist_scans::hoist_scans())
         // A check of every assumption may scan, which is no fault of the spec.
         .then_if(checking != Checking::All, check_costs::check_costs())

@@ -120,7 +120,7 @@ impl Meter<'_> {
             Nth(..) | Peak(..) => {
                 Value { work: self.operands(expr) + Amount::log_if(true), size: in_a_row() }
             }
-            Extreme(..) => Value { work: self.operands(expr), size: in_a_row() },
+            Only(..) | Extreme(..) => Value { work: self.operands(expr), size: in_a_row() },
             Contains(cell, _) => {
                 Value { work: self.operands(expr) + self.search_for(cell), ..Value::default() }
             }
