@@ -570,3 +570,30 @@ fn a_search_of_a_maps_sets_has_an_index() {
         "{held:#?}"
     );
 }
+
+#[test]
+fn a_quicker_query_breaks_no_cost_line() {
+    let list = "type X = { k : Int, o : Int, v : Int } state xs : List<X>";
+    let sets = "state m : Map<Int, Set<Int>> query has(k : Int, x : Int) x in m[k]";
+    for members in [
+        format!(
+            "{list} op add(x : X) xs.add(x); op drop(x : X) xs.remove(x);
+            query q(k : Int) cost O(log n); [x.o | x <- sorted {{x -> x.o}} [x | x <- xs, x.k == k]]"
+        ),
+        format!("{list} op add(x : X) cost O(1); xs.add(x); query q() [x.o | x <- sorted {{x -> x.o}} xs]"),
+        format!("{sets} query q(k : Int) min? m[k] op add(k : Int, s : Set<Int>) cost O(1); assume k not in m; m[k] = s;"),
+        "state xs : Bag<(Int, Int)> state m : Map<Int, Int> op add(x : (Int, Int)) cost O(1); xs.add(x);
+        op put(k : Int, v : Int) m[k] = v; query q() len [x | x <- xs, the [v | (k, v) <- m, k == x.0, v > x.1] == 2]"
+            .to_owned(),
+    ] {
+        Compiler::default().optimize(&Source::new("s.ds", &format!("S: {members}"))).unwrap();
+    }
+}
+
+#[test]
+fn a_lookup_under_an_or_is_still_held() {
+    let members = "state xs : Bag<(Int, Int, Int)> state ys : Bag<(Int, Int, Int)> state m : Map<Int, Int>
+        op f(r : (Int, Int, Int)) xs.add(r); ys.add(r); m[r.0] = r.1;
+        query q(p : Int) sum [m[z.1] | y <- ys, x <- xs, z <- ys, x.0 == y.1, z.2 == x.1, y.2 < z.0 or (m[x.0] != 0 and y.2 == 1), x.2 == p]";
+    assert!(method_costs(members).ends_with("; O(1)"), "{}", method_costs(members));
+}

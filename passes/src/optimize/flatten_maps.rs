@@ -12,7 +12,7 @@ use passmill_ir::{BinOp, End, Kind, element_type, type_of};
 use super::assign_in_place::Plain;
 use super::edits::{Edit, Edited};
 use super::map_forms::{as_edit, as_value};
-use super::number_lists::{can_number, declarations};
+use super::number_lists::{can_number, declarations, promised_costs};
 use super::places::{Places, companion};
 use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::planner::Comparison;
@@ -64,6 +64,8 @@ fn chosen_maps(program: List<Item>) -> Map<Name, ()> {
     };
     let searched =
         searched.unique().filter(|map| WriteSummary::of(program).is_map(*map) && !is_read_whole(*map));
+    // Views could then follow each element, at a price to the ops.
+    let searched = searched.filter(|map| promised_costs(program, *map).is_empty());
     edited.into_iter().flatten().chain(searched).filter_map(FlatMap::of).map(|flat| (flat.name, ())).collect()
 }
 

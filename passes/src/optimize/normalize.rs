@@ -128,7 +128,9 @@ fn builds_groups(pairs: Rows, name: Name, row: Expr) -> bool {
 
 /// Whether `row` takes less than the value of each pair, and nothing in which ties can differ.
 fn shows_only_key(pairs: Rows, name: Name, row: Expr) -> bool {
-    LoopNest::of(pairs).head().is_some_and(|pair| {
+    let nest = LoopNest::of(pairs);
+    // The passes that choose how to hold a List go by the spelling of its reads.
+    nest.head().filter(|_| nest.has_no_order()).is_some_and(|pair| {
         let in_key =
             leaves(get_part(pair, 0)).into_iter().map(|part| ascending(part, part).0).collect::<Vec<_>>();
         let shown = leaves(substitute(row, name, get_part(pair, 1)));

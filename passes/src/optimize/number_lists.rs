@@ -75,10 +75,16 @@ fn must_stay_plain(program: List<Item>, list: Expr) -> bool {
 }
 
 pub fn promises_constant_time(program: List<Item>, list: Expr) -> bool {
-    let promising =
-        collect!(program, viewed { stop CostLimit(method, _, Growth::Constant) => method, stop Item(_) });
-    let is_in_list = |lvalue: &Expr| root_of(*lvalue) == Some(list);
-    exists!(program, viewed { Op { name, body, .. } if promising.contains(&name) => written_lvalues(body).iter().any(is_in_list) })
+    promised_costs(program, list).contains(&Growth::Constant)
+}
+
+/// The `cost` lines of the ops that write to some state.
+pub fn promised_costs(program: List<Item>, state: Expr) -> Vec<Growth> {
+    let limits =
+        collect!(program, viewed { stop CostLimit(method, _, growth) => (method, growth), stop Item(_) });
+    let is_in_state = |lvalue: &Expr| root_of(*lvalue) == Some(state);
+    let writes = |method: Name| exists!(program, viewed { Op { name, body, .. } if name == method => written_lvalues(body).iter().any(is_in_state) });
+    limits.into_iter().filter(|(method, _)| writes(*method)).map(|(_, growth)| growth).collect()
 }
 
 fn only_source(rows: Rows) -> Option<Expr> {

@@ -1,5 +1,6 @@
 //! Plans the other spellings of an expression whose plain plan wastes work, and takes the cheapest.
 
+use itertools::Itertools;
 use passmill_framework::{freshen, rewrite};
 use passmill_ir::viewed::{self, *};
 
@@ -51,9 +52,12 @@ impl Planner<'_> {
                 None => self.go_back_to(&after),
             }
         };
-        consider("held-lookup", &|| {
-            Some(self.cheapest(freshen(by_aggregates(expr, self.summary)?), respellings, choices))
-        });
+        // A test that has become a search can be harder to hold, as under an `or`, so orders are tried too.
+        let [totals, orders] =
+            [true, false].map(|counts| by_aggregates(expr, &|map| counts && self.summary.is_map(map)));
+        for held in totals.into_iter().chain(orders).dedup() {
+            consider("held-lookup", &|| Some(self.cheapest(freshen(held), respellings, choices)));
+        }
         if choices > 0 && !larger_than(expr, MOST_COPIED) && !has_extern(expr) {
             for (at, &(rule, respell)) in respellings.iter().enumerate() {
                 consider(rule, &|| {

@@ -6,8 +6,8 @@
 use std::iter::zip;
 
 use itertools::Itertools;
-use passmill_ir::type_of;
 use passmill_ir::viewed::*;
+use passmill_ir::{is_floating, type_of};
 
 use super::comparison::Comparison;
 use crate::analysis::loop_nest::LoopNest;
@@ -29,7 +29,9 @@ impl Carried {
         let fixed = equalities.filter(|it| is_plain(it.outer) && others.contains(&it.inner));
         let fixed = fixed.map(|it| (it.inner, it.outer)).collect_vec();
         let in_key = leaves(key).into_iter().map(|part| ascending(part, part).0).collect_vec();
-        others.retain(|part| !in_key.contains(part) && fixed.iter().all(|(own, _)| own != part));
+        // A Float that equals 0 may be either zero.
+        let is_given = |part: &Expr| in_key.contains(part) || fixed.iter().any(|(own, _)| own == part);
+        others.retain(|part| is_floating(type_of(*part)) || !is_given(part));
         Carried { key, value, fixed, others }
     }
 
@@ -55,7 +57,7 @@ impl Carried {
         };
         let held = [leaves(key), others.clone()].concat();
         let from_key = zip(leaves(self.key), leaves(key)).map(|(part, held)| ascending(part, held));
-        let given = from_key.chain(zip(self.others.clone(), others)).chain(self.fixed.clone()).collect_vec();
+        let given = zip(self.others.clone(), others).chain(from_key).chain(self.fixed.clone()).collect_vec();
         // The best of no orders is all defaults, so only the parts that it does not hold need a test.
         let mut parts = leaves(self.value).into_iter().map(|part| match replace(part, &given) {
             part if held.contains(&part) => part,

@@ -10,21 +10,20 @@ use passmill_ir::{End, row_type, type_of};
 use super::comparison::{Comparison, is_constant};
 use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::terms::*;
-use crate::analysis::write_summary::WriteSummary;
 
 /// The expression with an aggregate for each lookup by a row, if it has any.
-pub fn by_aggregates(expr: Expr, summary: &WriteSummary) -> Option<Expr> {
+pub fn by_aggregates(expr: Expr, is_map: &dyn Fn(Expr) -> bool) -> Option<Expr> {
     let held = rewrite!(expr, viewed {
         before View(..) => this,
         before Binary(op, First(rows), constant) if any_free(rows, |name| env.binds(name)) && is_constant(constant) => {
-            counted(sole_match(rows, summary)?, &|value| binary(op, value, constant)).map(|test| walk.go(test))
+            counted(sole_match(rows, is_map)?, &|value| binary(op, value, constant)).map(|test| walk.go(test))
         }
         before Binary(op, constant, First(rows)) if any_free(rows, |name| env.binds(name)) && is_constant(constant) => {
-            counted(sole_match(rows, summary)?, &|value| binary(op, constant, value)).map(|test| walk.go(test))
+            counted(sole_match(rows, is_map)?, &|value| binary(op, constant, value)).map(|test| walk.go(test))
         }
         First(rows) if any_free(rows, |name| env.binds(name)) => cases!(row_type(rows), viewed {
-            IntType | LongType if sole_match(rows, summary).is_some() => Some(sum(rows)),
-            BoolType if let Some(nest) = sole_match(rows, summary) => counted(nest, &|value| value),
+            IntType | LongType if sole_match(rows, is_map).is_some() => Some(sum(rows)),
+            BoolType if let Some(nest) = sole_match(rows, is_map) => counted(nest, &|value| value),
             _ => least(rows),
         }),
     });
@@ -40,13 +39,13 @@ fn least(rows: Rows) -> Option<Expr> {
 }
 
 /// The rows, if they are those of a Map at a key.
-fn sole_match(rows: Rows, summary: &WriteSummary) -> Option<LoopNest> {
+fn sole_match(rows: Rows, is_map: &dyn Fn(Expr) -> bool) -> Option<LoopNest> {
     let nest = LoopNest::of(rows);
     let [pairs] = nest.sources[..] else { return None };
     let is_key = |test: &Expr| {
         Comparison::equality(*test, &[pairs.name]).is_some_and(|it| it.inner == get_part(pairs.variable(), 0))
     };
-    let is_sole = summary.is_map(pairs.collection) && nest.conditions.iter().any(is_key);
+    let is_sole = is_map(pairs.collection) && matches!(&nest.conditions[..], [only] if is_key(only));
     (is_sole && nest.head().is_some() && !nest.has_extern()).then_some(nest)
 }
 
