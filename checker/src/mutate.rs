@@ -39,7 +39,8 @@ impl<'a> Mutator<'a> {
                 }
                 self.mutate(&mut value.parts_mut()[at], parts[at].0, heap);
             }
-            (Shape::Handle { val, .. }, 4..) => {
+            // What a `none` would hold is the default, in which a handle is null.
+            (Shape::Handle { val, .. }, 4..) if value.handle() != 0 => {
                 let mut changed = heap[value.handle()].clone();
                 self.mutate(&mut changed, *val, heap);
                 heap[value.handle()] = changed;

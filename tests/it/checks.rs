@@ -464,3 +464,14 @@ fn the_solver_names_what_it_does_not_know() {
         assert!(said.contains(&format!("not proved: it depends on what {part} gives")), "{said}");
     }
 }
+
+#[test]
+fn the_search_varies_an_optional_whose_record_holds_a_handle() {
+    let spec = "handletype H = { id : Int } state hs : Set<H> invariant unique [h.val.id | h <- hs];
+        op f(a : (Int, H)?, b : H) if let r = a { «hs.remove(r.1);» r.1.val.id = b.val.id; }";
+    let (scratch, (right, wrong)) = (Scratch::new(), right_and_wrong(spec));
+    scratch.write("right.ds", right);
+    scratch.write("wrong.ds", wrong);
+    scratch.ok("passmill check right.ds");
+    scratch.fails("passmill check wrong.ds", 1, BREAKS);
+}

@@ -101,6 +101,10 @@ impl Edit {
         // What is added is worked out before anything changes.
         let named = |values: Expr, then: &dyn Fn(Expr) -> Stmt| match values.view() {
             Zero(_) | Collect(_, _) if !reads_state(values) => then(values),
+            Collect(kind, rows) if let One(only) = rows.view() => {
+                let (name, entering) = variable("entering", type_of(only));
+                bind(name, freshen(only), then(collect(kind, one(entering))))
+            }
             _ => {
                 let (name, entering) = variable("entering", type_of(values));
                 bind(name, freshen(values), then(entering))
