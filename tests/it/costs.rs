@@ -597,3 +597,26 @@ fn a_lookup_under_an_or_is_still_held() {
         query q(p : Int) sum [m[z.1] | y <- ys, x <- xs, z <- ys, x.0 == y.1, z.2 == x.1, y.2 < z.0 or (m[x.0] != 0 and y.2 == 1), x.2 == p]";
     assert!(method_costs(members).ends_with("; O(1)"), "{}", method_costs(members));
 }
+
+const RIDES: &str = "handletype Driver = { zone : Int, since : Int } handletype Trip = { driver : Driver, fare : Int, done : Bool }
+    state drivers : Set<Driver> state trips : Set<Trip>";
+
+#[test]
+fn a_row_moves_once_for_several_writes_through_its_handle() {
+    let spec = format!(
+        "S: {RIDES} query q(zone : Int) min? [d.val.since | d <- drivers, d.val.zone == zone]
+        op f(d : Driver, n : Int) d.val.zone += n; d.val.since += 1;"
+    );
+    let program = Compiler::default().optimize(&Source::new("s.ds", &spec)).unwrap();
+    let last = program.iter().rfind(|item| matches!(item.view(), indexed::Op(..))).unwrap();
+    assert_eq!(collect!(last, indexed { Shift(..) => () }).len(), 2);
+}
+
+#[test]
+fn a_sum_through_a_handle_follows_it_though_ops_write_the_filter() {
+    let members = format!(
+        "{RIDES} op end(t : Trip) t.val.done = true; op go(d : Driver, zone : Int) d.val.zone = zone;
+        query q(zone : Int) sum [t.val.fare | t <- trips, t.val.done, t.val.driver.val.zone == zone]"
+    );
+    assert_eq!(method_costs(&members), "O(1); O(1); O(1)");
+}

@@ -232,6 +232,7 @@ const RULES: Rules = &[
             "for n in queue { let half = n / 2; if half == p and len zs < 3 { zs.add((n, q)); p += 0; } }",
             "for n in queue { if n % 2 == p { queue.add(n + q); break; } }",
             "xs.remove(r); xs.add({ r with n : v });",
+            "for job in [job | job <- jobs, job.val.k == p] { job.val.n += v; job.val.k = q; job.val.n *= 2; }",
             "users[p].k += q; users[p].j = users[p].k + 1; users[p].n = users[$other].n + v;",
             "users[p] = r; users[p].j += 1; users.remove((arg$best {e -> (e.1.j, e.0)} users).0 + q);",
             "xs = [x.k == p ? { x with j : $changed } : x | x <- xs]; users[p].j = q;",

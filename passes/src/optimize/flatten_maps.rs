@@ -41,6 +41,9 @@ pass! {
 }
 
 fn chosen_maps(program: List<Item>) -> Map<Name, ()> {
+    if !exists!(program, viewed { State(name, ty) => FlatMap::of(state_var(name, ty)).is_some() }) {
+        return Map::from_iter([]);
+    }
     let edited =
         collect!(program, viewed { Bind(..) => with_own_names(this, || as_edit(this)).map(|(map, ..)| map) });
     let loops = collect!(program, viewed { For(name, source, rest) => (name, source, rest) });

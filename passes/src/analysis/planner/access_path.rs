@@ -6,13 +6,14 @@ use passmill_framework::{Name, exists};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, ColumnKind};
 
-use super::Planner;
 use super::comparison::{Comparison, IndexKey, Limit, Range};
 use super::maintainable::Position;
+use super::{Planner, Purpose};
 use crate::analysis::loop_nest::{LoopNest, Source};
 use crate::analysis::rules::fired;
 use crate::analysis::terms::*;
 use crate::analysis::views::{ViewDefinition, views_in};
+use crate::analysis::write_summary::handle_read;
 use passmill_ir::spell_expr;
 
 /// How to reach, by index, the rows of some of a comprehension's sources.
@@ -89,7 +90,16 @@ impl Planner<'_> {
                 so_far.push(filter);
                 filters.push(filter);
             } else {
-                let indexed = comparison.filter(|comparison| !comparison.is_constant()).and_then(held);
+                // A delta's view cannot have a filter on a field that ops write, but it can have that as a key.
+                let is_own_field = |it: &Comparison| {
+                    self.purpose == Purpose::Delta
+                        && handle_read(it.inner)
+                            .is_some_and(|(handle, _)| chosen.iter().any(|own| own.variable() == handle))
+                };
+                let indexed = comparison.filter(|comparison| !comparison.is_constant());
+                let indexed = indexed
+                    .or_else(|| Comparison::equality(condition, &all).filter(is_own_field))
+                    .and_then(held);
                 so_far.extend(indexed.map(|(_, held)| held.stored));
                 match indexed {
                     Some((comparison, order)) if comparison.is_bound() => {
