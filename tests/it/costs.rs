@@ -620,3 +620,12 @@ fn a_sum_through_a_handle_follows_it_though_ops_write_the_filter() {
     );
     assert_eq!(method_costs(&members), "O(1); O(1); O(1)");
 }
+
+#[test]
+fn of_two_searches_of_other_state_the_smaller_leads() {
+    let held = columns(
+        "S: state users : Set<Int> state joined : Bag<(Int, Int)> op add(club : Int, user : Int) users.add(user); joined.add((club, user));
+        query q(a : Int, b : Int) [u | u <- users, (a, u) in joined, (b, u) in joined]",
+    );
+    assert!(held.iter().any(|line| line == "A total. For q: the count of x <- joined, by x.0."), "{held:#?}");
+}

@@ -28,9 +28,10 @@ impl Planner<'_> {
             let (source, equalities) = self.as_key(*condition, nest)?;
             let mut led = nest.swapping(at, equalities);
             led.sources.push(source);
-            // A search of other state is as large as the rows that it has before they meet these.
+            // A search of other state is as large as the rows that it has before they meet these. Within a loop,
+            // where each level would double the code, the first search leads.
             let counted = match source.collection.view() {
-                Distinct(_, rows) if !mentions(source.collection, &names) => rows,
+                Distinct(_, rows) if !mentions(source.collection, &names) && !self.guarded.get() => rows,
                 _ => LoopNest { conditions: vec![*condition], ..nest.giving(int(1)) }.rows(),
             };
             Some((counted, led.rows()))
