@@ -2,7 +2,9 @@
 //!
 //! `first(for x in m[k].value yield x.n)` becomes `m[k].value.only().n`.
 
-use passmill_framework::{List, Map, Name, collect, exists, fresh, pass, rewrite, substitute, uses};
+use passmill_framework::{
+    List, Map, Name, any_free, collect, exists, fresh, pass, rewrite, substitute, uses,
+};
 use passmill_ir::indexed::{self, *};
 use passmill_ir::{Distribution, element_type, parts, type_of};
 
@@ -25,11 +27,17 @@ pass! {
 
 /// A name makes a branch a statement, in which the scheduler can share the search for a slot among several reads.
 fn with_one_search(branch: Expr) -> Expr {
-    let reads = collect!(branch, indexed { stop Let(..) | Cond(..), stop Rows(_), stop Only(..) => this });
+    let reads = collect!(branch, indexed {
+        stop Let(..) | Cond(..),
+        stop Rows(_),
+        stop Only(..) if !any_free(this, |name| env.binds(name)) && !exists!(this, indexed { CallExtern(..) => true }) => this,
+    });
     let [first, _, ..] = reads[..] else { return branch };
     let name = fresh("value");
-    let named = rewrite!(branch, indexed { before Let(..) => this, before Rows(_) => this, before Only(..) if this == first => var(name, type_of(first)) });
-    if exists!(first, indexed { CallExtern(..) => true }) { branch } else { let_(name, first, named) }
+    let named = rewrite!(branch, indexed {
+        before Only(..) if this == first && !any_free(this, |own| env.binds(own)) => var(name, type_of(first)),
+    });
+    let_(name, first, named)
 }
 
 fn sole_groups(program: List<Item>) -> Map<Name, ()> {
