@@ -23,6 +23,21 @@ fn externs_stay_opaque_and_structures_may_share_a_handle() {
     assert_eq!(printed, "1 20\n2 1 0\n");
 }
 
+#[test]
+fn a_row_that_is_found_by_a_zero_keeps_the_sign_of_its_own() {
+    let scratch = Scratch::new();
+    let rows = "[r | r <- rows, r.0 == x]";
+    let state = "state rows : Bag<(Float, Int)> op put(x : Float, n : Int) rows.add((x, n));";
+    let query = format!("query at(x : Float) assume exists {rows}; argmin {{r -> r.1}} {rows}");
+    scratch.write("zeros.ds", format!("Zeros: {state} {query}"));
+    let calls = [r#"{"call": "put", "args": [-0.0, 1]}"#, r#"{"call": "at", "args": [0.0]}"#];
+    scratch.write("zeros.jsonl", calls.join("\n"));
+    // An `expect` would take either zero.
+    for how in ["--after maintain-views", "--backend cxx"] {
+        assert_eq!(scratch.ok(&format!("passmill run zeros.ds zeros.jsonl {how}")), "[-0.0,1]\n");
+    }
+}
+
 /// Compiles a query over `edges`, checks its answer on a path of 13 edges, and gives the size of the C++.
 fn size_of_query(body: &str, answer: i32) -> usize {
     let scratch = Scratch::new();
