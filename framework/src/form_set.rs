@@ -40,6 +40,12 @@ impl FormSet {
         1 << if tag < FIRST { tag } else { FIRST }
     }
 
+    /// Likewise in a small language, in one instruction. A list gets the bit that no form there has.
+    #[inline(always)]
+    pub(crate) const fn small_bit(tag: u16) -> u32 {
+        1 << (tag as u32 % FormSet::FIRST_BITS)
+    }
+
     /// The bit of a later form. Any other tag has none.
     #[inline(always)]
     pub(crate) fn later_of(tag: u16) -> [u64; 4] {

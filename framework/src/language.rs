@@ -16,6 +16,17 @@ pub trait Lang: 'static {
     const SMART_FORMS: FormSet = Self::LANGUAGE.smart_and_scoping_forms().0;
     #[doc(hidden)]
     const SCOPING_FORMS: FormSet = Self::LANGUAGE.smart_and_scoping_forms().1;
+
+    /// What a form's constructor does. A small language has few enough leaves to find them in place.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn build(form: &Form, words: &[u32]) -> Raw {
+        let leaf = if Self::IS_SMALL { Raw::plain_leaf(form, words) } else { None };
+        match leaf {
+            Some(leaf) => leaf,
+            None => Self::LANGUAGE.build(form, words),
+        }
+    }
 }
 
 /// The forms of a language.
@@ -188,6 +199,6 @@ impl FormSet {
     /// Whether a set of forms of `L` has this one.
     #[inline(always)]
     pub(crate) fn has_of<L: Lang>(&self, tag: u16) -> bool {
-        if L::IS_SMALL { self.all[0] >> (tag % 64) & 1 == 1 } else { self.has(tag) }
+        if L::IS_SMALL { self.all[0] as u32 & FormSet::small_bit(tag) != 0 } else { self.has(tag) }
     }
 }

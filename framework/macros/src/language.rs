@@ -187,7 +187,7 @@ fn constructor(language: &Definition, tag: u16, form: &Form) -> TokenStream {
         #[inline]
         #[allow(dead_code, clippy::too_many_arguments, clippy::should_implement_trait, clippy::self_named_constructors)]
         pub fn #name(#(#parameters),*) -> #sort {
-            #sort { raw: __LANGUAGE.build(&forms::#descriptor, &[#(#words),*]) }
+            #sort { raw: <Lang as ::passmill_framework::Lang>::build(&forms::#descriptor, &[#(#words),*]) }
         }
     };
     if language.is_ambiguous(form) { quote!(impl #sort { #function }) } else { function }

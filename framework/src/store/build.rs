@@ -1,5 +1,7 @@
 //! Building nodes.
 
+use std::iter::zip;
+
 use super::cursor::{ATOMS, LEAVES, Leaf, SETS, with_cursor};
 use super::digest::{Digest, Fields};
 use super::entry::pair;
@@ -125,10 +127,10 @@ pub(super) fn later_forms(child: Option<Entry>) -> [u64; 4] {
     }
 }
 
-/// A node whose words are inline, and none of which holds a later form.
+/// A node of a small language whose words are inline, and none of which holds a later form.
 #[inline(always)]
 pub(crate) fn assemble(node: Node, fields: Fields) -> Digest {
-    let (first_forms, hash_and_size) = fields.under(node.header);
+    let (first_forms, hash_and_size) = fields.under(node.header, FormSet::small_bit(node.tag()));
     store(node, (first_forms & !FormSet::HAS_LATER as u32, hash_and_size), || [0; 4])
 }
 
@@ -138,7 +140,7 @@ fn with_children(node: Node, children: [Option<Entry>; INLINE]) -> Raw {
     let fields = Fields::of([digest(0), digest(1), digest(2)]);
     let [a, b, c] = children;
     let later = || either(later_forms(a), either(later_forms(b), later_forms(c)));
-    store(node, fields.under(node.header), later).raw()
+    store(node, fields.under(node.header, node.header.first_form()), later).raw()
 }
 
 impl Raw {
@@ -146,6 +148,19 @@ impl Raw {
     #[inline(always)]
     pub(crate) fn of_form(form: &Form, words: &[u32]) -> Raw {
         Raw::alloc(form.tag, (form.children, form.names & !form.children), words)
+    }
+
+    /// Likewise in a small language, if the form has a few terminals, no child and no smart constructor.
+    #[inline(always)]
+    pub(crate) fn plain_leaf(form: &Form, words: &[u32]) -> Option<Raw> {
+        if form.children != 0 || form.smart.is_some() || !matches!(words.len(), 1..=INLINE) {
+            return None;
+        }
+        let (header, [a, b, c]) = (Header::new(form.tag, (0, form.names), words.len()), padded(words));
+        let raw = find_leaf(header, a, b, c);
+        let (forms, hash_and_size) = Fields::of_words([a, b, c]).under(header, FormSet::small_bit(form.tag));
+        with_cursor(|cursor| cursor.last_leaf.set(Digest::new(raw.word(), forms, hash_and_size)));
+        Some(raw)
     }
 
     /// A list of elements of that kind.
@@ -160,8 +175,7 @@ impl Raw {
     #[inline(always)]
     pub(crate) fn alloc(tag: u16, (children, names): (u8, u8), words: &[u32]) -> Raw {
         let header = Header::new(tag, (children, names), words.len());
-        let word = |at: usize| *words.get(at).unwrap_or(&0);
-        let (a, b, c) = (word(0), word(1), word(2));
+        let [a, b, c] = padded(words);
         match (words.len(), header.children()) {
             (0, _) if usize::from(tag) < ATOMS => atom(header),
             (..=INLINE, 0) => leaf(header, a, b, c),
@@ -177,6 +191,12 @@ impl Raw {
     }
 }
 
+#[inline(always)]
+fn padded(words: &[u32]) -> [u32; INLINE] {
+    let word = |at: usize| *words.get(at).unwrap_or(&0);
+    [word(0), word(1), word(2)]
+}
+
 #[inline(never)]
 fn branch<const CHILDREN: u8>(header: Header, a: u32, b: u32, c: u32) -> Raw {
     let child = |bit: u8, word: u32| (CHILDREN & bit != 0).then(|| Entry::of(Raw::from_word(word)));
@@ -185,14 +205,17 @@ fn branch<const CHILDREN: u8>(header: Header, a: u32, b: u32, c: u32) -> Raw {
 
 #[inline(never)]
 fn leaf(header: Header, a: u32, b: u32, c: u32) -> Raw {
-    let content = [pair(header.0, a), pair(b, c)];
-    let mixed = content[0].wrapping_add(content[1].wrapping_mul(Summary::FACTOR)).rotate_left(32);
+    find_leaf(header, a, b, c)
+}
+
+#[inline(always)]
+fn find_leaf(header: Header, a: u32, b: u32, c: u32) -> Raw {
+    let hash = Fields::of_words([a, b, c]).sum(header) >> (u32::BITS - LEAVES.ilog2());
     with_cursor(|cursor| {
-        let known = &cursor.leaves[(mixed.wrapping_mul(Summary::FACTOR) >> (64 - LEAVES.ilog2())) as usize];
-        let [first, second] = known.content.get();
-        match known.id.get() {
-            id @ 1.. if first == content[0] && second == content[1] => Raw::from_word(id),
-            _ => new_leaf(header, a, b, c, known),
+        let known @ Leaf { words: [x, y, z], .. } = &cursor.leaves[hash as usize];
+        match known.header.get() == header && x.get() == a && y.get() == b && z.get() == c {
+            true => Raw::from_word(known.id.get()),
+            false => new_leaf(header, a, b, c, known),
         }
     })
 }
@@ -200,8 +223,11 @@ fn leaf(header: Header, a: u32, b: u32, c: u32) -> Raw {
 #[inline(never)]
 fn new_leaf(header: Header, a: u32, b: u32, c: u32, known: &Leaf) -> Raw {
     let raw = with_children(Node { header, words: [a, b, c] }, [None; INLINE]);
-    known.content.set([pair(header.0, a), pair(b, c)]);
-    known.id.set(if super::is_tracing() { 0 } else { raw.word() });
+    if !super::is_tracing() {
+        known.header.set(header);
+        zip(&known.words, [a, b, c]).for_each(|(known, word)| known.set(word));
+        known.id.set(raw.word());
+    }
     raw
 }
 

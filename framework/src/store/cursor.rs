@@ -3,7 +3,9 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use super::node::Header;
 use super::page::{Frame, NO_FRAME};
+use super::{Digest, INLINE};
 
 pub(super) const LEAVES: usize = 1024;
 pub(super) const ATOMS: usize = 512;
@@ -18,6 +20,8 @@ pub(super) struct Cursor {
     pub(super) built: Cell<usize>,
     /// By hash, the last node built that has no children. Programs say the same few again and again.
     pub(super) leaves: [Leaf; LEAVES],
+    /// The leaf that a constructor of a small language gave last.
+    pub(super) last_leaf: Cell<Digest>,
     /// By tag, the node of each form that has no fields. Most are types, which are asked for all the time.
     pub(super) atoms: [Cell<u32>; ATOMS],
     /// By hash, the last slot that was given a set of later forms.
@@ -26,8 +30,15 @@ pub(super) struct Cursor {
 
 /// A copy of its header and words saves looking it up.
 pub(super) struct Leaf {
-    pub(super) content: Cell<[u64; 2]>,
+    pub(super) header: Cell<Header>,
+    pub(super) words: [Cell<u32>; INLINE],
     pub(super) id: Cell<u32>,
+}
+
+impl Leaf {
+    const fn unknown() -> Leaf {
+        Leaf { header: Cell::new(Header::NONE), words: [const { Cell::new(0) }; INLINE], id: Cell::new(0) }
+    }
 }
 
 thread_local! {
@@ -37,7 +48,8 @@ thread_local! {
             next: Cell::new(0),
             end: Cell::new(0),
             built: Cell::new(0),
-            leaves: [const { Leaf { content: Cell::new([0; 2]), id: Cell::new(0) } }; LEAVES],
+            leaves: [const { Leaf::unknown() }; LEAVES],
+            last_leaf: Cell::new(Digest::NONE),
             atoms: [const { Cell::new(0) }; ATOMS],
             sets: [const { Cell::new(0) }; SETS],
         }
@@ -60,7 +72,9 @@ pub(super) struct Position {
 /// Goes on building elsewhere. The known leaves are forgotten, since they are another store's.
 pub(super) fn move_to(Position { free, built }: Position) -> Position {
     with_cursor(|cursor| {
-        cursor.leaves.iter().map(|leaf| &leaf.id).chain(&cursor.atoms).for_each(|known| known.set(0));
+        cursor.leaves.iter().for_each(|known| known.header.set(Header::NONE));
+        cursor.last_leaf.set(Digest::NONE);
+        cursor.atoms.iter().for_each(|known| known.set(0));
         cursor.frame.set(if free.is_empty() { &NO_FRAME } else { Frame::of(free.start) });
         let free = cursor.next.replace(free.start)..cursor.end.replace(free.end);
         Position { free, built: cursor.built.replace(built) }

@@ -1,5 +1,6 @@
 //! What a parent records of its fields. It is small enough to stay in registers as a traversal returns.
 
+use super::cursor::with_cursor;
 use super::entry::pair;
 use super::node::Header;
 use super::{Entry, INLINE, Raw};
@@ -13,12 +14,15 @@ pub(crate) struct Digest {
 }
 
 impl Digest {
+    /// No node has the id 0.
+    pub(super) const NONE: Digest = Digest { word_and_forms: 0, hash_and_size: 0 };
+
     #[inline(always)]
     pub(super) fn new(word: u32, first_forms: u32, hash_and_size: u64) -> Digest {
         Digest { word_and_forms: pair(word, first_forms), hash_and_size }
     }
 
-    /// That of a field which is no child, or of which only the word will be read.
+    /// That of a field which is no child.
     #[inline(always)]
     pub(crate) fn of_word(word: u32) -> Digest {
         Digest::new(word, 0, word.into())
@@ -27,6 +31,15 @@ impl Digest {
     #[inline(always)]
     pub(crate) fn raw(self) -> Raw {
         Raw::from_word(self.word_and_forms as u32)
+    }
+}
+
+impl Raw {
+    /// A leaf that a case has just built needs no looking up.
+    #[inline(always)]
+    pub(crate) fn digest(self) -> Digest {
+        let last = with_cursor(|cursor| cursor.last_leaf.get());
+        if last.raw().word() == self.word() { last } else { Entry::of(self).digest() }
     }
 }
 
@@ -47,12 +60,17 @@ pub(crate) struct Fields {
 }
 
 const FACTORS: [u32; INLINE] = [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d];
-const TAG_FACTOR: u32 = 0x27d4_eb2f;
+const HEADER_FACTOR: u32 = 0x27d4_eb2f;
 
 impl Fields {
     #[inline(always)]
     pub(crate) fn of([a, b, c]: [Digest; INLINE]) -> Fields {
         Fields::default().with(0, a).with(1, b).with(2, c)
+    }
+
+    #[inline(always)]
+    pub(super) fn of_words([a, b, c]: [u32; INLINE]) -> Fields {
+        Fields::of([Digest::of_word(a), Digest::of_word(b), Digest::of_word(c)])
     }
 
     #[inline(always)]
@@ -71,10 +89,15 @@ impl Fields {
 
     /// The first forms, and the hash and size, of a node with these fields.
     #[inline(always)]
-    pub(super) fn under(self, header: Header) -> (u32, u64) {
-        let forms = (self.forms >> 32) as u32 | header.first_form();
+    pub(super) fn under(self, header: Header, own_form: u32) -> (u32, u64) {
+        let forms = (self.forms >> 32) as u32 | own_form;
         // The rotation keeps the sum from being the same when grandchildren change places.
-        let hash = self.hash.wrapping_add(header.tag_and_len().wrapping_mul(TAG_FACTOR)).rotate_left(15);
-        (forms, pair(hash, (self.size + 1).min(u32::MAX.into()) as u32))
+        (forms, pair(self.sum(header).rotate_left(15), (self.size + 1).min(u32::MAX.into()) as u32))
+    }
+
+    /// Its high bits depend on the header and on every field.
+    #[inline(always)]
+    pub(super) fn sum(self, header: Header) -> u32 {
+        self.hash.wrapping_add(header.0.wrapping_mul(HEADER_FACTOR))
     }
 }

@@ -23,6 +23,8 @@ pub(super) struct Header(pub(super) u32);
 
 impl Header {
     const SPILLED: u32 = INLINE as u32 + 1;
+    /// No node has it.
+    pub(super) const NONE: Header = Header(u32::MAX);
 
     /// The masks have a bit for each word; the last stands for all later words too.
     #[inline(always)]
@@ -37,11 +39,6 @@ impl Header {
     #[inline(always)]
     pub(super) fn tag(self) -> u16 {
         self.0 as u16 & LIST
-    }
-
-    #[inline(always)]
-    pub(super) fn tag_and_len(self) -> u32 {
-        u32::from(self.0 as u16)
     }
 
     /// The bit for its own form among the first forms. A list has none.

@@ -71,9 +71,15 @@ impl Frame {
         }
     }
 
-    /// The frame of the page before an id's, if there is such a page.
-    pub(super) fn before(id: u32) -> Option<&'static Frame> {
-        frames().by_page.get(&(id / SLOTS - 1)).copied()
+    /// Likewise, where that is likely to be this one. The processor need not wait to learn that it is.
+    #[inline(always)]
+    pub(super) fn or_that_of(&'static self, id: u32) -> &'static Frame {
+        if self.page.load(Relaxed) == id / SLOTS { self } else { Frame::of(id) }
+    }
+
+    /// The frame of a page, if there is such a page.
+    pub(super) fn of_page(page: u32) -> Option<&'static Frame> {
+        frames().by_page.get(&page).copied()
     }
 
     #[inline(always)]

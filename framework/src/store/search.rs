@@ -3,6 +3,7 @@
 use std::hint::black_box;
 use std::ops::Range;
 
+use super::node::Header;
 use super::page::{Frame, SLOTS};
 use super::stack::is_running_out;
 use super::{Entry, INLINE, Node, Raw};
@@ -10,15 +11,35 @@ use crate::{FormSet, Lang};
 
 /// A tree of no more nodes than this is too shallow to use up what is left of the stack.
 const SMALL: u32 = 64;
-/// One of no more than this fits in the processor's cache.
-const CACHED: u32 = 2048;
+/// One of no more than this takes half a megabyte at most, which fits in a core's own cache.
+const CACHED: u32 = 1 << 14;
 
 impl Entry {
     /// The node, if it can be visited the quick way: its words are inline, and there is stack enough.
     #[inline(always)]
     pub(crate) fn open(self, sought: &FormSet) -> Option<Node> {
-        let is_ready = self.size() <= SMALL || self.can_descend(sought);
-        Some(self.node()).filter(|node| is_ready && !node.is_spilled())
+        if self.size() > SMALL && !self.can_descend(sought) {
+            return None;
+        }
+        self.inline_node()
+    }
+
+    #[inline(always)]
+    pub(crate) fn inline_node(self) -> Option<Node> {
+        Some(self.node()).filter(|node| !node.is_spilled())
+    }
+
+    /// Which of the first fields are children.
+    #[inline(always)]
+    pub(crate) fn shape(self) -> [bool; INLINE] {
+        let header = Header(self.slot().get(2) as u32);
+        [header.is_child(0), header.is_child(1), header.is_child(2)]
+    }
+
+    /// Looks up a child, which most often lies in the same page.
+    #[inline(always)]
+    pub(crate) fn child(self, word: u32) -> Entry {
+        Entry { raw: Raw::from_word(word), frame: self.frame.or_that_of(word) }
     }
 
     /// Whether one of these forms of `L` is in the subtree.
@@ -44,13 +65,13 @@ impl Entry {
         for part in self.node().children().take(INLINE).map(Entry::of) {
             let (root, size) = (part.raw.word(), part.size());
             if size <= CACHED && part.holds(sought) {
-                let (start, page_start) = (root.saturating_sub(size), root - root % SLOTS);
-                if start < page_start
-                    && let Some(frame) = Frame::before(root)
-                {
-                    touch(frame, start..page_start);
+                let start = root.saturating_sub(size);
+                for page in start / SLOTS..root / SLOTS {
+                    if let Some(frame) = Frame::of_page(page) {
+                        touch(frame, start.max(page * SLOTS)..(page + 1) * SLOTS);
+                    }
                 }
-                touch(part.frame, start.max(page_start)..root);
+                touch(part.frame, start.max(root - root % SLOTS)..root);
             }
         }
     }
@@ -72,6 +93,12 @@ impl Node {
     #[inline(always)]
     pub(crate) fn inline_words(&self) -> [u32; INLINE] {
         self.words
+    }
+
+    /// Word by word, so that they stay in registers.
+    #[inline(always)]
+    pub(crate) fn has_words(&self, [a, b, c]: [u32; INLINE]) -> bool {
+        a == self.words[0] && b == self.words[1] && c == self.words[2]
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! The transformer: a record of hooks, with identity defaults.
 
 use std::cell::RefCell;
+use std::hint::cold_path;
 use std::marker::PhantomData;
 
 use smallvec::{SmallVec, smallvec};
@@ -137,67 +138,105 @@ where
         if SPLICES { in_place_of(root.raw, new) } else { new }
     }
 
-    /// A large language has too many traversals for each to have its own copy of the builder, so only the
-    /// word of its digests is read.
-    #[inline(always)]
-    fn digest(entry: impl FnOnce() -> Entry, raw: Raw) -> Digest {
-        if From::IS_SMALL { entry().digest() } else { Digest::of_word(raw.word()) }
-    }
-
-    #[inline(always)]
-    fn look_up(raw: Raw) -> Digest {
-        Self::digest(|| Entry::of(raw), raw)
-    }
-
-    /// A trace never takes the quick way, which therefore knows nothing of origins.
+    /// A trace never takes the quick ways, which therefore know nothing of origins.
     #[inline(always)]
     fn visit_part(&self, entry: Entry) -> Raw {
         if !origin::is_tracing() {
-            return self.visit(entry).raw();
+            return if From::IS_SMALL { self.visit_by_shape(entry).raw() } else { self.visit(entry) };
         }
         origin::rewriting((From::LANGUAGE, To::LANGUAGE), entry.raw, &move || self.visit_any(entry))
     }
 
-    /// Each node is looked up once, and its parent is built from what was found.
-    fn visit(&self, entry: Entry) -> Digest {
-        let opens_scope = |tag| self.bind.is_some() && From::SCOPING_FORMS.has_of::<From>(tag);
-        let is_plain = |node: &Node| !(opens_scope(node.tag()) || SPLICES && node.tag() == LIST);
-        let Some(node) = entry.open(&self.sought).filter(is_plain) else {
-            return Self::look_up(self.visit_any(entry));
+    /// Whether there is no more to do at the node than to ask the hooks and visit the children.
+    #[inline(always)]
+    fn is_plain(&self, node: &Node) -> bool {
+        let opens_scope = self.bind.is_some() && From::SCOPING_FORMS.has_of::<From>(node.tag());
+        !(opens_scope || SPLICES && node.tag() == LIST)
+    }
+
+    /// The quick way in a large language, which has too many traversals for each to have much code.
+    fn visit(&self, entry: Entry) -> Raw {
+        let Some(node) = entry.open(&self.sought).filter(|node| self.is_plain(node)) else {
+            return self.visit_any(entry);
         };
         let old = node.inline_words();
         if let Some(replacement) = self.ask_before(entry.raw, &node, &old) {
-            return Self::look_up(replacement);
+            return replacement;
         }
         // All the children are read before any is visited, so that the waits for them overlap.
-        let (a, b, c) = (self.field(&node, 0), self.field(&node, 1), self.field(&node, 2));
-        let (a, b, c) = (self.visited(a), self.visited(b), self.visited(c));
-        let (words, fields) = ([a.raw().word(), b.raw().word(), c.raw().word()], Fields::of([a, b, c]));
-        if let Some(replacement) = self.ask_after(entry.raw, &node, &{ words }) {
-            Self::look_up(replacement)
-        } else if words[0] == old[0] && words[1] == old[1] && words[2] == old[2] {
-            Self::digest(|| entry, entry.raw)
-        } else if !From::IS_SMALL || From::SMART_FORMS.has_of::<From>(node.tag()) || fields.hold_later_forms()
-        {
-            Self::look_up(rebuild::<From, To>(node, &{ words }[..node.len()]))
-        } else {
-            assemble(node.with_inline_words(words), fields)
+        let (a, b, c) = (self.read(&node, 0), self.read(&node, 1), self.read(&node, 2));
+        let words = [self.visited(a), self.visited(b), self.visited(c)];
+        match self.ask_after(entry.raw, &node, &{ words }) {
+            Some(replacement) => replacement,
+            None if node.has_words(words) => entry.raw,
+            None => rebuild::<From, To>(node, &{ words }[..node.len()]),
         }
     }
 
-    /// A field's digest, or else the child that must be visited.
+    /// A field that stays as it is, or else the child that must be visited.
     #[inline(always)]
-    fn field(&self, node: &Node, at: usize) -> Result<Digest, Entry> {
+    fn read(&self, node: &Node, at: usize) -> Result<u32, Entry> {
         match node.child(at) {
             Some(child) if child.holds_of::<From>(&self.sought) => Err(child),
-            Some(child) => Ok(Self::digest(|| child, child.raw)),
-            None => Ok(Digest::of_word(node.inline_words()[at])),
+            _ => Ok(node.inline_words()[at]),
         }
     }
 
     #[inline(always)]
-    fn visited(&self, field: Result<Digest, Entry>) -> Digest {
-        field.unwrap_or_else(|child| self.visit(child))
+    fn visited(&self, field: Result<u32, Entry>) -> u32 {
+        field.unwrap_or_else(|child| self.visit(child).word())
+    }
+
+    /// The quick way in a small language has a copy for each choice of fields that are children. It is
+    /// chosen bit by bit, since the processor foresees those tests far better than a jump through a table.
+    #[inline(always)]
+    fn visit_by_shape(&self, entry: Entry) -> Digest {
+        match entry.shape() {
+            [false, false, false] => self.visit_shape::<0>(entry),
+            [true, false, false] => self.visit_shape::<1>(entry),
+            [false, true, false] => self.visit_shape::<2>(entry),
+            [true, true, false] => self.visit_shape::<3>(entry),
+            [false, false, true] => self.visit_shape::<4>(entry),
+            [true, false, true] => self.visit_shape::<5>(entry),
+            [false, true, true] => self.visit_shape::<6>(entry),
+            [true, true, true] => self.visit_shape::<7>(entry),
+        }
+    }
+
+    /// Each node is looked up once, and its parent is built from what was found.
+    #[inline(never)]
+    fn visit_shape<const CHILDREN: u8>(&self, entry: Entry) -> Digest {
+        let node = if CHILDREN == 0 { entry.inline_node() } else { entry.open(&self.sought) };
+        let Some(node) = node.filter(|node| self.is_plain(node)) else {
+            cold_path();
+            return self.visit_any(entry).digest();
+        };
+        let old = node.inline_words();
+        if let Some(replacement) = self.ask_before(entry.raw, &node, &old) {
+            return replacement.digest();
+        }
+        let a = self.field(entry, CHILDREN & 1 != 0, old[0]);
+        let b = self.field(entry, CHILDREN & 2 != 0, old[1]);
+        let c = self.field(entry, CHILDREN & 4 != 0, old[2]);
+        let (words, fields) = ([a.raw().word(), b.raw().word(), c.raw().word()], Fields::of([a, b, c]));
+        match self.ask_after(entry.raw, &node, &{ words }) {
+            Some(replacement) => replacement.digest(),
+            None if node.has_words(words) => entry.digest(),
+            None if From::SMART_FORMS.has_of::<From>(node.tag()) || fields.hold_later_forms() => {
+                cold_path();
+                rebuild::<From, To>(node, &{ words }[..node.len()]).digest()
+            }
+            None => assemble(node.with_inline_words(words), fields),
+        }
+    }
+
+    #[inline(always)]
+    fn field(&self, parent: Entry, is_child: bool, word: u32) -> Digest {
+        if !is_child {
+            return Digest::of_word(word);
+        }
+        let child = parent.child(word);
+        if child.holds_of::<From>(&self.sought) { self.visit_by_shape(child) } else { child.digest() }
     }
 
     #[inline(never)]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use passmill_framework::*;
 
-use crate::arithmetic::plain::*;
+use crate::arithmetic::plain::{self, *};
 
 fn numbers(count: i32) -> List<Expr> {
     (0..count).map(num).collect()
@@ -21,6 +21,13 @@ fn a_node_that_outlives_its_store_is_caught_even_once_its_memory_is_used_again()
             assert_eq!(panic_message(&*panic), "a node was used after its store was freed");
         });
     }
+}
+
+#[test]
+fn a_case_cannot_give_a_leaf_of_a_store_that_is_freed() {
+    let stale = || Store::default().enter(|| num(2));
+    let panic = catch_unwind(|| rewrite!(quote(num(1)), plain { Num(_) => stale() })).map(drop).unwrap_err();
+    assert_eq!(panic_message(&*panic), "a node was used after its store was freed");
 }
 
 #[test]

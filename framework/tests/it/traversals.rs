@@ -142,6 +142,27 @@ fn a_leaf_that_is_built_again_takes_no_room() {
     assert_eq!(Raw::allocated(), built);
 }
 
+mod every_shape {
+    use passmill_framework::{collect, language, rewrite};
+
+    language! { Shapes { Expr {
+        Leaf(u32, u32, u32), Wide(u32, u32, u32, Expr),
+        A(Expr, u32, u32), B(u32, Expr, u32), C(u32, u32, Expr),
+        Ab(Expr, Expr, u32), Ac(Expr, u32, Expr), Bc(u32, Expr, Expr), Abc(Expr, Expr, Expr),
+    } } }
+
+    #[test]
+    fn a_rewritten_node_is_the_one_that_would_be_built_anew() {
+        let tree = |x: Expr| {
+            let single = abc(a(x, 1, 2), b(3, x, 4), c(5, 6, wide(7, 8, 9, x)));
+            ab(single, ac(x, 10, bc(11, x, x)), 12)
+        };
+        let turned = rewrite!(tree(leaf(1, 2, 3)), self { Leaf(x, y, z) => leaf(y, z, x) });
+        assert_eq!(turned, tree(leaf(2, 3, 1)));
+        assert_eq!(collect!(turned, self { Leaf(x, _, _) => x }), [2; 6]);
+    }
+}
+
 mod like_the_prelude {
     passmill_framework::language! { Options { Expr { None, Some(Expr), Of(Expr) } } }
 
