@@ -67,7 +67,7 @@ impl Header {
 
     #[inline(always)]
     pub(super) fn is_child(self, at: usize) -> bool {
-        self.children() >> at.min(7) & 1 == 1
+        self.0 & 1 << (16 + at.min(7)) != 0
     }
 
     #[inline(always)]
