@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use passmill_framework::{Branch, List, Name, Span, collect, exists, remembered};
+use passmill_ir::analysis::called_methods;
 use passmill_ir::typed::{self, *};
 use passmill_ir::{Access, Keyword};
 
@@ -47,13 +48,16 @@ pub enum Body {
 
 /// Each item with just what it depends on, so that an edit to one method checks only it and its callers.
 pub fn jobs(program: List<Item>) -> Vec<(Item, Context)> {
-    let queries = queries_in(program);
+    let queries = queries_in(called_methods(program));
     let is_shared = |item: &Item| matches!(item.view(), State(..) | HandleDef(..) | Invariant(..));
     let declared: List<Item> = program.iter().filter(is_shared).collect();
     let shared: List<Item> =
         passmill_framework::first_equal(declared.iter().chain(callees(declared, &queries)).collect());
     let none = List::from([]);
     let context = |item: Item| match item.view() {
+        Query(..) | Op(..) | Invariant(..) if !exists!(item, typed { Call(..) | CallOp(..) => true }) => {
+            Context { shared, callees: none }
+        }
         Query(..) | Op(..) | Invariant(..) => {
             Context { shared, callees: callees(item, &queries).into_iter().collect() }
         }

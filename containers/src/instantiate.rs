@@ -20,14 +20,14 @@ use rustc_hash::FxHashMap;
 
 use crate::library::Library;
 use crate::specialize::{Specializer, Wanted, is_guarded, references};
-use crate::tables::{self, Configuration, Contents, Layout, Operations, Plan, plans};
+use crate::tables::{self, Configuration, Contents, Layout, Operations, Plan, Survey, plans, survey};
 use crate::template::Outcome;
 
 pub fn instantiate_containers(target: Capabilities, library: Library) -> Pass<Item, tableless::Item> {
     let description = "Chooses the container of each table, and has each read and update call it.";
     Pass::whole_program("instantiate-containers", description, move |program: List<Item>| {
-        let plans = plans(program, target);
-        if plans.is_empty() {
+        let survey = survey(program);
+        if survey.tables.is_empty() {
             return without_tables(program);
         }
         let is_declaration =
@@ -36,7 +36,7 @@ pub fn instantiate_containers(target: Capabilities, library: Library) -> Pass<It
         let last_run = remembered((target, library), |_| RefCell::new(None::<Containers>));
         // Most edits change what a function does with its tables, but not what it needs of their containers.
         if let Some(mut known) = last_run.take()
-            && (known.declarations, &known.plans) == (declarations, &plans)
+            && (known.declarations, &known.survey) == (declarations, &survey)
             && !origin::is_tracing()
             && let Some(items) = known.serve(program)?
         {
@@ -44,7 +44,7 @@ pub fn instantiate_containers(target: Capabilities, library: Library) -> Pass<It
             return without_tables(items);
         }
         let mut new =
-            Containers::new(Specializer::new(library.catalog()?, target, program), declarations, plans)?;
+            Containers::new(Specializer::new(library.catalog()?, target, program), declarations, survey)?;
         let items = new.serve(program)?.expect("new containers serve any needs");
         last_run.replace((!origin::is_tracing()).then_some(new));
         without_tables(items)
@@ -59,6 +59,7 @@ fn without_tables(items: impl IntoIterator<Item = Item>) -> Outcome<Vec<tableles
 struct Containers {
     cx: Specializer,
     declarations: List<Item>,
+    survey: Rc<Survey>,
     plans: Vec<Plan>,
     /// By table. One that is a single number has none.
     layouts: FxHashMap<Name, Rc<Layout>>,
@@ -69,7 +70,8 @@ struct Containers {
 }
 
 impl Containers {
-    fn new(cx: Specializer, declarations: List<Item>, plans: Vec<Plan>) -> Outcome<Containers> {
+    fn new(cx: Specializer, declarations: List<Item>, survey: Rc<Survey>) -> Outcome<Containers> {
+        let plans = plans(&survey, cx.target);
         let (mut layouts, mut sharers) = (FxHashMap::default(), IndexMap::<_, Vec<&Plan>>::new());
         for plan in plans.iter().filter(|plan| number_of(plan).is_none()) {
             sharers.entry(&plan.configuration).or_default().push(plan);
@@ -82,7 +84,7 @@ impl Containers {
             let layout = Rc::new(Layout::new(&cx, &plans, any_guarded)?);
             layouts.extend(plans.iter().map(|plan| (plan.name, Rc::clone(&layout))));
         }
-        Ok(Containers { cx, declarations, plans, layouts, users: FxHashMap::default(), made: None })
+        Ok(Containers { cx, declarations, survey, plans, layouts, users: FxHashMap::default(), made: None })
     }
 
     /// The program with no tables. Names and positions follow from the order in which members are first needed, so a
@@ -101,7 +103,10 @@ impl Containers {
                     first_table.get_or_insert(items.len());
                     items.extend([remark(name, comment), state(name, passmill_ir::type_of(variable))]);
                 }
-                Function(.., body) if exists!(body, loops { Cell(..) | Update(..) => true }) => {
+                Function(.., body)
+                    if self.users.contains_key(&item)
+                        || exists!(body, loops { Cell(..) | Update(..) => true }) =>
+                {
                     let (user, needs) = &*match self.users.entry(item) {
                         Entry::Occupied(known) => known.into_mut(),
                         Entry::Vacant(new) => {

@@ -48,6 +48,7 @@ pub mod near_miss;
 #[doc(hidden)]
 pub mod notation;
 pub mod origin;
+mod outline;
 mod parallel;
 mod pass;
 mod pipeline;
@@ -79,10 +80,11 @@ pub use names::{
     any_free, assigned_names, canonical, free_labels, free_names, fresh, freshen, read_names, rename_binders,
     substitute, substitute_all, try_substitute, uses, with_own_names,
 };
+pub use outline::{Outlined, summarized};
 pub use parallel::{in_parallel, with_threads};
 pub use pass::{AnyPass, Pass, panic_message};
 pub use pipeline::Pipeline;
-pub use remember::{first_equal, remembered, remembered_each};
+pub use remember::{first_equal, remembered};
 pub use role::{Namespace, Role};
 pub use session::{Answer, Data, Session, Statistics, ask, program};
 pub use smart::without_smart_constructors;

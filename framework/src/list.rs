@@ -140,6 +140,11 @@ impl<T: Field> Field for Option<T> {
 }
 
 impl Raw {
+    /// Those of a list of nodes.
+    pub(crate) fn elements(self) -> Vec<Raw> {
+        self.node().all_words().into_vec().into_iter().map(Raw::from_word).collect()
+    }
+
     pub(crate) fn list_of_nodes(words: &[u32]) -> Raw {
         Raw::alloc(LIST, (u8::MAX, 0), words)
     }

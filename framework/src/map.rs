@@ -10,11 +10,12 @@ use rustc_hash::FxBuildHasher;
 /// An immutable hash map, made by `collect()`. Unlike the standard one it is `Hash`, cheap to clone,
 /// and in the order of insertion, which counts for equality.
 #[derive(Debug)]
-pub struct Map<K, V>(Arc<IndexMap<K, V, FxBuildHasher>>);
+pub struct Map<K, V>(Option<Arc<IndexMap<K, V, FxBuildHasher>>>);
 
 impl<K: Hash + Eq, V> FromIterator<(K, V)> for Map<K, V> {
+    /// Most jobs' contexts are empty, and those allocate nothing.
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
-        Map(Arc::new(entries.into_iter().collect()))
+        Map(Some(IndexMap::from_iter(entries)).filter(|entries| !entries.is_empty()).map(Arc::new))
     }
 }
 
@@ -22,19 +23,19 @@ impl<K, V> Deref for Map<K, V> {
     type Target = IndexMap<K, V, FxBuildHasher>;
 
     fn deref(&self) -> &Self::Target {
-        &self.0
+        self.0.as_deref().unwrap_or(const { &IndexMap::with_hasher(FxBuildHasher) })
     }
 }
 
 impl<K, V> Clone for Map<K, V> {
     fn clone(&self) -> Self {
-        Map(Arc::clone(&self.0))
+        Map(self.0.clone())
     }
 }
 
 impl<K: Eq, V: Eq> PartialEq for Map<K, V> {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.as_slice() == other.as_slice()
+        std::ptr::eq::<IndexMap<_, _, _>>(&**self, &**other) || self.as_slice() == other.as_slice()
     }
 }
 

@@ -1,9 +1,11 @@
 //! A pass as a value.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::iter::zip;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
@@ -16,7 +18,7 @@ use crate::origin::{self, Origin};
 use crate::session::Value;
 use crate::smart::with_smart;
 use crate::store::next_id;
-use crate::{Branch, Data, Diagnostic, Diagnostics, Kind, Lang, Language, List, Name, Raw, Sort};
+use crate::{Branch, Data, Diagnostic, Diagnostics, FormSet, Kind, Lang, Language, List, Name, Raw, Sort};
 
 const MOST_ROUNDS: usize = 100;
 
@@ -45,6 +47,10 @@ pub struct AnyPass {
     pub optional: bool,
     pub(crate) item_sort: &'static str,
     shares: bool,
+    /// A job gives back its input if that holds none of these forms.
+    sought: Option<&'static FormSet>,
+    /// Whether each item is a job.
+    is_item_wise: bool,
     pub(crate) always_smart: bool,
     work: Arc<Work>,
 }
@@ -64,15 +70,32 @@ pub(crate) struct Jobs {
 
 pub(crate) enum Contexts {
     Shared(Value),
-    Each(Vec<Value>),
+    Each(Box<dyn ContextList>),
+}
+
+/// A vector of contexts, without their type. After an edit nearly all are only compared.
+pub(crate) trait ContextList: Any + Send + Sync {
+    fn value(&self, at: usize) -> Value;
+    fn count_same(&self, range: Range<usize>, old: &dyn ContextList, old_at: usize) -> usize;
+}
+
+impl<C: Data + Clone> ContextList for Vec<C> {
+    fn value(&self, at: usize) -> Value {
+        Value::new(self[at].clone())
+    }
+
+    fn count_same(&self, range: Range<usize>, old: &dyn ContextList, old_at: usize) -> usize {
+        let old: &Self = (old as &dyn Any).downcast_ref().expect("a pass has one type of context");
+        zip(&self[range], &old[old_at..]).take_while(|(new, old)| new == old).count()
+    }
 }
 
 impl Jobs {
     #[inline]
-    pub(crate) fn get(&self, at: usize) -> (Raw, &Value) {
+    pub(crate) fn context(&self, at: usize) -> Cow<'_, Value> {
         match &self.contexts {
-            Contexts::Shared(context) => (self.inputs[at], context),
-            Contexts::Each(contexts) => (self.inputs[at], &contexts[at]),
+            Contexts::Shared(context) => Cow::Borrowed(context),
+            Contexts::Each(contexts) => Cow::Owned(contexts.value(at)),
         }
     }
 
@@ -85,11 +108,20 @@ impl Jobs {
         allowed: impl Iterator<Item = bool>,
     ) -> usize {
         let inputs = zip(zip(&self.inputs[at..], &old.inputs[old_at..]), allowed);
-        let same = inputs.take_while(|((new, old), is_allowed)| *is_allowed && new == old);
+        let mut same = inputs.take_while(|((new, old), is_allowed)| *is_allowed && new == old);
         match (&self.contexts, &old.contexts) {
             (Contexts::Shared(new), Contexts::Shared(old)) if new == old => same.count(),
             (Contexts::Each(new), Contexts::Each(old)) => {
-                zip(same, zip(&new[at..], &old[old_at..])).take_while(|(_, (new, old))| new == old).count()
+                // A few at a time, so that no more inputs are compared than contexts prove to be the same.
+                let (step, mut count) = (32, 0);
+                loop {
+                    let next = at + count..at + count + same.by_ref().take(step).count();
+                    let more = new.count_same(next, &**old, old_at + count);
+                    count += more;
+                    if more < step {
+                        return count;
+                    }
+                }
             }
             _ => 0,
         }
@@ -124,10 +156,12 @@ impl<A: Sort, B: Sort> Pass<A, B> {
         run: impl Fn(A, C) -> Result<Items, Diagnostics> + Send + Sync + 'static,
     ) -> Self {
         let split = move |program: List<A>| Jobs {
-            inputs: program.iter().map(A::raw).collect(),
+            inputs: program.raw().elements(),
             contexts: Contexts::Shared(Value::new(summarize(program))),
         };
-        Self::of_parts(name, description, split, run)
+        let mut pass = Self::of_parts(name, description, split, run);
+        pass.erased.is_item_wise = true;
+        pass
     }
 
     /// A pass that needs the whole program at once.
@@ -148,9 +182,9 @@ impl<A: Sort, B: Sort> Pass<A, B> {
         run: impl Fn(I, C) -> Result<Items, Diagnostics> + Send + Sync + 'static,
     ) -> Self {
         let split = move |program: List<A>| {
-            let erase = |(input, context): (I, C)| (input.raw(), Value::new(context));
-            let (inputs, contexts) = split(program).into_iter().map(erase).unzip();
-            Jobs { inputs, contexts: Contexts::Each(contexts) }
+            let (inputs, contexts): (_, Vec<C>) =
+                split(program).into_iter().map(|(input, context)| (input.raw(), context)).unzip();
+            Jobs { inputs, contexts: Contexts::Each(Box::new(contexts)) }
         };
         Self::of_parts(name, description, split, run)
     }
@@ -177,6 +211,8 @@ impl<A: Sort, B: Sort> Pass<A, B> {
                 optional: false,
                 item_sort: A::KIND.sort().expect("a sort has a name"),
                 shares: false,
+                sought: None,
+                is_item_wise: false,
                 always_smart: false,
                 work: Arc::new(work),
             },
@@ -187,6 +223,13 @@ impl<A: Sort, B: Sort> Pass<A, B> {
     /// Keeps only the first of equal items, so that each job may make the helpers that it needs.
     pub fn sharing(mut self) -> Self {
         self.erased.shares = true;
+        self
+    }
+
+    /// For `pass!`, which knows the forms that its cases match.
+    #[doc(hidden)]
+    pub fn seeking(mut self, forms: &'static FormSet) -> Self {
+        self.erased.sought = Some(forms);
         self
     }
 
@@ -210,6 +253,20 @@ impl<A: Sort> Pass<A, A> {
 }
 
 impl AnyPass {
+    /// Whether a job is sure to give back that input.
+    #[inline]
+    pub(crate) fn leaves_alone(&self, input: Raw) -> bool {
+        self.sought.is_some_and(|forms| !input.may_hold(*forms)) && !origin::is_tracing()
+    }
+
+    /// Likewise, for the whole pass.
+    pub(crate) fn keeps(&self, program: Raw) -> bool {
+        self.is_item_wise
+            && !self.shares
+            && self.leaves_alone(program)
+            && self.target.check_forms(program).is_ok()
+    }
+
     pub(crate) fn split(&self, program: Raw) -> Jobs {
         self.taking_blame(|| None, || Supply::closed().serve(|| (self.work.split)(program)))
     }
@@ -295,7 +352,7 @@ impl AnyPass {
         };
         let split = |program| Jobs { inputs: vec![program], contexts: Contexts::Shared(Value::new(())) };
         let work = Work { split: Box::new(split), run: Box::new(run) };
-        Some(AnyPass { source: first.source, work: Arc::new(work), ..last.clone() })
+        Some(AnyPass { source: first.source, sought: None, work: Arc::new(work), ..last.clone() })
     }
 }
 

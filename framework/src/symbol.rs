@@ -33,7 +33,9 @@ impl Text {
             let hash = FxBuildHasher.hash_one(text);
             let (recent, mark) = (&recent[hash as usize % recent.len()], (hash >> 32) as u32 | 1);
             let (known_mark, known) = recent.get();
-            if known_mark != mark || known.as_str() != text {
+            // `memcmp` is very slow on the dangling pointer of an empty string.
+            let is_same = |known: &str| known.len() == text.len() && (text.is_empty() || known == text);
+            if known_mark != mark || !is_same(known.as_str()) {
                 recent.set((mark, Text(TEXTS.intern(text, || String::leak(text.to_owned())))));
             }
             recent.get().1

@@ -24,6 +24,12 @@ pub fn with_body<I: Sort<Shape = ItemShape>>(item: I, body: impl Statement<Lang 
     }
 }
 
+/// A function without its body and its comment. Any other item stays whole.
+pub fn declaration<I: Sort<Shape = ItemShape>>(item: I) -> I {
+    let Function(name, _, access, effect, params, output, _) = any::of(item).view() else { return item };
+    convert(any::function(name, "".into(), access, effect, params, output, any::block([])))
+}
+
 /// The fields of a tuple or record, as expressions. Any other value has none.
 pub fn direct_parts<E: Operand>(value: E) -> Option<Vec<E>> {
     match type_of(any::of(value)).view() {

@@ -7,7 +7,7 @@
 
 use itertools::Itertools;
 use passmill_framework::schedule::{self, Control, Locations, Placement, Program, StepFacts, ValueFacts};
-use passmill_framework::{List, Name, fold, fresh, pass, remembered_each, rewrite};
+use passmill_framework::{List, Map, Name, fold, fresh, pass, rewrite, summarized};
 use passmill_ir::analysis::{callees, root_of};
 use passmill_ir::low::{self, *};
 use passmill_ir::{
@@ -40,24 +40,22 @@ fn effect_of(item: Item) -> Option<(Name, Effect)> {
 }
 
 /// Each item, with the effects of the impure functions that it calls.
-fn with_callees(items: List<Item>) -> Vec<(Item, Vec<(Name, Effect)>)> {
-    let outlines = remembered_each(items, |item: Item| {
-        (effect_of(item), callees(item).into_iter().unique().collect_vec())
+fn with_callees(program: List<Item>) -> Vec<(Item, Map<Name, Effect>)> {
+    let outline = |item: Item| (effect_of(item), callees(item).into_iter().unique().collect_vec());
+    let contexts = summarized(program, outline, |items| {
+        let effects: FxHashMap<Name, Effect> = items.iter().filter_map(|item| item.0).collect();
+        let impure = |callees: &[Name]| {
+            let all = callees.iter().map(|&name| (name, effects[&name]));
+            Map::from_iter(all.filter(|&(_, effect)| effect != Effect::Pure))
+        };
+        items.iter().map(|item| impure(&item.1)).collect_vec()
     });
-    let effects: FxHashMap<Name, Effect> = outlines.iter().filter_map(|outline| outline.0).collect();
-    let impure = |callees: &[Name]| {
-        callees
-            .iter()
-            .map(|&name| (name, effects[&name]))
-            .filter(|&(_, effect)| effect != Effect::Pure)
-            .collect()
-    };
-    items.iter().zip(outlines.iter().map(|outline| impure(&outline.1))).collect()
+    program.iter().zip(contexts.iter().cloned()).collect()
 }
 
 struct Body<'a> {
     /// Those of its callees that are not pure.
-    effects: &'a [(Name, Effect)],
+    effects: &'a Map<Name, Effect>,
     /// The name of each variable that it has made.
     made: FxHashMap<Expr, Name>,
     /// The bit of each name, which is state or else a variable, and how many variables and state have one.
@@ -107,7 +105,7 @@ impl Body<'_> {
     }
 
     fn effect(&self, callee: Name) -> Effect {
-        self.effects.iter().find(|(name, _)| *name == callee).map_or(Effect::Pure, |(_, effect)| *effect)
+        self.effects.get(&callee).copied().unwrap_or(Effect::Pure)
     }
 
     fn written_by(&mut self, value: Expr) -> Locations {

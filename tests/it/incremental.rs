@@ -51,10 +51,15 @@ fn an_edit_to_white_space_redoes_nothing_past_the_parser() {
 
 #[test]
 fn threads_change_no_byte() {
-    let spec = Source::read("examples/scheduler.ds".as_ref()).unwrap();
-    for backend in ["cxx", "rust", "hs"] {
+    let scheduler = Source::read("examples/scheduler.ds".as_ref()).unwrap();
+    let query = |n| format!("query q{n}(k : Int) sum [x + {} | x <- xs, x % 7 == k]\n", n % 5);
+    let wide = Source::new(
+        "wide.ds",
+        &format!("Wide: state xs : Bag<Int> op add(x : Int) xs.add(x);\n{}", (0..600).map(query).join("")),
+    );
+    for (spec, backend) in [(&scheduler, "cxx"), (&scheduler, "rust"), (&scheduler, "hs"), (&wide, "cxx")] {
         let [alone, together] =
-            [1, 4].map(|count| with_threads(count, || passmill::compile(&spec, backend).unwrap()));
+            [1, 4].map(|count| with_threads(count, || passmill::compile(spec, backend).unwrap()));
         assert!(alone == together, "{backend}");
     }
 }
@@ -101,4 +106,48 @@ fn an_edit_to_what_a_container_must_do_gives_the_code_of_a_first_compile() {
     {
         reads.iter().for_each(|read| _ = redone(&mut compiler, &spec(read, write)));
     }
+}
+
+/// Changes a word, or drops or moves a line. Most such edits leave as many items as there were.
+fn edited(text: &str, random: &mut fastrand::Rng) -> String {
+    const SWAPS: [(&str, &str); 10] = [
+        (" == ", " <= "),
+        (" == ", " != "),
+        (" + ", " - "),
+        (" > ", " < "),
+        ("min ", "max "),
+        ("len ", "1 + len "),
+        (" 0", " 1"),
+        ("Bag<", "Set<"),
+        (".add(", ".remove("),
+        ("  query ", "  private query "),
+    ];
+    let (old, new) = SWAPS[random.usize(..SWAPS.len())];
+    if let Some((at, _)) = random.choice(text.match_indices(old).collect_vec()) {
+        return [&text[..at], new, &text[at + old.len()..]].concat();
+    }
+    let mut lines = text.lines().collect_vec();
+    let line = lines.remove(random.usize(..lines.len()));
+    if random.bool() {
+        lines.push(line);
+    }
+    lines.join("\n")
+}
+
+#[test]
+fn random_edits_give_the_code_or_the_errors_of_a_first_compile() {
+    let (mut random, mut compiler, mut accepted) = (fastrand::Rng::with_seed(1), Compiler::default(), 0);
+    let specs = examples().map(|spec| spec.text).chain((0..4).map(passmill::interpreter::random::spec));
+    for (mut text, backend) in specs.zip(["cxx", "java", "cxx", "rust", "python"].into_iter().cycle()) {
+        for _ in 0..10 {
+            let spec = Source::new("edited.ds", &edited(&text, &mut random));
+            let [again, first] = [compiler.compile(&spec, backend), passmill::compile(&spec, backend)];
+            let [again, first] = [again, first].map(|code| code.map_err(|error| error.to_string()));
+            assert!(again == first, "for {backend}:\n{}", spec.text);
+            if first.is_ok() {
+                (text, accepted) = (spec.text, accepted + 1);
+            }
+        }
+    }
+    assert!(accepted > 40, "{accepted}");
 }

@@ -93,12 +93,14 @@ fn class(e: &mut Emitter) {
     });
     let own = e.aside(|e| {
         e.nested(|e| {
-            e.constants(|e, name, ty, value| {
-                e.line(format!("static constexpr {} {name} = {value};", e.ty(ty)))
+            e.section(containers::depend_on(e), |e| {
+                e.constants(|e, name, ty, value| {
+                    e.line(format!("static constexpr {} {name} = {value};", e.ty(ty)))
+                });
+                containers::internal_types(e);
+                e.page.gap();
+                e.state(records::field);
             });
-            containers::internal_types(e);
-            e.page.gap();
-            e.state(records::field);
             for role in [Role::Helper, Role::Function] {
                 e.functions(|function| {
                     matches!(function.access, Access::Private | Access::Cursor)

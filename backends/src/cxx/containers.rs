@@ -1,5 +1,7 @@
 //! The class's own types: each container, after the records that it holds.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use passmill_framework::emit::Code;
 use passmill_framework::{Name, collect};
@@ -10,6 +12,12 @@ use rustc_hash::FxHashMap;
 use super::templates::{self, Class, Member, Template};
 use super::{ranges, records};
 use crate::emitter::{Definition, Emitter, Members, Role, is_own_member};
+
+/// All that the types depend on besides the declarations: the containers' methods, and which members are public.
+pub fn depend_on(e: &Emitter) -> impl PartialEq + Send + use<> {
+    let methods = e.written.iter().filter(|(function, _)| function.container.is_some());
+    (methods.map(|(_, text)| Arc::clone(text)).collect_vec(), e.program.foreign_uses())
+}
 
 pub fn internal_types(e: &mut Emitter) {
     let program = e.program;

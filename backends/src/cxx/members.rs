@@ -6,7 +6,7 @@
 //! ```
 
 use itertools::Itertools;
-use passmill_framework::{List, Map, Name, cases, collect, exists, pass, remembered, rewrite};
+use passmill_framework::{List, Map, Name, cases, collect, exists, pass, rewrite, summarized};
 use passmill_ir::analysis::is_lvalue;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, Effect, container_of, type_of};
@@ -36,14 +36,15 @@ fn readers(program: List<Item>) -> Map<Expr, Item> {
                 .flatten(),
         )
     };
-    let reads = program.iter().flat_map(|item| remembered(item, own).to_vec()).unique_by(Read::shape);
-    reads
-        .zip(1..)
-        .map(|(read, serial)| (read.shape(), read.reader(Name::numbered(MEMBER_READER, serial))))
-        .collect()
+    Map::clone(&summarized(program, own, |items| {
+        let reads = items.iter().flat_map(|reads| reads.iter()).unique_by(|read| read.shape());
+        let reader =
+            |(read, serial): (&Read, _)| (read.shape(), read.reader(Name::numbered(MEMBER_READER, serial)));
+        reads.zip(1..).map(reader).collect()
+    }))
 }
 
-#[derive(Clone)]
+#[derive(PartialEq)]
 struct Read {
     path: Expr,
     /// The container, and the Ints that lead through it.

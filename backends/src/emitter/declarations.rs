@@ -1,41 +1,23 @@
 //! What a program declares, and the name of each thing in the target.
 
+use std::sync::{Arc, Mutex};
+
 use indexmap::{IndexMap, IndexSet};
-use itertools::Itertools;
 use passmill_framework::emit::{Memo, Names};
-use passmill_framework::{List, Name, Text, collect, origin, remembered_each};
+use passmill_framework::{List, Name, collect, origin, summarized};
 use passmill_ir::low::{self, *};
-use passmill_ir::{Access, Cursor, Effect, parts_first};
+use passmill_ir::{Access, Cursor, parts_first};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::outline::Outline;
 use super::{Declarations, Definition, Role, Target, lazy};
 
 impl Declarations {
     /// Those that the memo keeps, if only the bodies of functions have changed.
     pub(super) fn of(target: &dyn Target, items: List<Item>, memo: &mut Memo) -> Declarations {
-        let outline = |item: Item| {
-            let heading = match item.view() {
-                Function(name, _, access, effect, params, output, _) => {
-                    function(name, "".into(), access, effect, params, output, block([]))
-                }
-                _ => item,
-            };
-            let natives = collect!(item, low { NativeType(text) => text }).into_iter().unique().collect_vec();
-            (heading, natives, collect!(item, low { NamedConstant(..) => this }))
-        };
-        let outlines = remembered_each(items, outline);
-        let natives = outlines.iter().flat_map(|outline| outline.1.iter().copied()).unique().collect_vec();
-        let facts = natives.iter().copied().chain([Text::new(&target.facts())]);
-        let constants = outlines.iter().flat_map(|outline| outline.2.iter().copied()).unique().collect_vec();
-        let named = block(constants.iter().copied().map(perform));
-        let summary = outlines
-            .iter()
-            .map(|outline| outline.0)
-            .chain(facts.map(|text| remark("".into(), text)))
-            .chain([function("".into(), "".into(), Access::Private, Effect::Pure, [], no_output(), named)])
-            .collect();
-        let Some(mut known) = memo.take::<Declarations>(summary) else {
-            return Declarations::new(target, items, summary, &natives, &constants);
+        let context = (Arc::clone(&summarized(items, Outline::of, Outline::of_all)), target.facts());
+        let Some(mut known) = memo.take::<Declarations>(context.clone()) else {
+            return Declarations::new(target, items, context);
         };
         for (_, new) in known.items.iter().zip(items).filter(|(old, new)| old != new) {
             if let Some(function) =
@@ -47,13 +29,8 @@ impl Declarations {
         Declarations { items, ..known }
     }
 
-    fn new(
-        target: &dyn Target,
-        items: List<Item>,
-        summary: List<Item>,
-        natives: &[Text],
-        constants: &[Expr],
-    ) -> Declarations {
+    fn new(target: &dyn Target, items: List<Item>, context: (Arc<Outline>, String)) -> Declarations {
+        let Outline { declarations, natives, constants } = &*Arc::clone(&context.0);
         let syntax = target.syntax();
         let mut program = Declarations {
             items,
@@ -65,7 +42,8 @@ impl Declarations {
             receiver: target.receiver(),
             runtime: syntax.runtime,
             renamed: FxHashMap::default(),
-            summary,
+            context,
+            section: Mutex::default(),
             globals: Names::new(syntax.reserved.split_ascii_whitespace(), syntax.is_reserved),
             externs: FxHashMap::default(),
             names: FxHashMap::default(),
@@ -79,7 +57,7 @@ impl Declarations {
             types_and_cases: FxHashSet::default(),
             aliases: Vec::new(),
             vals: IndexMap::new(),
-            public: public_types(summary),
+            public: public_types(declarations),
             functions: FxHashMap::default(),
         };
         let wanted = program.gather(target);
@@ -274,8 +252,8 @@ fn writing_types<T>(
     })
 }
 
-fn public_types(summary: List<Item>) -> IndexSet<Type> {
-    let seen = summary.iter().filter(|item| match item.view() {
+fn public_types(declarations: &[Item]) -> IndexSet<Type> {
+    let seen = declarations.iter().copied().filter(|item| match item.view() {
         Alias(name, _) => name.serial() == 0,
         Function(_, _, access, ..) => matches!(access, Access::Public | Access::Constructor),
         other => matches!(other, HandleDef(..) | Extern(..)),

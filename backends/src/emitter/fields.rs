@@ -1,9 +1,11 @@
 //! The fields of the class and of its containers. An owner is a container, or `None` for the class.
 
-use passmill_framework::{Name, collect, remembered_each};
+use std::sync::Arc;
+
+use passmill_framework::{Name, collect, summarized};
 use passmill_ir::low::{self, *};
 use passmill_ir::{container_name, type_of};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Declarations, Emitter, Role, is_own_member, receiver};
 
@@ -60,10 +62,21 @@ impl Declarations {
 
     /// The members of containers that are used from outside them.
     pub fn exposed_members(&self) -> Members<'_> {
-        let used_by = |item: Item| collect!(item, low { FieldOf(_, name, _) | Invoke(name, ..) if is_foreign_member(this) => (name, this) });
-        let uses = remembered_each(self.items, used_by);
-        let uses: FxHashMap<Name, Expr> = uses.iter().flat_map(|uses| uses.iter().copied()).collect();
-        uses.into_values().filter_map(|used| self.member(used)).collect()
+        self.foreign_uses().iter().map(|&(owner, role, name)| (owner, self.name(role, name))).collect()
+    }
+
+    /// The same, by their names in the program.
+    pub(crate) fn foreign_uses(&self) -> Arc<FxHashSet<(Option<Name>, Role, Name)>> {
+        let used_by = |item: Item| {
+            let owner = |used| container_name(type_of(receiver(used)?));
+            collect!(item, low {
+                FieldOf(_, name, _) if is_foreign_member(this) => (owner(this), Role::State, name),
+                Invoke(name, ..) if is_foreign_member(this) => (owner(this), Role::Helper, name),
+            })
+        };
+        Arc::clone(&summarized(self.items, used_by, |all| {
+            Arc::new(all.iter().flat_map(|used| used.to_vec()).collect())
+        }))
     }
 }
 

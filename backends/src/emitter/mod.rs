@@ -11,12 +11,14 @@ pub mod functional;
 mod lazy;
 mod naming;
 pub mod objects;
+mod outline;
 mod program;
 mod references;
 mod statements;
 mod target;
 
 use std::ops::Deref;
+use std::sync::PoisonError;
 
 use passmill_framework::emit::{Code, Memo, Page, Scopes};
 use passmill_framework::registry::Emitted;
@@ -56,8 +58,8 @@ pub fn emit_with<'a, T: Deref<Target = dyn Target + 'a>>(
     let target = &*new_target();
     externs::check(target, items)?;
     let program = Declarations::of(target, items, memo);
-    let functions = items.iter().filter(|item| Definition::of(*item).is_some());
-    let texts = memo.texts(program.summary, functions.clone(), |item| {
+    let functions = items.iter().filter(|item| matches!(item.view(), Function(..)));
+    let texts = memo.texts(program.context.clone(), functions.clone(), |item| {
         let target = &*new_target();
         let (mut emitter, _origin) = (Emitter::new(target, &program), origin::writing(item));
         let function = Definition::of(item).expect("a function");
@@ -146,6 +148,14 @@ impl<'a> Emitter<'a> {
         let before = self.page.take();
         inside(self);
         self.page.replace(before)
+    }
+
+    /// Writes a long part of the file that depends only on the declarations and on `key`, and so is kept from edit to edit.
+    pub(crate) fn section<K: PartialEq + Send + 'static>(&mut self, key: K, write: impl FnOnce(&mut Self)) {
+        let mut kept = self.program.section.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = kept.take().filter(|(old, _)| old.downcast_ref() == Some(&key));
+        let (_, text) = kept.insert(known.unwrap_or_else(|| (Box::new(key), self.aside(write))));
+        self.page.verbatim(text);
     }
 
     /// Brings a variable into scope, until `locals.unbind`, and gives its name in the target.

@@ -2,6 +2,7 @@
 //! those that the target takes as they are written.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use itertools::Itertools;
@@ -94,8 +95,9 @@ impl Declarations {
             .chain(self.cases.values())
             .chain(self.constants.values())
             .for_each(|name| visible.take(name));
+        let visible = Arc::new(visible);
         for (container, members) in members {
-            let mut scope = visible.clone();
+            let mut scope = Names::within(&visible);
             for role in [Role::State, Role::Helper] {
                 let mut own = own_namespace(target, Role::Helper).and_then(|_| own_namespace(target, role));
                 for &(_, name) in members.iter().filter(|member| member.0 == role) {

@@ -1,11 +1,15 @@
 //! What is known of the program that is being written.
 
+use std::any::Any;
+use std::sync::{Arc, Mutex};
+
 use indexmap::{IndexMap, IndexSet};
 use passmill_framework::emit::{Names, Runtime};
 use passmill_framework::{List, Name};
 use passmill_ir::low::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::outline::Outline;
 use super::{Definition, Role};
 
 /// The names of a [`Cursor`](passmill_ir::Cursor)'s items, which are dear to derive.
@@ -38,9 +42,10 @@ pub struct Declarations {
     pub runtime: Runtime,
     /// The functions of the runtime that have other names for that reason.
     pub(super) renamed: FxHashMap<&'static str, String>,
-    /// All that the names depend on: the items without their bodies, the Native types, the constants, and
-    /// the target's own facts.
-    pub(super) summary: List<Item>,
+    /// All that the names depend on, with the target's own facts.
+    pub(super) context: (Arc<Outline>, String),
+    /// The key and the text of the file's last [`section`](super::Emitter::section).
+    pub(super) section: Mutex<Option<(Box<dyn Any + Send>, String)>>,
     pub(super) globals: Names,
     pub(super) externs: FxHashMap<Name, (List<Param>, &'static str)>,
     pub(super) names: FxHashMap<(Role, Name), String>,

@@ -7,7 +7,7 @@ use passmill_ir::{
     BinOp, Capabilities, Distribution, any_handle, column_name, is_packable, packed_type, type_of,
 };
 
-use super::needs::{Need, Needs, survey};
+use super::needs::{Need, Needs, Survey};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Configuration {
@@ -32,7 +32,6 @@ pub enum Contents {
 }
 
 /// A table, and its configuration.
-#[derive(PartialEq)]
 pub struct Plan {
     pub name: Name,
     pub key_types: List<Type>,
@@ -42,11 +41,11 @@ pub struct Plan {
     pub configuration: Configuration,
 }
 
-pub fn plans(program: List<Item>, target: Capabilities) -> Vec<Plan> {
-    let surveyed = survey(program);
+pub fn plans(survey: &Survey, target: Capabilities) -> Vec<Plan> {
     let plan = |item: Item| {
         let Table(name, _, key_types, distribution, columns) = item.view() else { return None };
-        let needs = |column: Column| surveyed.get(&(name, column_name(column))).copied().unwrap_or_default();
+        let needs =
+            |column: Column| survey.needs.get(&(name, column_name(column))).copied().unwrap_or_default();
         let contents = |column: Column| match column.view() {
             Total(_, ty) => Contents::Total(ty),
             Flag(_) => Contents::Total(int_type()),
@@ -85,7 +84,7 @@ pub fn plans(program: List<Item>, target: Capabilities) -> Vec<Plan> {
             configuration,
         })
     };
-    let mut plans = program.iter().filter_map(plan).collect_vec();
+    let mut plans = survey.tables.iter().copied().filter_map(plan).collect_vec();
     if target.erases_handles {
         erase_handles(&mut plans);
     }

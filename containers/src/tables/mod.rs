@@ -10,4 +10,5 @@ pub use configuration::{Configuration, Contents, Plan, plans};
 pub use layout::Layout;
 pub(crate) use layout::arguments;
 pub use methods::Table;
+pub use needs::{Survey, survey};
 pub use operations::Operations;

@@ -1,6 +1,8 @@
 //! What a program asks of each column, which decides its container.
 
-use passmill_framework::{List, Name, collect, exists, remembered_each};
+use std::rc::Rc;
+
+use passmill_framework::{List, Name, collect, exists, summarized};
 use passmill_ir::loops::{self, *};
 use passmill_ir::{BinOp, End, Sign, is_size, type_of};
 use rustc_hash::FxHashMap;
@@ -37,13 +39,22 @@ impl Needs {
     }
 }
 
-/// By table and column.
-pub fn survey(program: List<Item>) -> FxHashMap<(Name, Name), Needs> {
-    let mut all = FxHashMap::<_, Needs>::default();
-    for &(column, need) in remembered_each(program, needs_of).iter().flat_map(|needs| needs.iter()) {
-        all.entry(column).or_default().0 |= 1 << need as u16;
-    }
-    all
+/// A program's tables, and its needs by table and column.
+#[derive(PartialEq, Eq)]
+pub struct Survey {
+    pub tables: Vec<Item>,
+    pub needs: FxHashMap<(Name, Name), Needs>,
+}
+
+pub fn survey(program: List<Item>) -> Rc<Survey> {
+    let outline = |item: Item| (matches!(item.view(), Table(..)).then_some(item), needs_of(item));
+    summarized(program, outline, |items| {
+        let mut needs = FxHashMap::<_, Needs>::default();
+        for &(column, need) in items.iter().flat_map(|item| &item.1) {
+            needs.entry(column).or_default().0 |= 1 << need as u16;
+        }
+        Survey { tables: items.iter().filter_map(|item| item.0).collect(), needs }
+    })
 }
 
 fn needs_of(item: Item) -> Vec<((Name, Name), Need)> {

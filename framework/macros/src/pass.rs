@@ -66,10 +66,11 @@ pub fn expand(WithLanguages(from, to, declaration): WithLanguages) -> syn::Resul
     let Declaration { docs, visibility, name, parameters, signature, cases } = &declaration;
     let Signature { source, target, traits, context, .. } = signature;
     let (private, item) = (quote!(::passmill_framework::private), visible("item", source));
-    let (is_several, code) = Rewriter::with((&from, &to), signature, cases, Caller::Pass, |rewriter| {
-        let is_several = rewriter.gives_several_items()?;
-        Ok((is_several, rewriter.run_item(&item, is_several)?))
-    })?;
+    let (is_several, code, sought) =
+        Rewriter::with((&from, &to), signature, cases, Caller::Pass, |rewriter| {
+            let is_several = rewriter.gives_several_items()?;
+            Ok((is_several, rewriter.run_item(&item, is_several)?, rewriter.sought()?))
+        })?;
     // The module's own names hide the target's constructors, but those hide the source's.
     let is_replaced = |name: &Ident| {
         from.name != to.name && from.present().any(|(_, form)| name == &form.constructor_name())
@@ -108,6 +109,8 @@ pub fn expand(WithLanguages(from, to, declaration): WithLanguages) -> syn::Resul
             quote!(#pass::#constructor(#flag, #description, #function, move |#item, #pattern| #outcome))
         }
     };
+    // A statement before the cases runs for every item, and may refuse it.
+    let sought = sought.filter(|_| cases.statements.is_empty() || !refuses).into_iter();
     let (arguments, passed) = (Vec::from_iter(declaration.arguments()), hidden("arguments"));
     Ok(quote! {
         #(#docs)*
@@ -119,7 +122,7 @@ pub fn expand(WithLanguages(from, to, declaration): WithLanguages) -> syn::Resul
                 #[allow(unused_imports)]
                 use self::*;
                 let (#(#arguments,)*) = #passed;
-                #made #(.#traits())*
+                #made #(.seeking(&#sought))* #(.#traits())*
             }
         }
     })

@@ -211,6 +211,16 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    /// The forms without which a node comes back as it is, if they are known.
+    pub fn sought(&self) -> syn::Result<Option<TokenStream>> {
+        if self.needs_translator {
+            return Ok(None);
+        }
+        let (before, after) =
+            (self.hook(&self.coverage.before, true)?, self.hook(&self.coverage.after, false)?);
+        Ok(Some(form_set(&[before.0, after.0].concat())))
+    }
+
     fn run_by(&self, method: TokenStream, node: &TokenStream) -> syn::Result<TokenStream> {
         let (private, record) = (quote!(::passmill_framework::private), hidden("record"));
         let statements =

@@ -12,7 +12,7 @@ use crate::{Branch, Raw, in_parallel};
 /// What one back end wrote last time. It keeps no older text, as salsa would.
 #[derive(Default)]
 pub struct Memo {
-    context: Option<Raw>,
+    context: Option<Box<dyn Any>>,
     items: Vec<Raw>,
     texts: Vec<Arc<str>>,
     written: usize,
@@ -25,14 +25,15 @@ impl Memo {
     /// several threads.
     pub fn texts<I: Branch>(
         &mut self,
-        context: impl Branch,
+        context: impl PartialEq + 'static,
         items: impl IntoIterator<Item = I>,
         write: impl Fn(I) -> String + Sync,
     ) -> Vec<Arc<str>> {
         let (mut old, mut texts) = (take(&mut self.items), take(&mut self.texts));
-        if self.context.replace(context.raw()) != Some(context.raw()) {
+        if !self.has(&context) {
             (old, texts) = Default::default();
         }
+        self.context = Some(Box::new(context));
         let items: Vec<Raw> = items.into_iter().map(I::raw).collect();
         // An edit leaves most items where they were, counted from the start or from the end.
         let is_same = |(old, new): &(&Raw, &Raw)| old == new;
@@ -55,9 +56,13 @@ impl Memo {
     }
 
     /// Gives that back, if the context is still the same.
-    pub fn take<T: 'static>(&mut self, context: impl Branch) -> Option<T> {
-        let derived = self.derived.take().filter(|_| self.context == Some(context.raw()))?;
+    pub fn take<T: 'static>(&mut self, context: impl PartialEq + 'static) -> Option<T> {
+        let derived = self.derived.take().filter(|_| self.has(&context))?;
         derived.downcast().ok().map(|derived| *derived)
+    }
+
+    fn has<C: PartialEq + 'static>(&self, context: &C) -> bool {
+        self.context.as_ref().and_then(|own| own.downcast_ref()) == Some(context)
     }
 
     /// How many items the last call had to write.

@@ -1,5 +1,7 @@
 //! Names that the target accepts, and that hide no other.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -45,13 +47,33 @@ pub struct Names {
     taken: FxHashSet<String>,
     /// The last suffix given to each stem, so that many requests for one stem take linear time.
     suffixes: FxHashMap<String, usize>,
+    outer: Option<Arc<Names>>,
 }
 
 impl Names {
     /// A namespace without those words, and without any that pass the test. No word that ends in `_` may.
     pub fn new(reserved: impl IntoIterator<Item = &'static str>, is_reserved: fn(&str) -> bool) -> Names {
         let reserved = reserved.into_iter().collect();
-        Names { reserved, is_reserved, taken: FxHashSet::default(), suffixes: FxHashMap::default() }
+        Names {
+            reserved,
+            is_reserved,
+            taken: FxHashSet::default(),
+            suffixes: FxHashMap::default(),
+            outer: None,
+        }
+    }
+
+    /// A namespace that hides nothing of another.
+    pub fn within(outer: &Arc<Names>) -> Names {
+        Names { outer: Some(Arc::clone(outer)), ..Names::new([], outer.is_reserved) }
+    }
+
+    fn layers(&self) -> impl Iterator<Item = &Names> {
+        std::iter::successors(Some(self), |names| names.outer.as_deref())
+    }
+
+    fn is_taken(&self, name: &str) -> bool {
+        self.layers().any(|names| names.taken.contains(name))
     }
 
     /// Keeps words from being given out from now on.
@@ -77,11 +99,12 @@ impl Names {
 
     /// Whether [`Names::claim`] would give the name as it is.
     pub fn is_free(&self, name: &str) -> bool {
-        !self.taken.contains(name) && self.free_name(name, 1, |_| false).0 == name
+        !self.is_taken(name) && self.free_name(name, 1, |_| false).0 == name
     }
 
     fn free_name(&self, wanted: &str, mut suffix: usize, hidden: impl Fn(&str) -> bool) -> (String, usize) {
-        let is_reserved = |name: &str| self.reserved.contains(name) || (self.is_reserved)(name);
+        let is_reserved =
+            |name: &str| self.layers().any(|names| names.reserved.contains(name)) || (self.is_reserved)(name);
         let mut name = String::with_capacity(wanted.len() + 4);
         name.extend(wanted.chars().next().is_none_or(|first| first.is_ascii_digit()).then_some('x'));
         name.extend(wanted.chars().map(|c| if is_word_character(c) { c } else { '_' }));
@@ -95,7 +118,7 @@ impl Names {
                 name.push('_');
                 !is_reserved(&name)
             };
-            if is_legal && !self.taken.contains(&name) && !hidden(&name) {
+            if is_legal && !self.is_taken(&name) && !hidden(&name) {
                 return (name, suffix);
             }
             suffix += 1;

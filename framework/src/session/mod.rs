@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::analysis::{Answer, ask, program};
 use self::scene::Memory;
-pub(crate) use self::scene::in_isolation;
+pub(crate) use self::scene::{in_isolation, running_pass};
 use self::stage::{Report, Stage};
 pub use self::value::Data;
 pub(crate) use self::value::Value;
@@ -41,9 +41,9 @@ pub struct Statistics {
     pub time: Duration,
     /// How many nodes it built.
     pub built: usize,
-    /// How many jobs it split the program into.
+    /// How many jobs it split the program into: none, if that held none of its forms.
     pub jobs: usize,
-    /// How many of those were remembered.
+    /// How many of those were remembered, or held none of its forms.
     pub cached: usize,
     output: Raw,
 }

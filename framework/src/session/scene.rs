@@ -78,6 +78,11 @@ pub(crate) fn in_isolation<R>(work: impl FnOnce() -> R) -> R {
     seated(None, || Supply::closed().serve(work))
 }
 
+/// The name of the pass whose split or job this is, if any.
+pub(crate) fn running_pass() -> Option<&'static str> {
+    SEAT.with_borrow(|seat| seat.as_ref().map(|seat| seat.scene.pass.name))
+}
+
 impl Seat {
     pub(super) fn new(scene: &Arc<Scene>) -> Rc<Seat> {
         let (has_asked, has_run) = Default::default();

@@ -18,7 +18,7 @@ pub(super) struct Stage {
     /// The program that salsa's input holds.
     program: Option<Raw>,
     outcome: Option<(Result<Raw, Diagnostics>, usize)>,
-    last: Option<(Jobs, Results)>,
+    last: Option<(Arc<Jobs>, Results)>,
 }
 
 /// What a run of a stage did.
@@ -72,6 +72,9 @@ impl Stage {
         memory: &mut Memory,
         expects_edits: bool,
     ) -> Report {
+        if pass.keeps(program) {
+            return Report { output: Ok(program), jobs: 0, redone: Vec::new() };
+        }
         let mut like = program;
         if self.program.replace(program) != Some(program) {
             like = self.outcome.take().and_then(|(output, _)| output.ok()).unwrap_or(program);
@@ -97,48 +100,62 @@ impl Stage {
         report
     }
 
-    fn run_jobs(&self, scene: &Arc<Scene>, expects_edits: bool) -> (Jobs, Results) {
+    fn run_jobs(&self, scene: &Arc<Scene>, expects_edits: bool) -> (Arc<Jobs>, Results) {
         let seat = Seat::new(scene);
         let mut jobs = seat.take(|| scene.pass.split(scene.program));
         if let (true, Contexts::Shared(context)) = (expects_edits, &mut jobs.contexts) {
             *context =
                 seat.with_database(|db, _| SharedContext::new(db, context.clone()).context(db).clone());
         }
-        let run_range = |range: Range<usize>| {
-            let (seat, mut results) = (Seat::new(scene), Results::with_capacity(range.len()));
-            let mut at = range.start;
+        let (jobs, runs) = (Arc::new(jobs), &mut Vec::new());
+        let unknown = self.match_last_time(&jobs, runs);
+        let (count, scene, all_jobs) = (unknown.len(), Arc::clone(scene), Arc::clone(&jobs));
+        let run_range = move |range: Range<usize>| {
+            let (seat, mut results) = (Seat::new(&scene), Results::with_capacity(range.len()));
             seat.take(|| {
-                while at < range.end {
-                    at += self.as_last_time(&jobs, at..range.end, &mut results).unwrap_or_else(|| {
-                        run_one(&seat, jobs.get(at), expects_edits, &mut results);
-                        1
-                    });
+                for &at in &unknown[range] {
+                    match all_jobs.inputs[at] {
+                        input if scene.pass.leaves_alone(input) => results.add_items(&[input], true),
+                        input => run_one(&seat, (input, &all_jobs.context(at)), expects_edits, &mut results),
+                    }
                 }
             });
             results
         };
-        // What an edit left alone at the start needs no thread.
-        let mut all = Results::with_capacity(jobs.inputs.len());
-        let (known, count) =
-            (self.as_last_time(&jobs, 0..jobs.inputs.len(), &mut all).unwrap_or(0), jobs.inputs.len());
-        for results in in_ranges(count - known, |range| run_range(known + range.start..known + range.end)) {
-            all.append(results);
+        let mut new = Results::with_capacity(count);
+        in_ranges(count, run_range).into_iter().for_each(|results| new.append(results));
+        match &self.last {
+            Some((_, known)) => (jobs, new.among(known, runs)),
+            None => (jobs, new),
         }
-        (jobs, all)
     }
 
-    /// Takes the results of the first jobs of a range, as long as they were as far from the start, or from the end. It
-    /// gives how many those are, if any.
-    #[inline]
-    fn as_last_time(&self, jobs: &Jobs, range: Range<usize>, results: &mut Results) -> Option<usize> {
-        let (last, known) = self.last.as_ref()?;
-        let from_end = (range.start + last.inputs.len()).wrapping_sub(jobs.inputs.len());
-        [range.start, from_end].into_iter().find_map(|old| {
-            let ends = known.ends.get(old..)?.iter().take(range.len());
-            let count = jobs.count_same(range.start, last, old, ends.map(|(_, can_be_taken)| *can_be_taken));
-            (count > 0).then(|| results.copy(known, old..old + count)).map(|()| count)
-        })
+    /// Gives the jobs that must be asked about. The others are as far from the start, or from the end, as they were.
+    fn match_last_time(&self, jobs: &Jobs, runs: &mut Vec<Run>) -> Vec<usize> {
+        let count = jobs.inputs.len();
+        let Some((last, known)) = &self.last else { return (0..count).collect() };
+        let (mut unknown, mut at) = (Vec::new(), 0);
+        while at < count {
+            let from = |old: usize| {
+                let allowed = known.ends.get(old..)?.iter().map(|(_, can_be_taken)| *can_be_taken);
+                Some(old..old + jobs.count_same(at, last, old, allowed)).filter(|run| !run.is_empty())
+            };
+            if let Some(old) = from(at).or_else(|| from((at + last.inputs.len()).wrapping_sub(count))) {
+                at += old.len();
+                runs.push(Run { follows: unknown.len(), old });
+            } else {
+                unknown.push(at);
+                at += 1;
+            }
+        }
+        unknown
     }
+}
+
+/// Jobs of the last run, whose results go after those of so many others.
+struct Run {
+    follows: usize,
+    old: Range<usize>,
 }
 
 #[inline]
@@ -186,6 +203,18 @@ impl Results {
         self.items.extend_from_slice(&from.items[start as usize..end as usize]);
         self.ends
             .extend(from.ends[jobs].iter().map(|&(end, can_be_taken)| (end - start + own, can_be_taken)));
+    }
+
+    /// These, with runs of the `known` ones between them.
+    fn among(self, known: &Results, runs: &[Run]) -> Results {
+        let (mut all, mut done) = (Results::with_capacity(known.ends.len() + self.ends.len()), 0);
+        for Run { follows, old } in runs {
+            all.copy(&self, done..*follows);
+            all.copy(known, old.clone());
+            done = *follows;
+        }
+        all.copy(&self, done..self.ends.len());
+        Results { items: all.items, ends: all.ends, ..self }
     }
 
     fn append(&mut self, more: Results) {

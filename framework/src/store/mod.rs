@@ -27,5 +27,5 @@ pub(crate) use identity::with_distinct_nodes;
 pub use node::Node;
 pub(crate) use node::{INLINE, LIST, Words};
 pub use owner::Store;
-pub(crate) use owner::{Pages, with_facts, with_helpers};
+pub(crate) use owner::{Pages, lend_pages, take_back_pages, with_facts};
 pub(crate) use stack::{descend, grow, on_new_stack};

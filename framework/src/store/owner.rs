@@ -21,7 +21,8 @@ pub struct Store {
     facts: Facts,
 }
 
-type Facts = FxHashMap<TypeId, Box<dyn Any>>;
+/// By the function, and by the pass if it has a table for each.
+type Facts = FxHashMap<(TypeId, Option<&'static str>), Box<dyn Any>>;
 
 /// The part of a store that can go to another thread.
 #[derive(Default)]
@@ -90,17 +91,17 @@ impl Pages {
     }
 }
 
-/// Lends pages for so many threads. What they build there is the current store's.
-pub(crate) fn with_helpers<R>(count: usize, work: impl FnOnce(&mut [Pages]) -> R) -> R {
-    struct GiveBack(Vec<Pages>);
-    impl Drop for GiveBack {
-        fn drop(&mut self) {
-            with_current(|store| store.pages.helpers.append(&mut self.0));
-        }
-    }
-    let mut lent = GiveBack(with_current(|store| take(&mut store.pages.helpers)));
-    lent.0.resize_with(count.max(lent.0.len()), Pages::default);
-    work(&mut lent.0[..count])
+/// Lends pages for so many threads. What they build there is the current store's, once they are taken back.
+pub(crate) fn lend_pages(count: usize) -> Vec<Pages> {
+    with_current(|store| {
+        let helpers = &mut store.pages.helpers;
+        helpers.resize_with(count.max(helpers.len()), Pages::default);
+        helpers.split_off(helpers.len() - count)
+    })
+}
+
+pub(crate) fn take_back_pages(lent: impl Iterator<Item = Pages>) {
+    with_current(|store| store.pages.helpers.extend(lent));
 }
 
 pub(crate) fn with_facts<R>(access: impl FnOnce(&mut Facts) -> R) -> R {

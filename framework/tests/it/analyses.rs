@@ -1,6 +1,7 @@
 //! What a job asks about the program, and what is redone when that changes.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -39,10 +40,10 @@ fn a_job_is_redone_only_if_an_answer_to_it_changed() {
         assert_eq!(session.run(&pipeline, with_uses([v("a"), v("b")])), Ok(with_uses(expected)));
         redone(&session)
     };
-    assert_eq!(run(num(1), num(2), [num(1), num(2)]), ["a", "b", "f", "g"]);
-    assert_eq!(run(num(3), num(2), [num(3), num(2)]), ["a", "f"]);
-    assert_eq!(run(num(3), quote(num(2)), [num(3), v("b")]), ["b", "g"]);
-    assert_eq!(run(num(3), quote(num(4)), [num(3), v("b")]), ["b"]);
+    assert_eq!(run(num(1), num(2), [num(1), num(2)]), ["f", "g"]);
+    assert_eq!(run(num(3), num(2), [num(3), num(2)]), ["f"]);
+    assert_eq!(run(num(3), quote(num(2)), [num(3), v("b")]), ["g"]);
+    assert_eq!(run(num(3), quote(num(4)), [num(3), v("b")]), [""; 0]);
     assert_eq!(run(num(1), quote(num(4)), [num(1), v("b")]), ["f"]);
 }
 
@@ -88,12 +89,31 @@ fn a_context_is_any_value_that_can_be_compared() {
 }
 
 #[test]
-fn facts_about_many_items_are_those_about_each() {
-    let numbers = |item: Item| collect!(item, plain { Num(n) => n });
-    let known = remembered(define("g".into(), [], num(2)), numbers);
-    let all = remembered_each(items(&[("f", num(1)), ("g", num(2)), ("f", num(1)), ("h", num(3))]), numbers);
-    assert_eq!(Vec::from_iter(all.iter().map(|numbers| numbers[0])), [1, 2, 1, 3]);
-    assert!(std::rc::Rc::ptr_eq(&known, &all[1]));
+fn a_summary_is_made_again_only_if_an_outline_or_an_item_that_it_read_has_changed() {
+    // The outline is whether an item has a zero. The summary has those that do, whole, and how many do not.
+    let summary = |bodies: &[i32]| {
+        let program =
+            List::from_iter(bodies.iter().map(|&n| define("f".into(), [], sub(num(n / 10), num(n % 10)))));
+        summarized(
+            program,
+            |item: Item| collect!(item, plain { Num(0) => () }).len(),
+            |items| {
+                let read = items
+                    .iter()
+                    .filter(|zeros| ***zeros > 0)
+                    .map(|item| collect!(item.item(), plain { Num(n) => n }));
+                (Vec::from_iter(read.flatten()), items.len())
+            },
+        )
+    };
+    let first = summary(&[11, 20, 33]);
+    assert_eq!(*first, (vec![2, 0], 3));
+    assert!(Rc::ptr_eq(&first, &summary(&[12, 20, 34])));
+    assert_eq!(*summary(&[12, 30, 34]), (vec![3, 0], 3));
+    assert_eq!(*summary(&[10, 30, 34]), (vec![1, 0, 3, 0], 3));
+    assert_eq!(*summary(&[30, 34, 30, 10]), (vec![3, 0, 3, 0, 1, 0], 4));
+    assert_eq!(*summary(&[30, 10, 34, 30]), (vec![3, 0, 1, 0, 3, 0], 4));
+    assert_eq!(*summary(&[]), (vec![], 0));
 }
 
 #[test]

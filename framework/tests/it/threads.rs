@@ -52,3 +52,27 @@ fn of_several_panics_the_first_in_order_is_reported() {
     let panic = catch_unwind(AssertUnwindSafe(run)).unwrap_err();
     assert_eq!(panic_message(&*panic), "the pass `slow` panicked on `f40`: too large");
 }
+
+#[test]
+fn many_short_jobs_give_the_same_on_any_number_of_threads_and_after_edits() {
+    pass! {
+        /// Names each odd number, and refuses a negative one.
+        fn name_odd: plain {
+            Num(n) if n < 0 => Err(Diagnostic::new(format!("{n}"))),
+            Num(n) if n % 2 == 1 => let_(fresh("t"), num(program::<Item>().len() as i32), this),
+        }
+    }
+    let run = |threads: usize| {
+        let (mut session, pipeline) = (Session::default(), name_odd().then(name_odd()));
+        let edits: [(i32, fn(i32) -> i32); 4] =
+            [(3000, |n| n), (3000, |n| n + i32::from(n == 7)), (2000, |n| n), (2000, |n| n % 900 - 1)];
+        edits.map(|(count, number)| {
+            let items =
+                (0..count).map(|n| define(format!("f{n}").as_str().into(), [], num(number(n)))).collect();
+            (with_threads(threads, || session.run(&pipeline, items)).map(print), session.recomputed())
+        })
+    };
+    let alone = run(1);
+    assert!(alone[2].0.is_ok() && alone[3].0.as_ref().is_err_and(|errors| errors.len() == 3));
+    assert!(alone == run(2) && alone == run(5));
+}

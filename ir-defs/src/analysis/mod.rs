@@ -7,7 +7,7 @@ mod indexed_vals;
 mod lvalues;
 
 pub use crate::build::whole_of;
-pub use calls::{callees, reachable};
+pub use calls::{called_methods, callees, reachable};
 pub use footprint::{Path, Root, changed_column, overlap, paths_of, reads, writes};
 pub use handle_uses::{HandleUse, HandleUses};
 pub use indexed_vals::IndexedVals;

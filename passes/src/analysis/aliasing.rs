@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use passmill_framework::{List, Map, Name, Sort, exists, remembered_each, uses};
+use passmill_framework::{List, Map, Name, Sort, exists, summarized, uses};
 use passmill_ir::analysis::{Code, Path, Root, callees, overlap, paths_of, written_lvalues};
 use passmill_ir::build::Operand;
 use passmill_ir::low::{self, *};
@@ -39,7 +39,9 @@ pub fn writers<I: Sort<Shape = any::forms::ItemShape>>(program: List<I>) -> Writ
         let callees = callees(body).into_iter().unique().collect();
         Some((name, Arc::new(Writes { paths: paths.unique().collect(), callees })))
     };
-    remembered_each(any::of(program), writer).iter().filter_map(|writer| Option::clone(writer)).collect()
+    Writers::clone(&summarized(any::of(program), writer, |all| {
+        all.iter().filter_map(|it| Option::clone(it)).collect()
+    }))
 }
 
 /// Some lvalues that are referred to.

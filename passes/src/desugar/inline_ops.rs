@@ -8,7 +8,7 @@
 use passmill_framework::{
     Diagnostic, List, Map, Name, cases, collect, exists, fresh, pass, rewrite, substitute_all,
 };
-use passmill_ir::analysis::{callees, reachable};
+use passmill_ir::analysis::{called_methods, callees, reachable};
 use passmill_ir::build::binding;
 use passmill_ir::desugaring::flat_ops;
 use passmill_ir::desugaring::ungrouped::{self, *};
@@ -28,7 +28,9 @@ pass! {
 
 /// Each item that stays, with the ops that it reaches.
 fn with_called_ops(program: List<Item>) -> Vec<(Item, Ops)> {
-    let ops = Ops::from_iter(collect!(program, ungrouped { stop Op { name, .. } => (name, this) }));
+    let ops = Ops::from_iter(
+        collect!(List::from_iter(called_methods(program)), ungrouped { stop Op { name, .. } => (name, this) }),
+    );
     let called = |item: Item| match exists!(item, ungrouped { CallOp(..) => true }) {
         true => callees(item).into_iter().filter(|name| ops.contains_key(name)).collect(),
         false => Vec::new(),

@@ -7,7 +7,7 @@
 //! ```
 
 use passmill_framework::{List, Map, Name, collect, fresh, pass, rewrite, substitute_all};
-use passmill_ir::analysis::{callees, reachable};
+use passmill_ir::analysis::{called_methods, callees, reachable};
 use passmill_ir::desugaring::spanless::{self, *};
 use rustc_hash::FxHashMap;
 
@@ -25,7 +25,8 @@ pass! {
 
 /// Each item that stays, with the queries that it reaches.
 fn with_callees(program: List<spanless::Item>) -> Vec<(spanless::Item, Queries)> {
-    let queries = Queries::from_iter(collect!(program, spanless { stop Query { name, .. } => (name, this) }));
+    let called = List::from_iter(called_methods(program));
+    let queries = Queries::from_iter(collect!(called, spanless { stop Query { name, .. } => (name, this) }));
     let called = |item: Item| callees(item).into_iter().filter(|name| queries.contains_key(name));
     let reached = |item| reachable(called(item), |name| called(queries[&name]));
     let callees = |item| reached(item).into_iter().map(|name| (name, queries[&name])).collect();

@@ -14,8 +14,8 @@ pub fn on_all_ops<I: Sort<Shape = forms::ItemShape>, C: Data + Clone>(
     let split = move |program: List<I>| {
         let (queries, rest): (Vec<I>, Vec<I>) =
             program.iter().partition(|item| matches!(any::of(*item).view(), any::Query(..)));
-        let ops = (List::from_iter(rest), Some(summarize(queries.iter().copied().collect())));
-        std::iter::once(ops).chain(queries.into_iter().map(|query| ([query].into(), None))).collect()
+        let queries = List::from_iter(queries);
+        vec![(List::from_iter(rest), Some(summarize(queries))), (queries, None)]
     };
     Pass::jobs(name, description, split, move |items: List<I>, summary: Option<C>| {
         Ok(summary.map_or_else(|| items.to_vec(), |summary| run(items, summary)))

@@ -2,7 +2,7 @@
 //!
 //! `Holds(sales_by_item, members, Group[(s.item, s) | s <- sales])` gains `Covers(members, [sales], [])`.
 
-use passmill_framework::{List, Name, Pass, cases, collect};
+use passmill_framework::{List, Name, Pass, cases, summarized};
 use passmill_ir::BinOp;
 use passmill_ir::viewed::{self, *};
 
@@ -16,15 +16,21 @@ pub fn describe_columns() -> Pass<Item, Item> {
 }
 
 fn with_descriptions(program: List<Item>) -> Vec<(Item, Option<Item>)> {
-    let held = collect!(program, viewed { stop Holds(_, column, view) => (column, ViewDefinition::of(view)), stop Item(_) });
-    let mut descriptions = held.iter().map(|(column, own)| {
-        let counts = non_zero_counts(own);
-        let partners = held.iter().filter(|(_, other)| counts.iter().any(|count| has_rows_of(other, count)));
-        covers(*column, joined(own), partners.map(|(column, _)| *column))
+    let outline =
+        |item: Item| cases!(item, viewed { Holds(_, column, view) => Some((column, view)), _ => None });
+    let descriptions = summarized(program, outline, |items| {
+        let held = Vec::from_iter(
+            items.iter().map(|item| item.map(|(column, view)| (column, ViewDefinition::of(view)))),
+        );
+        let description = |(column, own): &(Name, ViewDefinition)| {
+            let counts = non_zero_counts(own);
+            let others = if counts.is_empty() { &[] } else { &held[..] }.iter().flatten();
+            let partners = others.filter(|(_, other)| counts.iter().any(|count| has_rows_of(other, count)));
+            covers(*column, joined(own), partners.map(|(column, _)| *column))
+        };
+        Vec::from_iter(held.iter().map(|held| held.as_ref().map(description)))
     });
-    let described =
-        |item: Item| (item, matches!(item.view(), Holds(..)).then(|| descriptions.next()).flatten());
-    program.iter().map(described).collect()
+    program.iter().zip(descriptions.iter().copied()).collect()
 }
 
 /// The state of each collection that a view joins.

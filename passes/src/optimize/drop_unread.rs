@@ -4,7 +4,7 @@
 //! `count += 1; xs.insert(x);` becomes `count += 1;`.
 
 use itertools::Itertools;
-use passmill_framework::{List, Name, Pass};
+use passmill_framework::{List, Name, Pass, summarized};
 use passmill_ir::column_name;
 use passmill_ir::indexed::*;
 use rustc_hash::FxHashSet;
@@ -15,7 +15,12 @@ use crate::analysis::rules::fired;
 
 pub fn drop_unread() -> Pass<Item, Item> {
     let description = "Drops the state that no query depends on, and the writes to it.";
-    let summarize = |queries| names_read(queries).into_iter().unique().collect();
+    let summarize = |queries: List<Item>| {
+        summarized(queries, names_read, |all| {
+            all.iter().flat_map(|read| read.iter().copied()).unique().collect_vec()
+        })
+        .to_vec()
+    };
     on_all_ops("drop-unread", description, summarize, drop).optional()
 }
 

@@ -3,7 +3,7 @@
 //! Beside `Extreme(prices[side])`, `Lookup(count[side])` becomes `Between(prices[side], Unbounded, Unbounded)`.
 
 use itertools::Itertools;
-use passmill_framework::{List, Map, collect, pass, remembered};
+use passmill_framework::{List, Map, collect, pass, summarized};
 use passmill_ir::ColumnKind;
 use passmill_ir::viewed::{self, *};
 use rustc_hash::FxHashMap;
@@ -30,14 +30,14 @@ fn with_their_orders(program: List<Item>) -> Vec<(Item, Map<View, View>)> {
         }
         _ => Vec::new(),
     };
-    let reads = program.iter().map(|item| remembered(item, read)).collect_vec();
-    let orders =
-        reads.iter().flat_map(|views| views.iter()).filter_map(|&(order, count)| Some((count?, order)));
-    let orders: FxHashMap<View, View> = orders.rev().collect();
-    let useful = reads
-        .iter()
-        .map(|views| views.iter().filter_map(|(count, _)| Some((*count, *orders.get(count)?))).collect());
-    program.iter().zip(useful).collect()
+    let useful = summarized(program, read, |reads| {
+        let orders =
+            reads.iter().flat_map(|views| views.iter()).filter_map(|&(order, count)| Some((count?, order)));
+        let orders: FxHashMap<View, View> = orders.rev().collect();
+        let useful = |(count, _): &(View, _)| Some((*count, *orders.get(count)?));
+        reads.iter().map(|views| Map::from_iter(views.iter().filter_map(useful))).collect_vec()
+    });
+    program.iter().zip(useful.iter().cloned()).collect()
 }
 
 /// The total that an ordered count comes to.

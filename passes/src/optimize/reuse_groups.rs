@@ -4,7 +4,7 @@
 //! `Members(roles[id])` becomes `[row.role | row <- Members(rows[id])]`, and `Lookup(count[id])` becomes its length.
 
 use itertools::Itertools;
-use passmill_framework::{List, Map, collect, pass, remembered, substitute};
+use passmill_framework::{List, Map, Outlined, collect, in_parallel, pass, substitute, summarized};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{ColumnKind, Kind, type_of};
 use rustc_hash::FxHashMap;
@@ -48,13 +48,20 @@ fn rows_at(group: View, keys: List<Expr>) -> Expr {
 type Groups = (Map<View, View>, List<View>);
 
 fn with_their_groups(program: List<Item>) -> Vec<(Item, Groups)> {
-    let hints = collect!(program, viewed { stop UniqueKey(..) => this, stop Item(_) });
-    let read = |item: Item| match item.view() {
-        Query(..) | Op(..) => views_in(item).into_iter().unique().map(Read::of).collect(),
-        _ => Vec::new(),
+    let outline = |item: Item| match item.view() {
+        Query(..) | Op(..) => (views_in(item).into_iter().unique().collect(), None),
+        UniqueKey(..) => (Vec::new(), Some(item)),
+        _ => (Vec::new(), None),
     };
-    let reads = program.iter().map(|item| remembered(item, read)).collect_vec();
-    let all = || reads.iter().flat_map(|reads| reads.iter()).unique_by(|read| read.view);
+    program.iter().zip(summarized(program, outline, groups).iter().cloned()).collect()
+}
+
+/// Takes the views that each item reads, and the items that say of a key that it is unique.
+fn groups(items: &[Outlined<Item, (Vec<View>, Option<Item>)>]) -> Vec<Groups> {
+    let hints = items.iter().filter_map(|item| item.1).collect_vec();
+    let views = items.iter().flat_map(|item| item.0.iter().copied()).unique().collect_vec();
+    let reads: Map<View, Read> = in_parallel(&views, |&view| (view, Read::of(view))).into_iter().collect();
+    let all = || reads.values();
     let has_unique_key = |read: &&Read| {
         let ViewDefinition { nest, keys, .. } = ViewDefinition::of(read.view);
         is_unique(nest.sources[0], &keys, &hints)
@@ -74,12 +81,13 @@ fn with_their_groups(program: List<Item>) -> Vec<(Item, Groups)> {
     let groups = groups.sorted_by_key(|read| read.count.is_none_or(|count| !by_count.contains_key(&count)));
     let nested = all().flat_map(|read| &read.nested).map(|view| (source_of(*view), *view));
     let kept = groups.map(|read| (read.source, read.view)).chain(nested).into_group_map();
-    let context = |reads: &[Read]| {
-        let hosts = reads.iter().filter_map(|read| Some((read.view, host(read)?))).collect();
-        let tested = reads.iter().filter(|read| read.is_flag).filter_map(|read| kept.get(&read.source));
+    let context = |views: &[View]| {
+        let own = || views.iter().map(|view| &reads[view]);
+        let hosts = own().filter_map(|read| Some((read.view, host(read)?))).collect();
+        let tested = own().filter(|read| read.is_flag).filter_map(|read| kept.get(&read.source));
         (hosts, tested.flatten().copied().collect())
     };
-    program.iter().zip(&reads).map(|(item, reads)| (item, context(reads))).collect()
+    items.iter().map(|item| context(&item.0)).collect()
 }
 
 /// A view that a method reads.

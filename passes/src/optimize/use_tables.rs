@@ -3,7 +3,7 @@
 //! `Lookup(Defined(view, [p]))` becomes `Lookup(Cell(edges_by_src, count, [p]))`.
 
 use itertools::Itertools;
-use passmill_framework::{Diagnostic, List, Map, Name, collect, pass, remembered};
+use passmill_framework::{Diagnostic, List, Map, Name, collect, pass, summarized};
 use passmill_ir::indexed;
 use passmill_ir::viewed::{self, Holds, IsMap, Item, Numbered, UniqueKey, View};
 
@@ -24,18 +24,27 @@ pass! {
 
 /// Each item that stays, with just its own views.
 fn with_their_tables(program: List<Item>) -> Vec<(Item, Held)> {
-    let held = Held::from_iter(
-        collect!(program, viewed { stop Holds(table, column, view) => (view, (table, column)) }),
-    );
-    let own = |item: Item| {
-        let views = remembered(item, |item| {
-            collect!(item, viewed { stop View(..) => this }).into_iter().unique().collect_vec()
-        });
-        (item, views.iter().map(|view| (*view, held[view])).collect())
+    let outline = |item: Item| match item.view() {
+        Holds(table, column, view) => Outline::Holder(view, (table, column)),
+        Numbered(_) | IsMap(..) | UniqueKey(..) => Outline::Hint,
+        _ => Outline::Reader(collect!(item, viewed { stop View(..) => this }).into_iter().unique().collect()),
     };
-    program
-        .iter()
-        .filter(|item| !matches!(item.view(), Holds(..) | Numbered(_) | IsMap(..) | UniqueKey(..)))
-        .map(own)
-        .collect()
+    let contexts = summarized(program, outline, |items| {
+        let held = Held::from_iter(items.iter().filter_map(|item| match **item {
+            Outline::Holder(view, cell) => Some((view, cell)),
+            _ => None,
+        }));
+        Vec::from_iter(items.iter().map(|item| match &**item {
+            Outline::Reader(views) => Some(Held::from_iter(views.iter().map(|view| (*view, held[view])))),
+            _ => None,
+        }))
+    });
+    program.iter().zip(&*contexts).filter_map(|(item, held)| Some((item, held.clone()?))).collect()
+}
+
+#[derive(PartialEq)]
+enum Outline {
+    Holder(View, (Name, Name)),
+    Reader(Vec<View>),
+    Hint,
 }

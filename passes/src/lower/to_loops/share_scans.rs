@@ -7,7 +7,7 @@
 //! ```
 
 use indexmap::{IndexMap, IndexSet};
-use passmill_framework::{List, Name, canonical, collect, exists, fold, pass, remembered};
+use passmill_framework::{List, Map, Name, Outlined, canonical, collect, exists, fold, pass, summarized};
 use passmill_ir::imperative::{self, *};
 use passmill_ir::{Access, Effect, type_of};
 use rustc_hash::FxBuildHasher;
@@ -21,18 +21,22 @@ pass! {
     /// Makes a function of each scan that queries repeat.
     pub fn share_scans: imperative, with calls in with_shared_scans, optional {
         before Function { .. } if calls.is_empty() => this,
-        before Exists(_) | Sum(_) => calls.iter().find(|(scan, _)| *scan == this).map(|&(_, call)| call),
+        before Exists(_) | Sum(_) => calls.get(&this).copied(),
     }
 }
 
 /// Each item and each new function, with the scans to replace and the calls that replace them.
-fn with_shared_scans(program: List<Item>) -> Vec<(Item, Vec<(Expr, Expr)>)> {
+fn with_shared_scans(program: List<Item>) -> Vec<(Item, Calls)> {
+    let (calls, helpers) = &*summarized(program, scans, share);
+    program.iter().zip(calls.iter().cloned()).chain(helpers.iter().cloned()).collect()
+}
+
+type Calls = Map<Expr, Expr>;
+
+fn share(items: &[Outlined<Item, Vec<Scan>>]) -> (Vec<Calls>, Vec<(Item, Calls)>) {
     let mut found: IndexMap<Item, (Name, Item, usize), FxBuildHasher> = IndexMap::default();
-    for item in program {
-        let Function(user, ..) = item.view() else { continue };
-        for scan in remembered(item, scans).iter() {
-            found.entry(scan.shape).or_insert((user, scan.function, 0)).2 += 1;
-        }
+    for scan in items.iter().flat_map(|scans| scans.iter()) {
+        found.entry(scan.shape).or_insert((scan.user, scan.function, 0)).2 += 1;
     }
     found.retain(|_, (.., count)| *count > 1);
     let helpers = found.values().zip(1..).map(|(&(first_user, function, _), serial)| {
@@ -40,18 +44,21 @@ fn with_shared_scans(program: List<Item>) -> Vec<(Item, Vec<(Expr, Expr)>)> {
         (name, renamed(function, name))
     });
     let helpers: Vec<(Name, Item)> = helpers.collect();
-    let job = |item: Item| {
+    let calls = |scans: &[Scan]| {
         let replaced = |scan: &Scan| {
-            let (name, helper) = helpers[found.get_index_of(&scan.shape)?];
+            let (name, _) = helpers[found.get_index_of(&scan.shape)?];
             let call = || invoke(name, scan.arguments.iter().copied(), type_of(scan.written));
-            (helper != item).then(|| (scan.written, call()))
+            (name != scan.user).then(|| (scan.written, call()))
         };
-        (item, remembered(item, scans).iter().filter_map(replaced).collect())
+        scans.iter().filter_map(replaced).collect()
     };
-    program.iter().chain(helpers.iter().map(|&(_, helper)| helper)).map(job).collect()
+    let jobs = helpers.iter().map(|&(_, helper)| (helper, calls(&scans(helper))));
+    (items.iter().map(|scans| calls(scans)).collect(), jobs.collect())
 }
 
+#[derive(PartialEq)]
 struct Scan {
+    user: Name,
     written: Expr,
     /// It as a function of its variables, which has no name.
     function: Item,
@@ -62,7 +69,7 @@ struct Scan {
 
 impl Scan {
     /// A collection that was passed might have to be built.
-    fn of(scan: Expr) -> Option<Scan> {
+    fn of(user: Name, scan: Expr) -> Option<Scan> {
         let size = fold!(scan, 0, |size: &mut usize, ()| *size += 1, imperative { Expr(_) => () });
         if size <= SMALL || !exists!(scan, imperative { For(..) => true }) {
             return None;
@@ -76,14 +83,14 @@ impl Scan {
         let (output, body) = (returns(type_of(scan)), return_(Some(scan)));
         let function = function("".into(), "".into(), Access::Private, Effect::Reads, params, output, body);
         let arguments = free.iter().map(|&(name, ty)| var(name, ty)).collect();
-        Some(Scan { written: scan, function, shape: canonical(function), arguments })
+        Some(Scan { user, written: scan, function, shape: canonical(function), arguments })
     }
 }
 
 /// An op's are left alone: a call might be made while a table is half updated.
 fn scans(item: Item) -> Vec<Scan> {
-    let Function(.., Effect::Reads, _, _, body) = item.view() else { return Vec::new() };
-    collect!(body, imperative { Exists(_) | Sum(_) => Scan::of(this) }).into_iter().flatten().collect()
+    let Function(user, .., Effect::Reads, _, _, body) = item.view() else { return Vec::new() };
+    collect!(body, imperative { Exists(_) | Sum(_) => Scan::of(user, this) }).into_iter().flatten().collect()
 }
 
 fn renamed(item: Item, name: Name) -> Item {

@@ -7,7 +7,8 @@
 
 use indexmap::IndexSet;
 use itertools::Itertools;
-use passmill_framework::{List, Pass, collect, exists, remembered_each};
+use passmill_framework::{List, Outlined, Pass, collect, exists, summarized};
+use passmill_ir::build::declaration;
 use passmill_ir::low::{self, *};
 use passmill_ir::{add_parts_first, type_of};
 
@@ -15,17 +16,23 @@ use crate::lower::type_names::aliases_by_job;
 
 pub fn name_types() -> Pass<Item, Item> {
     Pass::whole_program("name-types", "Names each record, tuple and enum.", |program: List<Item>| {
-        let (aliases, mut met, mut items) = (aliases_by_job(program), IndexSet::default(), Vec::new());
-        for (item, types) in program.iter().zip(remembered_each(program, written_types)) {
-            let known = met.len();
-            types.iter().for_each(|&ty| add_parts_first(ty, has_named_part, &mut met));
-            items.extend(
-                met[known..].iter().filter_map(|&ty| Some(alias(aliases.name_of(ty)?, ty))).chain([item]),
-            );
-        }
-        Ok(items)
+        let aliases = summarized(program, |item| (declaration(item), written_types(item)), new_aliases);
+        let items =
+            program.iter().zip(&*aliases).flat_map(|(item, before)| before.iter().copied().chain([item]));
+        Ok(items.collect_vec())
     })
     .sharing()
+}
+
+/// Those that go before each item.
+fn new_aliases(items: &[Outlined<Item, (Item, Vec<Type>)>]) -> Vec<Vec<Item>> {
+    let (aliases, mut met) = (aliases_by_job(items.iter().map(|item| item.0).collect()), IndexSet::default());
+    let before = |item: &Outlined<_, (_, Vec<Type>)>| {
+        let known = met.len();
+        item.1.iter().for_each(|&ty| add_parts_first(ty, has_named_part, &mut met));
+        met[known..].iter().filter_map(|&ty| Some(alias(aliases.name_of(ty)?, ty))).collect()
+    };
+    items.iter().map(before).collect()
 }
 
 fn written_types(item: Item) -> Vec<Type> {

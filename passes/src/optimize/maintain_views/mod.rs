@@ -18,7 +18,7 @@ mod writers;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use passmill_framework::origin::Origin;
-use passmill_framework::{List, Name, Pass, collect, remembered};
+use passmill_framework::{List, Name, Pass, collect, summarized};
 use passmill_ir::Distribution;
 use passmill_ir::viewed::{self, *};
 use rustc_hash::FxHashSet;
@@ -41,7 +41,7 @@ pub fn maintain_views() -> Pass<Item, Item> {
     on_all_ops(
         "maintain-views",
         "Materializes each view in a table, which every op maintains incrementally.",
-        requests_of,
+        |queries| summarized(queries, Reads::of, |all| requests(all.iter().map(|reads| &**reads))).to_vec(),
         maintain,
     )
 }
@@ -61,17 +61,47 @@ fn views_of(requests: &[Request]) -> Vec<View> {
     requests.iter().flat_map(|request| collect!(request.view, viewed { View(..) => this })).collect()
 }
 
+/// The views that a method reads.
+#[derive(PartialEq)]
+struct Reads {
+    user: Name,
+    views: Vec<View>,
+    /// The groups that `the` reads, or that lead from an order to its rows.
+    for_one_member: Vec<View>,
+}
+
+impl Reads {
+    fn of(method: Item) -> Option<Reads> {
+        let (Query(user, ..) | Op(user, ..)) = method.view() else { return None };
+        let group = |rows: Rows| {
+            let source = LoopNest::of(rows).sources.first()?.collection;
+            matches!(source.view(), Members(..)).then(|| views_in(source).first().copied())?
+        };
+        let groups = collect!(method, viewed {
+            stop View(..),
+            First(rows) => group(rows),
+            For(_, Walk(..), rows) => group(rows),
+        });
+        let views = views_in(method).into_iter().unique().collect();
+        Some(Reads { user, views, for_one_member: groups.into_iter().flatten().collect() })
+    }
+}
+
 fn requests_of(methods: List<Item>) -> Vec<Request> {
+    requests(methods.iter().map(Reads::of).collect_vec().iter())
+}
+
+fn requests<'a>(methods: impl Iterator<Item = &'a Option<Reads>>) -> Vec<Request> {
     let mut users: IndexMap<View, (Vec<Name>, Origin)> = IndexMap::new();
-    for method in methods {
-        let (Query(name, ..) | Op(name, ..)) = method.view() else { continue };
-        for &view in remembered(method, views_in).iter().unique() {
+    let mut read_for_one = FxHashSet::<View>::default();
+    for reads in methods.flatten() {
+        for &view in &reads.views {
             let (names, origin) = users.entry(view).or_default();
-            names.push(name);
+            names.push(reads.user);
             *origin |= Origin::within(view);
         }
+        read_for_one.extend(&reads.for_one_member);
     }
-    let read_for_one = read_for_one_member(methods);
     let distribution = |view: View| {
         if read_for_one.contains(&view) { Distribution::MostlyUnique } else { Distribution::Unknown }
     };
@@ -80,22 +110,6 @@ fn requests_of(methods: List<Item>) -> Vec<Request> {
         names.into_iter().take(USERS_NAMED).map(move |user| Request { user, view, distribution, origin })
     });
     requests.collect()
-}
-
-/// The groups that `the` reads, or that lead from an order to its rows.
-fn read_for_one_member(methods: List<Item>) -> FxHashSet<View> {
-    let group = |rows: Rows| {
-        let source = LoopNest::of(rows).sources.first()?.collection;
-        matches!(source.view(), Members(..)).then(|| views_in(source).first().copied())?
-    };
-    let read = move |method: Item| {
-        collect!(method, viewed {
-            stop View(..),
-            First(rows) => group(rows),
-            For(_, Walk(..), rows) => group(rows),
-        })
-    };
-    methods.iter().flat_map(|method| remembered(method, read).to_vec()).flatten().collect()
 }
 
 fn maintain(items: List<Item>, by_queries: Vec<Request>) -> Vec<Item> {
