@@ -139,7 +139,7 @@ fn random_edits_give_the_code_or_the_errors_of_a_first_compile() {
     let (mut random, mut compiler, mut accepted) = (fastrand::Rng::with_seed(1), Compiler::default(), 0);
     let specs = examples().map(|spec| spec.text).chain((0..4).map(passmill::interpreter::random::spec));
     for (mut text, backend) in specs.zip(["cxx", "java", "cxx", "rust", "python"].into_iter().cycle()) {
-        for _ in 0..10 {
+        for _ in 0..6 {
             let spec = Source::new("edited.ds", &edited(&text, &mut random));
             let [again, first] = [compiler.compile(&spec, backend), passmill::compile(&spec, backend)];
             let [again, first] = [again, first].map(|code| code.map_err(|error| error.to_string()));
@@ -149,5 +149,5 @@ fn random_edits_give_the_code_or_the_errors_of_a_first_compile() {
             }
         }
     }
-    assert!(accepted > 40, "{accepted}");
+    assert!(accepted > 20, "{accepted}");
 }

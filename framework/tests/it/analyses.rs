@@ -1,5 +1,6 @@
 //! What a job asks about the program, and what is redone when that changes.
 
+use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::atomic::AtomicUsize;
@@ -86,6 +87,22 @@ fn a_context_is_any_value_that_can_be_compared() {
     session.run(&pipeline, items(&[("f", num(0)), ("g", num(1))])).unwrap();
     assert_eq!(redone(&session), ["g"]);
     assert_eq!(session.run(&pipeline, items(&[("f", num(0))])), Ok(items(&[("f", v("1"))])));
+}
+
+/// The names that the program uses and does not define.
+fn undefined(program: List<Item>) -> Vec<Name> {
+    let outline = |item: Item| (cases!(item, plain { Define(name, ..) => name }), free_names(item));
+    let names = summarized(program, outline, |items| {
+        let defined = HashSet::<Name>::from_iter(items.iter().map(|item| item.0));
+        Vec::from_iter(items.iter().flat_map(|item| item.1.clone()).filter(|name| !defined.contains(name)))
+    });
+    names.to_vec()
+}
+
+#[test]
+fn a_summary_follows_edits() {
+    assert_eq!(undefined(items(&[("f", v("g")), ("g", v("h"))])), [Name::new("h")]);
+    assert_eq!(undefined(items(&[("f", v("g")), ("h", v("h"))])), [Name::new("g")]);
 }
 
 #[test]
