@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 use itertools::Itertools;
+use passmill::framework::with_threads;
 use passmill::{Compiler, Source};
 use wait4::Wait4;
 
@@ -32,10 +33,11 @@ fn main() -> Result {
         commands(scratch.path())?;
     }
     if wants("edit") {
-        inputs::SHAPES[..2].iter().try_for_each(edit)?;
+        // A second thread would add its waiting to the first compile.
+        with_threads(1, || EDITS.into_iter().try_for_each(edit))?;
     }
     if wants("threads") {
-        threads(scratch.path())?;
+        inputs::SHAPES[..2].iter().try_for_each(|shape| threads(scratch.path(), shape))?;
     }
     if wants("watch") {
         watch(scratch.path())?;
@@ -136,8 +138,16 @@ fn commands(scratch: &Path) -> Result {
     Ok(())
 }
 
-/// Each edit is to a constant in one query.
-fn edit((name, _, spec): &inputs::Shape) -> Result {
+/// A spec, what is edited, its text, and the text that takes a number in its place.
+type Edit = (inputs::Shape, &'static str, &'static str, &'static str);
+
+const EDITS: [Edit; 3] = [
+    (inputs::SHAPES[0], "query", "+ 51000 ", "+ N "),
+    (inputs::SHAPES[1], "query", "+ 51000 ", "+ N "),
+    (inputs::SHAPES[1], "op", "rows51.add(r);", "if r.id > N { rows51.add(r); }"),
+];
+
+fn edit(((name, _, spec), what, old, new): Edit) -> Result {
     let (mut compiler, spec) = (Compiler::default(), spec(1000));
     let mut time = |text: &str| {
         let (spec, started) = (Source::new("wide.ds", text), ProcessTime::now());
@@ -145,22 +155,22 @@ fn edit((name, _, spec): &inputs::Shape) -> Result {
     };
     let first = time(&spec)?;
     let mut again: Vec<f64> =
-        (1..=21).map(|n| time(&spec.replace("+ 51000 ", &format!("+ {n} ")))).try_collect()?;
+        (1..=21).map(|n| time(&spec.replace(old, &new.replace('N', &n.to_string())))).try_collect()?;
     again.sort_by(f64::total_cmp);
     let median = again[again.len() / 2];
     println!(
-        "1,000 {name}: {first:.0} ms at first, {median:.1} ms after an edit: {:.1} times faster",
+        "1,000 {name}: {first:.0} ms at first, {median:.1} ms after an edit to one {what}: {:.1} times faster",
         first / median
     );
     Ok(())
 }
 
 /// The least time on the clock, of a whole process. It needs an idle machine.
-fn threads(scratch: &Path) -> Result {
+fn threads(scratch: &Path, (name, _, text): &inputs::Shape) -> Result {
     let (spec, code) = (scratch.join("wide.ds"), scratch.join("wide.h"));
-    fs::write(&spec, inputs::methods(1000))?;
+    fs::write(&spec, text(1000))?;
     let (mut best, mut texts) = ([Duration::MAX; 2], Vec::new());
-    for threads in [1, 2].repeat(7) {
+    for threads in [1, 2].repeat(21) {
         let mut command = Command::new(PASSMILL);
         command.arg(&spec).args(["--c++", "-"]).env("PASSMILL_THREADS", threads.to_string());
         command.stdout(fs::File::create(&code)?);
@@ -172,7 +182,7 @@ fn threads(scratch: &Path) -> Result {
         }
     }
     let [one, two] = best.map(milliseconds);
-    println!("1,000 methods: {one:.0} ms on one thread, {two:.0} ms on two: {:.2} times faster", one / two);
+    println!("1,000 {name}: {one:.0} ms on one thread, {two:.0} ms on two: {:.2} times faster", one / two);
     Ok(())
 }
 

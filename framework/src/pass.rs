@@ -320,7 +320,9 @@ impl AnyPass {
             if let Some(name) = self.target.item_name(item)
                 && named.get_mut(&name).is_some_and(|first| *first.get_or_insert(item) != item)
             {
-                return Err(format!("two items have the fresh name `{name}`"));
+                let advice =
+                    "items that make fresh ones need names of their own, or use `Pass::whole_program`";
+                return Err(format!("two items have the fresh name `{name}`: {advice}"));
             }
         }
         Ok(())

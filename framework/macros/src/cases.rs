@@ -1,7 +1,7 @@
 //! The syntax of cases.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, Expr, Ident, Pat, Path, Stmt, Token, braced};
@@ -53,6 +53,9 @@ impl Parse for Cases {
                 continue;
             }
             let case: Case = body.parse()?;
+            if !body.is_empty() && !body.peek(Token![,]) {
+                case.body()?;
+            }
             if !body.is_empty() && (body.peek(Token![,]) || !case.body.as_ref().is_some_and(is_block)) {
                 body.parse::<Token![,]>()?;
             }
@@ -212,7 +215,30 @@ impl Case {
     }
 }
 
+/// Whether some code has a `?` or an `Err`.
+pub fn may_refuse(code: &impl ToTokens) -> bool {
+    any_token(code.to_token_stream(), &mut |token| match token {
+        TokenTree::Punct(mark) => mark.as_char() == '?',
+        other => matches!(other, TokenTree::Ident(name) if name == "Err"),
+    })
+}
+
 impl Cases {
+    /// Whether the `bind` case must run at each scope, even where no other case could read its value.
+    pub fn checks_bindings(&self) -> bool {
+        self.bind.as_ref().is_some_and(|case| may_refuse(&case.body))
+    }
+
+    /// Whether the statements only define functions, and so do nothing until a case runs.
+    pub fn only_defines(&self) -> bool {
+        self.statements.iter().all(|statement| match statement {
+            Stmt::Local(local) => {
+                local.init.as_ref().is_some_and(|value| matches!(*value.expr, Expr::Closure(_)))
+            }
+            _ => true,
+        })
+    }
+
     pub fn mentions(&self, word: &str) -> bool {
         any_token(self.tokens.clone(), &mut |token| matches!(token, TokenTree::Ident(name) if name == word))
     }

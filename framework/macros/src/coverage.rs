@@ -162,6 +162,8 @@ impl<'a> Coverage<'a> {
                 "its fields differ in `{}`, and no case such as `Expr(e) as Atom` makes them fit",
                 target.name
             )
+        } else if target.present().any(|(_, other)| other.name == form.name) {
+            format!("`{}` declares its own form of that name", target.name)
         } else {
             format!("not in `{}`", target.name)
         }

@@ -8,7 +8,7 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, Ident, PatType, Token, Visibility, parenthesized, token};
 
-use crate::cases::{Cases, any_token, hidden, visible};
+use crate::cases::{Cases, any_token, hidden, may_refuse, visible};
 use crate::declaration::doc_text;
 use crate::definition::{Definition, with_definitions};
 use crate::rewriter::{Caller, Rewriter};
@@ -82,9 +82,7 @@ pub fn expand(WithLanguages(from, to, declaration): WithLanguages) -> syn::Resul
         use #target::{#(#replaced),*};
         #code
     });
-    let is_try = &mut |token: &_| matches!(token, TokenTree::Punct(mark) if mark.as_char() == '?');
-    let refuses =
-        signature.until_fixed.is_some() || cases.mentions("Err") || any_token(cases.tokens.clone(), is_try);
+    let refuses = signature.until_fixed.is_some() || may_refuse(&cases.tokens);
     let items = if is_several { code.clone() } else { quote!([#code]) };
     let outcome = match refuses {
         true => quote!(#private::refusable(|| #items)),
@@ -109,8 +107,7 @@ pub fn expand(WithLanguages(from, to, declaration): WithLanguages) -> syn::Resul
             quote!(#pass::#constructor(#flag, #description, #function, move |#item, #pattern| #outcome))
         }
     };
-    // A statement before the cases runs for every item, and may refuse it.
-    let sought = sought.filter(|_| cases.statements.is_empty() || !refuses).into_iter();
+    let sought = sought.filter(|_| cases.only_defines()).into_iter();
     let (arguments, passed) = (Vec::from_iter(declaration.arguments()), hidden("arguments"));
     Ok(quote! {
         #(#docs)*

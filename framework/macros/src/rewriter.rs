@@ -151,6 +151,7 @@ impl<'a> Rewriter<'a> {
             Subject::Sort(_) => false,
         };
         self.giving.is_none()
+            && !self.cases.checks_bindings()
             && self.coercions.is_empty()
             && translation.keeps_sorts()
             && self.coverage.after.iter().all(is_simple)
@@ -293,9 +294,11 @@ impl<'a> Rewriter<'a> {
             self.translation.is_lost(&form.sort) || self.is_refined(tag, form) || holds_moved
         };
         let changed = source.language.present().filter(is_changed).map(|(tag, _)| tag);
-        let visited = form_set(&Vec::from_iter(
-            changed.chain([&before_forms[..], &particular_forms, &general_forms].concat()),
-        ));
+        let sought = changed.chain([&before_forms[..], &particular_forms, &general_forms].concat());
+        let visited = match self.cases.checks_bindings() {
+            true => quote!(::passmill_framework::FormSet::ALL),
+            false => form_set(&Vec::from_iter(sought)),
+        };
         let (before_forms, general_forms) = (form_set(&before_forms), form_set(&general_forms));
         let counterparts = source.language.present().filter_map(|(tag, form)| {
             self.translation.counterpart(tag, form).map(|(other, _)| quote!((#tag, #other)))

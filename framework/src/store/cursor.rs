@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::node::Header;
 use super::page::{Frame, NO_FRAME};
-use super::{Digest, INLINE};
+use super::{Digest, Entry, INLINE, Raw};
 
 pub(super) const LEAVES: usize = 1024;
 pub(super) const ATOMS: usize = 512;
@@ -60,6 +60,15 @@ thread_local! {
 #[inline(always)]
 pub(super) fn with_cursor<R>(access: impl FnOnce(&Cursor) -> R) -> R {
     CURSOR.try_with(access).expect("a cursor has no destructor")
+}
+
+impl Raw {
+    /// A leaf that a case has just built needs no looking up.
+    #[inline(always)]
+    pub(crate) fn digest(self) -> Digest {
+        let last = with_cursor(|cursor| cursor.last_leaf.get());
+        if last.raw().word() == self.word() { last } else { Entry::of(self).digest() }
+    }
 }
 
 /// A cursor, while its store is not the current one.

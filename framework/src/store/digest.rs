@@ -1,6 +1,5 @@
 //! What a parent records of its fields. It is small enough to stay in registers as a traversal returns.
 
-use super::cursor::with_cursor;
 use super::entry::pair;
 use super::node::Header;
 use super::{Entry, INLINE, Raw};
@@ -31,15 +30,6 @@ impl Digest {
     #[inline(always)]
     pub(crate) fn raw(self) -> Raw {
         Raw::from_word(self.word_and_forms as u32)
-    }
-}
-
-impl Raw {
-    /// A leaf that a case has just built needs no looking up.
-    #[inline(always)]
-    pub(crate) fn digest(self) -> Digest {
-        let last = with_cursor(|cursor| cursor.last_leaf.get());
-        if last.raw().word() == self.word() { last } else { Entry::of(self).digest() }
     }
 }
 

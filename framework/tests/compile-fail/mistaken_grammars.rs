@@ -37,5 +37,19 @@ language! { Excludes extends base { Expr { - ..Atom } } }
 language! { HidesATerminal extends base { Name { Anonymous } } }
 language! { NoScope extends base { Expr { Fun(bind Name, Expr) } } }
 language! { LosesNames extends base { Pat { One(bind Name), Many([Pat]) } Expr { Case(bind Pat, in Expr) } } }
+language! { TooWide extends base { Stmt { Wide(u8, u8, u8, u8, u8, u8, u8, u8, u8) } } }
+language! { BindsNoName extends base { Stmt { With(bind i32, in Expr) } } }
+language! { ScopesNoSort extends base { Stmt { With(bind Name, in i32) } } }
+language! { Empty {} }
+language! { Inherits from base {} }
+language! { RemovesNoSort extends base { - Pat } }
+
+mod without_seq {
+    super::language! { WithoutSeq extends super::base { Stmt { - Seq } } }
+}
+mod another_seq {
+    super::language! { AnotherSeq extends super::without_seq { Stmt { Seq(Stmt, Stmt) } } }
+}
+language! { RestoresBoth restores another_seq {} }
 
 fn main() {}

@@ -65,4 +65,17 @@ fn order(e: nested::Expr) {
     rewrite!(e, nested { before Expr(_) if false => this, before Neg(inner) => inner });
 }
 
+fn arrows(e: nested::Expr) {
+    rewrite!(e, nested { Num(0), Neg(e) => e });
+    rewrite!(e, nested { Num(0) nested::num(1) });
+}
+
+fn back(e: anf::Expr) {
+    rewrite!(e, anf -> nested {});
+}
+
+fn named(e: nested::Expr) {
+    rewrite!(e, nested { before whole @ Expr(_) => whole });
+}
+
 fn main() {}

@@ -207,3 +207,32 @@ fn an_error_may_end_a_block_or_a_branch() {
     }
     assert_eq!(run(call("f".into(), [num(1)])), Ok(read("(Define f [] (Num 2))")));
 }
+
+pass! {
+    /// Refuses a name, where no other case has work to do.
+    fn reserve_x: calc {
+        bind(name, _) => if name.as_str() == "x" { Err(Diagnostic::new("x is reserved"))? },
+        Sub(x, x) => num(0),
+    }
+}
+
+#[test]
+fn a_bind_case_can_refuse_at_any_scope() {
+    let run = |text| reserve_x().apply(read(text)).map_err(|why| why[0].message.clone());
+    assert_eq!(run("(Define f [x] Nothing)"), Err("x is reserved".to_owned()));
+    assert_eq!(run("(Define f [y] (Let [(x Nothing)] (Var y)))"), Err("x is reserved".to_owned()));
+    assert_eq!(run("(Define f [y] (Sub (Var y) (Var y)))"), Ok(read("(Define f [y] (Num 0))")));
+}
+
+pass! {
+    /// Replaces whatever is no definition, before any case is tried.
+    fn only_definitions: calc {
+        let calc::Define(..) = item.view() else { return note("gone".into()) };
+        Sub(x, x) => num(0),
+    }
+}
+
+#[test]
+fn a_let_among_the_cases_runs_for_each_item() {
+    assert_eq!(only_definitions().apply([note("here".into())].into()), Ok([note("gone".into())].into()));
+}

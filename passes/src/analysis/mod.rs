@@ -4,6 +4,7 @@ pub mod aliasing;
 pub mod control;
 pub mod cost;
 pub mod facts;
+pub mod literal_tests;
 pub mod live_state;
 pub mod loop_nest;
 pub mod planner;

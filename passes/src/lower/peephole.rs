@@ -14,11 +14,13 @@ use std::cell::Cell;
 use passmill_framework::{List, Map, Name, cases, exists, forall, pass, rewrite, substitute, uses};
 use passmill_ir::BinOp::{And, Or};
 use passmill_ir::analysis::{is_lvalue, written_lvalues};
+use passmill_ir::any;
 use passmill_ir::build::with_body;
 use passmill_ir::low::{self, *};
 use passmill_ir::{Access, BinOp, Effect, is_floating, is_register_sized, type_of};
 
 use super::to_low::without_dead_variables;
+use crate::analysis::literal_tests::LiteralTest;
 
 // It follows `guard-calls`, so that no value that can fail moves into the stretch that writes.
 pass! {
@@ -59,17 +61,11 @@ fn chained(op: BinOp, first: Expr, rest: Expr) -> Expr {
     later.into_iter().rfold(first, |all, next| binary(op, all, next))
 }
 
-/// Whether a test of a variable against a literal rules out the value that another test does.
+/// Whether two tests are of one variable, and the second holds wherever the first does.
 fn implies(test: Expr, other: Expr) -> bool {
-    let (Binary(op, variable, bound), Binary(BinOp::Ne, same, excluded)) = (test.view(), other.view()) else {
-        return false;
-    };
-    let is_literal = |value: Expr| matches!(value.view(), Int(_) | Long(_) | EnumCase(..));
-    matches!(variable.view(), Var(..))
-        && variable == same
-        && is_literal(bound)
-        && is_literal(excluded)
-        && binary(op, excluded, bound) == bool(false)
+    LiteralTest::of(test).zip(LiteralTest::of(other)).is_some_and(|(test, other)| {
+        matches!(test.value.view(), any::Var(..)) && test.decides(other) == Some(true)
+    })
 }
 
 fn chosen_once(scope: Stmt, test: Expr) -> Stmt {

@@ -65,8 +65,8 @@ fn chosen_maps(program: List<Item>) -> Map<Name, ()> {
             !is_lookup && uses(rest, entry) > parts.len()
         })
     };
-    let searched =
-        searched.unique().filter(|map| WriteSummary::of(program).is_map(*map) && !is_read_whole(*map));
+    let summary = WriteSummary::of(program);
+    let searched = searched.unique().filter(|map| summary.is_map(*map) && !is_read_whole(*map));
     // Views could then follow each element, at a price to the ops.
     let searched = searched.filter(|map| promised_costs(program, *map).is_empty());
     edited.into_iter().flatten().chain(searched).filter_map(FlatMap::of).map(|flat| (flat.name, ())).collect()

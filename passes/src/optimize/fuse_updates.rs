@@ -33,25 +33,52 @@ fn named_once(name: Name, value: Expr, mut stmts: Vec<Stmt>) -> Option<Vec<Stmt>
     Some(stmts)
 }
 
+/// What a statement that only updates tables could share with another.
+struct Trigger {
+    tables: Vec<Name>,
+    has_loop: bool,
+}
+
+impl Trigger {
+    fn of(stmt: Stmt) -> Option<Trigger> {
+        only_updates(stmt).then(|| Trigger {
+            tables: collect!(stmt, indexed { stop Update(table, ..) => table }),
+            has_loop: exists!(stmt, indexed { ForEach(..) => true }),
+        })
+    }
+
+    fn may_join(&self, other: &Trigger) -> bool {
+        self.has_loop && other.has_loop || self.tables.iter().any(|table| other.tables.contains(table))
+    }
+}
+
 fn fuse(stmts: impl IntoIterator<Item = Stmt>) -> Vec<Stmt> {
-    let mut done: Vec<Stmt> = Vec::new();
+    let (mut done, mut triggers) = (Vec::new(), Vec::new());
     for stmt in stmts {
-        match only_updates(stmt).then(|| partner(&done, stmt)).flatten() {
+        let own = Trigger::of(stmt);
+        match own.as_ref().and_then(|own| partner((&done, &triggers), stmt, own)) {
             Some((at, joined)) => {
                 fired("fuse-updates");
-                done[at] = joined;
+                (done[at], triggers[at]) = (joined, Trigger::of(joined));
             }
-            None => done.push(stmt),
+            None => {
+                done.push(stmt);
+                triggers.push(own);
+            }
         }
     }
     done
 }
 
 /// The position of an earlier statement that this one can join, and the two as one.
-fn partner(done: &[Stmt], stmt: Stmt) -> Option<(usize, Stmt)> {
-    let mut triggers =
-        done.iter().enumerate().rev().take(REACH).take_while(|(_, earlier)| only_updates(**earlier));
-    let (at, joined) = triggers.find_map(|(at, earlier)| Some((at, joined(*earlier, stmt)?)))?;
+fn partner(
+    (done, triggers): (&[Stmt], &[Option<Trigger>]),
+    stmt: Stmt,
+    own: &Trigger,
+) -> Option<(usize, Stmt)> {
+    let near = (0..done.len()).rev().take(REACH).map_while(|at| Some((at, triggers[at].as_ref()?)));
+    let mut likely = near.filter(|(_, earlier)| earlier.may_join(own));
+    let (at, joined) = likely.find_map(|(at, _)| Some((at, joined(done[at], stmt)?)))?;
     // Changes are made in their order, so a column may have two, as when a member is replaced.
     let plain = |stmt| GuardedUpdate::of(stmt).filter(|_| !exists!(stmt, indexed { Cell(..) => true }));
     let follows =

@@ -38,8 +38,9 @@ impl Planner<'_> {
         if wasted == 0 {
             return best;
         }
+        let mut is_wasteful = true;
         let mut consider = |rule: &'static str, plan: &dyn Fn() -> Option<Expr>| {
-            if waste(best) == 0 {
+            if !is_wasteful {
                 return;
             }
             let after = self.progress();
@@ -47,7 +48,7 @@ impl Planner<'_> {
             match plan().filter(|other| cost(*other) < cost(best)) {
                 Some(better) => {
                     fired(rule);
-                    best = better;
+                    (best, is_wasteful) = (better, waste(better) > 0);
                 }
                 None => self.go_back_to(&after),
             }

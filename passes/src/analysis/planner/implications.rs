@@ -6,6 +6,7 @@
 use passmill_ir::BinOp;
 use passmill_ir::viewed::*;
 
+use crate::analysis::literal_tests::LiteralTest;
 use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::rules::fired;
 use crate::analysis::terms::{all_of, any_of, operands};
@@ -21,7 +22,8 @@ pub fn without_implied(mut nest: LoopNest) -> LoopNest {
     let mut at = 0;
     while let Some(&condition) = nest.conditions.get(at) {
         let others = nest.conditions.iter().enumerate().filter(|(other, _)| *other != at);
-        let simpler = given(condition, &Vec::from_iter(others.filter_map(|(_, other)| Test::of(*other))));
+        let simpler =
+            given(condition, &Vec::from_iter(others.filter_map(|(_, other)| LiteralTest::of(*other))));
         if simpler == condition {
             at += 1;
             continue;
@@ -34,7 +36,7 @@ pub fn without_implied(mut nest: LoopNest) -> LoopNest {
     nest
 }
 
-fn given(condition: Expr, known: &[Test]) -> Expr {
+fn given(condition: Expr, known: &[LiteralTest]) -> Expr {
     let decided = match condition.view() {
         _ if known.is_empty() => None,
         Binary(op @ (BinOp::And | BinOp::Or), left, right) => {
@@ -42,46 +44,9 @@ fn given(condition: Expr, known: &[Test]) -> Expr {
             (sides != [left, right]).then(|| if op == BinOp::And { all_of(sides) } else { any_of(sides) })
         }
         Not(inner) => Some(not(given(inner, known))),
-        _ => Test::of(condition).and_then(|test| known.iter().find_map(|fact| fact.decides(test))).map(bool),
+        _ => LiteralTest::of(condition)
+            .and_then(|test| known.iter().find_map(|fact| fact.decides(test)))
+            .map(bool),
     };
     decided.unwrap_or(condition)
-}
-
-/// `value op literal`
-#[derive(Clone, Copy)]
-struct Test {
-    value: Expr,
-    op: BinOp,
-    literal: Expr,
-}
-
-impl Test {
-    fn of(condition: Expr) -> Option<Test> {
-        let Binary(op, left, right) = condition.view() else { return None };
-        let is_literal = |side: Expr| match side.view() {
-            Int(_) | Long(_) => op.is_comparison(),
-            Str(_) | EnumCase(..) => matches!(op, BinOp::Eq | BinOp::Ne),
-            _ => false,
-        };
-        match (is_literal(left), is_literal(right)) {
-            (false, true) => Some(Test { value: left, op, literal: right }),
-            (true, false) => Some(Test { value: right, op: op.mirrored(), literal: left }),
-            _ => None,
-        }
-    }
-
-    /// The answer that all the values which pass this test give to another, if they agree.
-    fn decides(self, other: Test) -> Option<bool> {
-        (self.value == other.value).then_some(())?;
-        let [own, others] = match (self.literal.view(), other.literal.view()) {
-            (Int(own), Int(others)) => [own.into(), others.into()],
-            (Long(own), Long(others)) => [own.into(), others.into()],
-            _ => [0, i128::from(self.literal != other.literal)],
-        };
-        // Neither answer changes between the two literals, or beyond them.
-        let samples = [own - 1, own, own + 1, others - 1, others, others + 1].into_iter();
-        let passing = samples.filter(|sample| self.op.holds(sample.cmp(&own)) == Some(true));
-        itertools::Itertools::all_equal_value(&mut passing.map(|sample| other.op.holds(sample.cmp(&others))))
-            .ok()?
-    }
 }

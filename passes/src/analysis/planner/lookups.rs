@@ -35,7 +35,7 @@ fn least(rows: Rows) -> Option<Expr> {
     let nest = LoopNest::of(rows);
     let row =
         nest.head().filter(|_| can_rank(row_type(rows)) && nest.has_no_order() && !nest.has_extern())?;
-    Some(best(End::Least, nest.giving(make_tuple([row, row])).rows()))
+    Some(nest.farthest(End::Least, row))
 }
 
 /// The rows, if they are those of a Map at a key.

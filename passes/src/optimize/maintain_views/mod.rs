@@ -9,6 +9,7 @@
 
 mod catalog;
 mod delta;
+mod handle_writes;
 mod multiplicities;
 mod probe_groups;
 mod projections;

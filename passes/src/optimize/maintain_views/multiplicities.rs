@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use passmill_framework::{Name, collect, exists, fresh, rewrite, uses};
+use passmill_framework::{Name, collect, exists, fresh, rewrite};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{Kind, type_of};
 
+use super::handle_writes::{handle_written, join_handle_writes};
 use crate::analysis::planner::{Planner, Purpose};
 use crate::analysis::terms::*;
 use crate::analysis::views::ViewDefinition;
-use crate::analysis::write_summary::{HandleField, WriteSummary, enclosing_read, handle_read, handle_reads};
-use passmill_ir::analysis::{overlap, reads, writes, written_lvalue};
-use passmill_ir::build::statements;
+use crate::analysis::write_summary::{HandleField, WriteSummary, handle_reads};
 
 /// An op, and for the handles that it writes through, their multiplicities in collections.
 pub struct CountedOp {
@@ -40,11 +39,6 @@ pub fn rows_read(views: &[View]) -> Vec<(Expr, HandleField)> {
         handle_reads(rows).into_iter().filter_map(own).collect_vec()
     };
     views.iter().flat_map(of_view).unique().collect()
-}
-
-/// The handle and the part that a statement writes.
-pub fn handle_written(write: Stmt) -> Option<(Expr, HandleField)> {
-    handle_read(enclosing_read(written_lvalue(write)?)?)
 }
 
 pub fn count_multiplicities(
@@ -89,38 +83,6 @@ pub fn count_multiplicities(
         }
     });
     let is_count = |name: Name| multiplicities.iter().any(|own| own.count == var(name, int_type()));
-    let body = rewrite!(body, viewed {
-        before Stmt(_) if !exists!(this, viewed { Deref(..) => true }) => this,
-        Block(stmts) => block(stmts.iter().coalesce(|first, second| side_by_side(first, second, &is_count).ok_or((first, second)))),
-    });
+    let body = join_handle_writes(body, &is_count);
     CountedOp { op: op(name, doc, access, params, [], body), multiplicities }
-}
-
-/// Two writes through one handle under one set of names. A row then need not enter a view after the first, only to
-/// leave it before the second.
-fn side_by_side(first: Stmt, second: Stmt, is_count: &dyn Fn(Name) -> bool) -> Option<Stmt> {
-    let [(mut names, earlier), (more, later)] = [first, second].map(under_names);
-    let mut handles =
-        statements(earlier).into_iter().chain([later]).map(|write| Some(handle_written(write)?.0));
-    let handle = handles.all_equal_value().ok()??;
-    let is_free = |name: Name| uses(second, name) > 0;
-    (matches!(handle.view(), Var(..)) && !names.iter().any(|(name, _)| is_free(*name))).then_some(())?;
-    for (name, value) in more {
-        let reads_more = exists!(value, viewed { StateVar(..) | CallExtern(..) => true, View(..) => true });
-        let can_rise = is_count(name) || !reads_more && !overlap(&reads(value), &writes(earlier));
-        if !(is_count(name) && names.contains(&(name, value))) {
-            let is_taken = uses(first, name) > 0 || names.iter().any(|(own, _)| *own == name);
-            (can_rise && !is_taken).then(|| names.push((name, value)))?;
-        }
-    }
-    Some(names.into_iter().rfold(block([earlier, later]), |scope, (name, value)| bind(name, value, scope)))
-}
-
-fn under_names(mut stmt: Stmt) -> (Vec<(Name, Expr)>, Stmt) {
-    let mut names = Vec::new();
-    while let Bind(name, value, scope) = stmt.view() {
-        names.push((name, value));
-        stmt = scope;
-    }
-    (names, stmt)
 }

@@ -10,7 +10,8 @@ use passmill_ir::{BinOp, End, Kind, Sign, element_type, type_of};
 
 use super::catalog::{Catalog, MaterializedView};
 use super::delta::Delta;
-use super::multiplicities::{Multiplicity, handle_written};
+use super::handle_writes::handle_written;
+use super::multiplicities::Multiplicity;
 use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::planner::Comparison;
 use crate::analysis::rules::fired;
