@@ -63,7 +63,9 @@ pub fn contain_collections(target: Capabilities, library: Library) -> Pass<Item,
                 _ => item,
             });
         }
-        let containers = cx.items_for(users.into_iter().flat_map(references).collect(), &items)?;
+        let needed = Vec::from_iter(users.into_iter().flat_map(references));
+        cx.make(&needed);
+        let containers = cx.items_for(needed.into_iter().collect(), &items)?;
         items.splice(first..first, containers);
         Ok(items)
     })

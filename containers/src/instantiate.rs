@@ -6,21 +6,21 @@
 //! ```
 
 use std::cell::RefCell;
-use std::collections::hash_map::Entry;
+use std::iter::zip;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use indexmap::IndexMap;
 use passmill_framework::origin::{self, Origin};
-use passmill_framework::{List, Name, Pass, exists, remembered};
-use passmill_ir::build::{lowered, with_body};
-use passmill_ir::loops::{self, *};
+use passmill_framework::{List, Name, Pass, on_each, remembered};
+use passmill_ir::build::lowered;
+use passmill_ir::loops::*;
 use passmill_ir::lowering::tableless;
 use passmill_ir::{Capabilities, container_of};
 use rustc_hash::FxHashMap;
 
 use crate::library::Library;
-use crate::specialize::{Specializer, Wanted, is_guarded, references};
-use crate::tables::{self, Configuration, Contents, Layout, Operations, Plan, Survey, plans, survey};
+use crate::specialize::{Wanted, renamed};
+use crate::tables::{Containers, Schema, Survey, survey};
 use crate::template::Outcome;
 
 pub fn instantiate_containers(target: Capabilities, library: Library) -> Pass<Item, tableless::Item> {
@@ -33,18 +33,18 @@ pub fn instantiate_containers(target: Capabilities, library: Library) -> Pass<It
         let is_declaration =
             |item: &Item| !matches!(item.view(), Function(..)) || container_of(*item).is_some();
         let declarations: List<Item> = program.iter().filter(is_declaration).collect();
-        let last_run = remembered((target, library), |_| RefCell::new(None::<Containers>));
+        let last_run = remembered((target, library), |_| RefCell::new(None::<Instantiation>));
         // Most edits change what a function does with its tables, but not what it needs of their containers.
         if let Some(mut known) = last_run.take()
-            && (known.declarations, &known.survey) == (declarations, &survey)
+            && (known.schema.declarations, &known.survey) == (declarations, &survey)
             && !origin::is_tracing()
             && let Some(items) = known.serve(program)?
         {
             last_run.replace(Some(known));
             return without_tables(items);
         }
-        let mut new =
-            Containers::new(Specializer::new(library.catalog()?, target, program), declarations, survey)?;
+        let schema = Arc::new(Schema::new(target, library, declarations, &survey));
+        let mut new = Instantiation { schema, survey, functions: FxHashMap::default(), made: None };
         let items = new.serve(program)?.expect("new containers serve any needs");
         last_run.replace((!origin::is_tracing()).then_some(new));
         without_tables(items)
@@ -55,101 +55,59 @@ fn without_tables(items: impl IntoIterator<Item = Item>) -> Outcome<Vec<tableles
     items.into_iter().map(|item| lowered(item, item).map_err(|error| vec![error])).collect()
 }
 
-/// The containers of a program's tables.
-struct Containers {
-    cx: Specializer,
-    declarations: List<Item>,
+/// What the pass has done for some tables.
+struct Instantiation {
+    schema: Arc<Schema>,
     survey: Rc<Survey>,
-    plans: Vec<Plan>,
-    /// By table. One that is a single number has none.
-    layouts: FxHashMap<Name, Rc<Layout>>,
-    /// What became of each function that uses a table, and the members that it needs.
-    users: FxHashMap<Item, (Item, Vec<Name>)>,
+    /// What became of each function, and the members that it needs.
+    functions: FxHashMap<Item, (Item, Vec<Name>)>,
     /// The members that the first program needed, in order, and the containers' items.
     made: Option<(Wanted, Vec<Item>)>,
 }
 
-impl Containers {
-    fn new(cx: Specializer, declarations: List<Item>, survey: Rc<Survey>) -> Outcome<Containers> {
-        let plans = plans(&survey, cx.target);
-        let (mut layouts, mut sharers) = (FxHashMap::default(), IndexMap::<_, Vec<&Plan>>::new());
-        for plan in plans.iter().filter(|plan| number_of(plan).is_none()) {
-            sharers.entry(&plan.configuration).or_default().push(plan);
-        }
-        let is_guarded = |table: &&Configuration| {
-            !table.has_rows && table.key_count == 0 && table.key.is_some_and(|key| is_guarded(cx.target, key))
-        };
-        let any_guarded = sharers.keys().any(is_guarded);
-        for plans in sharers.into_values() {
-            let layout = Rc::new(Layout::new(&cx, &plans, any_guarded)?);
-            layouts.extend(plans.iter().map(|plan| (plan.name, Rc::clone(&layout))));
-        }
-        Ok(Containers { cx, declarations, survey, plans, layouts, users: FxHashMap::default(), made: None })
-    }
-
+impl Instantiation {
     /// The program with no tables. Names and positions follow from the order in which members are first needed, so a
     /// later program must need the same.
     fn serve(&mut self, program: List<Item>) -> Outcome<Option<Vec<Item>>> {
-        let (cx, operations) = (&self.cx, operations(&self.cx, &self.plans, &self.layouts));
+        let is_new = |item: &Item| matches!(item.view(), Function(..)) && !self.functions.contains_key(item);
+        let (new, schema) = (Vec::from_iter(program.iter().filter(is_new)), Arc::clone(&self.schema));
+        let rewritten = on_each(new.clone(), move |&function| Containers::of(&schema)?.lower(function));
+        self.functions.reserve(new.len());
+        for (function, rewritten) in zip(new, rewritten) {
+            self.functions.insert(function, rewritten?);
+        }
+
+        let containers = Containers::of(&self.schema)?;
         let (mut items, mut wanted, mut first_table) = (Vec::new(), Wanted::default(), None);
         for item in program {
-            let _origin = Origin::of(item).enter();
             match item.view() {
                 Table(name, comment, ..) => {
-                    let variable = operations
-                        .tables
-                        .get(&name)
-                        .map_or_else(|| operations.numbers[&name], |table| table.receiver);
+                    let _origin = Origin::of(item).enter();
                     first_table.get_or_insert(items.len());
-                    items.extend([remark(name, comment), state(name, passmill_ir::type_of(variable))]);
+                    items.extend([remark(name, comment), state(name, containers.type_of(name))]);
                 }
-                Function(.., body)
-                    if self.users.contains_key(&item)
-                        || exists!(body, loops { Cell(..) | Update(..) => true }) =>
-                {
-                    let (user, needs) = &*match self.users.entry(item) {
-                        Entry::Occupied(known) => known.into_mut(),
-                        Entry::Vacant(new) => {
-                            let user =
-                                with_body(item, cx.in_function(Some(body), || operations.lower(body))?);
-                            new.insert((user, [cx.methods_called.take(), references(user)].concat()))
-                        }
-                    };
-                    items.push(*user);
+                Function(..) => {
+                    let (rewritten, needs) = &self.functions[&item];
+                    items.push(*rewritten);
                     wanted.extend(needs);
                 }
                 _ => items.push(item),
             }
         }
-        let (needed, containers) = match &mut self.made {
+        let (needed, members) = match &mut self.made {
             Some(made) => made,
-            none => none.insert((wanted.clone(), cx.items_for(wanted.clone(), &items)?)),
+            none => none.insert((wanted.clone(), containers.cx.items_for(wanted.clone(), &items)?)),
         };
+        if !needed.iter().eq(&wanted) {
+            return Ok(None);
+        }
         let at = first_table.unwrap_or_default();
-        Ok(needed.iter().eq(&wanted).then(|| [&items[..at], containers, &items[at..]].concat()))
-    }
-}
-
-/// The type of a table that is one plain number.
-fn number_of(plan: &Plan) -> Option<Type> {
-    match (plan.configuration.key, &plan.configuration.columns[..]) {
-        (None, &[Contents::Total(ty)]) if ty == passmill_ir::number_type(ty) => Some(ty),
-        _ => None,
-    }
-}
-
-fn operations<'a>(
-    cx: &'a Specializer,
-    plans: &'a [Plan],
-    layouts: &FxHashMap<Name, Rc<Layout>>,
-) -> Operations<'a> {
-    let table = |plan: &'a Plan| {
-        let layout = Rc::clone(layouts.get(&plan.name)?);
-        Some((plan.name, tables::Table { cx, plan, receiver: state_var(plan.name, layout.ty), layout }))
-    };
-    let number = |plan: &Plan| Some((plan.name, state_var(plan.name, number_of(plan)?)));
-    Operations {
-        tables: plans.iter().filter_map(table).collect(),
-        numbers: plans.iter().filter_map(number).collect(),
+        items.splice(at..at, members.iter().copied());
+        let names = containers.cx.stock.lock().method_names.in_order(&wanted);
+        Ok(Some(if names.is_empty() {
+            items
+        } else {
+            on_each(items, move |&item| renamed(item, &names)).collect()
+        }))
     }
 }

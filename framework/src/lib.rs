@@ -81,7 +81,7 @@ pub use names::{
     substitute, substitute_all, try_substitute, uses, with_own_names,
 };
 pub use outline::{Outlined, summarized};
-pub use parallel::{in_parallel, with_threads};
+pub use parallel::{expect_items, in_parallel, on_each, with_threads};
 pub use pass::{AnyPass, Pass, panic_message};
 pub use pipeline::Pipeline;
 pub use remember::{first_equal, remembered};

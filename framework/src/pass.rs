@@ -155,6 +155,16 @@ impl<A: Sort, B: Sort> Pass<A, B> {
         summarize: impl Fn(List<A>) -> C + Send + Sync + 'static,
         run: impl Fn(A, C) -> Result<Items, Diagnostics> + Send + Sync + 'static,
     ) -> Self {
+        Self::lending_context(name, description, summarize, move |item, context| run(item, context.clone()))
+    }
+
+    /// Likewise with no clone, for whose count threads would contend.
+    pub fn lending_context<C: Data, Items: IntoIterator<Item = B>>(
+        name: &'static str,
+        description: &'static str,
+        summarize: impl Fn(List<A>) -> C + Send + Sync + 'static,
+        run: impl Fn(A, &C) -> Result<Items, Diagnostics> + Send + Sync + 'static,
+    ) -> Self {
         let split = move |program: List<A>| Jobs {
             inputs: program.raw().elements(),
             contexts: Contexts::Shared(Value::new(summarize(program))),
@@ -186,19 +196,19 @@ impl<A: Sort, B: Sort> Pass<A, B> {
                 split(program).into_iter().map(|(input, context)| (input.raw(), context)).unzip();
             Jobs { inputs, contexts: Contexts::Each(Box::new(contexts)) }
         };
-        Self::of_parts(name, description, split, run)
+        Self::of_parts(name, description, split, move |input, context: &C| run(input, context.clone()))
     }
 
-    fn of_parts<I: Branch, C: Data + Clone, Items: IntoIterator<Item = B>>(
+    fn of_parts<I: Branch, C: Data, Items: IntoIterator<Item = B>>(
         name: &'static str,
         description: &'static str,
         split: impl Fn(List<A>) -> Jobs + Send + Sync + 'static,
-        run: impl Fn(I, C) -> Result<Items, Diagnostics> + Send + Sync + 'static,
+        run: impl Fn(I, &C) -> Result<Items, Diagnostics> + Send + Sync + 'static,
     ) -> Self {
         let work = Work {
             split: Box::new(move |program| split(List::from_raw(program))),
             run: Box::new(move |input, context| {
-                Ok(run(I::from_raw(input), context.get::<C>().clone())?.into_iter().map(B::raw).collect())
+                Ok(run(I::from_raw(input), context.get())?.into_iter().map(B::raw).collect())
             }),
         };
         let (source, target) = (<A::Lang as Lang>::LANGUAGE, <B::Lang as Lang>::LANGUAGE);

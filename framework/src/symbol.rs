@@ -19,7 +19,7 @@ const IS_LONG: u32 = 1 << 31;
 
 thread_local! {
     /// By hash, with more of it. Passes name the same few things again and again, and threads need not take turns for those.
-    static RECENT_TEXTS: [Cell<(u32, Text)>; 512] = const { [const { Cell::new((0, Text(0))) }; 512] };
+    static RECENT_TEXTS: [Cell<(u32, Text)>; 2048] = const { [const { Cell::new((0, Text(0))) }; 2048] };
 }
 
 /// A string that is data: a literal, a comment.

@@ -22,6 +22,11 @@ impl Cursor {
         Some(Cursor { query: Name::numbered(query, name.serial().checked_sub(1)?) })
     }
 
+    /// Whether a container is that of some cursor.
+    pub fn is_container(name: Name) -> bool {
+        name.as_str().ends_with(" cursor")
+    }
+
     fn name(self, before: &str, after: &str) -> Name {
         Name::numbered(&format!("{before}{}{after}", self.query.as_str()), self.query.serial() + 1)
     }

@@ -25,7 +25,7 @@ pub fn container_name(ty: impl Branch<Shape = forms::TypeShape>) -> Option<Name>
 pub fn is_container(expr: impl Branch<Shape = forms::ExprShape>) -> bool {
     let expr = of(expr);
     matches!(expr.view(), Var(..) | StateVar(..) | FieldOf(..))
-        && container_name(type_of(expr)).is_some_and(|name| Cursor::named(name).is_none())
+        && container_name(type_of(expr)).is_some_and(|name| !Cursor::is_container(name))
 }
 
 /// The type of a handle whose own type a container forgets. It has no `val`, and no item declares it.

@@ -629,3 +629,16 @@ fn of_two_searches_of_other_state_the_smaller_leads() {
     );
     assert!(held.iter().any(|line| line == "A total. For q: the count of x <- joined, by x.0."), "{held:#?}");
 }
+
+#[test]
+fn tables_whose_keys_come_from_different_loops_stay_apart() {
+    let text = "Two:
+        handletype R = { b : Bag<Int> }
+        state c : Bag<R>
+        state d : Bag<R>
+        query inC(k : Int) len [y | x <- c, y <- x.val.b, y == k]
+        query inD(k : Int) len [y | x <- d, y <- x.val.b, y == k]
+        op add(r : R, s : R) c.add(r); d.add(s);";
+    let program = Compiler::default().optimize(&Source::new("two.ds", text)).unwrap();
+    assert_eq!(collect!(program, indexed { Table(.., columns) => columns.len() }), [1, 1]);
+}

@@ -64,6 +64,33 @@ fn threads_change_no_byte() {
     }
 }
 
+/// Tables that share a container call different variants of its methods, which threads meet in any order.
+#[test]
+fn threads_name_and_place_members_alike() {
+    let collection = |n: usize| {
+        let (row, change) = (["Int", "Long", "String"][n % 3], ["r.b", "1", "r.b * r.b", "0"][n / 3 % 4]);
+        let removal =
+            if n % 5 == 0 { String::new() } else { format!("op drop{n}(r : R{n}) xs{n}.remove(r);") };
+        format!(
+            "type R{n} = {{ a : {row}, b : Int, c{} : Int }}  state xs{n} : Bag<R{n}>
+            query sum{n}(a : {row}) sum [{change} | r <- xs{n}, r.a == a]
+            query big{n}(a : {row}) len [r | r <- xs{n}, r.a == a, r.b > {}]
+            query all{n}(b : Int) [r | r <- xs{n}, r.b {} b]
+            op add{n}(r : R{n}) xs{n}.add(r);  {removal}\n",
+            n % 2,
+            n % 7,
+            ["==", "==", "<"][n / 2 % 3],
+        )
+    };
+    let spec = Source::new("varied.ds", &format!("Varied: {}", (0..80).map(collection).join("")));
+    for backend in ["cxx", "ruby"] {
+        let [alone, two, five] =
+            [1, 2, 5].map(|count| with_threads(count, || passmill::compile(&spec, backend).unwrap()));
+        assert!(alone.text.contains("add_2"), "no method has variants");
+        assert!(alone == two && alone == five, "{backend}");
+    }
+}
+
 #[test]
 fn a_compile_leaves_no_node_in_its_callers_store() {
     let before = Raw::allocated();

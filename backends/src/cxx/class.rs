@@ -50,7 +50,6 @@ pub fn file(e: &mut Emitter) -> Emitted {
     let program = e.program;
     let [before, after] =
         if exists!(program.items, low { OptionType(_) => true }) { AROUND_OPTIONALS } else { [""; 2] };
-    e.page.verbatim(before);
     class(e);
     if let Some(main) = program.main {
         driver(e, main);
@@ -69,6 +68,7 @@ pub fn file(e: &mut Emitter) -> Emitted {
         }
         e.foreign_code(program.header);
         e.page.gap();
+        e.page.verbatim(before);
     });
     e.foreign_code(program.footer);
     Emitted { file_name: format!("{}.h", program.class), text: e.page.take(), companions: Vec::new() }
@@ -79,60 +79,62 @@ fn class(e: &mut Emitter) {
     let (program, class) = (e.program, &e.program.class);
     let state = |item: Item| if let State(name, ty) = item.view() { Some((name, ty)) } else { None };
     let fields = program.items.iter().filter_map(state).collect_vec();
-    let public = e.aside(|e| {
-        e.nested(|e| {
-            records::public_types(e);
-            e.page.gap();
-            e.line(format_args!("{class}() = default;"));
-            e.functions(|function| function.access == Access::Constructor);
-            e.functions(|function| function.access == Access::Public);
-            if !fields.is_empty() {
-                copies_and_moves(e, &fields);
-            }
-        })
+    e.nested(|e| {
+        records::public_types(e);
+        e.page.gap();
+        e.line(format_args!("{class}() = default;"));
+        e.functions(|function| function.access == Access::Constructor);
+        e.functions(|function| function.access == Access::Public);
+        if !fields.is_empty() {
+            copies_and_moves(e, &fields);
+        }
     });
-    let own = e.aside(|e| {
-        e.nested(|e| {
-            e.section(containers::depend_on(e), |e| {
-                e.constants(|e, name, ty, value| {
-                    e.line(format!("static constexpr {} {name} = {value};", e.ty(ty)))
-                });
-                containers::internal_types(e);
-                e.page.gap();
-                e.state(records::field);
+    e.page.gap();
+    e.line("protected:");
+    let hidden_from = e.page.text().len();
+    e.nested(|e| {
+        e.section(containers::depend_on(e), |e| {
+            e.constants(|e, name, ty, value| {
+                e.line(format!("static constexpr {} {name} = {value};", e.ty(ty)))
             });
-            for role in [Role::Helper, Role::Function] {
-                e.functions(|function| {
-                    matches!(function.access, Access::Private | Access::Cursor)
-                        && function.container.is_none()
-                        && function.role() == role
-                });
-            }
-            if !fields.is_empty() {
-                swap_state(e, &fields);
-            }
-        })
+            containers::internal_types(e);
+            e.page.gap();
+            e.state(records::field);
+        });
+        for role in [Role::Helper, Role::Function] {
+            e.functions(|function| {
+                matches!(function.access, Access::Private | Access::Cursor)
+                    && function.container.is_none()
+                    && function.role() == role
+            });
+        }
+        if !fields.is_empty() {
+            swap_state(e, &fields);
+        }
     });
     let driver = e.written.iter().filter(|(function, _)| function.access == Access::Driver);
     let driver: String = driver.map(|(_, text)| &**text).collect();
-    let code = [&*public, &own, &driver];
-    let template = |e: &mut Emitter, name: &str, text: &str| {
-        if code.iter().any(|code| code.contains(name)) {
-            e.nested(|e| e.page.lines(text));
-            e.page.gap();
-        }
-    };
-    e.comment(program.doc);
-    e.line(format_args!("class {class} {{"));
-    e.line("public:");
-    template(e, "SetOf<", include_str!("set.h"));
-    e.page.verbatim(&public);
-    e.page.gap();
-    e.line("protected:");
-    template(e, "ArrayOf<", include_str!("array.h"));
-    e.page.verbatim(&own);
-    runtime(e, &program.runtime.needed_by(code).concat());
+    let mut members = e.page.take();
+    let helpers = program.runtime.needed_by([&*members, &driver]).concat();
+    let [set, array] =
+        [("SetOf<", include_str!("set.h")), ("ArrayOf<", include_str!("array.h"))].map(|(name, text)| {
+            e.aside(|e| {
+                if members.contains(name) || driver.contains(name) {
+                    e.nested(|e| e.page.lines(text));
+                    e.page.gap();
+                }
+            })
+        });
+    members.insert_str(hidden_from, &array);
+    e.page.replace(members);
+    runtime(e, &helpers);
     e.line("};");
+    e.prepend(|e, _| {
+        e.comment(program.doc);
+        e.line(format_args!("class {class} {{"));
+        e.line("public:");
+        e.page.verbatim(&set);
+    });
 }
 
 fn runtime(e: &mut Emitter, helpers: &str) {

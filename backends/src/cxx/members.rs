@@ -16,14 +16,14 @@ use super::spellings::{allocates, holds_object};
 
 pass! {
     /// Reads a large value in a container by a call.
-    pub fn name_member_reads: low, with readers = readers, optional {
+    pub fn name_member_reads: low, with ref readers = readers, optional {
         before Item(_) if readers.is_empty() => this,
         Container(name, _) => {
             let own = readers.iter().map(|(_, reader)| *reader).filter(|reader| container_of(*reader) == Some(name));
             [this].into_iter().chain(own).collect_vec()
         }
-        Bind(name, value, scope) => Some(bind(name, Read::of(value)?.call(&readers)?, scope)),
-        Duplicate(value) => Some(duplicate(Read::of(value)?.call(&readers)?)),
+        Bind(name, value, scope) => Some(bind(name, Read::of(value)?.call(readers)?, scope)),
+        Duplicate(value) => Some(duplicate(Read::of(value)?.call(readers)?)),
     }
 }
 

@@ -10,10 +10,11 @@
 use std::cmp::Reverse;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
+use indexmap::IndexSet;
 use itertools::Itertools;
-use passmill_framework::{collect, origin};
+use passmill_framework::{collect, in_parallel, origin};
 use passmill_ir::low::{self, *};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::emitter::{Emitter, Role};
 
@@ -49,9 +50,7 @@ pub struct Template<'a> {
 
 /// Takes from the classes what they have in common.
 pub fn extract<'a>(e: &mut Emitter, classes: &mut [Class<'a>]) -> Vec<Template<'a>> {
-    let types = type_names(e);
-    let repeated = classes.iter().flat_map(|class| &class.members).map(|it| it.name).duplicates().collect();
-    let shapes = classes.iter().map(|class| shapes(class, &repeated, &types)).collect_vec();
+    let shapes = shapes(classes, &type_names(e));
     let (mut left, mut families) = ((0..classes.len()).rev().collect_vec(), Vec::new());
     while let Some(first) = left.pop() {
         let all = classes[first].members.iter().collect_vec();
@@ -100,14 +99,23 @@ fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-/// The tokens of each member that has a namesake, with a blank for each type.
-type Shapes<'a> = FxHashMap<&'a str, Vec<&'a str>>;
+/// Each member that has a namesake, and a number that is the same for those that are spelled alike but for their types.
+type Shapes<'a> = FxHashMap<&'a str, usize>;
 
-fn shapes<'a>(class: &'a Class, wanted: &FxHashSet<&str>, types: &FxHashSet<&str>) -> Shapes<'a> {
+fn shapes<'a>(classes: &[Class<'a>], types: &FxHashSet<&str>) -> Vec<Shapes<'a>> {
+    let names = classes.iter().flat_map(|class| &class.members).map(|it| it.name);
+    let repeated: FxHashSet<&str> = names.duplicates().collect();
     let is_type = |word: &str| types.contains(word) || types.contains(word.trim_end_matches('*'));
-    let shape = |text| tokens(text).map(|(_, word)| if is_type(word) { "" } else { word }).collect();
-    let members = class.members.iter().filter(|member| wanted.contains(member.name));
-    members.map(|member| (member.name, shape(&member.text))).collect()
+    let shape = |text: &str| {
+        tokens(text).flat_map(|(_, word)| [if is_type(word) { "" } else { word }, " "]).collect::<String>()
+    };
+    let spelled = in_parallel(classes, |class| {
+        let members = class.members.iter().filter(|member| repeated.contains(member.name));
+        members.map(|member| (member.name, shape(&member.text))).collect_vec()
+    });
+    let mut known = IndexSet::with_hasher(FxBuildHasher);
+    let mut number = |(name, shape)| (name, known.insert_full(shape).0);
+    spelled.into_iter().map(|members| members.into_iter().map(&mut number).collect()).collect()
 }
 
 /// Those of some members of a class that another has too, and that mention no others. A part is not torn in two: they
@@ -150,7 +158,7 @@ fn template<'a>(
     let copies = copies.collect_vec();
 
     // A parameter stands for each list of types, one of each user, that are at the same place and are not all one.
-    let holes = copies.iter().map(|copies| holes(copies)).collect_vec();
+    let holes = in_parallel(&copies.iter().collect_vec(), |copies| holes(copies));
     let named_first = holes.iter().flatten().sorted_by_key(|hole| hole.parameter.is_none());
     let named = named_first.unique_by(|hole| &hole.types).collect_vec();
     let lists = named.iter().map(|hole| &hole.types).collect_vec();

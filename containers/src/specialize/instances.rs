@@ -121,7 +121,10 @@ impl Specializer {
 
     /// Makes an instance's cells, and the instances that it holds.
     pub fn lay_out(&self, instance: &Rc<Instance>) -> Outcome<()> {
-        for definition in &instance.template.definitions()?.all {
+        let inherited = instance.template.interface.as_ref().map(|it| it.definitions()).transpose()?;
+        for definition in
+            instance.template.definitions()?.all.iter().chain(inherited.iter().flat_map(|it| &it.all))
+        {
             let syntax::Definition(name, _, span, _, meaning) = definition.view();
             if let syntax::CellField(_) | syntax::Nested(..) = meaning.view() {
                 self.static_frame(instance, span).member(name)?;
@@ -147,11 +150,8 @@ impl Specializer {
             |(_, ty): &&(Name, Type)| matches!(ty.view(), IntType | FloatType | BoolType | EnumType(_));
         let record =
             record_type(cells.iter().sorted_by_key(is_narrow).map(|&(name, ty)| field_type(name, ty)));
-        self.name_type(*slots.record.get_or_init(|| record), title);
-    }
-
-    pub(super) fn name_type(&self, ty: Type, text: &str) {
-        self.type_names.borrow_mut().entry(ty).or_insert_with(|| Name::numbered(text, self.new_serial()));
+        self.stock
+            .name_type(*slots.record.get_or_init(|| record), Name::numbered(title, slots.array.serial()));
     }
 }
 

@@ -119,7 +119,7 @@ impl Frame<'_> {
                 let value = self.term(term)?;
                 match (as_type(value), term.view()) {
                     (Some(ty), syntax::Record(_) | syntax::Tuple(_)) if !is_unit_type(ty) => {
-                        self.cx.name_type(ty, name.as_str())
+                        self.cx.stock.name_type(ty, Name::numbered(name.as_str(), own.serial))
                     }
                     (None, _) if type_of(value) == bool_type() => {
                         return Ok(Member::Known(bool(self.settle(value)?)));
@@ -187,8 +187,7 @@ impl Frame<'_> {
 
     fn declare(&self, name: Name, position: usize, source: Source) {
         if self.cx.oracle.is_none() {
-            let declared =
-                Declared { owner: self.instance.owner, rank: (self.instance.serial, position), source };
+            let declared = Declared { owner: self.instance.owner, rank: (name.serial(), position), source };
             self.cx.declared.borrow_mut().insert(name, declared);
         }
     }

@@ -11,16 +11,20 @@ mod builtins;
 mod calls;
 mod instances;
 mod members;
+mod method_names;
 mod model;
 mod operators;
 mod output;
 mod properties;
 mod steps;
+mod stock;
 mod terms;
 
 pub use instances::Placement;
+pub use method_names::{MethodKey, renamed};
 pub use model::{
     Code, Frame, Instance, Member, Oracle, Specializer, Stance, Visitor, as_type, is_unit, type_value, unit,
 };
 pub use output::{Wanted, references};
 pub use properties::{is_guarded, title};
+pub use stock::Stock;

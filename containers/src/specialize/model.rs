@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
 use passmill_framework::{List, Name, Span, Text, collect, fold};
@@ -10,6 +10,7 @@ use passmill_ir::loops::{self, *};
 use passmill_ir::{Capabilities, Effect, container_of, type_of};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::stock::Stock;
 use crate::library::Catalog;
 use crate::template::syntax::{Body, RoutineKind, Term, Variable};
 use crate::template::{Outcome, Template, fault};
@@ -61,8 +62,9 @@ pub struct Specializer {
     pub(super) shared: RefCell<IndexMap<Application, Rc<Instance>, FxBuildHasher>>,
     /// Each after those that it holds.
     pub(super) containers: RefCell<Vec<(Type, Text)>>,
+    /// The members that have been mentioned, and are yet to be made.
     pub(super) declared: RefCell<FxHashMap<Name, Declared>>,
-    pub(super) type_names: RefCell<FxHashMap<Type, Name>>,
+    pub stock: Arc<Stock>,
     pub(super) locals: RefCell<Locals>,
     pub(super) depth: Cell<u32>,
 }
@@ -231,7 +233,7 @@ impl Specializer {
             shared: RefCell::default(),
             containers: RefCell::default(),
             declared: RefCell::default(),
-            type_names: RefCell::default(),
+            stock: Arc::default(),
             locals: RefCell::default(),
             depth: Cell::new(0),
         }

@@ -1,14 +1,17 @@
 //! The items that a program needs of its containers.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use indexmap::IndexSet;
 use itertools::Itertools;
 use passmill_framework::origin::{self, Origin};
-use passmill_framework::{Name, collect};
+use passmill_framework::{Name, collect, panic_message};
 use passmill_ir::container_name;
 use passmill_ir::loops::{self, *};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::model::{Declared, Source, Specializer};
+use super::stock::Made;
 use crate::template::Outcome;
 
 /// Members of containers, in the order in which they are first needed.
@@ -22,31 +25,50 @@ pub fn references(item: Item) -> Vec<Name> {
 impl Specializer {
     /// Adds a method that no template has. Such methods come first in their container.
     pub fn add_method(&self, owner: Type, name: Name, method: Item) {
-        let mut declared = self.declared.borrow_mut();
-        let rank = (0, declared.len());
-        declared.insert(name, Declared { owner, rank, source: Source::Made(method) });
+        self.declared
+            .borrow_mut()
+            .insert(name, Declared { owner, rank: (0, 0), source: Source::Made(method) });
     }
 
-    /// Each container, with the fields and functions that the `wanted` ones lead to. It has the origins of the `states` that
-    /// hold it.
-    pub fn items_for(&self, mut wanted: Wanted, states: &[Item]) -> Outcome<Vec<Item>> {
-        let (mut made, mut done, mut holders) = (Vec::new(), 0, Vec::new());
-        while let Some(name) = wanted.get_index(done) {
-            done += 1;
-            let Some(Declared { owner, rank, source }) = self.declared.borrow().get(name).cloned() else {
+    /// Puts in the stock the members that some lead to, unless another thread has set about them.
+    pub fn make(&self, needed: &[Name]) {
+        let mut needed = needed.to_vec();
+        while let Some(name) = needed.pop() {
+            let declared = self.declared.borrow_mut().remove(&name);
+            let Some(Declared { owner, rank, source }) = declared.filter(|_| self.stock.claim(name)) else {
                 continue;
             };
-            let item = match source {
-                Source::Made(item) => item,
-                Source::Pending(instance, routine) => self.function(&instance, &routine)?,
+            let item = || match source {
+                Source::Made(item) => Ok(item),
+                Source::Pending(instance, routine) => self.function(&instance, &routine),
             };
-            let referred = references(item);
-            if origin::is_tracing() {
-                holders.extend(
-                    referred.iter().filter_map(|name| Some((owner, self.declared.borrow().get(name)?.owner))),
-                );
+            let make = || item().map(|item| Made { owner, rank, item, references: references(item) });
+            // A fault is reported by `items_for`, so that the first in order is, whichever thread met one.
+            let made =
+                catch_unwind(AssertUnwindSafe(make)).map_err(|panic| panic_message(&*panic).to_owned());
+            needed.extend(made.iter().flatten().flat_map(|made| &made.references));
+            self.stock.lock().members.insert(name, made);
+        }
+    }
+
+    /// Each container, with the fields and functions that the `wanted` ones lead to, which have been made. It has the origins
+    /// of the `states` that hold it.
+    pub fn items_for(&self, mut wanted: Wanted, states: &[Item]) -> Outcome<Vec<Item>> {
+        let (stock, mut made, mut done, mut holders) = (self.stock.lock(), Vec::new(), 0, Vec::new());
+        let member = |name: &Name| {
+            let known = stock
+                .members
+                .get(name)
+                .map(|made| made.as_ref().unwrap_or_else(|said| resume_unwind(Box::new(said.clone()))));
+            known.map(Result::as_ref).transpose().map_err(Vec::clone)
+        };
+        while let Some(name) = wanted.get_index(done) {
+            done += 1;
+            let Some(&Made { owner, rank, item, ref references }) = member(name)? else { continue };
+            for name in references.iter().filter(|_| origin::is_tracing()) {
+                holders.extend(member(name)?.map(|inner| (owner, inner.owner)));
             }
-            wanted.extend(referred);
+            wanted.extend(references);
             made.push((owner, ((matches!(item.view(), Function(..)), rank), item)));
         }
 
@@ -64,7 +86,7 @@ impl Specializer {
         }
 
         let mut members = made.into_iter().into_group_map();
-        let (mut items, mut named, type_names) = (Vec::new(), FxHashSet::default(), self.type_names.borrow());
+        let (mut items, mut named, type_names) = (Vec::new(), FxHashSet::default(), &stock.type_names);
         for &(ty, doc) in self.containers.borrow().iter() {
             let first = items.len();
             let own = members.remove(&ty).unwrap_or_default().into_iter().sorted_by_key(|(rank, _)| *rank);

@@ -13,11 +13,8 @@ use rustc_hash::FxHashMap;
 
 use super::configuration::{Configuration, Contents, Plan};
 use super::needs::{Need, Needs};
-use crate::specialize::{Instance, Placement, Specializer, title, type_value};
+use crate::specialize::{Instance, MethodKey, Placement, Specializer, title, type_value};
 use crate::template::{Outcome, syntax};
-
-/// A method's text, and what else tells it apart.
-type MethodKey = (String, Vec<Expr>);
 
 pub struct Layout {
     pub ty: Type,
@@ -89,6 +86,7 @@ impl Layout {
             && says("DISPENSABLE")? == Some(true)
         {
             layout.columns.push(choose(template, String::new(), arguments)?);
+            cx.lay_out(&layout.columns[0])?;
             cx.add_container(ty, layout.columns[0].template.doc);
             return Ok(layout);
         }

@@ -111,7 +111,8 @@ impl<'a> Table<'a> {
         arguments: &[Named],
         body: impl FnOnce(&Table, &[Expr]) -> Outcome<(Stmt, Type)>,
     ) -> Outcome<Expr> {
-        let (cx, layout, identity) = (self.cx, &self.layout, (text, variant));
+        let (cx, layout, identity) =
+            (self.cx, &self.layout, (Name::numbered(&text, self.layout.serial), variant));
         let known = layout.methods.borrow().get(&identity).copied();
         let (name, result) = match known {
             Some(known) => known,
@@ -127,12 +128,7 @@ impl<'a> Table<'a> {
                         Var(name, ty) => Some(param(name, ty)),
                         _ => None,
                     });
-                let mut names = (1..).map(|count| {
-                    if count == 1 { identity.0.clone() } else { format!("{}_{count}", identity.0) }
-                });
-                let is_free =
-                    |text: &String| layout.methods.borrow().values().all(|(name, _)| name.as_str() != text);
-                let name = Name::numbered(&names.find(is_free).unwrap_or_default(), layout.serial);
+                let name = cx.stock.lock().method_names.of(&identity);
                 let output = if result == tuple_type([]) { no_output() } else { returns(result) };
                 cx.add_method(
                     layout.ty,

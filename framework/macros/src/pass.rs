@@ -101,10 +101,16 @@ pub fn expand(WithLanguages(from, to, declaration): WithLanguages) -> syn::Resul
             let text = cases.tokens.to_string();
             let is_shared = |name: &&Ident| text.contains(&name.to_string()) && mentions(function, name);
             let shared = declaration.arguments().filter(is_shared);
-            let constructor = Ident::new(if *is_split { "jobs" } else { "with_context" }, function.span());
+            let is_borrowed = mentions(pattern, &Ident::new("ref", name.span()));
+            let (context, constructor) = match (is_split, is_borrowed) {
+                (true, _) => (quote!(#pattern), "jobs"),
+                (false, true) => (quote!(&#pattern), "lending_context"),
+                (false, false) => (quote!(#pattern), "with_context"),
+            };
+            let constructor = Ident::new(constructor, function.span());
             let function = quote_spanned!(function.span()=> #private::of_program::<#source::Root, _>(#program, #function));
             let function = quote!({ #(let #shared = ::core::clone::Clone::clone(&#shared);)* move |#program| #function });
-            quote!(#pass::#constructor(#flag, #description, #function, move |#item, #pattern| #outcome))
+            quote!(#pass::#constructor(#flag, #description, #function, move |#item, #context| #outcome))
         }
     };
     let sought = sought.filter(|_| cases.only_defines()).into_iter();

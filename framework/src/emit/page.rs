@@ -89,6 +89,11 @@ impl Page {
         }
     }
 
+    /// What is written.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Gives up what is written.
     pub fn take(&mut self) -> String {
         std::mem::take(&mut self.text)

@@ -36,15 +36,17 @@ pub fn fresh(hint: &str) -> Name {
 }
 
 /// Runs work with fresh names of its own, which avoid only those in `given`. So it may run outside a job, or in
-/// [`remembered`](crate::remembered). The names must not reach a job's result.
+/// [`remembered`](crate::remembered). The job's own fresh names may repeat them, so they must be bound within the result.
 pub fn with_own_names<R>(given: impl Branch, work: impl FnOnce() -> R) -> R {
     Supply { given: Some((given.raw(), None)), ..Supply::default() }.serve(work)
 }
 
 impl Supply {
-    /// Most jobs have no context, and then threads need not contend for a count of its clones.
+    /// Threads would contend for the count of a shared context's clones, so only its serial is taken, if that is known.
     pub(crate) fn above(input: Raw, context: &Value) -> Supply {
-        Supply { given: Some((input, context.unless_empty())), ..Supply::default() }
+        let known = context.known_serial();
+        let given = Some((input, known.is_none().then(|| context.clone())));
+        Supply { given, floor: known.unwrap_or(0), ..Supply::default() }
     }
 
     /// For work that several jobs share, where a name would depend on which of them came first.

@@ -4,6 +4,7 @@ mod pool;
 mod shares;
 mod threads;
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -18,16 +19,39 @@ const TRIAL: Duration = Duration::from_micros(200);
 /// So much work pays for starting a thread.
 const WORTH_A_THREAD: Duration = Duration::from_micros(1500);
 /// So many jobs pay for a thread of the pool, however short they are. Most passes are over before a trial would be.
-const MANY: usize = 512;
+const MANY: usize = 256;
+/// So many pay for a second thread during a large compile, when one is awake.
+const SEVERAL: usize = 32;
+/// A large compile is taken to go on for so long after work that had `MANY` jobs for two threads.
+const LULL: Duration = Duration::from_millis(50);
+
+thread_local! {
+    static LAST_HAD_MANY: Cell<Option<Instant>> = const { Cell::new(None) };
+}
 
 /// The results of pure `work` on ranges that cover `0..count`, in order.
 pub(crate) fn in_ranges<R: Send + 'static>(
     count: usize,
     work: impl Fn(Range<usize>) -> R + Send + Sync + 'static,
 ) -> Vec<R> {
-    match count >= MANY && threads() > 1 {
-        true => pool::run(Shares::new(0..count, threads().min(2 * count / MANY), work), true).results(),
-        false => after_a_trial(count, work, |shares| pool::run(shares, false)),
+    if count >= 2 * MANY {
+        LAST_HAD_MANY.set(Some(Instant::now()));
+    }
+    let least = if count >= SEVERAL && is_large_compile() { 2 } else { 1 };
+    match (count / MANY).max(least).min(threads()) {
+        0 | 1 => after_a_trial(count, work, |shares| pool::run(shares, false)),
+        threads => pool::run(Shares::new(0..count, threads, work), true).results(),
+    }
+}
+
+fn is_large_compile() -> bool {
+    LAST_HAD_MANY.get().is_some_and(|time| time.elapsed() < LULL)
+}
+
+/// Says that passes over about so many items are soon to come. Threads take milliseconds to get going, and can do so meanwhile.
+pub fn expect_items(count: usize) {
+    if count >= 2 * MANY {
+        in_ranges(count, |_| ());
     }
 }
 
@@ -36,16 +60,19 @@ fn after_a_trial<R, W: Fn(Range<usize>) -> R>(
     work: W,
     share: impl FnOnce(Shares<R, W>) -> Shares<R, W>,
 ) -> Vec<R> {
-    let (started, mut results, mut done) = (Instant::now(), Vec::new(), 0);
+    let (mut started, mut results, mut done) = (Instant::now(), Vec::new(), 0);
     while done < count {
         let end = count.min(done + (done + 1).min(count / 32 + 8));
         results.push(work(done..end));
         done = end;
-        if count - done > 1
+        if done == 1 {
+            // The first job also pays for what the others find ready.
+            started = Instant::now();
+        } else if count - done > 1
             && let spent = started.elapsed()
             && spent > TRIAL
         {
-            let worth = spent.div_duration_f64(WORTH_A_THREAD) * (count - done) as f64 / done as f64;
+            let worth = spent.div_duration_f64(WORTH_A_THREAD) * (count - done) as f64 / (done - 1) as f64;
             if worth >= 2.0 && threads() > 1 {
                 let threads = threads().min(worth as usize).min(count - done);
                 results.extend(share(Shares::new(done..count, threads, work)).results());
@@ -68,7 +95,9 @@ pub fn in_parallel<T: Sync, R: Send>(inputs: &[T], work: impl Fn(&T) -> R + Sync
                 // If the system has no thread to give, the others do its share.
                 let _ = shares.new_thread().spawn_scoped(scope, move || shares.help(helper));
             }
+            pool::set_alert(false);
             shares.take(0);
+            pool::set_alert(is_large_compile());
         });
         shares
     });
@@ -76,10 +105,11 @@ pub fn in_parallel<T: Sync, R: Send>(inputs: &[T], work: impl Fn(&T) -> R + Sync
 }
 
 /// Likewise for work that borrows nothing, which need be far less to be worth sharing.
-pub(crate) fn on_each<T: Send + Sync + 'static, R: Send + 'static>(
-    inputs: Vec<T>,
+pub fn on_each<T: Send + Sync + 'static, R: Send + 'static>(
+    inputs: impl IntoIterator<Item = T>,
     work: impl Fn(&T) -> R + Send + Sync + 'static,
 ) -> impl Iterator<Item = R> {
+    let inputs = Vec::from_iter(inputs);
     let count = inputs.len();
     let each = move |range: Range<usize>| in_isolation(|| Vec::from_iter(inputs[range].iter().map(&work)));
     in_ranges(count, each).into_iter().flatten()

@@ -9,9 +9,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::shares::{Shares, locked};
+use crate::store::add_to_reserve;
 
 /// How long a thread stays awake for what it expects.
-const ALERT: Duration = Duration::from_millis(1);
+const ALERT: Duration = Duration::from_millis(4);
 
 /// It says whether another is likely to follow soon.
 type Task = Box<dyn FnOnce() -> bool + Send>;
@@ -44,10 +45,22 @@ pub(super) fn run<R: Send + 'static, Work: Fn(Range<usize>) -> R + Send + Sync +
     shares.expect("only this thread takes them back")
 }
 
+/// Has the threads that there are stay awake for a while, or else leave their cores to others.
+pub(super) fn set_alert(is_alert: bool) {
+    locked(&THREADS).iter().for_each(|thread| _ = thread.send(Box::new(move || is_alert)));
+}
+
 fn serve(tasks: &Receiver<Task>) {
     let mut next = None;
     while let Some(task) = next.or_else(|| tasks.recv().ok()) {
-        next = if task() { soon(|| tasks.try_recv().ok()) } else { None };
+        let mut lacks_room = true;
+        let wait = || {
+            tasks.try_recv().ok().or_else(|| {
+                lacks_room = lacks_room && add_to_reserve();
+                None
+            })
+        };
+        next = if task() { soon(wait) } else { None };
     }
 }
 

@@ -13,7 +13,7 @@ use crate::smart::{self, with_smart};
 use crate::store::{Pages, lend_pages, take_back_pages};
 
 /// Jobs differ in length, so each thread takes many small shares.
-const SHARES: usize = 24;
+const SHARES: usize = 16;
 const LEAST_STACK: usize = 8 << 20;
 
 pub(super) struct Shares<R, Work> {

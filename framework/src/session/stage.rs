@@ -107,6 +107,10 @@ impl Stage {
             *context =
                 seat.with_database(|db, _| SharedContext::new(db, context.clone()).context(db).clone());
         }
+        if let Contexts::Shared(context) = &jobs.contexts {
+            // Once it is known, no job holds on to the context for it.
+            context.highest_serial();
+        }
         let (jobs, runs) = (Arc::new(jobs), &mut Vec::new());
         let unknown = self.match_last_time(&jobs, runs);
         let (count, scene, all_jobs) = (unknown.len(), Arc::clone(scene), Arc::clone(&jobs));

@@ -52,8 +52,8 @@ impl Value {
         (&self.0.data as &dyn Any).downcast_ref().expect("a value keeps its type")
     }
 
-    pub(crate) fn unless_empty(&self) -> Option<Value> {
-        (size_of_val(&self.0.data) != 0).then(|| self.clone())
+    pub(crate) fn known_serial(&self) -> Option<u32> {
+        self.0.highest_serial.get().copied()
     }
 
     pub(crate) fn highest_serial(&self) -> u32 {

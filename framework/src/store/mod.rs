@@ -28,4 +28,5 @@ pub use node::Node;
 pub(crate) use node::{INLINE, LIST, Words};
 pub use owner::Store;
 pub(crate) use owner::{Pages, lend_pages, take_back_pages, with_facts};
+pub(crate) use page::add_to_reserve;
 pub(crate) use stack::{descend, grow, on_new_stack};

@@ -18,6 +18,7 @@ pub(super) const SLOTS: u32 = 1 << 12;
 const PAGES: u32 = u32::MAX / SLOTS + 1;
 const NO_PAGE: u32 = u32::MAX;
 const FRAMES_IN_ARENA: usize = 2;
+const RESERVE: usize = 32;
 const RECENT: usize = 1024;
 
 /// Written once, before any other thread learns its id. So relaxed loads, which are plain ones, suffice.
@@ -125,11 +126,7 @@ fn look_up(page: u32) -> &'static Frame {
 pub(super) fn claim(count: u32) -> Range<u32> {
     let mut all = frames();
     while all.free.len() < count as usize {
-        // Other threads need not wait while the system finds memory.
-        drop(all);
-        let arena = grow(more_frames);
-        all = frames();
-        all.free.extend(arena.iter().rev().map(|(_, frame)| frame));
+        all = with_more_frames(all);
     }
     let mut runs = (all.next_page..PAGES - count).chain(1..PAGES - count).map(|first| first..first + count);
     let is_unused = |run: &Range<u32>| run.clone().all(|page| !all.by_page.contains_key(&page));
@@ -141,6 +138,19 @@ pub(super) fn claim(count: u32) -> Range<u32> {
         all.by_page.insert(page, frame);
     }
     pages
+}
+
+/// For a thread that has time to spare, so that busy ones need not wait for memory. It says whether any was lacking.
+pub(crate) fn add_to_reserve() -> bool {
+    Some(frames()).filter(|all| all.free.len() < RESERVE).map(with_more_frames).is_some()
+}
+
+/// Other threads need not wait while the system finds memory.
+fn with_more_frames(all: MutexGuard<'static, Frames>) -> MutexGuard<'static, Frames> {
+    drop(all);
+    let (arena, mut all) = (grow(more_frames), frames());
+    all.free.extend(arena.iter().rev().map(|(_, frame)| frame));
+    all
 }
 
 /// An arena is never moved or freed, so that to read a node takes no lock.

@@ -21,7 +21,7 @@ impl Layout {
             let (name, ty) = match item.view() {
                 State(name, ty) => (name, ty),
                 // The driver walks one at a time.
-                Container(name, _) if Cursor::named(name).is_some() => (name, container_type(name)),
+                Container(name, _) if Cursor::is_container(name) => (name, container_type(name)),
                 _ => continue,
             };
             layout.variables.insert(name, layout.types.len());

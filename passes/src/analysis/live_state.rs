@@ -1,6 +1,6 @@
 //! Liveness of state: what a query reads is live, and so is what a write to live state reads.
 
-use passmill_framework::{Branch, List, Name, collect, rewrite, uses};
+use passmill_framework::{Branch, List, Name, collect, on_each, rewrite, uses};
 use passmill_ir::analysis::{changed_column, state_of};
 use passmill_ir::indexed::{self, *};
 use rustc_hash::FxHashSet;
@@ -17,11 +17,15 @@ pub fn live_state(program: List<Item>) -> FxHashSet<Name> {
 /// The items, with only their writes to live state. What those writes read is live too.
 pub fn keep_live(items: List<Item>, live: &mut FxHashSet<Name>) -> List<Item> {
     loop {
-        let needed = only_writes_to(items, live);
-        let count = live.len();
-        live.extend(names_read(needed));
+        let (known, count) = (live.clone(), live.len());
+        let each = on_each(items, move |&item| {
+            let needed = only_writes_to(item, &known);
+            (needed, Vec::from_iter(names_read(needed).into_iter().filter(|name| !known.contains(name))))
+        });
+        let (needed, read): (Vec<_>, Vec<_>) = each.unzip();
+        live.extend(read.into_iter().flatten());
         if live.len() == count {
-            return needed;
+            return needed.into_iter().collect();
         }
     }
 }
@@ -31,8 +35,8 @@ pub fn names_read(node: impl Branch<Lang = Lang>) -> Vec<Name> {
     collect!(node, indexed { StateVar(name, _) => name, Cell(_, column, _) => column })
 }
 
-fn only_writes_to(items: List<Item>, live: &FxHashSet<Name>) -> List<Item> {
-    rewrite!(items, indexed {
+fn only_writes_to(item: Item, live: &FxHashSet<Name>) -> Item {
+    rewrite!(item, indexed {
         before Assign(lvalue, _) | Insert(lvalue, _) | InsertFront(lvalue, _) | Delete(lvalue, _)
         | DeleteFront(lvalue) | DeleteBack(lvalue) => {
             if state_of(lvalue).is_none_or(|name| live.contains(&name)) { this } else { block([]) }

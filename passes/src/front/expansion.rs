@@ -1,6 +1,6 @@
 //! Refuses a spec that would grow too big once its calls are written out, before any pass tries.
 
-use passmill_framework::{Diagnostic, List, Name, collect, fold, remembered};
+use passmill_framework::{Diagnostic, List, Name, Outlined, fold, summarized};
 use passmill_ir::surface::{self, *};
 use rustc_hash::FxHashMap;
 
@@ -9,18 +9,47 @@ use super::span_of;
 
 /// An error at the first item that is past a limit.
 pub fn check(program: List<Item>) -> Option<Diagnostic> {
-    let ops = collect!(program, surface { stop Op(name, ..) => ((name, true), this) });
-    let functions = collect!(program, surface {
-        stop Query(name, ..) | Extern(name, ..) => ((name, true), this),
-        stop Const(name, _) => ((name, false), this),
-    });
-    let mut sizes =
-        Sizes { functions: ops.into_iter().chain(functions).collect(), known: FxHashMap::default() };
-    let (at, mut total) = (|message, item| Diagnostic::new(message).at(span_of(item), ""), 0);
-    if let Some(item) = program.get(DECLARATIONS + 1) {
+    Option::clone(&summarized(program, Outline::of, first_excess))
+}
+
+#[derive(PartialEq)]
+struct Outline {
+    declares: Option<Callee>,
+    is_op: bool,
+    parts: usize,
+    calls: Vec<Callee>,
+}
+
+impl Outline {
+    fn of(item: Item) -> Outline {
+        let (parts, calls) = fold!(item, (0, Vec::new()), |(own, calls): &mut (usize, Vec<Callee>), call: Option<Callee>| {
+            match call {
+                Some(name) => calls.push(name),
+                None => *own += 1,
+            }
+        }, surface { At(..) => None, Apply(name, _) => Some((name, true)), Ident(name) => Some((name, false)) });
+        let text = if let Extern(.., texts) = item.view() { texts.iter().map(text_size).sum() } else { 0 };
+        let declares = match item.view() {
+            Op(name, ..) | Query(name, ..) | Extern(name, ..) => Some((name, true)),
+            Const(name, _) => Some((name, false)),
+            _ => None,
+        };
+        Outline { declares, is_op: matches!(item.view(), Op(..)), parts: parts + text, calls }
+    }
+}
+
+fn first_excess(items: &[Outlined<Item, Outline>]) -> Option<Diagnostic> {
+    // A function hides an op of its name.
+    let (ops, others): (Vec<_>, Vec<_>) = items.iter().partition(|item| item.is_op);
+    let functions =
+        ops.into_iter().chain(others).filter_map(|item| Some((item.declares?, &**item))).collect();
+    let mut sizes = Sizes { functions, known: FxHashMap::default() };
+    let (at, mut total) =
+        (|message, item: &Outlined<Item, Outline>| Diagnostic::new(message).at(span_of(item.item()), ""), 0);
+    if let Some(item) = items.get(DECLARATIONS + 1) {
         return Some(at(format!("the spec has over {DECLARATIONS} declarations"), item));
     }
-    program.iter().find_map(|item| {
+    items.iter().find_map(|item| {
         let size = sizes.of(item);
         total += size;
         let message = match (size > METHOD_PARTS, total > SPEC_PARTS) {
@@ -38,23 +67,14 @@ pub fn check(program: List<Item>) -> Option<Diagnostic> {
 /// A name, and whether it is given arguments.
 type Callee = (Name, bool);
 
-struct Sizes {
-    functions: FxHashMap<Callee, Item>,
+struct Sizes<'a> {
+    functions: FxHashMap<Callee, &'a Outline>,
     known: FxHashMap<Callee, usize>,
 }
 
-impl Sizes {
-    fn of(&mut self, item: Item) -> usize {
-        let (own, calls) = &*remembered(item, |item| {
-            fold!(item, (0, Vec::new()), |(own, calls): &mut (usize, Vec<Callee>), call: Option<Callee>| {
-            match call {
-                Some(name) => calls.push(name),
-                None => *own += 1,
-            }
-        }, surface { At(..) => None, Apply(name, _) => Some((name, true)), Ident(name) => Some((name, false)) })
-        });
-        let text = if let Extern(.., texts) = item.view() { texts.iter().map(text_size).sum() } else { 0 };
-        calls.iter().fold(own + text, |size, &name| (size + self.of_call(name)).min(METHOD_PARTS + 1))
+impl Sizes<'_> {
+    fn of(&mut self, item: &Outline) -> usize {
+        item.calls.iter().fold(item.parts, |size, &name| (size + self.of_call(name)).min(METHOD_PARTS + 1))
     }
 
     fn of_call(&mut self, name: Callee) -> usize {

@@ -25,7 +25,7 @@ use crate::analysis::control::leaves;
 // It follows the scheduler, which takes a callback to change nothing.
 pass! {
     /// Makes a call fail after an op was cut short, and a query after an op in its callback.
-    pub fn guard_calls(target: Capabilities): low, with guards = |program| Guards::of(program, target), sharing {
+    pub fn guard_calls(target: Capabilities): low, with ref guards = |program| Guards::of(program, target), sharing {
         let is_needed = guards.interruptions || guards.callbacks;
         before Class(..) if is_needed => {
             [this, remark(version_name(), guards.remark().into()), state(version_name(), int_type())]

@@ -25,7 +25,7 @@ use crate::analysis::literal_tests::LiteralTest;
 // It follows `guard-calls`, so that no value that can fail moves into the stretch that writes.
 pass! {
     /// Drops names that say nothing, joins nested tests, and moves negations inwards where some cancel.
-    pub fn peephole: low, with writers = writers, optional {
+    pub fn peephole: low, with ref writers = writers, optional {
         let has_decided = Cell::new(false);
         before Function { access: Access::Driver, .. } => this,
         // The branch of a test that is decided here may have been all that read a variable.
@@ -40,7 +40,7 @@ pass! {
             has_decided.set(has_decided.get() || compares(scope, [source, var(name, ty)]));
             renamed(name, source, scope).map(|scope| if ty == bool_type() { chosen_once(scope, source) } else { scope })
         }
-        Bind(name, value, scope) => stored_directly(name, value, scope, &writers),
+        Bind(name, value, scope) => stored_directly(name, value, scope, writers),
     }
 }
 

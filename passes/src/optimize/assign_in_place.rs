@@ -16,7 +16,7 @@ use crate::analysis::write_summary::WriteSummary;
 
 pass! {
     /// Has an assignment of a comprehension over the collection itself touch only the rows that change.
-    pub fn assign_in_place: viewed, with summary = WriteSummary::of, optional {
+    pub fn assign_in_place: viewed, with ref summary = WriteSummary::of, optional {
         Assign(lvalue, value) if summary.is_relation(lvalue) => {
             replaced(lvalue, value).or_else(|| in_place(lvalue, value)).or_else(|| trimmed(lvalue, value))
         }

@@ -20,7 +20,7 @@ const HEAVY: usize = 8;
 
 pass! {
     /// Has the best of a Map's entries found by its key.
-    pub fn best_keys: viewed, with summary = WriteSummary::of, optional {
+    pub fn best_keys: viewed, with ref summary = WriteSummary::of, optional {
         // A view can follow the best for each of its rows, but not a lookup of that as well.
         let rows: RefCell<Vec<Name>> = RefCell::default();
         // A removal has its key twice, and is known by that.
@@ -37,7 +37,7 @@ pass! {
         before GetField(..) | GetPart(..) | Best(..)
             if let (whole, read) = field_read(this) && let Best(end, pairs) = whole.view() && !mentions(whole, &rows.borrow()) =>
         {
-            by_key(end, pairs, &read, &summary)
+            by_key(end, pairs, &read, summary)
         }
     }
 }

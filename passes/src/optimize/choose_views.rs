@@ -11,8 +11,8 @@ use crate::analysis::write_summary::WriteSummary;
 
 pass! {
     /// Answers each read of a state collection from views: totals, groups and orders.
-    pub fn choose_views: viewed, with summary = WriteSummary::of {
-        let planner = Planner::new(&summary, Purpose::Query);
+    pub fn choose_views: viewed, with ref summary = WriteSummary::of {
+        let planner = Planner::new(summary, Purpose::Query);
         let plan = |expr: Expr| planner.within_budget(expr);
         // A collection that is written is not read.
         let lvalue = |lvalue: Expr| if summary.is_relation(lvalue) { lvalue } else { plan(lvalue) };

@@ -16,7 +16,7 @@ use crate::analysis::write_summary::{WriteSummary, enclosing_read, handle_read};
 
 pass! {
     /// Writes each change to a collection as the addition or removal of one element.
-    pub fn expose_writes: viewed, with summary = WriteSummary::of {
+    pub fn expose_writes: viewed, with ref summary = WriteSummary::of {
         Assign(lvalue, value) if summary.is_relation(lvalue) => cases!(item, viewed {
             Op { access: Access::Constructor, .. } => insert_all(lvalue, value),
             _ => replace_all(lvalue, value),

@@ -4,7 +4,7 @@
 //! `Members(roles[id])` becomes `[row.role | row <- Members(rows[id])]`, and `Lookup(count[id])` becomes its length.
 
 use itertools::Itertools;
-use passmill_framework::{List, Map, Outlined, collect, in_parallel, pass, substitute, summarized};
+use passmill_framework::{List, Map, Outlined, collect, on_each, pass, substitute, summarized};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{ColumnKind, Kind, type_of};
 use rustc_hash::FxHashMap;
@@ -60,7 +60,7 @@ fn with_their_groups(program: List<Item>) -> Vec<(Item, Groups)> {
 fn groups(items: &[Outlined<Item, (Vec<View>, Option<Item>)>]) -> Vec<Groups> {
     let hints = items.iter().filter_map(|item| item.1).collect_vec();
     let views = items.iter().flat_map(|item| item.0.iter().copied()).unique().collect_vec();
-    let reads: Map<View, Read> = in_parallel(&views, |&view| (view, Read::of(view))).into_iter().collect();
+    let reads: Map<View, Read> = on_each(views.clone(), |&view| (view, Read::of(view))).collect();
     let all = || reads.values();
     let has_unique_key = |read: &&Read| {
         let ViewDefinition { nest, keys, .. } = ViewDefinition::of(read.view);

@@ -3,10 +3,9 @@
 //! `count[k] += 1; total[k] += x;` then changes two columns of one entry.
 
 use ena::unify::{InPlaceUnificationTable, UnifyKey};
-use indexmap::IndexMap;
 use itertools::Itertools;
 use passmill_framework::origin::Origin;
-use passmill_framework::{List, Name, Pass, collect, exists, rewrite};
+use passmill_framework::{List, Name, Pass, collect, exists, on_each, rewrite};
 use passmill_ir::ColumnKind;
 use passmill_ir::viewed::{self, *};
 
@@ -14,6 +13,8 @@ use super::all_ops::on_all_ops;
 use crate::analysis::rules::fired;
 use crate::analysis::terms::{replace, unpack};
 use crate::analysis::views::{ViewDefinition, listed_count};
+
+type IndexMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
 
 /// A wider entry would cost more to move and to test for emptiness than a second probe does.
 const MOST_COLUMNS: usize = 16;
@@ -45,7 +46,7 @@ fn share(items: List<Item>) -> Vec<Item> {
         collect!(items, viewed { stop Table(name, ..) => (name, this), stop Op(..) }).into_iter().collect();
     let hosts = choose_hosts(items, &tables);
     let guests = hosts.iter().map(|(guest, host)| (*host, tables[guest])).into_group_map();
-    let merged = |name: Name, keys, distribution| {
+    let merged = move |name: Name, keys, distribution| {
         let origin: Origin = guests[&name].iter().map(|&guest| Origin::of(guest)).collect();
         let guests = guests[&name].iter().filter_map(|guest| match guest.view() {
             Table(_, comment, .., columns) => Some((comment, columns)),
@@ -60,7 +61,7 @@ fn share(items: List<Item>) -> Vec<Item> {
             columns.into_iter().flatten(),
         ))
     };
-    let moved = |item: Item| match item.view() {
+    let moved = move |&item: &Item| match item.view() {
         Table(name, _, keys, distribution, _) => {
             (hosts[&name] == name).then(|| merged(name, keys, distribution))
         }
@@ -70,7 +71,7 @@ fn share(items: List<Item>) -> Vec<Item> {
             Update(table, keys, changes) => update(hosts[&table], keys, changes),
         })),
     };
-    items.iter().filter_map(moved).collect()
+    on_each(items, moved).flatten().collect()
 }
 
 /// For each table, the first of those that it is merged with.
@@ -128,7 +129,7 @@ fn choose_hosts(items: List<Item>, tables: &IndexMap<Name, Item>) -> IndexMap<Na
             Update(table, keys, _) | Cell(table, _, keys) if !is_read => (keys, table),
             Defined(view, keys) if is_read => (keys, held[&view]),
         });
-        let mut first_at: IndexMap<_, Name> = IndexMap::new();
+        let mut first_at: IndexMap<_, Name> = IndexMap::default();
         for (keys, table) in reached.into_iter().filter(|(keys, _)| !keys.is_empty()).unique() {
             if is_closed[positions[&table].0 as usize]
                 || is_read && !only_counts[classes.find(positions[&table]).0 as usize]
@@ -153,7 +154,7 @@ fn choose_hosts(items: List<Item>, tables: &IndexMap<Name, Item>) -> IndexMap<Na
             }
         }
     }
-    let mut hosts: IndexMap<u32, Name> = IndexMap::new();
+    let mut hosts: IndexMap<u32, Name> = IndexMap::default();
     positions.iter().map(|(name, at)| (*name, *hosts.entry(classes.find(*at).0).or_insert(*name))).collect()
 }
 

@@ -13,7 +13,7 @@ mod statements;
 mod text;
 mod types;
 
-use passmill_framework::{Diagnostic, Diagnostics, List, Span};
+use passmill_framework::{Diagnostic, Diagnostics, List, Span, expect_items};
 use passmill_ir::surface::{self, Expr, Item};
 
 use super::Spans;
@@ -41,6 +41,9 @@ pub fn parse_edited(text: &str, earlier: Option<(&str, &Parsed)>) -> Parsed {
     let too_long = text.len() > SPEC_BYTES;
     let mut parser = Parser::new(if too_long { "" } else { text });
     parser.earlier = earlier.map_or(parser.earlier, |(text, parsed)| (text, Some(&parsed.methods)));
+    if earlier.is_none() {
+        expect_items(parser.lexemes.iter().filter(|lexeme| lexeme.token.starts_item()).count());
+    }
     if too_long {
         let error = Diagnostic::new(format!("the spec is longer than {} MiB", SPEC_BYTES >> 20));
         parser.report(error.at(parser.here(), ""));

@@ -26,11 +26,11 @@ use save::{Fields, yields};
 // It follows the scheduler, so that what a loop does not depend on is computed once for the walk.
 pass! {
     /// Adds a cursor to each query that yields, and has the driver use it for every other call.
-    pub fn derive_cursors(target: Capabilities): low, with aliases = aliases, sharing {
+    pub fn derive_cursors(target: Capabilities): low, with ref aliases = aliases, sharing {
         before Function { access: Access::Public, output: Yields(element), .. }
             if let Function(name, _, _, _, params, _, body) = freshen(this).view() => {
             let fields = Fields::new(Cursor { query: name }, target);
-            let (items, helpers): (_, Vec<Item>) = helped(&aliases, |helpers| derive(&fields, params, element, body, helpers));
+            let (items, helpers): (_, Vec<Item>) = helped(aliases, |helpers| derive(&fields, params, element, body, helpers));
             [vec![this], helpers, items].concat()
         }
         before Function { access: Access::Driver, body, .. } => with_body(this, alternating(body)),

@@ -19,21 +19,21 @@ use crate::lower::type_names::aliases;
 
 pass! {
     /// Sorts, subtracts and drops repeats by calls.
-    pub fn call_library: appending -> streaming, with aliases = aliases, sharing, giving [Item] {
-        Distinct(kind, rows) => helped(&aliases, |helpers| without_repeats(kind, rows, helpers)),
-        Without(xs, ys) => helped(&aliases, |helpers| {
+    pub fn call_library: appending -> streaming, with ref aliases = aliases, sharing, giving [Item] {
+        Distinct(kind, rows) => helped(aliases, |helpers| without_repeats(kind, rows, helpers)),
+        Without(xs, ys) => helped(aliases, |helpers| {
             let types @ [ty, _] = [type_of(xs), type_of(ys)];
             helpers.call((WITHOUT, &types), [("xs", xs), ("ys", ys)], ty, |[xs, ys]| {
                 building(zero(ty), |result| for_unmatched(xs, ys, assign(result, zero(ty)), |x| insert(result, x)))
             })
         }),
-        Sorted(ascending, xs) => helped(&aliases, |helpers| {
+        Sorted(ascending, xs) => helped(aliases, |helpers| {
             let ty = collection_type(Kind::List, element_type(type_of(xs)));
             helpers.call((SORTED, &[type_of(xs)]), [("xs", xs), ("ascending", ascending)], ty, |[xs, ascending]| {
                 building(zero(ty), |result| block([visiting("x", xs, |x| insert(result, x)), merge_sort(result, ascending)]))
             })
         }),
-        SortedRows(from, pairs) => helped(&aliases, |helpers| {
+        SortedRows(from, pairs) => helped(aliases, |helpers| {
             let (pairs, name) = (collect(Kind::List, pairs), fresh("pair"));
             let (ty, arguments) = (type_of(pairs), [("pairs", pairs), ("ascending", bool(from == End::Least))]);
             let sorted = helpers.call((SORTED_BY_KEY, &[ty]), arguments, ty, |[pairs, ascending]| {
@@ -42,7 +42,7 @@ pass! {
             collect(Kind::List, for_(name, sorted, one(get_part(var(name, element_type(ty)), 1))))
         }),
         Reach(name, starts, next) => closure(name, starts, next),
-        LastByKey(pairs, ty) => helped(&aliases, |helpers| {
+        LastByKey(pairs, ty) => helped(aliases, |helpers| {
             helpers.call(("last_pairs", &[type_of(pairs), ty]), [("pairs", pairs)], ty, |[pairs]| last_pairs(pairs, ty, helpers))
         }),
     }

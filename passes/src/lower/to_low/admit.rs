@@ -23,11 +23,11 @@ use passmill_ir::build::*;
 pass! {
     /// Narrows and copies what a client gives.
     pub fn admit_values(target: Capabilities): scalar_ops,
-        with (aliases, vals) = |program| (aliases(program), followed_vals(program)), sharing {
+        with (ref aliases, ref vals) = |program| (aliases(program), followed_vals(program)), sharing {
         before Function { access, effect, params, body, .. } => {
             let made = RefCell::default();
-            let rest = with_helpers(this, &aliases, |helpers| {
-                Border { target, vals: &vals, helpers, made: &made }.function(access, effect, params, body)
+            let rest = with_helpers(this, aliases, |helpers| {
+                Border { target, vals: vals, helpers, made: &made }.function(access, effect, params, body)
             });
             made.take().into_values().chain(rest).collect::<Vec<_>>()
         }

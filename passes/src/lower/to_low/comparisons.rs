@@ -20,10 +20,15 @@ use crate::lower::type_names::aliases;
 
 pub fn expand_comparisons(target: Capabilities) -> Pass<tableless::Item, Item> {
     let description = "Compares and hashes records, tuples and collections by their parts.";
-    Pass::with_context("expand-comparisons", description, aliases, move |item: tableless::Item, aliases| {
-        let (item, helpers) = helped(&aliases, |helpers| Expander { helpers, target }.expand(item));
-        Ok(helpers.into_iter().chain([item]))
-    })
+    Pass::lending_context(
+        "expand-comparisons",
+        description,
+        aliases,
+        move |item: tableless::Item, aliases| {
+            let (item, helpers) = helped(aliases, |helpers| Expander { helpers, target }.expand(item));
+            Ok(helpers.into_iter().chain([item]))
+        },
+    )
     .sharing()
 }
 

@@ -22,10 +22,10 @@ use crate::lower::type_names::aliases;
 pass! {
     /// Copies values where they would alias.
     pub fn insert_copies(target: Capabilities): low,
-        with (aliases, writers) = |program| (aliases(program), writers(program)), sharing {
-        before Function { access, effect, params, body, .. } => with_helpers(this, &aliases, |helpers| {
+        with (ref aliases, ref writers) = |program| (aliases(program), writers(program)), sharing {
+        before Function { access, effect, params, body, .. } => with_helpers(this, aliases, |helpers| {
             let has_fields = effect != Effect::Pure && access != Access::Driver && container_of(this).is_none();
-            let copier = Copier { target, writers: &writers, fields: has_fields.then_some(helpers) };
+            let copier = Copier { target, writers: writers, fields: has_fields.then_some(helpers) };
             let body = if access == Access::Public { copier.shield(params, body) } else { body };
             copier.statement(body)
         }),

@@ -80,7 +80,7 @@ fn drop_declarations(declarations: Vec<(Item, &mut Fate)>, live: &Live) {
     for (item, fate) in declarations {
         match item.view() {
             State(name, _) | ContainerField(name, ..) if !is_live(name) => *fate = Fate::Dropped,
-            Container(name, _) if !held.contains(&name) && Cursor::named(name).is_none() => {
+            Container(name, _) if !held.contains(&name) && !Cursor::is_container(name) => {
                 *fate = Fate::Dropped
             }
             _ => {}

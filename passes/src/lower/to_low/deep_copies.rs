@@ -15,8 +15,8 @@ use crate::lower::type_names::aliases;
 
 pass! {
     /// Copies nested values level by level.
-    pub fn expand_copies: low, with aliases = aliases, sharing, giving [Item] {
-        Duplicate(value) => helped(&aliases, |helpers| copy_by_levels("copy", value, helpers)),
+    pub fn expand_copies: low, with ref aliases = aliases, sharing, giving [Item] {
+        Duplicate(value) => helped(aliases, |helpers| copy_by_levels("copy", value, helpers)),
     }
 }
 

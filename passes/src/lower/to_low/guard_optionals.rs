@@ -20,9 +20,9 @@ use crate::lower::type_names::aliases;
 
 pass! {
     /// Tests each optional before its value is read.
-    pub fn guard_optionals: scalar_ops, with aliases = aliases, sharing {
+    pub fn guard_optionals: scalar_ops, with ref aliases = aliases, sharing {
         before Function { body, .. } if exists!(body, scalar_ops { GetField(whole, _) => is_optional(whole) }) => {
-            with_helpers(this, &aliases, |helpers| guarded(body, helpers))
+            with_helpers(this, aliases, |helpers| guarded(body, helpers))
         }
         before Function { .. } => this,
     }

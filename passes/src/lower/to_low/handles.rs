@@ -21,9 +21,9 @@ use crate::lower::type_names::aliases;
 
 pass! {
     /// Tests each handle for null before its `val` is read or written.
-    pub fn lower_handles(target: Capabilities): scalar_ops, with aliases = aliases, sharing {
+    pub fn lower_handles(target: Capabilities): scalar_ops, with ref aliases = aliases, sharing {
         before Function { body, .. } if exists!(body, scalar_ops { Deref(..) => true }) => {
-            with_helpers(this, &aliases, |helpers| {
+            with_helpers(this, aliases, |helpers| {
                 guarded(if target.null && target.cheap_calls { with_calls(body, helpers) } else { body })
             })
         }

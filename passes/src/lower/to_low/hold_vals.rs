@@ -20,9 +20,9 @@ const OFTEN: usize = 3;
 
 pass! {
     /// Reads the `val` of a handle argument once.
-    pub fn hold_vals: scalar_ops, with writers = writers, optional {
+    pub fn hold_vals: scalar_ops, with ref writers = writers, optional {
         before Function { access: Access::Public, params, body, .. } => {
-            with_body(this, params.iter().fold(body, |body, given| hold_val(given, body, &writers).unwrap_or(body)))
+            with_body(this, params.iter().fold(body, |body, given| hold_val(given, body, writers).unwrap_or(body)))
         }
     }
 }

@@ -19,13 +19,13 @@ const HARMLESS: usize = 64;
 
 pass! {
     /// Gives keys of numbers a form whose hash no client can foresee.
-    pub fn pack_keys: tableless, with aliases = aliases, sharing, giving [Item] {
+    pub fn pack_keys: tableless, with ref aliases = aliases, sharing, giving [Item] {
         let is_exposed = |key: Expr| can_be_chosen(type_of(key));
         DictType(key, value) if can_be_chosen(key) => dict_type(packed_form(key), value),
-        DictGet(dict, key, otherwise) if is_exposed(key) => helped(&aliases, |helpers| dict_get(dict, packed(key, helpers), otherwise)),
-        OnDict(op, [dict, key]) if is_exposed(key) => helped(&aliases, |helpers| on_dict(op, [dict, packed(key, helpers)])),
-        DictSet(dict, key, value) if is_exposed(key) => helped(&aliases, |helpers| dict_set(dict, packed(key, helpers), value)),
-        DictDelete(dict, key) if is_exposed(key) => helped(&aliases, |helpers| dict_delete(dict, packed(key, helpers))),
+        DictGet(dict, key, otherwise) if is_exposed(key) => helped(aliases, |helpers| dict_get(dict, packed(key, helpers), otherwise)),
+        OnDict(op, [dict, key]) if is_exposed(key) => helped(aliases, |helpers| on_dict(op, [dict, packed(key, helpers)])),
+        DictSet(dict, key, value) if is_exposed(key) => helped(aliases, |helpers| dict_set(dict, packed(key, helpers), value)),
+        DictDelete(dict, key) if is_exposed(key) => helped(aliases, |helpers| dict_delete(dict, packed(key, helpers))),
     }
 }
 

@@ -16,8 +16,8 @@ use crate::lower::type_names::aliases;
 
 pass! {
     /// Clamps slices and conversions, and spells out the primitives that no target has.
-    pub fn expand_primitives: scalar_ops, with aliases = aliases, sharing, giving [Item] {
-        Builtin(primitive, operands) => helped(&aliases, |helpers| {
+    pub fn expand_primitives: scalar_ops, with ref aliases = aliases, sharing, giving [Item] {
+        Builtin(primitive, operands) => helped(aliases, |helpers| {
             expanded(primitive, &operands.to_vec(), helpers).unwrap_or_else(|| builtin(primitive, operands))
         }),
     }

@@ -17,8 +17,8 @@ use crate::lower::type_names::aliases;
 
 pass! {
     /// Guards division, orders Floats, Doubles, Bools and enums, and hashes numbers.
-    pub fn make_operators_total: scalar_ops, with aliases = aliases, sharing {
-        before Function { body, .. } => with_helpers(this, &aliases, |helpers| total(body, helpers)),
+    pub fn make_operators_total: scalar_ops, with ref aliases = aliases, sharing {
+        before Function { body, .. } => with_helpers(this, aliases, |helpers| total(body, helpers)),
     }
 }
 

@@ -20,14 +20,14 @@ use crate::lower::type_names::aliases;
 
 pass! {
     /// Sorts, subtracts and drops repeats by the target's library.
-    pub fn use_library(target: Capabilities): tableless, with aliases = aliases, sharing, optional {
+    pub fn use_library(target: Capabilities): tableless, with ref aliases = aliases, sharing, optional {
         before Function { name, access: Access::Private, params, output: Returns(ty), body, .. } if let CollectionType(_, item) = ty.view() => {
             let given = Vec::from_iter(params.iter().map(Param::view).map(|Param(name, ty)| var(name, ty)));
             let is = |verb, types: &[Type]| name == aliases.name_for(verb, types);
             let is_key = target.dict_keys(item) != DictKeys::Refused;
             let ranks = |key: fn(Expr) -> Expr| target.native_tuples && has_code(type_of(key(var(name, item))));
             let (whole, first) = (|item| item, |pair| get_part(pair, 0));
-            with_helpers(this, &aliases, |helpers| match given[..] {
+            with_helpers(this, aliases, |helpers| match given[..] {
                 [xs] if is_key && is(DISTINCT, &[type_of(xs), ty]) => distinct(xs, ty),
                 [xs, ys] if is_key && is(WITHOUT, &[ty, type_of(ys)]) => without(xs, ys),
                 [xs, ascending] if is(SORTED, &[type_of(xs)]) && target.is_native_order(item) => sorted(xs, ascending),

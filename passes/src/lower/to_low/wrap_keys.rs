@@ -19,15 +19,15 @@ use crate::lower::type_names::aliases;
 
 pass! {
     /// Gives keys a form in which the target's own hash map is blind to the order of a Bag or Set.
-    pub fn wrap_keys(target: Capabilities): tableless, with aliases = aliases, sharing, giving [Item] {
+    pub fn wrap_keys(target: Capabilities): tableless, with ref aliases = aliases, sharing, giving [Item] {
         let wraps = |key: Type| target.dict_keys(key) == DictKeys::Wrapped;
         let wrapped = |key: Expr, helpers: &Helpers<Item>| Wrapper { target, helpers }.wrapped(key);
         DictType(key, value) if wraps(key) => dict_type(wrapped_type(key, target), value),
         DictGet(dict, key, otherwise) if wraps(type_of(key)) => {
-            helped(&aliases, |helpers| dict_get(dict, wrapped(key, helpers), otherwise))
+            helped(aliases, |helpers| dict_get(dict, wrapped(key, helpers), otherwise))
         }
-        DictSet(dict, key, value) if wraps(type_of(key)) => helped(&aliases, |helpers| dict_set(dict, wrapped(key, helpers), value)),
-        DictDelete(dict, key) if wraps(type_of(key)) => helped(&aliases, |helpers| dict_delete(dict, wrapped(key, helpers))),
+        DictSet(dict, key, value) if wraps(type_of(key)) => helped(aliases, |helpers| dict_set(dict, wrapped(key, helpers), value)),
+        DictDelete(dict, key) if wraps(type_of(key)) => helped(aliases, |helpers| dict_delete(dict, wrapped(key, helpers))),
     }
 }
 

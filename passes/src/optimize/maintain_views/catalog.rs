@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use itertools::Itertools;
 use passmill_framework::origin::Origin;
-use passmill_framework::{List, Name, cases, collect, substitute};
+use passmill_framework::{List, Name, cases, collect, on_each, substitute};
 use passmill_ir::viewed::{self, *};
 use passmill_ir::{ColumnKind, Distribution, Sign, exact_type_of, given_parts, is_floating, type_of};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -119,12 +119,15 @@ impl Catalog {
         })
     }
 
-    pub fn most_complex_waiting(&mut self, complexity: impl Fn(View) -> (usize, usize)) -> Option<usize> {
+    pub fn most_complex_waiting(
+        &mut self,
+        complexity: impl Fn(View) -> (usize, usize),
+    ) -> Option<(usize, (usize, usize))> {
         let new = std::mem::replace(&mut self.measured, self.kept.len())..self.kept.len();
         self.waiting.extend(new.map(|at| (complexity(self.kept[at].view), Reverse(at))));
         std::iter::from_fn(|| self.waiting.pop())
-            .map(|(_, Reverse(at))| at)
-            .find(|at| !self.kept[*at].has_triggers)
+            .map(|(complexity, Reverse(at))| (at, complexity))
+            .find(|(at, _)| !self.kept[*at].has_triggers)
     }
 
     /// The view whose triggers are to be placed, unless a wider group takes its place.
@@ -229,20 +232,20 @@ impl Catalog {
     }
 
     /// The declarations of the tables, for the ops that update them.
-    pub fn items(&self, ops: List<Item>) -> Vec<Item> {
-        let subtracted_from = collect!(ops, viewed { Adjust(column, Sign::Minus, _) | Shift(column, _, Sign::Minus, _) => column });
-        let subtracted_from = FxHashSet::from_iter(subtracted_from);
-        let kept =
-            self.kept.iter().enumerate().filter(|(_, kept)| !self.projections.contains_key(&kept.column));
-        let declarations = kept.flat_map(|(at, kept)| {
+    pub fn into_items(self, ops: &[Item]) -> impl Iterator<Item = Item> + use<> {
+        let subtracted_from = |op: &Item| collect!(*op, viewed { Adjust(column, Sign::Minus, _) | Shift(column, _, Sign::Minus, _) => column });
+        let subtracted_from = FxHashSet::from_iter(ops.iter().flat_map(subtracted_from));
+        let is_kept = |at: &usize| !self.projections.contains_key(&self.kept[*at].column);
+        let declarations = on_each((0..self.kept.len()).filter(is_kept).collect_vec(), move |&at| {
+            let kept = &self.kept[at];
             let holds =
                 (self.position(kept.view) == Some(at)).then(|| holds(kept.table, kept.column, kept.view));
             let read = collect!(kept.view, viewed { StateVar(name, _) => self.states.get(&name).copied() });
             let origin = read.into_iter().flatten().collect::<Origin>() | kept.origin;
             let table = self.table(kept, subtracted_from.contains(&kept.column));
-            [table].into_iter().chain(holds).map(move |item| origin.give_to(item))
+            [Some(table), holds].map(|item| Some(origin.give_to(item?)))
         });
-        declarations.collect()
+        declarations.flatten().flatten()
     }
 
     fn table(&self, kept: &MaterializedView, is_subtracted_from: bool) -> Item {

@@ -9,7 +9,7 @@ use passmill_ir::viewed::{self, *};
 use passmill_ir::{BinOp, ColumnKind, Kind, Sign, given_parts, type_of};
 
 use super::catalog::{Catalog, MaterializedView};
-use crate::analysis::loop_nest::LoopNest;
+use crate::analysis::loop_nest::{LoopNest, Source};
 use crate::analysis::planner::{Comparison, Consumer, Planner, Purpose};
 use crate::analysis::terms::*;
 use crate::analysis::views::{ViewDefinition, views_in};
@@ -18,7 +18,8 @@ use crate::analysis::write_summary::WriteSummary;
 pub struct Delta<'a> {
     pub kept: &'a MaterializedView,
     pub summary: &'a Arc<WriteSummary>,
-    pub tables: &'a mut Catalog,
+    /// The delta of a simple view reads none.
+    pub tables: Option<&'a mut Catalog>,
     pub sign: Sign,
 }
 
@@ -60,7 +61,7 @@ impl Delta<'_> {
         let rows = rewrite!(rows, viewed {
             before View(..) => this,
             Defined(view, keys) => {
-                let kept = self.tables.shared(view);
+                let kept = self.tables().shared(view);
                 cell(kept.table, kept.column, keys)
             }
         });
@@ -68,11 +69,15 @@ impl Delta<'_> {
         let rows = rewrite!(rows, viewed {
             before View(..) => this,
             Defined(view, keys) => {
-                let kept = self.tables.auxiliary(view);
+                let kept = self.tables().auxiliary(view);
                 cell(kept.table, kept.column, keys)
             }
         });
         self.each(repeat(times, rows), int(1))
+    }
+
+    fn tables(&mut self) -> &mut Catalog {
+        self.tables.as_deref_mut().expect("a delta with no collection in it asks for no view")
     }
 
     fn definition(&self, nest: LoopNest) -> ViewDefinition {
@@ -156,6 +161,19 @@ impl Delta<'_> {
         }
         for_each(passmill_framework::fresh("copy"), collect(Kind::Bag, repeat(times, one(int(0)))), once)
     }
+}
+
+/// The delta queries of one row, on the state without it. In a self-join it can stand for any of the sources.
+pub fn with_row(nest: &LoopNest, relation: Expr, row: Expr) -> Vec<(LoopNest, Expr)> {
+    let sources = nest.sources.iter().filter(|source| source.collection == relation);
+    let fixing = |fixed: Vec<&Source>| {
+        let (first, rest) = fixed.split_first()?;
+        Some((
+            rest.iter().fold(nest.fixing(first.name, row), |nest, source| nest.fixing(source.name, row)),
+            int(1),
+        ))
+    };
+    sources.powerset().filter_map(fixing).collect()
 }
 
 /// Takes a key from the changed row, where the conditions say that the two are equal.

@@ -13,6 +13,8 @@ mod handle_writes;
 mod multiplicities;
 mod probe_groups;
 mod projections;
+mod row_writes;
+mod simple_views;
 mod triggers;
 mod writers;
 
@@ -32,6 +34,7 @@ use catalog::Catalog;
 pub use catalog::is_unique;
 use multiplicities::{count_multiplicities, rows_read};
 pub use probe_groups::probe_groups;
+use simple_views::maintain_simple;
 use triggers::Maintainer;
 use writers::Writers;
 
@@ -128,15 +131,20 @@ fn maintain(items: List<Item>, by_queries: Vec<Request>) -> Vec<Item> {
         add_nested(view, &mut tables, &mut nested);
         tables.request(view, user, distribution, origin);
     }
-    let (mut nested, mut steps) = (nested.into_iter(), Writers::new(ops));
-    while let Some(kept) =
-        nested.next().or_else(|| tables.most_complex_waiting(|view| complexity(view, &summary)))
-    {
-        let Some(kept) = tables.begin(kept) else { continue };
-        steps.add_triggers(Maintainer::new(&kept, &summary, &mut tables));
+    let (mut nested, mut steps, mut simple) = (nested.into_iter(), Writers::new(ops), Vec::new());
+    while let Some((at, is_simple)) = nested.next().map(|at| (at, false)).or_else(|| {
+        let (at, complexity) = tables.most_complex_waiting(|view| complexity(view, &summary))?;
+        Some((at, complexity == SIMPLE))
+    }) {
+        match tables.begin(at) {
+            Some(kept) if is_simple => simple.push(kept),
+            Some(kept) => steps.add_triggers(Maintainer::new(&kept, &summary, &mut tables)),
+            None => {}
+        }
     }
     let ops = projections::redirect(steps.into_ops().collect(), &tables.projections);
-    declarations.into_iter().chain(tables.items(ops)).chain(ops).collect()
+    let ops = maintain_simple(ops.to_vec(), simple, summary);
+    declarations.into_iter().chain(tables.into_items(&ops)).chain(ops).collect()
 }
 
 /// Lists the views that a definition reads, each after those that its own does.
@@ -151,6 +159,9 @@ fn add_nested(view: View, tables: &mut Catalog, nested: &mut IndexSet<usize>) {
     }
 }
 
+/// The complexity of a view that reads one collection once, and nothing else that is written.
+const SIMPLE: (usize, usize) = (1, 0);
+
 /// A measure in which the views that a delta reads are below the view that it maintains.
 fn complexity(view: View, summary: &WriteSummary) -> (usize, usize) {
     let View(_, rows) = view.view();
@@ -160,5 +171,8 @@ fn complexity(view: View, summary: &WriteSummary) -> (usize, usize) {
         .sources
         .into_iter()
         .filter(|source| summary.is_relation(source.collection));
-    (relations.count(), written.unique().count() + views_in(rows).len())
+    let relations = relations.count();
+    let other_state =
+        collect!(rows, viewed { stop View(..), StateVar(..) => () }).len().saturating_sub(relations);
+    (relations, written.unique().count() + views_in(rows).len() + other_state)
 }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 use passmill_framework::{List, Name, cases, collect, exists, rewrite};
 use passmill_ir::viewed::{self, *};
-use passmill_ir::{BinOp, End, Kind, Sign, element_type, type_of};
+use passmill_ir::{BinOp, End, Kind, Sign, type_of};
 
 use super::catalog::{Catalog, MaterializedView};
-use super::delta::Delta;
+use super::delta::{Delta, with_row};
 use super::handle_writes::handle_written;
 use super::multiplicities::Multiplicity;
+use super::row_writes::around_row_write;
 use crate::analysis::loop_nest::LoopNest;
 use crate::analysis::planner::Comparison;
 use crate::analysis::rules::fired;
@@ -60,16 +61,8 @@ impl<'a> Maintainer<'a> {
             });
         }
         rewrite!(stmt, viewed {
-            Insert(lvalue, row) | InsertFront(lvalue, row) if self.summary.is_relation(lvalue) => Some(block([self.row_delta(lvalue, row, Sign::Plus)?, this])),
-            Delete(lvalue, row) if self.summary.is_relation(lvalue) => {
-                let removal = block([this, self.row_delta(lvalue, row, Sign::Minus)?]);
-                Some(if kind_of(lvalue) == Some(Kind::List) { if_(membership(row, lvalue), removal, block([])) } else { removal })
-            }
-            DeleteFront(list) | DeleteBack(list) if self.summary.is_relation(list) => {
-                let (name, row) = variable("removed", element_type(type_of(list)));
-
-                let position = if this == delete_front(list) { int(0) } else { last_index(list) };
-                Some(bind(name, index(list, position), block([this, self.row_delta(list, row, Sign::Minus)?])))
+            Insert(lvalue, _) | InsertFront(lvalue, _) | Delete(lvalue, _) | DeleteFront(lvalue) | DeleteBack(lvalue) if self.summary.is_relation(lvalue) => {
+                around_row_write(this, |relation, row, sign| self.row_delta(relation, row, sign))
             }
             Assign(..) | Insert(..) | InsertFront(..) | Delete(..) | DeleteFront(_) | DeleteBack(_) => self.handle_write(this),
         })
@@ -79,7 +72,7 @@ impl<'a> Maintainer<'a> {
     /// loses a row, if one does.
     fn update(&mut self, nests: Vec<(LoopNest, Expr)>, sign: Sign, changing: Option<Expr>) -> Stmt {
         let _origin = self.kept.origin.enter();
-        let mut delta = Delta { kept: self.kept, summary: self.summary, tables: self.tables, sign };
+        let mut delta = Delta { kept: self.kept, summary: self.summary, tables: Some(self.tables), sign };
         let stmt = delta.statements(&nests);
         self.note_presence(stmt, changing);
         stmt
@@ -106,24 +99,9 @@ impl<'a> Maintainer<'a> {
         }
     }
 
-    /// The delta of one row, on the state without it. In a self-join it can stand for any of the sources.
     fn row_delta(&mut self, relation: Expr, row: Expr, sign: Sign) -> Option<Stmt> {
-        let nest = self
-            .nest
-            .sources
-            .iter()
-            .any(|source| source.collection == relation)
-            .then(|| self.nest.clone())?;
-        Some(self.row_delta_of(&nest, relation, row, sign))
-    }
-
-    fn row_delta_of(&mut self, nest: &LoopNest, relation: Expr, row: Expr, sign: Sign) -> Stmt {
-        let sources = nest.sources.iter().filter(|source| source.collection == relation);
-        let nests = sources
-            .powerset()
-            .skip(1)
-            .map(|fixed| fixed.iter().fold(nest.clone(), |nest, source| nest.fixing(source.name, row)));
-        self.update(nests.map(|nest| (nest, int(1))).collect(), sign, Some(relation))
+        let nests = with_row(&self.nest, relation, row);
+        (!nests.is_empty()).then(|| self.update(nests, sign, Some(relation)))
     }
 
     fn handle_write(&mut self, write: Stmt) -> Option<Stmt> {
@@ -185,7 +163,7 @@ impl<'a> Maintainer<'a> {
             nest.sources.iter().map(|source| source.collection).find(|set| is_key_set(*set, nested));
         // The rows that look this key up leave and enter around the write, even if it makes or ends them.
         let others = || nest.and(keys_looked_up(&nest, nested).iter().map(|read| not(same_keys(read, keys))));
-        let crossing = key_set.map(|set| self.row_delta_of(&others(), set, pack(keys), sign));
+        let crossing = key_set.map(|set| self.update(with_row(&others(), set, pack(keys)), sign, Some(set)));
         // The op's own counts are bound around its writes through handles, and this write may be elsewhere.
         let presence = Vec::from_iter(self.tables.presence.get(&write).copied().flatten());
         let own = std::mem::replace(&mut self.multiplicities, presence);
