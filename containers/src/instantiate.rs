@@ -71,7 +71,7 @@ impl Instantiation {
     fn serve(&mut self, program: List<Item>) -> Outcome<Option<Vec<Item>>> {
         let is_new = |item: &Item| matches!(item.view(), Function(..)) && !self.functions.contains_key(item);
         let (new, schema) = (Vec::from_iter(program.iter().filter(is_new)), Arc::clone(&self.schema));
-        let rewritten = on_each(new.clone(), move |&function| Containers::of(&schema)?.lower(function));
+        let rewritten = on_each(new.clone(), move |_, function| Containers::of(&schema)?.lower(function));
         self.functions.reserve(new.len());
         for (function, rewritten) in zip(new, rewritten) {
             self.functions.insert(function, rewritten?);
@@ -107,7 +107,7 @@ impl Instantiation {
         Ok(Some(if names.is_empty() {
             items
         } else {
-            on_each(items, move |&item| renamed(item, &names)).collect()
+            on_each(items, move |_, item| renamed(item, &names)).collect()
         }))
     }
 }

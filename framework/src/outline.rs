@@ -76,7 +76,8 @@ impl<Item: Sort, Outline: PartialEq + Send + 'static, Summary> Last<Item, Outlin
     fn update(&mut self, items: Vec<Raw>, outline: impl Fn(Item) -> Outline + Send + Sync + 'static) {
         let outlined =
             |item: Raw, outline| Outlined { item: Item::from_raw(item), outline, is_read: Cell::new(false) };
-        let outlines_of = |items: Vec<Raw>| on_each(items, move |item| outline(Item::from_raw(*item)));
+        let outlines_of =
+            |items: Vec<Raw>| on_each(items.into_iter().map(Item::from_raw), move |_, item| outline(item));
         let old = std::mem::replace(&mut self.items, items);
         if old.len() == self.items.len() {
             let changed = Vec::from_iter((0..old.len()).filter(|&at| old[at] != self.items[at]));

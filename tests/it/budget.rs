@@ -1,6 +1,7 @@
 //! A short spec gives a short class, however its queries nest.
 
 use passmill::framework::Raw;
+use passmill::workbench::Workbench;
 use passmill::{Compiler, Options, Settings, Source};
 
 const DECLARATIONS: &str = "Parts:
@@ -45,5 +46,23 @@ fn nesting_costs_neither_much_code_nor_much_work() {
             compiler.compile(&Source::new("parts.ds", &format!("{DECLARATIONS}{queries}")), "java").unwrap();
         let (bytes, nodes) = (class.text.len(), Raw::allocated() - before);
         assert!(bytes < 300_000 && nodes < 1_500_000, "{bytes} bytes and {nodes} nodes for\n{queries}");
+    }
+}
+
+#[test]
+fn a_long_op_is_not_rebuilt_for_each_pair_of_its_updates() {
+    let steps: String = (0..200).map(|n| format!("if x > {n} {{ xs.add(x + {n}); }}\n")).collect();
+    let spec = format!("Steps: state xs : Bag<Int> query has(x : Int) x in xs op go(x : Int) {steps}");
+    let mut compiler = Compiler::default();
+    compiler.optimize(&Source::new("steps.ds", &spec)).unwrap();
+    let passes = compiler.runner().session().statistics();
+    let largest = passes.iter().map(|pass| pass.nodes()).max().unwrap();
+    for pass in passes {
+        assert!(
+            pass.built < 4 * largest,
+            "{} built {} nodes, for a program of {largest}",
+            pass.name,
+            pass.built
+        );
     }
 }

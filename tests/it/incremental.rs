@@ -69,8 +69,11 @@ fn threads_change_no_byte() {
 fn threads_name_and_place_members_alike() {
     let collection = |n: usize| {
         let (row, change) = (["Int", "Long", "String"][n % 3], ["r.b", "1", "r.b * r.b", "0"][n / 3 % 4]);
-        let removal =
-            if n % 5 == 0 { String::new() } else { format!("op drop{n}(r : R{n}) xs{n}.remove(r);") };
+        let removal = if n.is_multiple_of(5) {
+            String::new()
+        } else {
+            format!("op drop{n}(r : R{n}) xs{n}.remove(r);")
+        };
         format!(
             "type R{n} = {{ a : {row}, b : Int, c{} : Int }}  state xs{n} : Bag<R{n}>
             query sum{n}(a : {row}) sum [{change} | r <- xs{n}, r.a == a]

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Branch, Raw, in_parallel};
+use crate::parallel::largest_first;
+use crate::{Branch, Raw};
 
 /// What one back end wrote last time. It keeps no older text, as salsa would.
 #[derive(Default)]
@@ -44,7 +45,7 @@ impl Memo {
             before.clone().map(|at| (old[at], Arc::clone(&texts[at]))).collect();
         let text_of =
             |item: &Raw| known.get(item).cloned().unwrap_or_else(|| write(I::from_raw(*item)).into());
-        texts.splice(before, in_parallel(after, text_of));
+        texts.splice(before, largest_first(after, |item| item.size(), text_of));
         self.written = after.iter().filter(|item| !known.contains_key(item)).count();
         (self.items, self.texts) = (items, texts.clone());
         texts

@@ -6,6 +6,7 @@ mod threads;
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,6 +14,7 @@ use self::shares::Shares;
 use self::threads::threads;
 pub use self::threads::with_threads;
 use crate::session::in_isolation;
+use crate::{Branch, Raw};
 
 /// After so long alone, the pace tells how much work is left.
 const TRIAL: Duration = Duration::from_micros(200);
@@ -29,9 +31,10 @@ thread_local! {
     static LAST_HAD_MANY: Cell<Option<Instant>> = const { Cell::new(None) };
 }
 
-/// The results of pure `work` on ranges that cover `0..count`, in order.
+/// The results of pure `work` on ranges that cover `0..count`, in order. `size` tells which job is likely to be longest.
 pub(crate) fn in_ranges<R: Send + 'static>(
     count: usize,
+    size: &dyn Fn(usize) -> usize,
     work: impl Fn(Range<usize>) -> R + Send + Sync + 'static,
 ) -> Vec<R> {
     if count >= 2 * MANY {
@@ -39,8 +42,8 @@ pub(crate) fn in_ranges<R: Send + 'static>(
     }
     let least = if count >= SEVERAL && is_large_compile() { 2 } else { 1 };
     match (count / MANY).max(least).min(threads()) {
-        0 | 1 => after_a_trial(count, work, |shares| pool::run(shares, false)),
-        threads => pool::run(Shares::new(0..count, threads, work), true).results(),
+        0 | 1 => after_a_trial(count, size, work, |shares| pool::run(shares, false)),
+        threads => pool::run(Shares::new(0..count, threads, size, work), true).results(),
     }
 }
 
@@ -51,12 +54,13 @@ fn is_large_compile() -> bool {
 /// Says that passes over about so many items are soon to come. Threads take milliseconds to get going, and can do so meanwhile.
 pub fn expect_items(count: usize) {
     if count >= 2 * MANY {
-        in_ranges(count, |_| ());
+        in_ranges(count, &|_| 0, |_| ());
     }
 }
 
 fn after_a_trial<R, W: Fn(Range<usize>) -> R>(
     count: usize,
+    size: &dyn Fn(usize) -> usize,
     work: W,
     share: impl FnOnce(Shares<R, W>) -> Shares<R, W>,
 ) -> Vec<R> {
@@ -75,7 +79,7 @@ fn after_a_trial<R, W: Fn(Range<usize>) -> R>(
             let worth = spent.div_duration_f64(WORTH_A_THREAD) * (count - done) as f64 / (done - 1) as f64;
             if worth >= 2.0 && threads() > 1 {
                 let threads = threads().min(worth as usize).min(count - done);
-                results.extend(share(Shares::new(done..count, threads, work)).results());
+                results.extend(share(Shares::new(done..count, threads, size, work)).results());
                 break;
             }
         }
@@ -86,8 +90,17 @@ fn after_a_trial<R, W: Fn(Range<usize>) -> R>(
 /// Pure `work` on each input, on several threads if it is long. It makes no fresh names, and does not
 /// [`ask`](crate::ask).
 pub fn in_parallel<T: Sync, R: Send>(inputs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    largest_first(inputs, |_| 0, work)
+}
+
+/// Likewise, where the inputs' sizes are known.
+pub(crate) fn largest_first<T: Sync, R: Send>(
+    inputs: &[T],
+    size: fn(&T) -> usize,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
     let each = |range: Range<usize>| in_isolation(|| inputs[range].iter().map(&work).collect::<Vec<R>>());
-    let results = after_a_trial(inputs.len(), each, |shares| {
+    let results = after_a_trial(inputs.len(), &|at| size(&inputs[at]), each, |shares| {
         // The pool's threads outlive what this work borrows.
         thread::scope(|scope| {
             let shares = &shares;
@@ -104,13 +117,15 @@ pub fn in_parallel<T: Sync, R: Send>(inputs: &[T], work: impl Fn(&T) -> R + Sync
     results.into_iter().flatten().collect()
 }
 
-/// Likewise for work that borrows nothing, which need be far less to be worth sharing.
-pub fn on_each<T: Send + Sync + 'static, R: Send + 'static>(
-    inputs: impl IntoIterator<Item = T>,
-    work: impl Fn(&T) -> R + Send + Sync + 'static,
+/// Likewise on each node, given its position too, for work that borrows nothing. That need be far less to be worth sharing.
+pub fn on_each<B: Branch, R: Send + 'static>(
+    nodes: impl IntoIterator<Item = B>,
+    work: impl Fn(usize, B) -> R + Send + Sync + 'static,
 ) -> impl Iterator<Item = R> {
-    let inputs = Vec::from_iter(inputs);
-    let count = inputs.len();
-    let each = move |range: Range<usize>| in_isolation(|| Vec::from_iter(inputs[range].iter().map(&work)));
-    in_ranges(count, each).into_iter().flatten()
+    let nodes: Arc<[Raw]> = nodes.into_iter().map(B::raw).collect();
+    let own = Arc::clone(&nodes);
+    let each = move |range: Range<usize>| {
+        in_isolation(|| Vec::from_iter(range.map(|at| work(at, B::from_raw(own[at])))))
+    };
+    in_ranges(nodes.len(), &|at| nodes[at].size(), each).into_iter().flatten()
 }

@@ -19,6 +19,8 @@ const LEAST_STACK: usize = 8 << 20;
 pub(super) struct Shares<R, Work> {
     work: Work,
     shares: Vec<Share<R>>,
+    /// The share with the largest job. Begun late, it would keep the other threads waiting.
+    longest: usize,
     /// Where each helper builds.
     pages: Vec<Mutex<Pages>>,
     is_smart: bool,
@@ -38,11 +40,12 @@ pub(super) fn locked<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<R, Work: Fn(Range<usize>) -> R> Shares<R, Work> {
-    pub(super) fn new(all: Range<usize>, threads: usize, work: Work) -> Self {
+    pub(super) fn new(all: Range<usize>, threads: usize, size: &dyn Fn(usize) -> usize, work: Work) -> Self {
         let share = |jobs| Share { jobs, is_taken: AtomicBool::new(false), result: Mutex::new(None) };
         let step = all.len().div_ceil(threads * SHARES);
         Shares {
             work,
+            longest: all.clone().max_by_key(|&job| size(job)).map_or(0, |job| (job - all.start) / step),
             shares: all.clone().step_by(step).map(|start| share(start..all.end.min(start + step))).collect(),
             pages: lend_pages(threads - 1).into_iter().map(Mutex::new).collect(),
             is_smart: smart::is_on(),
@@ -66,7 +69,8 @@ impl<R, Work: Fn(Range<usize>) -> R> Shares<R, Work> {
             &self.shares[..start(thread)],
             self.shares[start(thread)..].split_at(start(thread + 1) - start(thread)),
         );
-        for share in own.iter().chain(before.iter().rev()).chain(after.iter().rev()) {
+        let first = self.longest.checked_sub(start(thread)).and_then(|at| own.get(at));
+        for share in first.into_iter().chain(own).chain(before.iter().rev()).chain(after.iter().rev()) {
             if !share.is_taken.load(Relaxed) && !share.is_taken.swap(true, Relaxed) {
                 match catch_unwind(AssertUnwindSafe(|| with_threads(1, || (self.work)(share.jobs.clone())))) {
                     Ok(result) => *locked(&share.result) = Some(result),

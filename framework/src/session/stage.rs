@@ -112,7 +112,8 @@ impl Stage {
             context.highest_serial();
         }
         let (jobs, runs) = (Arc::new(jobs), &mut Vec::new());
-        let unknown = self.match_last_time(&jobs, runs);
+        let unknown: Arc<[usize]> = self.match_last_time(&jobs, runs).into();
+        let asked = Arc::clone(&unknown);
         let (count, scene, all_jobs) = (unknown.len(), Arc::clone(scene), Arc::clone(&jobs));
         let run_range = move |range: Range<usize>| {
             let (seat, mut results) = (Seat::new(&scene), Results::with_capacity(range.len()));
@@ -127,7 +128,9 @@ impl Stage {
             results
         };
         let mut new = Results::with_capacity(count);
-        in_ranges(count, run_range).into_iter().for_each(|results| new.append(results));
+        in_ranges(count, &|at| jobs.inputs[asked[at]].size(), run_range)
+            .into_iter()
+            .for_each(|results| new.append(results));
         match &self.last {
             Some((_, known)) => (jobs, new.among(known, runs)),
             None => (jobs, new),

@@ -64,7 +64,8 @@ fn many_short_jobs_give_the_same_on_any_number_of_threads_and_after_edits() {
     }
     let run = |threads: usize| {
         let (mut session, pipeline) = (Session::default(), name_odd().then(name_odd()));
-        let edits: [(i32, fn(i32) -> i32); 4] =
+        type Numbering = fn(i32) -> i32;
+        let edits: [(i32, Numbering); 4] =
             [(3000, |n| n), (3000, |n| n + i32::from(n == 7)), (2000, |n| n), (2000, |n| n % 900 - 1)];
         edits.map(|(count, number)| {
             let items =
@@ -75,4 +76,16 @@ fn many_short_jobs_give_the_same_on_any_number_of_threads_and_after_edits() {
     let alone = run(1);
     assert!(alone[2].0.is_ok() && alone[3].0.as_ref().is_err_and(|errors| errors.len() == 3));
     assert!(alone == run(2) && alone == run(5));
+}
+
+#[test]
+fn work_on_each_node_comes_back_in_order() {
+    let sum = |n: i32| (0..n % 50).fold(num(n), |sum, _| add(sum, var("x".into())));
+    let nodes = Vec::from_iter((0..2000).map(sum));
+    for threads in [1, 3] {
+        let done = with_threads(threads, || {
+            Vec::from_iter(on_each(nodes.clone(), |at, node: Expr| (at, node.raw())))
+        });
+        assert!(done.into_iter().eq(nodes.iter().map(|node| node.raw()).enumerate()));
+    }
 }

@@ -18,7 +18,7 @@ pub fn live_state(program: List<Item>) -> FxHashSet<Name> {
 pub fn keep_live(items: List<Item>, live: &mut FxHashSet<Name>) -> List<Item> {
     loop {
         let (known, count) = (live.clone(), live.len());
-        let each = on_each(items, move |&item| {
+        let each = on_each(items, move |_, item| {
             let needed = only_writes_to(item, &known);
             (needed, Vec::from_iter(names_read(needed).into_iter().filter(|name| !known.contains(name))))
         });

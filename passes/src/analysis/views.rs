@@ -5,7 +5,7 @@ use passmill_ir::viewed::{self, *};
 use passmill_ir::{ColumnKind, Kind, given_parts, type_of};
 use rustc_hash::FxHashSet;
 
-use super::loop_nest::LoopNest;
+use super::loop_nest::{LoopNest, Source};
 use super::terms::{kind_of, leaves, pack};
 
 pub struct ViewDefinition {
@@ -50,10 +50,13 @@ impl ViewDefinition {
 
     /// Whether its rows are those of a Set, and each is all there in its keys and its value.
     pub fn tells_rows_apart(&self) -> bool {
-        let [source] = self.nest.sources[..] else { return false };
+        matches!(self.nest.sources[..], [source] if kind_of(source.collection) == Some(Kind::Set) && self.holds_whole(source))
+    }
+
+    /// Whether a source's row is all there in its keys and its value.
+    pub fn holds_whole(&self, source: Source) -> bool {
         let kept: FxHashSet<Expr> = self.keys.iter().copied().chain(leaves(self.value)).collect();
-        kind_of(source.collection) == Some(Kind::Set)
-            && leaves(source.variable()).iter().all(|leaf| kept.contains(leaf))
+        leaves(source.variable()).iter().all(|leaf| kept.contains(leaf))
     }
 
     /// The Set of the keys that a count has.

@@ -24,7 +24,7 @@ pass! {
     /// Drops the tests that an earlier one has settled.
     pub fn decide_tests: low, with ref writers = writers, optional {
         before Function { access, body, .. } => {
-            let decided = if access == Access::Driver { body } else { Facts { writers: writers, known: Vec::new() }.stmt(body) };
+            let decided = if access == Access::Driver { body } else { Facts { writers, known: Vec::new() }.stmt(body) };
             // A `return` may have come to end the function.
             let decided = if leaves(decided) && !leaves(body) { with_returns_last(decided).unwrap_or(body) } else { decided };
             if decided == body { this } else { with_body(this, without_dead_variables(decided)) }

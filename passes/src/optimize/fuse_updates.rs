@@ -5,7 +5,8 @@
 
 use std::iter::zip;
 
-use passmill_framework::{Name, cases, collect, exists, fresh, pass, substitute, uses};
+use itertools::Itertools;
+use passmill_framework::{List, Name, cases, collect, exists, fresh, pass, substitute, uses};
 use passmill_ir::analysis::{changed_column, overlap, reads, writes};
 use passmill_ir::build::statements;
 use passmill_ir::indexed::{self, *};
@@ -35,20 +36,27 @@ fn named_once(name: Name, value: Expr, mut stmts: Vec<Stmt>) -> Option<Vec<Stmt>
 
 /// What a statement that only updates tables could share with another.
 struct Trigger {
-    tables: Vec<Name>,
+    entries: Vec<(Name, List<Expr>)>,
     has_loop: bool,
+    /// Then two keys may be spelled differently, and yet be the same.
+    has_names: bool,
 }
 
 impl Trigger {
     fn of(stmt: Stmt) -> Option<Trigger> {
         only_updates(stmt).then(|| Trigger {
-            tables: collect!(stmt, indexed { stop Update(table, ..) => table }),
+            entries: collect!(stmt, indexed { stop Update(table, keys, _) => (table, keys) }),
             has_loop: exists!(stmt, indexed { ForEach(..) => true }),
+            has_names: exists!(stmt, indexed { Bind(..) => true }),
         })
     }
 
     fn may_join(&self, other: &Trigger) -> bool {
-        self.has_loop && other.has_loop || self.tables.iter().any(|table| other.tables.contains(table))
+        let may_be_one = |(own, theirs): (&(Name, _), &(Name, _))| {
+            own == theirs || own.0 == theirs.0 && (self.has_names || other.has_names)
+        };
+        self.has_loop && other.has_loop
+            || self.entries.iter().cartesian_product(&other.entries).any(may_be_one)
     }
 }
 

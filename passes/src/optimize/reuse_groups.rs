@@ -56,11 +56,13 @@ fn with_their_groups(program: List<Item>) -> Vec<(Item, Groups)> {
     program.iter().zip(summarized(program, outline, groups).iter().cloned()).collect()
 }
 
-/// Takes the views that each item reads, and the items that say of a key that it is unique.
-fn groups(items: &[Outlined<Item, (Vec<View>, Option<Item>)>]) -> Vec<Groups> {
+/// The views that an item reads; or the item, if it says of a key that it is unique.
+type Outline = (Vec<View>, Option<Item>);
+
+fn groups(items: &[Outlined<Item, Outline>]) -> Vec<Groups> {
     let hints = items.iter().filter_map(|item| item.1).collect_vec();
     let views = items.iter().flat_map(|item| item.0.iter().copied()).unique().collect_vec();
-    let reads: Map<View, Read> = on_each(views.clone(), |&view| (view, Read::of(view))).collect();
+    let reads: Map<View, Read> = on_each(views, |_, view| (view, Read::of(view))).collect();
     let all = || reads.values();
     let has_unique_key = |read: &&Read| {
         let ViewDefinition { nest, keys, .. } = ViewDefinition::of(read.view);
@@ -112,9 +114,7 @@ impl Read {
             view,
             source: source_of(view),
             is_keyed_group: kind == ColumnKind::Group && !own.keys.is_empty(),
-            is_whole: leaves(own.nest.sources[0].variable())
-                .iter()
-                .all(|leaf| own.keys.contains(leaf) || leaves(own.value).contains(leaf)),
+            is_whole: own.holds_whole(own.nest.sources[0]),
             is_flag: own.is_flag(),
             nested: collect!(rows, viewed { View(..) => this }),
             count: is_derived

@@ -61,7 +61,7 @@ fn share(items: List<Item>) -> Vec<Item> {
             columns.into_iter().flatten(),
         ))
     };
-    let moved = move |&item: &Item| match item.view() {
+    let moved = move |_, item: Item| match item.view() {
         Table(name, _, keys, distribution, _) => {
             (hosts[&name] == name).then(|| merged(name, keys, distribution))
         }

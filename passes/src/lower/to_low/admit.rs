@@ -27,7 +27,7 @@ pass! {
         before Function { access, effect, params, body, .. } => {
             let made = RefCell::default();
             let rest = with_helpers(this, aliases, |helpers| {
-                Border { target, vals: vals, helpers, made: &made }.function(access, effect, params, body)
+                Border { target, vals, helpers, made: &made }.function(access, effect, params, body)
             });
             made.take().into_values().chain(rest).collect::<Vec<_>>()
         }

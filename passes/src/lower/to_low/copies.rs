@@ -25,7 +25,7 @@ pass! {
         with (ref aliases, ref writers) = |program| (aliases(program), writers(program)), sharing {
         before Function { access, effect, params, body, .. } => with_helpers(this, aliases, |helpers| {
             let has_fields = effect != Effect::Pure && access != Access::Driver && container_of(this).is_none();
-            let copier = Copier { target, writers: writers, fields: has_fields.then_some(helpers) };
+            let copier = Copier { target, writers, fields: has_fields.then_some(helpers) };
             let body = if access == Access::Public { copier.shield(params, body) } else { body };
             copier.statement(body)
         }),

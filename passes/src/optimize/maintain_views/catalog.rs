@@ -235,9 +235,11 @@ impl Catalog {
     pub fn into_items(self, ops: &[Item]) -> impl Iterator<Item = Item> + use<> {
         let subtracted_from = |op: &Item| collect!(*op, viewed { Adjust(column, Sign::Minus, _) | Shift(column, _, Sign::Minus, _) => column });
         let subtracted_from = FxHashSet::from_iter(ops.iter().flat_map(subtracted_from));
-        let is_kept = |at: &usize| !self.projections.contains_key(&self.kept[*at].column);
-        let declarations = on_each((0..self.kept.len()).filter(is_kept).collect_vec(), move |&at| {
+        let declarations = on_each(self.kept.iter().map(|kept| kept.view).collect_vec(), move |at, _| {
             let kept = &self.kept[at];
+            if self.projections.contains_key(&kept.column) {
+                return [None; 2];
+            }
             let holds =
                 (self.position(kept.view) == Some(at)).then(|| holds(kept.table, kept.column, kept.view));
             let read = collect!(kept.view, viewed { StateVar(name, _) => self.states.get(&name).copied() });

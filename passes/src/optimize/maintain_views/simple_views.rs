@@ -26,7 +26,7 @@ pub fn maintain_simple(
             by_state.entry(state).or_default().push(kept.clone());
         }
     }
-    let with_triggers = on_each(ops, move |&op| {
+    let with_triggers = on_each(ops, move |_, op| {
         let triggers = |collection: Expr, row, sign| {
             let StateVar(state, _) = collection.view() else { return None };
             let trigger = |kept: &MaterializedView| {
