@@ -5,7 +5,7 @@
 //! Views are taken one at a time. Each puts its triggers right beside every write that it reads, so a
 //! later view's triggers lie inside an earlier one's, and an earlier one's code always finds the later
 //! views in step. That fixes the order: a view comes after those that its definition reads, and before
-//! those that its deltas read.
+//! those that its deltas read. The simple views, whose deltas read none, come last and all at once.
 
 mod catalog;
 mod delta;
