@@ -37,10 +37,10 @@ fn jobs_without_names_that_name_items_alike_are_refused() {
     let split = |items: List<Item>| items.iter().map(|item| (List::from([item]), ())).collect();
     let pass = Pass::jobs("lift", "", split, |items: List<Item>, ()| Ok(items.iter().flat_map(lift)));
     let errors = pass.apply(two_items(quote(num(1)), quote(num(2)))).unwrap_err();
-    assert!(
-        errors[0]
-            .message
-            .starts_with("the output of `lift` is wrong: two items have the fresh name `lambda'1`: ")
+    assert_eq!(
+        errors[0].message,
+        "the output of `lift` is wrong: two items have the fresh name `lambda'1`: \
+         items that make fresh ones need names of their own, or use `Pass::whole_program`"
     );
     assert!(pass.apply(two_items(quote(num(1)), num(2))).is_ok());
 }
